@@ -1,5 +1,6 @@
 """Who may use the bot: people, groups and unused invitations."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from storage.database import Session
@@ -23,6 +24,16 @@ class Group:
 async def person(db: Session, user_id: int) -> Person | None:
     row = await db.one("SELECT * FROM people WHERE id = ?", (user_id,))
     return Person(*row) if row else None
+
+
+async def role_of(db: Session, user_id: int, owners: Collection[int]) -> str | None:
+    """None for a stranger. `owners`, if there are any, replace pairing, past pairings too."""
+    if user_id in owners:
+        return "owner"
+    known = await person(db, user_id)
+    if known is None or known.role == "stranger" or (known.role == "owner" and owners):
+        return None
+    return known.role
 
 
 async def with_role(db: Session, role: str) -> list[Person]:

@@ -8,6 +8,7 @@ from bot.core.registry import Ability, Permission
 from bot.core.reply import Span, bold, italic, listed
 from bot.core.route import Route
 from bot.skills.outcome import Outcome, say
+from bot.skills.reminders import ringing
 from bot.skills.skill import Command, Skill
 from bot.skills.turn import Turn
 
@@ -119,6 +120,7 @@ async def show_help(turn: Turn) -> Outcome:
 
 async def greet(turn: Turn) -> Outcome:
     turn.message = replace(turn.message, text="")  # A used invitation code is not kept.
+    await ringing.resume(turn)  # The code may have let a removed member back in.
     usable = await turn.services.registry.usable_by(turn.db, turn.sender)
     hello = f"Hi {turn.sender.name}! I'm Pocketdesk. Just tell me what you need.\n\n"
     return say([hello, *_overview(usable)])

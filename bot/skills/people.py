@@ -9,6 +9,7 @@ from bot.core.message import Role
 from bot.core.record import Handling
 from bot.core.reply import Button, Reply, Span, bold, excerpt
 from bot.skills.outcome import Outcome, say, toast
+from bot.skills.reminders import ringing
 from bot.skills.skill import Command, Skill
 from bot.skills.turn import Turn
 from storage import people
@@ -78,6 +79,7 @@ async def already_enabled(turn: Turn) -> Outcome:
 
 
 async def joined(turn: Turn) -> Outcome:
+    await ringing.resume(turn)
     return say(
         "Hello! I can chat, keep this group's notes, lists and reminders, and draft web pages "
         "that you edit together.\n\n"

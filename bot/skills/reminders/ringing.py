@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from bot.core.errors import NotAllowedError
+from bot.core.message import TERMINAL_CHAT, Place
 from bot.core.record import Handling
 from bot.core.reply import Button, Reply, Text, bold, strike
 from bot.skills.everyday.turns import decline, tapped_message
@@ -17,10 +18,12 @@ from bot.skills.times.resolve import resolve
 from bot.skills.times.when import Span, When
 from bot.skills.times.wording import full_moment
 from bot.skills.turn import STALE_BUTTON, Turn
-from storage import reminders
+from storage import people, reminders
 from storage.reminders import Reminder
 
 LATE_AFTER = timedelta(seconds=30)
+# Access that comes back through TELEGRAM_ALLOWED_USERS brings no message that could `resume`.
+_HELD_FOR = timedelta(days=1)
 _SNOOZES = (
     ("Snooze 10 min", Span(seconds=600)),
     ("1 hour", Span(seconds=3600)),
@@ -36,6 +39,9 @@ async def ring(turn: Turn) -> Outcome:
     if due > turn.now:  # moved while its timer was on the way, or the clock was set back
         await book.keep(turn, reminder)
         return Outcome()
+    if not await _has_access(turn):
+        await _try_at(turn, reminder, turn.now + _HELD_FOR)
+        return Outcome()
     schedule = book.schedule_of(reminder)
     following = schedule.next_after(turn.now) if schedule else None
     rung = replace(reminder, sent_at=reminder.due_at, said=None)
@@ -46,6 +52,26 @@ async def ring(turn: Turn) -> Outcome:
     reply = _delivery(turn, rung, due, late)
     receipt = None if late else f"rang:{_name(rung)}"
     return Outcome([replace(reply, receipt=receipt)], tool=book.ABILITY, summary="sent a reminder")
+
+
+async def resume(turn: Turn) -> None:
+    """Ring now what fell due while this chat had no access."""
+    for reminder in await reminders.waiting(turn.db, turn.place.chat_id):
+        if (due := book.due_of(reminder)) and due <= turn.now:
+            await _try_at(turn, reminder, due)
+
+
+async def _has_access(turn: Turn) -> bool:
+    chat_id, owners = turn.place.chat_id, turn.services.settings.telegram_allowed_users
+    if turn.place.is_group:
+        group = await people.group(turn.db, chat_id)
+        return group is not None and group.served
+    return chat_id == TERMINAL_CHAT or await people.role_of(turn.db, chat_id, owners) is not None
+
+
+async def _try_at(turn: Turn, reminder: Reminder, moment: datetime) -> None:
+    """Move the timer alone, so that the reminder still says when it was due."""
+    await turn.set_timer(f"ring:{reminder.id}", moment, Place(reminder.chat_id, reminder.topic_id))
 
 
 async def on_delivered(turn: Turn) -> Outcome:
