@@ -123,6 +123,16 @@ async def drop_details_expired_before(db: Session, moment: float) -> None:
     )
 
 
+async def ids_in_chat(db: Session, chat_id: int) -> list[int]:
+    rows = await db.all("SELECT id FROM approvals WHERE chat_id = ?", (chat_id,))
+    return [row[0] for row in rows]
+
+
+async def ids_expiring_from(db: Session, moment: float) -> list[int]:
+    rows = await db.all("SELECT id FROM approvals WHERE expires_at >= ?", (moment,))
+    return [row[0] for row in rows]
+
+
 async def last_started(db: Session, chat_id: int, topic_id: int, tool: str) -> Approval | None:
     row = await db.one(
         "SELECT * FROM approvals WHERE chat_id = ? AND topic_id = ? AND tool = ?"

@@ -17,6 +17,7 @@ from bot.skills.outcome import Outcome, say
 from bot.skills.reminders.calendar_file import calendar_file
 from bot.skills.skill import Command, Skill
 from bot.skills.turn import Turn
+from bot.tools import undo_copies
 from storage import conversations, notes, reminders
 from storage.export import Plain, everything
 
@@ -88,6 +89,7 @@ async def on_forget_button(turn: Turn) -> Outcome:
         return Outcome([Reply("Kept. Nothing was deleted.", replaces=tapped_message(turn))])
     # Work that is still running would write its result into the emptied chat.
     await asyncio.gather(*(other.stop() for other in turn.lanes.turns if other is not turn))
+    await undo_copies.drop_for_chat(turn.db, turn.services.settings, turn.place.chat_id)
     await conversations.forget_chat(turn.db, turn.place.chat_id)
     await notes.purge_index(turn.db)
     if not turn.place.is_group:

@@ -9,7 +9,6 @@ starts. What runs is read back from that row, so it is what the card showed, and
 
 import asyncio
 import contextlib
-import shutil
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -22,13 +21,13 @@ from bot.core.message import Place, Sender
 from bot.core.registry import Permission, Registry
 from bot.core.reply import excerpt, plain
 from bot.core.settings import Settings
-from bot.tools import sandbox
+from bot.tools import sandbox, undo_copies
 from bot.tools.catalog import CALL
 from bot.tools.commands import RunCommand
 from bot.tools.sandbox import Mode
 from bot.tools.terminal import Output
 from bot.tools.tool import Desk, Job, Preview, Result, Tool, visible
-from bot.tools.workspace import Workspace, is_folder
+from bot.tools.workspace import Workspace
 from bot.tools.writing import Undo
 from storage import approvals, preferences, tasks
 from storage.approvals import Approval, State
@@ -72,7 +71,7 @@ class Gate:
         settings = self._settings
         if self._desk is None:
             works = (await sandbox.check()).works
-            undo_folder = settings.data_dir / "undo"
+            undo_folder = undo_copies.folder(settings)
             self._desk = Desk(settings, Workspace(settings.workspace), works, undo_folder)
         with _in_plain_words():
             settings.workspace.mkdir(parents=True, exist_ok=True)
@@ -203,15 +202,8 @@ class Gate:
 
     async def tidy(self, db: Session) -> None:
         """Drop the arguments, output and undo copies of long ago."""
-        limit, folder = self._now - KEPT_SECONDS, (await self.desk()).undo_folder
-
-        def drop_copies() -> None:
-            for kept in folder.iterdir():
-                with contextlib.suppress(OSError):
-                    if kept.lstat().st_ctime < limit:
-                        shutil.rmtree(kept) if is_folder(kept) else kept.unlink()
-
-        await asyncio.to_thread(drop_copies)
+        limit = self._now - KEPT_SECONDS
+        await undo_copies.drop_expired_before(db, self._settings, limit)
         await approvals.drop_details_expired_before(db, limit)
         await tasks.drop_older(db, limit - self._settings.approval_minutes * 60)
 

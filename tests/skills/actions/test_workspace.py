@@ -158,3 +158,40 @@ async def test_the_open_draft_is_saved_exactly(ann, desk):
     await ann.send_document("shop.html", page)
     await approved(ann, "save the draft as site/index.html")
     assert (desk.workspace / "site/index.html").read_bytes() == page
+
+
+def undo_copies(desk):
+    kept = (desk.settings["data_dir"] / "undo").rglob("*")
+    return sorted(path.read_text() for path in kept if path.is_file())
+
+
+async def test_forget_erases_the_undo_copies_of_that_chat_alone(ann, desk, api, put):
+    put("diary.txt", "private")
+    put("old/letter.txt", "private too")
+    put("rota.txt", "shared")
+    in_group = ann.at(await desk.group("Family", ann))
+    await approved(in_group, f"/ask@{api.username} delete rota.txt")
+    await approved(ann, "add eggs to diary.txt")
+    await approved(ann, "delete the old folder")
+    assert undo_copies(desk) == ["private", "private too", "shared"]
+    await ann.say("/forget")
+    await ann.tap("Yes, delete everything")
+    assert undo_copies(desk) == ["shared"]
+    assert (desk.workspace / "diary.txt").read_text() == "private\neggs\n"
+
+
+async def test_undo_copies_last_a_week(ann, desk, put):
+    put("old.txt", "old")
+    await approved(ann, "delete old.txt")
+    for days, left in ((6, ["old"]), (2, [])):
+        await desk.advance(days=days)
+        await ann.say("list my files")
+        assert undo_copies(desk) == left
+
+
+async def test_undo_is_not_misled_by_a_copy_from_before_a_restore(ann, desk, put):
+    (desk.settings["data_dir"] / "undo" / "1").mkdir(parents=True)
+    path = put("list.txt", "tea")
+    await approved(ann, "delete list.txt")
+    await ann.tap("Undo")
+    assert path.read_text() == "tea"
