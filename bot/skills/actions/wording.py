@@ -40,6 +40,7 @@ _SWITCHES = (("true", "false"), ("on", "off"), ("yes", "no"), ("1", "0"))
 _CHANGE = re.compile(
     r"(?:change|switch|correct|fix) (?:the word |all |every )?(.+?) (?:to|into) (.+?)\.?", re.I
 )
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _REMOVE = re.compile(
     r"(?:remove|delete|drop|take|cross|erase) (?:the )?(?:lines? )?"
     r"(?:about |with |containing |saying |that says )?(.+?)(?: lines?)?\.?",
@@ -110,14 +111,16 @@ def _remove(text: str, wish: str) -> str | None:
     if not (match := _REMOVE.fullmatch(wish)):
         return None
     lines, what = lines_of(text), unquoted(match[1]).lower()
-    number = {"first": 1, "last": len(lines)}.get(what, int(what) if what.isdecimal() else 0)
-    if "line" in wish and 0 < number <= len(lines):
+    says_line = re.search(r"\blines?\b", wish, re.IGNORECASE)
+    places = {word: n for n, word in enumerate(_ORDINALS.split(), 1)} | {"last": len(lines)}
+    number = places.get(what, int(what) if what.isdecimal() else 0)
+    if says_line and 0 < number <= len(lines):
         return "".join(lines[: number - 1] + lines[number:])
     if what in ("blank", "empty"):
         return "".join(line for line in lines if line.strip())
     if what.startswith("duplicate"):
         kept = list(dict.fromkeys(line.removesuffix("\n") + "\n" for line in lines))
-    elif "line" in wish:
+    elif says_line:
         kept = [line for line in lines if what not in line.lower()]
     else:
         kept = [line for line in lines if re.split("[,=:]", line.strip("-* \n"))[0].lower() != what]

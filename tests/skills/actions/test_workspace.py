@@ -195,3 +195,18 @@ async def test_undo_is_not_misled_by_a_copy_from_before_a_restore(ann, desk, put
     await approved(ann, "delete list.txt")
     await ann.tap("Undo")
     assert path.read_text() == "tea"
+
+
+@pytest.mark.parametrize(
+    ("wish", "left"),
+    [
+        ("remove Caroline from guests.txt", "Al (second cousin)\nCaroline's mum\n"),
+        ("delete the second line of guests.txt", "Al (second cousin)\nCaroline's mum\n"),
+        ("remove the lines with Caroline from guests.txt", "Al (second cousin)\n"),
+    ],
+)
+async def test_only_the_named_lines_are_removed(ann, put, wish, left):
+    path = put("guests.txt", "Al (second cousin)\nCaroline\nCaroline's mum\n")
+    await approved(ann, wish)
+    await ann.tap("Approve")
+    assert path.read_text() == left
