@@ -53,6 +53,7 @@ def test_the_host_does_the_arithmetic(question, answer):
         "total for shoes",
         "who is Smith?",
         "total after March",
+        "May total",
     ],
 )
 def test_a_condition_that_is_not_understood_is_never_dropped(question):

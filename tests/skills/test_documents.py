@@ -166,3 +166,17 @@ async def test_another_chat_cannot_reach_a_document(ann, desk, ollama):
     assert "no longer have" in (await bob.forge(sent.button("Summarise").data)).text
     assert "owner" in (await bob.forge(sent.button("Save to workspace").data)).toast
     assert not ollama.requests
+
+
+async def test_no_condition_on_a_spreadsheet_is_lost(ann, ollama):
+    saved = "Team,Month,Balance\nIT,May,-8\nIT,June,-2\nSales,May,1500\nSales,June,3\n"
+    await ann.send_document("teams.csv", saved.encode())
+    for question, answer in {
+        "what is the total for IT?": "(Team is IT): -10,",
+        "total in may": "(Month is May): 1,492,",
+        "what is it in total?": "Total Balance: 1,493,",
+        "how many are below -5?": "1 row (Balance under -5)",
+        "how many are over 1,000?": "1 row (Balance over 1000)",
+    }.items():
+        assert answer in (await ann.say(question)).text
+    assert not ollama.requests

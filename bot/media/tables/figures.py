@@ -36,8 +36,14 @@ _IDLE_WORDS = set(
         "sell sold buy bought make made earn header field"
     )
 )
-_BOUND = r"\b(?:(over|above|more than|greater than)|under|below|less than) \W?(\d+(?:\.\d+)?)\b"
-_NEGATION = r"\b(?:not|no|without|except|other|but|before|after|until|between|or|\w+n['’]t)\b"
+_BOUND = (
+    r"(?:(?P<over>over|above|more than|greater than)|under|below|less than) "
+    r"(?P<limit>-?[^\w\s.,-]?-?(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.?\d+))"
+)
+# Small words that `terms` passes over, though they narrow the question.
+_NARROWING = (
+    r"\b(?:not|no|without|except|other|but|before|after|until|between|or|may(?! i\b)|\w+n['’]t)\b"
+)
 
 
 def overview(table: Table) -> str:
@@ -106,7 +112,7 @@ def compute(table: Table, text: str) -> str | None:
     """The exact answer, or None unless every word of the question is accounted for."""
     question = _Question(" ".join(text.casefold().split()), list(range(len(table))), [])
     by = next((c for c in table.columns if question.take(_grouping(c))), None)
-    filtered = _take_values(table, question)
+    filtered = _take_values(table, question, text)
     by_length = sorted(table.columns, key=lambda column: -len(column.name))
     named = [column for column in by_length if question.take(_naming(column))]
     asks = [name for name, words in _ASKS.items() if question.take(words)]
@@ -117,7 +123,7 @@ def compute(table: Table, text: str) -> str | None:
     columns = measured or [column for column in table.columns if column.numbers]
     if len(columns) == 1:
         _take_bounds(columns[0], question)
-    unexplained = set(terms(question.rest)) - _IDLE_WORDS or re.search(_NEGATION, question.rest)
+    unexplained = set(terms(question.rest)) - _IDLE_WORDS or re.search(_NARROWING, question.rest)
     if unexplained:
         return None
     if re.search(r"\b(?:columns|headers|fields)\b", question.rest):
@@ -142,18 +148,28 @@ def _grouping(column: Column) -> str:
     return r"(?!)" if column.numbers else rf"(?:by|per|each|every) {_naming(column)}"
 
 
-def _take_values(table: Table, question: _Question) -> list[Column]:
+def _take_values(table: Table, question: _Question, typed: str) -> list[Column]:
     """Keep the rows whose cells the question names, and return those cells' columns."""
     filtered = []
     for column in table.columns:
         cells = {} if column.numbers else {_key(cell): cell for cell in column.cells}
-        mentioned = sorted((c for c in cells if c in question.rest and terms(c)), key=len)
+        mentioned = [cell for cell in cells if cell in question.rest and _is_meant(cell, typed)]
+        mentioned.sort(key=len)
         if wanted := [cell for cell in reversed(mentioned) if question.take(re.escape(cell))]:
             matching = {row for row, cell in enumerate(column.cells) if _key(cell) in wanted}
             names = " or ".join(cells[cell] for cell in wanted)
             question.keep(f"{column.name} is {names}", matching.__contains__)
             filtered.append(column)
     return filtered
+
+
+def _is_meant(cell: str, typed: str) -> bool:
+    """A value such as IT, US or May is also a small word, so it needs a capital or "for"."""
+    if terms(cell) or not cell.isalnum():
+        return bool(terms(cell))
+    capital = rf"(?<=\w )(?!I\b)(?=[A-Z])(?i:{cell})\b"
+    governed = rf"(?i:\b(?:for|in|during|from) (?:the )?{cell}(?=\W*$| (?:in|for|by|per)\b))"
+    return bool(re.search(f"{capital}|{governed}", typed))
 
 
 def _take_dates(table: Table, question: _Question) -> None:
@@ -179,11 +195,11 @@ def _take_dates(table: Table, question: _Question) -> None:
 def _take_bounds(column: Column, question: _Question) -> None:
     values = column.numbers.values if column.numbers else ()
     while bound := question.take(_BOUND):
-        limit, sign = Decimal(bound[2]), 1 if bound[1] else -1
+        digits = re.sub(r"[^\d.]", "", bound["limit"])
+        limit = -Decimal(digits) if "-" in bound["limit"] else Decimal(digits)
+        word, sign = ("over", 1) if bound["over"] else ("under", -1)
         matching = {r for r, v in enumerate(values) if v is not None and sign * (v - limit) > 0}
-        question.keep(
-            f"{column.name} {'over' if bound[1] else 'under'} {limit}", matching.__contains__
-        )
+        question.keep(f"{column.name} {word} {limit}", matching.__contains__)
         question.bounded = True
 
 
