@@ -3,6 +3,7 @@
 import asyncio
 import mimetypes
 import os
+import re
 import shlex
 import signal
 import sys
@@ -51,10 +52,16 @@ def _attached(words: str) -> Message:
     return replace(_BLANK, text=" ".join(caption), attachments=(attachment,))
 
 
+def _is_label(line: str, label: str) -> bool:
+    """As it is shown, or without its icon, or without any of its signs."""
+    shown = label.replace(" ", "").lower()
+    spellings = (shown, re.sub(r"^\W+", "", shown), "".join(filter(str.isalnum, shown)))
+    return line.replace(" ", "").lower() in spellings
+
+
 def _understood(line: str, console: Console) -> Message:
     for number, button in enumerate(console.buttons, 1):
-        label = "".join(filter(str.isalnum, button.label)).lower()
-        if line == str(number) or (label and line.replace(" ", "").lower() == label):
+        if line == str(number) or _is_label(line, button.label):
             return replace(_BLANK, button=button.data)
     name, _, rest = line.partition(" ")
     if name == "/attach":

@@ -93,6 +93,14 @@ async def test_the_terminal_chat_does_the_same_without_a_token(machine, ollama, 
     assert [path.name for path in machine.workspace.iterdir()] == ["made.txt"]
 
 
+async def test_a_button_is_pressed_by_its_label_as_shown(machine):
+    chat = await machine.start("chat", stdin=asyncio.subprocess.PIPE)
+    chat.process.stdin.write(b"/forget\nNo, keep it\n")
+    chat.process.stdin.close()
+    assert await chat.finished() == 0
+    assert "Kept. Nothing was deleted." in chat.output
+
+
 @pytest.mark.parametrize("level", ["INFO", "DEBUG"])
 async def test_the_token_reaches_no_log(machine, api, ann, level):
     machine.env["POCKETDESK_LOG_LEVEL"] = level
