@@ -7,6 +7,7 @@ from bot.skills.everyday.phrasing import bare
 from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome, say
 from bot.skills.skill import Skill
+from bot.skills.times.zones import zone_label
 from bot.skills.turn import Turn
 
 _ASKS = re.compile(
@@ -22,7 +23,7 @@ async def tell_the_time(turn: Turn) -> Outcome | None:
         return None
     zone = await zone_of(turn)
     now = turn.now.astimezone(zone)
-    return say(f"It's {now:%H:%M} on {now:%A} {now.day} {now:%B %Y} ({zone.key}).")
+    return say(f"It's {now:%H:%M} on {now:%A} {now.day} {now:%B %Y} ({zone_label(zone.key)}).")
 
 
 SKILL = Skill(route=Route.CHAT, before_routing=tell_the_time)

@@ -1,17 +1,17 @@
 """/status: what the host knows about itself, without asking the model."""
 
 import asyncio
-from datetime import timedelta
 
 from bot.core.errors import ModelError
 from bot.core.registry import Ability
-from bot.core.reply import Span, bold, counted
+from bot.core.reply import Span, bold
 from bot.core.route import Route
 from bot.model.engine import Engine
 from bot.skills.lanes import Lane
 from bot.skills.models import same_model
 from bot.skills.outcome import Outcome, say
 from bot.skills.skill import Command, Skill
+from bot.skills.times.wording import length
 from bot.skills.turn import Turn
 from storage import approvals, drafts
 
@@ -37,14 +37,6 @@ async def _open_draft(turn: Turn) -> str:
     return f"{draft.title}, version {draft.version}" if draft else "none"
 
 
-def _duration(span: timedelta) -> str:
-    minutes = int(span.total_seconds() // 60)
-    for size, unit in ((1440, "day"), (60, "hour"), (1, "minute")):
-        if minutes >= size:
-            return counted(minutes // size, unit)
-    return "under a minute"
-
-
 async def status(turn: Turn) -> Outcome:
     engine, running = turn.services.engine, len(turn.lanes.turns) - 1
     queue = f"{running} in hand here, {engine.waiting} waiting for the model"
@@ -54,7 +46,7 @@ async def status(turn: Turn) -> Outcome:
         "Queue": queue if running or engine.waiting else "empty",
         "Open draft": await _open_draft(turn),
         "Pending approvals": str(pending or "none"),
-        "Up for": _duration(turn.now - turn.services.started_at),
+        "Up for": length(turn.now - turn.services.started_at),
     }
     text: list[str | Span] = []
     for name, value in facts.items():

@@ -102,3 +102,8 @@ async def test_the_date_and_time_come_from_the_clock(ann, ollama):
         assert "21:30 on Sunday 28 February 2027" in (await ann.say(question)).text
     assert not ollama.requests
     assert "21:30" not in (await ann.say("what time is it on Mars?")).text
+
+
+async def test_the_clock_names_an_offset_as_it_was_typed(ann):
+    await ann.say("/timezone UTC+2")
+    assert (await ann.say("what time is it?")).text.endswith("(UTC+2).")

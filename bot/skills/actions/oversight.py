@@ -1,11 +1,14 @@
 """/permissions and /audit."""
 
+from datetime import UTC, datetime
+
 from bot.core.errors import NotAllowedError
 from bot.core.record import Handling
 from bot.core.registry import Permission
 from bot.core.reply import Button, Reply, bold, code, excerpt
 from bot.skills.actions.loop import gate_of
 from bot.skills.outcome import Outcome
+from bot.skills.times.wording import length
 from bot.skills.turn import STALE_BUTTON, Turn
 from bot.tools.gate import Grant
 from bot.tools.sandbox import Mode
@@ -88,10 +91,10 @@ async def audit(turn: Turn) -> Outcome:
         return Outcome([Reply("Nothing has been asked for or run yet.")], Handling.LOOKUP)
     text: Words = [bold("Latest actions")]
     for entry in entries:
-        ago = _ago(turn.now.timestamp() - entry.asked_at)
+        age = length(turn.now - datetime.fromtimestamp(entry.asked_at, UTC))
         where = "" if entry.chat_id == place.chat_id else ", in another chat"
         subject = code(excerpt(visible(entry.subject), 120))
-        text += ["\n\n", subject, f"\n{ago}{where}: {_verdict(entry)}"]
+        text += ["\n\n", subject, f"\n{age} ago{where}: {_verdict(entry)}"]
     return Outcome([Reply(text)], Handling.LOOKUP, summary="listed the latest actions")
 
 
@@ -102,10 +105,3 @@ def _verdict(entry: Approval) -> str:
     grant = _GRANTS[Grant(entry.granted_by)].format(name=entry.asker_name)
     result = "outcome unknown" if entry.status is State.UNKNOWN else entry.status
     return f"{grant}; {result}" + (f". I {excerpt(entry.summary, 160)}" if entry.summary else "")
-
-
-def _ago(seconds: float) -> str:
-    for unit, size in (("d", 86_400), ("h", 3600), ("min", 60)):
-        if seconds >= size:
-            return f"{int(seconds // size)} {unit} ago"
-    return "just now"

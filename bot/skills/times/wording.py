@@ -32,7 +32,8 @@ def full_moment(wall: datetime, today: date) -> str:
 
 def length(duration: timedelta) -> str:
     """A duration in its largest unit or two: "3 h 5 min"."""
-    minutes, seconds = divmod(round(duration.total_seconds()), 60)
+    # A clock that was set back makes it negative.
+    minutes, seconds = divmod(max(round(duration.total_seconds()), 0), 60)
     hours, minutes = divmod(minutes, 60)
     days, hours = divmod(hours, 24)
     counts = [
