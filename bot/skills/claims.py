@@ -6,6 +6,7 @@ grow into a match, the sentence is safe to stream, and what has been shown is ne
 
 import json
 from dataclasses import dataclass
+from functools import cache
 
 import regex
 
@@ -65,27 +66,30 @@ _OPENING = rf"""
 """
 _OPENING_SENTENCES = 2
 
-_FLAGS = regex.IGNORECASE | regex.VERBOSE
-_CLAIM = regex.compile(f"{_LEAD_IN}(?:{_ANYWHERE})", _FLAGS)
-_OPENING_CLAIM = regex.compile(f"{_LEAD_IN}(?:{_ANYWHERE}|{_OPENING})", _FLAGS)
-_TOOL_CALL = regex.compile(
-    r"""\s*(?:(?P<tag><tool_call>)|(?P<fence>```\w*\s*)?(?P<json>(?:\[\s*)?\{)\s*
+_CLAIM = f"{_LEAD_IN}(?:{_ANYWHERE})"
+_OPENING_CLAIM = f"{_LEAD_IN}(?:{_ANYWHERE}|{_OPENING})"
+_TOOL_CALL = r"""
+    \s*(?:(?P<tag><tool_call>)|(?P<fence>```\w*\s*)?(?P<json>(?:\[\s*)?\{)\s*
         (?:"(?:tool|tool_name|tool_calls?|function_call)"\s*:
           |"type"\s*:\s*"function"
           |"(?:name|function|action)"\s*:\s*"[\w.-]*"\s*,\s*
-           "(?:arguments|args|parameters|action_input)"\s*:))""",
-    _FLAGS,
-)
+           "(?:arguments|args|parameters|action_input)"\s*:))
+"""
 # After one of these the "I" is a character or the user, no longer the assistant.
-_GHOSTWRITING = regex.compile(
-    r"""\W*(?:subject\W*:|dear\ |once\ upon\ a\ time|(?:hi|hello|hey)\b[^\n,]{0,30},\ *\n
+_GHOSTWRITING = r"""
+    \W*(?:subject\W*:|dear\ |once\ upon\ a\ time|(?:hi|hello|hey)\b[^\n,]{0,30},\ *\n
         |.{0,40}\bhere(?:'s|\ is|\ are)\ .{0,60}\b(?:e-?mail|letter|message|reply|story|poem|post
-            |translation|example|sentence|version|speech|entry|template|summary)s?\b)""",
-    _FLAGS,
-)
-_SENTENCE = regex.compile(r"```.*?(?:```\s*|\Z)|.*?(?:[.!?…][*_]*\s+|\n\s*|\Z)", regex.DOTALL)
-_FINISHED = regex.compile(r"(?:[.!?…][*_]*\s|\n)\s*\Z")
-_QUOTED = regex.compile(r"\s*(?:[\"“>]|```)")
+            |translation|example|sentence|version|speech|entry|template|summary)s?\b)
+"""
+_SENTENCE = r"(?s)```.*?(?:```\s*|\Z)|.*?(?:[.!?…][*_]*\s+|\n\s*|\Z)"
+_FINISHED = r"(?:[.!?…][*_]*\s|\n)\s*\Z"
+_QUOTED = r"\s*(?:[\"“>]|```)"
+
+
+@cache
+def _compiled(pattern: str) -> "regex.Pattern[str]":
+    """On first use, since compiling them all would add a tenth of a second to every start."""
+    return regex.compile(pattern, regex.IGNORECASE | regex.VERBOSE)
 
 
 @dataclass(frozen=True)
@@ -101,16 +105,16 @@ def screen(text: str, *, final: bool) -> Screened:
     withheld = False
     start = 0
     while start < len(text):
-        call = _TOOL_CALL.match(plain, start, partial=not final)
+        call = _compiled(_TOOL_CALL).match(plain, start, partial=not final)
         if call and call.partial:
             break
         if call:
             start, withheld = _end_of_call(plain, call), True
             continue
-        sentence = next(_SENTENCE.finditer(plain, start))[0]
-        growing = not final and not _FINISHED.search(sentence)
+        sentence = next(_compiled(_SENTENCE).finditer(plain, start))[0]
+        growing = not final and not _compiled(_FINISHED).search(sentence)
         if not _is_claim(sentence, opening=len(shown) < _OPENING_SENTENCES, growing=growing):
-            if _GHOSTWRITING.match(sentence) and not growing:
+            if _compiled(_GHOSTWRITING).match(sentence) and not growing:
                 return Screened("".join(shown) + text[start:], withheld)
             shown.append(text[start : start + len(sentence)])
         elif not growing:
@@ -121,9 +125,10 @@ def screen(text: str, *, final: bool) -> Screened:
 
 def _is_claim(sentence: str, *, opening: bool, growing: bool) -> bool:
     """Whether the sentence claims an action or, if still growing, could come to."""
-    if _QUOTED.match(sentence):
+    if _compiled(_QUOTED).match(sentence):
         return False
-    return (_OPENING_CLAIM if opening else _CLAIM).match(sentence, partial=growing) is not None
+    claim = _compiled(_OPENING_CLAIM if opening else _CLAIM)
+    return claim.match(sentence, partial=growing) is not None
 
 
 def _end_of_call(text: str, call: "regex.Match[str]") -> int:
