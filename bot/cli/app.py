@@ -9,9 +9,7 @@ from contextlib import suppress
 from bot.core.clock import Clock
 from bot.core.logs import start_logging
 from bot.core.settings import Settings
-from bot.telegram.service import check_token, serving
-
-__all__ = ["check_token", "run_bot"]
+from bot.telegram.service import serving
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,6 @@ from contextlib import aclosing
 
 import click
 
-from bot.cli.app import check_token
 from bot.cli.setup import programs
 from bot.cli.setup.models import wanted_model
 from bot.cli.setup.server import can_run_here, running_ollama
@@ -18,6 +17,7 @@ from bot.media.speech import INSTALL_HINT, Speech
 from bot.model.encoder import Encoder
 from bot.model.ollama import ModelInfo, Ollama
 from bot.pages.browser import Browser, find_browser
+from bot.telegram.service import check_token
 from bot.tools import sandbox
 from storage import backup, people
 from storage.database import open_database

@@ -8,6 +8,7 @@ from bot.core.record import Handling
 from bot.core.reply import Button, Reply, bold
 from bot.core.route import Route
 from bot.core.settings import Settings
+from bot.skills.everyday.turns import tapped_message
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
 from bot.skills.skill import Command, Skill
@@ -70,8 +71,7 @@ async def _switch(turn: Turn, name: str) -> Outcome:
     await preferences.put(turn.db, _KEY, json.dumps(choice))
     engine.name = name
     note = " It runs in Ollama's cloud, so your messages leave this machine." * info.remote
-    tapped = turn.message.message_id if turn.message.button else None
-    reply = Reply(["Now using ", bold(name), "." + note], replaces=tapped)
+    reply = Reply(["Now using ", bold(name), "." + note], replaces=tapped_message(turn))
     return Outcome([reply], Handling.ACTION, summary=f"switched the model to {name}")
 
 

@@ -7,11 +7,12 @@ from pydantic import Field
 from bot.core.reply import counted, excerpt
 from bot.tools.tool import Desk, Job, Preview, Result, Tool, shown
 from bot.tools.web import Fetcher, read_page, search
+from bot.tools.web.search import MAX_QUERY
 
 
 class WebSearch(Tool):
     tool: Literal["web_search"] = "web_search"
-    query: Annotated[str, Field(min_length=1, max_length=400)]
+    query: Annotated[str, Field(min_length=1, max_length=MAX_QUERY)]
     is_slow = True
 
     def preview(self, desk: Desk) -> Preview:

@@ -19,7 +19,6 @@ class Mode(StrEnum):
 
 @dataclass(frozen=True)
 class SandboxCheck:
-    present: bool
     works: bool
     problem: str = ""
 
@@ -104,7 +103,6 @@ async def check() -> SandboxCheck:
     """Start a real sandbox, because many systems install bubblewrap and then forbid it."""
     if shutil.which("bwrap") is None:
         return SandboxCheck(
-            present=False,
             works=False,
             problem="bubblewrap is not installed, so commands are not sandboxed. "
             "On Linux, install the bubblewrap package.",
@@ -118,9 +116,8 @@ async def check() -> SandboxCheck:
         )
         _, complaint = await process.communicate()
     if process.returncode == 0:
-        return SandboxCheck(present=True, works=True)
+        return SandboxCheck(works=True)
     return SandboxCheck(
-        present=True,
         works=False,
         problem=f"bubblewrap cannot start a sandbox ({complaint.decode(errors='replace').strip()}),"
         " so commands are not sandboxed. It needs unprivileged user namespaces to be allowed.",

@@ -41,7 +41,7 @@ def _ask() -> str:
 
 
 def _passes(settings: Settings) -> bool:
-    from bot.cli.app import check_token
+    from bot.telegram.service import check_token
 
     try:
         say(f"That is @{asyncio.run(check_token(settings))}.")

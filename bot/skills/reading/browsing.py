@@ -17,6 +17,7 @@ from bot.skills.reading import answering
 from bot.skills.reading.wording import is_question
 from bot.skills.turn import Turn
 from bot.tools import web
+from bot.tools.tool import Words
 from bot.tools.web import Fetcher, SearchResult, WebPage
 from storage.readings import Reading
 
@@ -27,8 +28,6 @@ RESULTS = "search results"
 _PAGES_READ = 3
 _SECONDS_FOR_A_RESULT = 6
 _MOST_OF_A_PAGE = 200_000
-
-Words = list[str | Span]
 
 
 def _fetcher(turn: Turn) -> Fetcher:

@@ -23,7 +23,7 @@ async def _handle(turn: Turn) -> Outcome:
         return outcome
     urls = web.find_urls(turn.text)
     if urls and not wording.asks_to_search(turn.text):
-        return await _read(turn, urls[0], wording.about_the_page(turn.text), len(urls))
+        return await _read_first(turn, urls)
     if wording.chosen_result(turn.text) and not wording.asks_to_search(turn.text):
         return say("I have no search results to open. Search for something first.")
     return await _search(turn, wording.query_in(turn.text) or _pointed_at(turn))
@@ -36,7 +36,7 @@ async def _command(turn: Turn) -> Outcome:
 
 
 def _pointed_at(turn: Turn) -> str:
-    """What "look it up" means: the message replied to, else the sender's own last words."""
+    """What "look it up" means: the message replied to, else the last thing asked here."""
     if turn.message.quote:
         return " ".join(turn.message.quote.text.split())
     last = turn.conversation.previous
@@ -51,15 +51,15 @@ async def _certain(turn: Turn) -> Outcome | None:
     if message.forwarded:
         return None
     if (urls := web.find_urls(turn.text)) and wording.asks_to_read(turn.text):
-        return await _read(turn, urls[0], wording.about_the_page(turn.text), len(urls))
+        return await _read_first(turn, urls)
     if (choice := wording.chosen_result(turn.text)) and (
-        held := turn.recall(RESULTS, just_now=not choice[1])
+        held := turn.recall(RESULTS, just_now=not choice.called_a_result)
     ):
-        return await _open_result(turn, held, choice[0], choice[2])
+        return await _open_result(turn, held, choice.number, choice.question)
     quoted = message.quote.text if message.quote and not message.quote.from_bot else ""
     urls = web.find_urls(quoted)
     if urls and wording.points_at_link(turn.text, quoted):
-        return await _read(turn, urls[0], wording.about_the_page(turn.text), len(urls))
+        return await _read_first(turn, urls)
     return None
 
 
@@ -91,6 +91,10 @@ async def _read(turn: Turn, url: str, request: str, links: int = 1) -> Outcome:
     if await _needs_approval(turn, READ, "Reading web pages"):
         return await propose_web(turn, url, is_url=True)
     return await browsing.read(turn, url, request, links)
+
+
+async def _read_first(turn: Turn, urls: list[str]) -> Outcome:
+    return await _read(turn, urls[0], wording.about_the_page(turn.text), len(urls))
 
 
 async def _search(turn: Turn, query: str) -> Outcome:

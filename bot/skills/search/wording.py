@@ -1,6 +1,7 @@
 """What a message wants from the web."""
 
 import re
+from typing import NamedTuple
 
 from bot.skills.reading.wording import bare
 from bot.tools.web.urls import without_urls
@@ -44,15 +45,21 @@ def query_in(text: str) -> str:
     return "" if _POINTER.fullmatch(query) else query
 
 
-def chosen_result(text: str) -> tuple[int, bool, str] | None:
-    """Its number (0 for the last), whether it was called a result, and any question about it."""
+class Choice(NamedTuple):
+    number: int
+    """0 is the last."""
+    called_a_result: bool
+    question: str
+
+
+def chosen_result(text: str) -> Choice | None:
     if not (choice := _CHOICE.match(bare(text))):
         return None
     word = (choice["place"] or choice["number"]).lower()
     numbers = {"top": 1, "last": 0}
     numbers |= {name: n for names in (_ORDINALS, _CARDINALS) for n, name in enumerate(names, 1)}
     number = numbers[word] if word in numbers else int(word.rstrip("stndrh"))
-    return number, bool(choice["noun"] or choice["label"]), choice["question"] or ""
+    return Choice(number, bool(choice["noun"] or choice["label"]), choice["question"] or "")
 
 
 def asks_to_read(text: str) -> bool:

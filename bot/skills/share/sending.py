@@ -115,10 +115,8 @@ async def _group_version(turn: Turn, source: Version, group: Group, copy: Draft 
 async def delivery_ended(turn: Turn) -> Outcome:
     """Telegram has accepted or refused the file; only now is the sender told."""
     draft_id, copy_id, group_id, is_first, asked_in = turn.numbers(5)
-    group, copy = (
-        await people.group(turn.db, group_id),
-        await drafts.get(turn.db, group_id, copy_id),
-    )
+    group = await people.group(turn.db, group_id)
+    copy = await drafts.get(turn.db, group_id, copy_id)
     where, refusal = group.title if group else "the group", turn.text
     summary = f"{'could not send' if refusal else 'sent'} the draft to {where}"
     await journal.settle(turn.db, asked_in, Status.FAILED if refusal else Status.DONE, summary)

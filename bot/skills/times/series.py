@@ -33,10 +33,8 @@ class Series:
                 choices = [Choice.clock(clock) for clock in OFFERED_CLOCKS]
                 raise Unsettled("What time?", choices, self.when)
             clock, *others = self.first.clocks()
-            start, other_half = (
-                self._first_ahead(day, clock, repeat),
-                next(map(Choice.clock, others), None),
-            )
+            start = self._first_ahead(day, clock, repeat)
+            other_half = next(map(Choice.clock, others), None)
         schedule = Schedule(start, self.zone, repeat.but(until=self._end(start)))
         first = schedule.next_after(self.now)
         if first is None:

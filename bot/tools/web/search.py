@@ -11,6 +11,7 @@ from urllib.parse import urldefrag
 import httpx
 
 from bot.core.errors import PocketdeskError
+from bot.core.reply import excerpt
 from bot.tools.web.fetch import HEADERS, read_body, tls_context
 
 MAX_RESULTS = 5
@@ -91,5 +92,4 @@ def _results(rows: Iterable[Any], url_key: str, snippet_key: str) -> list[Search
 
 
 def _line(value: object, width: int) -> str:
-    text = " ".join(str(value or "")[: width * 2].split())
-    return text if len(text) <= width else text[: width - 1] + "…"
+    return excerpt(str(value or "")[: width * 2], width)

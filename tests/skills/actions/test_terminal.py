@@ -89,7 +89,7 @@ async def test_without_bubblewrap_the_card_says_so(ann, monkeypatch):
         "which",
         lambda name, **more: None if name == "bwrap" else which(name, **more),
     )
-    assert not (await sandbox.check()).present
+    assert not (await sandbox.check()).works
     seen = await ann.say("run `echo hi`")
     assert "Not sandboxed" in seen.text and "bubblewrap" in seen.text
     assert len(seen.buttons) == 2
