@@ -1,4 +1,4 @@
-"""Twenty content pages on a real model, each checked in a browser at phone width.
+"""Content pages on a real model, each checked in a browser at phone width.
 
 python -m tests.bench.pages OUT [--cases 0:5]
 """

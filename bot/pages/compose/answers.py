@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot.pages.compose.facts import Kind, facts_in
+from bot.pages.compose.library import any_of
 from bot.pages.compose.section import Item, capitalised
 
 _BULLET = re.compile(r"^\s*(?:\d{1,2}[.):]|[-*•]|#+|step \d+[:.]?|q\d?[:.])\s*", re.I)
@@ -11,11 +12,25 @@ _CHATTER = re.compile(
     r"(?i)^(?:sure|certainly|of course|okay)[,!.]|^here(?:'s|’s| is| are)\b.*:$"
     r"|^(?:i'?m sorry|sorry, |i can(?:no|')t|as an ai)|\blanguage model\b"
 )
-_NOT_WORDS = re.compile(r"[\[\]{}`]|</?[a-zA-Z!]|https?:|lorem ipsum|\b(\w+)(?:\W+\1\b){3}", re.I)
-_ECHO = re.compile(r"(?i)a few words|^name$|^format\b|^new page\b|^(?:box kites|reels)\b")
+_NOT_WORDS = re.compile(
+    r"[\[\]{}`]|</?[a-zA-Z!]|https?:|lorem ipsum|\b(\w+)(?:\W+\1\b){3}|\b(\w{7,}),? and \2\b", re.I
+)
+_ABOUT_THE_TASK = re.compile(
+    r"(?i)\b(?:this|the|my) (?:response|section|slogan|tagline)\b|\buser requests?\b"
+    r"|\b(?:given|provided) (?:facts|information)\b|\b(?:two|one|short|warm) sentences?\b"
+    r"|\bbrief overview\b|[\"“](?:We|I|Come),?[\"”]"
+)
+# A model lends every business a history and credentials.
+_BOAST = re.compile(
+    r"(?i)\b(?:decades?|(?:\w+ )?years|generations|award\w*|family[- ](?:owned|run)|certified"
+    r"|licensed|insured|guarantee\w*|renowned|(?<![\w-])free)\b"
+)
 _SENTENCE = re.compile(r"(?<!\b(?:St|Dr|Mr|Ms|Co))(?<!Mrs)(?<=[.!?])\s+")
 _DIVIDER = re.compile(r"\s+[-–—]\s*|-\s+(?=[A-Z])|\s*[–—]\s*|:\s+")
-_PRICE = re.compile(r"\s*[-–:,(]*\s*[$€£]\s?\d[\d.,]*(?:/\w+| per \w+)?\)?")
+_PRICE_TAG = re.compile(r"\s*[-–:,(]+\s*[$€£]\s?\d[\d.,]*(?:/\w+| per \w+)?\)?(?=\s*(?:[-–:]|$))")
+_WORD = re.compile(r"\w{3,}")
+_BRAND = re.compile(r"\b[A-Z][a-z]+[A-Z]\w*")
+_RUN_ON_NUMBER = re.compile(r"[ ,;:–-]* (?=[2-9]\. [A-Z])")
 _NUMBER = re.compile(r"\b(?:19|20)\d\d\b|\b\d[\d,.]*(?=\+? ?(?:%|years|customers|clients))|24/7")
 
 
@@ -25,34 +40,48 @@ class Known:
 
     request: str
     any_number: bool = False
+    foreign: str = ""
+    """Phrases, as `any_of` takes them, that could only come from the prompt's examples."""
 
     def allows(self, text: str) -> bool:
         if _NOT_WORDS.search(text) or _CHATTER.search(text) or not re.search(r"[^\W\d_]{2}", text):
             return False
-        checked = {Kind.EMAIL, Kind.WEB, Kind.HANDLE, Kind.PHONE, Kind.PRICE, Kind.ADDRESS}
-        claims = []
+        facts = facts_in(text)
+        # Even a price that was given ends up on the wrong thing.
+        if _ABOUT_THE_TASK.search(text) or any(fact.kind is Kind.PRICE for fact in facts):
+            return False
+        checked = {Kind.EMAIL, Kind.WEB, Kind.HANDLE, Kind.PHONE, Kind.ADDRESS}
+        claims = any_of(self.foreign).findall(text) if self.foreign else []
         if not self.any_number:
             checked |= {Kind.DATE, Kind.TIME}
-            claims = _NUMBER.findall(text)
+            claims += _NUMBER.findall(text) + _BOAST.findall(text)
         claims += [
             fact.text
-            for fact in facts_in(text)
+            for fact in facts
             if fact.kind in checked and fact.text.lower() not in ("daily", "every day")
         ]
         return all(claim.lower() in self.request.lower() for claim in claims)
 
 
-def tagline(answer: str, cut_off: bool, request: str) -> list[Item]:
+def tagline(answer: str, cut_off: bool, known: Known, above: str) -> list[Item]:
     lines = _lines(answer)
     if not lines or (cut_off and len(lines) == 1):
         return []
     line = _bare(_BULLET.sub("", lines[0]))
     # The name is already on the page, just above.
     name, slogan = _divided(line)
-    is_name = name.lower() in f"tagline slogan {request.lower()}"
+    is_name = name.lower() in f"tagline slogan {known.request.lower()}"
     if slogan and (is_name or len(slogan.split()) > 4):
         line = slogan
-    return [Item(capitalised(line))] if Known(request).allows(line) and len(line) < 140 else []
+    stems = [word[:4] for word in _WORD.findall(line.lower()) if len(word) > 3]
+    stutters = len(set(stems)) < len(stems)
+    is_a_new_name = any(brand not in known.request for brand in _BRAND.findall(line)) or (
+        re.fullmatch(r"(?:[A-Z]\S* ){1,3}\w+", line) and line.split()[-1] in above.split()[:1]
+    )
+    if stutters or is_a_new_name:
+        return []
+    says_more = len({*_WORD.findall(line.lower())} - {*_WORD.findall(above.lower())}) > 1
+    return [Item(capitalised(line))] if known.allows(line) and says_more and len(line) < 110 else []
 
 
 def is_long_enough(answer: str) -> bool:
@@ -78,7 +107,7 @@ def prose(answer: str, cut_off: bool, known: Known) -> list[Item]:
 def items(answer: str, cut_off: bool, layout: str, known: Known) -> list[Item]:
     if layout == "faq":
         return _questions(answer, cut_off, known)
-    lines = _lines(answer)
+    lines = _lines(_RUN_ON_NUMBER.sub("\n", answer))
     if "<" in answer and _NOT_WORDS.search(answer):
         return []
     if len(lines) == 1 and layout == "tags":
@@ -112,22 +141,25 @@ def _entries(lines: list[str]) -> list[str]:
 
 
 def _item(entry: str, layout: str, known: Known) -> Item | None:
-    title, text = _divided(_PRICE.sub("", entry))
+    title, text = _divided(_PRICE_TAG.sub("", entry))
+    if layout == "cards" and " - " in text:  # "Local speciality - Kaiseki - A meal of courses"
+        title, text = _divided(text)
     if layout == "checklist" and re.match(r"[\d½¼¾]", title):
         text = ""  # An amount needs no praise.
+    elif layout == "steps" and len(title.split()) > 3:
+        text = ""  # The step is said; the rest is padding.
     elif layout in ("steps", "checklist") and text:
-        title, text = f"{title}: {text[:1].lower()}{text[1:]}", ""
+        title, text = f"{title}: {text}", ""
     elif layout == "quotes" and text:
         # A short half is a heading or an invented name.
         halves = [half for half in (title, text) if len(half.split()) > 3] or [title, text]
-        title, text = " – ".join(halves), ""
+        is_whole = halves[0].endswith((".", "!", "?"))  # What follows says who spoke.
+        title, text = halves[0] if is_whole else " – ".join(halves), ""
     if layout == "timeline" and not known.allows(title):
         title, text = text, ""
-    if _ECHO.search(title) and title.lower() not in known.request.lower():
-        return None
     if not known.allows(title) or len(title) > (40 if layout == "tags" else 200):
         return None
-    keeps_text = layout not in ("tags", "gallery") and known.allows(text) and not _ECHO.search(text)
+    keeps_text = layout not in ("tags", "gallery") and known.allows(text)
     title = title if layout == "quotes" else title.rstrip(".")
     return Item(capitalised(title), capitalised(text.rstrip(".")) if keeps_text else "")
 
@@ -135,10 +167,10 @@ def _item(entry: str, layout: str, known: Known) -> Item | None:
 def _questions(answer: str, cut_off: bool, known: Known) -> list[Item]:
     found: list[Item] = []
     for line in _lines(answer):
-        line = re.sub(r"(?i)^(?:question|answer|a)\d?:\s*", "", _BULLET.sub("", line))
+        line = re.sub(r"(?i)^(?:question|answers?|a)\d?:\s*", "", _BULLET.sub("", line))
         question, mark, reply = line.partition("?")
         if mark:
-            reply = re.sub(r"(?i)^[\s\"”:–-]*(?:(?:answer|a):)?", "", reply)
+            reply = re.sub(r"(?i)^[\s\"”:–-]*(?:(?:answers?|a):)?", "", reply)
             found.append(Item(_bare(question) + "?", reply))
         elif found and not found[-1].text:
             found[-1].text = line

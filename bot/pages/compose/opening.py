@@ -23,7 +23,7 @@ _PAGE = (
 _ABOUT = r"for|about|on|to|of|listing|explaining|showing|promoting|announcing|advertising"
 _LEAD_IN = re.compile(
     rf"(?i)^(?P<before>.{{0,60}}?)\b(?:{_PAGE}\b ?)+(?:(?:{_ABOUT})\b ?|$)"
-    rf"|^(?P<alone>(?:an? )?(?:menu|recipe|guide)) (?:for|to) "
+    rf"|^(?P<alone>(?:an? )?(?:menu|recipe|(?:\w+ )?guide)) (?:for|to) "
 )
 SELF = re.compile(r"(?i)^(?:i['’]?m|i am|we['’]?re|we are|it['’]?s|(?:i|we) (?:run|own|have)) an? ")
 _FILLER = re.compile(
@@ -52,9 +52,14 @@ class PageKind:
     icons: str
     always: tuple[str, ...] = ()
     voice: str = "We"
-    introduce: str = 'Introduce it in two short sentences, as "we".'
+    introduce: str = 'Say in two sentences what we do at {named}. Start with "We".'
+    story: str = 'Say in two sentences why {named} began. Start with "{voice}".'
+    headline: str = "Write a slogan of under 8 words for {it}."
+    contact: str = "A question about {name}? Just ask."
+    schedule: str = ""
     titled_by: str = "name"
     is_event: bool = False
+    is_notice: bool = False
     eyebrow: str = ""
     about: str = "About"
 

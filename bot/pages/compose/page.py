@@ -9,10 +9,11 @@ from bot.model.writer import Writer
 from bot.pages.compose import plan as planning
 from bot.pages.compose.brief import Brief
 from bot.pages.compose.facts import CONTACT, WHEN, WHERE
-from bot.pages.compose.opening import kind_of, without_asking
+from bot.pages.compose.opening import kind_of
 from bot.pages.compose.render import render_page, render_section, styles_of
 from bot.pages.compose.request import read_addition, read_request
 from bot.pages.compose.section import Section
+from bot.pages.compose.subject import Subject, subject_of
 from bot.pages.compose.words import MOST_ITEMS, Copywriter
 
 
@@ -38,11 +39,11 @@ class NewSection:
 async def compose(writer: Writer, request: str, report: Callable[[str], object]) -> Composed:
     brief = await asyncio.to_thread(read_request, request)
     plan = await asyncio.to_thread(planning.plan_page, brief)
-    copywriter = Copywriter(writer, without_asking(request), brief.kind)
+    copywriter = Copywriter(writer, request, brief.kind, subject_of(brief))
     written = [each for each in plan.sections if each.design.ask]
     async with writer.hold():
         report(f"Writing the headline (1 of {len(written) + 1})…")
-        plan.tagline = await copywriter.tagline()
+        plan.tagline = await copywriter.tagline(f"{plan.eyebrow} {plan.title}")
         for number, each in enumerate(written, 2):
             report(f"Writing “{each.heading}” ({number} of {len(written) + 1})…")
             await _write(copywriter, each, brief)
@@ -69,7 +70,9 @@ async def new_section(
     planning.finish([added], brief, about.partition(" - ")[0], taken_ids)
     added.text = ""
     if added.design.ask:
-        await _write(Copywriter(writer, f"{about}. {request}", brief.kind), added, brief)
+        site = f'the website "{about}"'
+        copywriter = Copywriter(writer, f"{about}. {request}", brief.kind, Subject(site, site))
+        await _write(copywriter, added, brief)
     if added.unwritten:
         raise ModelError(f"The model gave me no usable words for “{added.heading}”.")
     to_fill_in = [added.to_fill_in] if added.to_fill_in else []
@@ -78,8 +81,8 @@ async def new_section(
 
 
 async def _write(copywriter: Copywriter, section: Section, brief: Brief) -> None:
-    was_given = bool(section.items)
-    await copywriter.fill(section)
+    was_given = any(not item.is_sample for item in section.items)
+    await copywriter.fill(section, brief.sections)
     planning.dress(section, brief, was_given=was_given)
 
 

@@ -9,11 +9,13 @@ from bot.pages.compose.clauses import count_in
 from bot.pages.compose.facts import CONTACT, WHEN, WHERE, Fact, Kind, facts_in
 from bot.pages.compose.library import any_of, table
 from bot.pages.compose.section import Item, Section, capitalised, unique_id
+from bot.pages.compose.subject import occasion_of
 from bot.pages.compose.themes import theme_named
 
 MOST_SECTIONS = 12
 _SAMPLE_EMAIL = "hello@example.com"
 _ICONS = {Kind.PHONE: "📞", Kind.EMAIL: "✉️", Kind.WEB: "🌐", Kind.HANDLE: "💬"}
+_FIRST = {"about": 0, "story": 0, "mission": 0, "details": 1, "experience": 2, "ingredients": 2}
 _LAST = ("hours", "location", "rsvp", "booking", "form", "contact")
 
 
@@ -33,19 +35,21 @@ class Plan:
 
 def plan_page(brief: Brief) -> Plan:
     kind, title = brief.kind, _title(brief)
-    is_a_trade = kind.titled_by == "name" and kind.name not in ("menu", "notice")
+    is_a_trade = kind.titled_by == "name" and kind.name != "menu" and not kind.is_notice
     topic = topic_of(f"{brief.subject} {brief.name}", brief.request if is_a_trade else "")
     _add_usual_sections(brief, topic.get("offer", "services"))
     _keep_stray_facts(brief, title)
     fill_details(brief)
     extra = [each for each in brief.sections if each.design.ask and not each.items][MOST_SECTIONS:]
     sections = sorted((each for each in brief.sections if each not in extra), key=_position)
-    finish(sections, brief, title)
-    usual_theme = kind.theme if kind.name in ("cv", "notice") else topic.get("theme", kind.theme)
+    finish(sections, brief, occasion_of(brief) or title)
+    if (schedule := brief.find("schedule")) and not schedule.items:
+        schedule.items = _usual_schedule(brief, topic.get("schedule") or kind.schedule)
+    usual_theme = kind.theme if kind.name == "cv" or kind.is_notice else topic.get("theme")
     about = f"{brief.style} {brief.name} {brief.subject}"
     return Plan(
         title,
-        theme_named(brief.style) or usual_theme,
+        theme_named(brief.style) or usual_theme or kind.theme,
         icons_for(about, topic.get("icons", ""), kind.icons),
         sections,
         capitalised(" · ".join(filter(None, [kind.eyebrow, brief.name and brief.subject]))),
@@ -78,7 +82,8 @@ def icons_for(text: str, of_topic: str, otherwise: str) -> list[str]:
 def place_given(brief: Brief, offer: str) -> None:
     """Put given prices, wares and times into the section that suits them."""
     lists = [each for each in brief.sections if each.design.layout == "prices"]
-    is_shop = brief.kind.titled_by == "name" and brief.kind.name not in ("notice", "cause", "cv")
+    kind = brief.kind
+    is_shop = kind.titled_by == "name" and kind.name not in ("cause", "cv") and not kind.is_notice
     if brief.priced and (lists or (is_shop and len(brief.priced) > 1)):
         name = "menu" if brief.kind.name == "menu" else offer
         home = (
@@ -101,8 +106,11 @@ def finish(sections: list[Section], brief: Brief, name: str, taken: Collection[s
     for each in sections:
         is_own = each.design.name.startswith("other")
         each.id = unique_id(each.heading if is_own else each.design.name, ids)
-        each.text = each.design.intro.format(name=re.sub("^Our ", "our ", name))
-        if each.design.name == "hours" and not each.items:
+        intro = each.design.intro.replace("{contact}", brief.kind.contact)
+        each.text = intro.format(name=re.sub("^Our ", "our ", name))
+        if each.design.usual and not each.items and not each.count:
+            each.items = [Item(title, is_sample=True) for title in each.design.usual.split("; ")]
+        elif each.design.name == "hours" and not each.items:
             _stand_in(
                 each, "opening hours", Weekdays=("🕒", "9:00–17:00"), Weekend=("🕒", "10:00–16:00")
             )
@@ -120,7 +128,8 @@ def dress(each: Section, brief: Brief, *, was_given: bool) -> None:
         each.design = replace(each.design, layout="cards")
     design = each.design
     if not was_given:
-        each.to_fill_in = design.sample
+        is_knowledge = brief.kind.titled_by == "subject" and design.name.startswith("other")
+        each.to_fill_in = "" if is_knowledge else design.sample
     missing = "" if was_given else design.stand_in
     if design.layout == "prices":
         currency = re.search("[$€£¥₹]", brief.request)
@@ -140,11 +149,12 @@ def dress(each: Section, brief: Brief, *, was_given: bool) -> None:
 def _even_out_icons(each: Section) -> None:
     """Cards all have pictures or all have numbers; a mix looks like a mistake."""
     bare = [item for item in each.items if not item.icon]
+    is_ranking = each.design.name == "entries"
     for item in each.items:
         if each.design.name == "team":
             item.icon = "👤"
         else:
-            item.icon = "" if len(bare) > 1 else item.icon or "✨"
+            item.icon = "" if len(bare) > 1 or is_ranking else item.icon or "✨"
 
 
 def _add_usual_sections(brief: Brief, offer: str) -> None:
@@ -155,7 +165,7 @@ def _add_usual_sections(brief: Brief, offer: str) -> None:
     has_offer = any(each.design.layout in ("prices", "cards") for each in brief.sections)
     needless = {
         "offer": has_offer,
-        "about": len(asked_for) > 2 or brief.find("story"),
+        "about": len(asked_for) > 2 or brief.find("story") or brief.find("mission"),
         "contact": brief.find("booking") or brief.find("rsvp") or brief.find("form"),
     }
     for name in kind.always if asked_for else kind.sections:
@@ -165,9 +175,22 @@ def _add_usual_sections(brief: Brief, offer: str) -> None:
             added.count = count_in(brief.name) if name == "entries" else 0
 
 
+def _usual_schedule(brief: Brief, steps: str) -> list[Item]:
+    """A model puts things out of order, so the host lists them, from the given time if any."""
+    timed = [step.split(" ", 1) for step in steps.split("; ") if step]
+    clock = re.search(r"(?i)\b(\d\d?)(?::\d\d(?! ?[ap]m)|(?:[:.]\d\d)? ?([ap])m)", brief.request)
+    shift = 0
+    if clock and timed:
+        hour = int(clock[1]) % 12 + 12 * (clock[2].lower() == "p") if clock[2] else int(clock[1])
+        shift = hour - int(timed[0][0])
+    return [
+        Item(title, aside=f"{(int(hour) + shift) % 24}:00", is_sample=True) for hour, title in timed
+    ]
+
+
 def _title(brief: Brief) -> str:
     is_theirs = re.search(rf"(?i)\b(?:my|our) {re.escape(brief.subject)}", brief.request)
-    if brief.subject and is_theirs and not brief.name and brief.kind.name != "notice":
+    if brief.subject and is_theirs and not brief.name and not brief.kind.is_notice:
         return f"{'My' if brief.kind.voice == 'I' else 'Our'} {brief.subject}"
     return brief.name or capitalised(brief.subject) or "Welcome"
 
@@ -177,7 +200,7 @@ def _position(each: Section) -> int:
     name = each.design.name
     if name in _LAST:
         return 10 + _LAST.index(name)
-    return {"about": 0, "details": 1, "story": 0, "experience": 2, "ingredients": 2}.get(name, 3)
+    return _FIRST.get(name, 3)
 
 
 def _keep_stray_facts(brief: Brief, title: str) -> None:

@@ -7,27 +7,25 @@ from bot.pages.compose.brief import Brief
 from bot.pages.compose.clauses import (
     Clause,
     clauses_of,
+    heading_in,
     names_a_section,
 )
 from bot.pages.compose.facts import (
-    CONTACT,
     NAME,
     Kind,
     facts_in,
 )
 from bot.pages.compose.opening import PageKind, tidy
+from bot.pages.compose.plan import topic_of
 from bot.pages.compose.section import design_named
 from bot.pages.compose.sorter import Sorter
 
 
 def read_request(request: str) -> Brief:
-    clauses = list(clauses_of(_subject_first(opening.without_asking(request)))) or [
-        Clause("", "stop", False)
-    ]
-    first, *rest = clauses
+    asked = _subject_first(_request_first(opening.without_asking(request)))
+    first, *rest = list(clauses_of(asked)) or [Clause("", "stop", False)]
     # "Ledgerly, an invoicing app" says what it is only in its second clause.
-    says_what = bool(rest and not rest[0].follows and re.match(r"(?i)an? ", rest[0].text))
-    says_what = says_what and not names_a_section(rest[0].text)
+    says_what = bool(rest) and _says_what_it_is(rest[0])
     kind = opening.kind_of(f"{first.text}, {rest[0].text}" if says_what else first.text)
     head = opening.read_opening(first.text, kind)
     brief = Brief(request, kind, head.name, head.subject, head.style)
@@ -57,13 +55,28 @@ def read_addition(request: str, kind: PageKind) -> Brief:
     return brief
 
 
-def gist(request: str) -> str:
-    """The request without the hours and contact details, which a model would only recite."""
-    recited = (*CONTACT, Kind.TIME, Kind.DATE, Kind.ADDRESS)
-    first, *rest = list(clauses_of(request)) or [Clause("", "stop", False)]
-    kept = [each for each in rest if not any(fact.kind in recited for fact in facts_in(each.text))]
-    joints = {"with": " with ", "colon": ": ", "stop": ". "}
-    return first.text + "".join(joints.get(each.follows, ", ") + each.text for each in kept)
+def _says_what_it_is(clause: Clause) -> bool:
+    """ "A bike repair shop" does, and "a shop" or "our story" asks for a section."""
+    if clause.follows or not re.match(r"(?i)(?:an?|my|our) ", clause.text):
+        return False
+    design = design_named(heading_in(clause.text))
+    if design and names_a_section(clause.text):
+        return design.name == "products" and len(heading_in(clause.text).split()) > 1
+    return clause.text[0] in "aA" or bool(topic_of(clause.text))
+
+
+def _request_first(text: str) -> str:
+    """Turn "I'm a vet in Hull, make a site for Paws" into "a site for Paws, a vet in Hull"."""
+    says = opening.SELF.match(text)
+    halves = re.match(r"([^,.\n]{1,80})[,.]\s+(.+)", text, re.S)
+    if not (says and halves) or (asked := opening.without_asking(halves[2])) == halves[2]:
+        return text
+    named = re.match(
+        rf"(.{{0,40}}?(?:site|page|portfolio) for )(?:(?:my|our) (?:[a-z]+ )+)?({NAME})", asked
+    )
+    if not named:
+        return text
+    return f"{named[1]}{named[2]}, a {halves[1][says.end() :]},{asked[named.end() :].lstrip(',')}"
 
 
 def _subject_first(text: str) -> str:

@@ -17,7 +17,11 @@ class Design:
     layout: str
     words: str = ""
     ask: str = ""
+    describe: str = ""
+    usual: str = ""
+    builds_on: str = ""
     count: int = 3
+    spare: int = 0
     claims: str = ""
     sample: str = ""
     stand_in: str = ""

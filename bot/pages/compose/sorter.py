@@ -179,6 +179,8 @@ class Sorter:
         rest = tidy(re.sub(f"{HIDDEN}+", " ", hide(text, facts)), edges=False)
         is_bare = not re.search(r"\w", _GLUE.sub("", rest))
         brief.facts += [fact for fact in facts if fact.kind in CONTACT]
+        if kinds & set(WHERE) and re.match(r"(?i)(?:our |my |the )?(?:location|map)\b", rest):
+            brief.need("location").heading = "Location"
         if kinds <= set(WHEN) and self._is_hours(text):
             self.filling = brief.need("hours")
             self.filling.items.append(Item(capitalised(text), icon="🕒"))

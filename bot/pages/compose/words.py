@@ -1,128 +1,150 @@
-"""Ask the model for each section's words, in one conversation that only grows at its end."""
+"""Ask the model for each section's words, one short question at a time.
+
+It never sees its earlier answers: it would repeat them in every section.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from bot.model.prompt import Line, assistant, system, user
+from bot.model.prompt import assistant, system, user
 from bot.model.writer import Writer
 from bot.pages.compose import answers
 from bot.pages.compose.opening import PageKind
-from bot.pages.compose.request import gist
-from bot.pages.compose.section import Item, Section
+from bot.pages.compose.section import Design, Item, Section
+from bot.pages.compose.subject import Subject
 
 MOST_ITEMS = 12
 _MOST_DESCRIBED = 6
-_REQUEST_CHARACTERS = 700
-# One short exchange teaches the brevity and the list format better than any instruction, and
-# reading it costs a quarter of what writing a wordier answer would.
-_OPENING = (
-    system("You write short, vivid, specific website copy in plain text. Never invent numbers."),
-    user("Page: a kite shop\nList 2 things it sells. Format: name - a few words"),
-    assistant("1. Box kites - Steady in the lightest breeze\n2. Reels - Smooth, hand-turned beech"),
+
+_ROLE = system("You write short, concrete website text, in plain words and short sentences.")
+# One example teaches a list's format and brevity better than any instruction. Sentences get
+# none, because an example's subject seeps into them.
+_LIST_EXAMPLE = (
+    user("List 2 exhibits at a science museum."),
+    assistant("1. Moon rock - Touch a piece of the Moon\n2. Steam hall - Giant engines at work"),
 )
-_NAMED = ("cards", "prices")
-_TOKENS_AN_ITEM = {"cards": 26, "prices": 26, "faq": 40, "tags": 12, "timeline": 18, "gallery": 14}
+_FROM_THE_EXAMPLE = "science_museum moon_rock steam_hall giant_engine piece_of_the_moon"
+_TOKENS_AN_ITEM = {"cards": 26, "prices": 26, "faq": 44, "tags": 16, "timeline": 22, "gallery": 16}
+# The usual penalty steers a model off the subject's own words, so only a second try has one.
+_TRIES = ((0.3, 1.0), (0.7, 1.15))
+_FEWEST_WORDS = 12
 
 
 class Copywriter:
-    def __init__(self, writer: Writer, request: str, kind: PageKind) -> None:
-        self._writer, self._request, self._kind = writer, request, kind
-        self._gist = gist(request)[:_REQUEST_CHARACTERS]
-        self._said: list[Line] = []
+    def __init__(self, writer: Writer, request: str, kind: PageKind, subject: Subject) -> None:
+        self._writer, self._kind, self._subject = writer, kind, subject
+        # An article may speak of years and amounts; a business's would be invented.
+        self._known = answers.Known(request, kind.titled_by == "subject", _FROM_THE_EXAMPLE)
 
-    async def tagline(self) -> str:
-        ask = "Write a catchy slogan for it, under 9 words, with no names."
-        found = await self._ask(
-            ask, 24, lambda text, cut: answers.tagline(text, cut, self._request)
-        )
-        return found[0].title if found else ""
+    async def tagline(self, above: str) -> str:
+        """`above` is what the header already says."""
+        ask = self._kind.headline.format(it=self._subject.unnamed, named=self._subject.named)
+        for attempt in range(len(_TRIES)):
+            if found := answers.tagline(*await self._answer(ask, 28, attempt), self._known, above):
+                return found[0].title
+        return ""
 
-    async def fill(self, section: Section) -> None:
+    async def fill(self, section: Section, others: Sequence[Section] = ()) -> None:
         """Write whatever the request did not give. `section.unwritten` tells of a failure."""
         design = section.design
-        if section.items:
-            if design.layout in _NAMED and len(section.items) <= _MOST_DESCRIBED:
-                await self._describe(section.items)
-            return
-        count = min(section.count or design.count, MOST_ITEMS)
-        ask = design.ask.format(
-            count=count,
-            heading=section.heading,
-            lower=section.heading.lower(),
-            voice=self._kind.voice,
-            introduce=self._kind.introduce,
+        earlier = "".join(
+            f"{other.heading}: {', '.join(item.title for item in other.items)}.\n"
+            for other in others
+            if other.design.name == design.builds_on and other.items
         )
-        # An article may speak of years and amounts; a business's would be invented.
-        known = answers.Known(self._request, any_number=self._kind.titled_by == "subject")
-        if design.layout == "prose":
-            found = await self._ask(
-                ask,
-                60,
-                lambda text, cut: answers.prose(text, cut, known),
-                until=answers.is_long_enough,
-            )
-            section.text = found[0].title if found else ""
-        else:
-            ask += " Format: name - a few words" if design.layout in _NAMED else ""
-            found = section.items = await self._ask(
-                ask,
-                count * _TOKENS_AN_ITEM.get(design.layout, 22),
-                lambda text, cut: answers.items(text, cut, design.layout, known)[:count],
-                enough=(count + 1) // 2,
-                stop=f"\n{count + 1}.",
-                keep=design.layout not in ("faq", "quotes"),
-            )
-        section.unwritten = not found
+        if not section.items:
+            await self._invent(section, earlier)
+        is_bare = section.items and not any(item.text for item in section.items)
+        # What a price of the user's own buys is not for the model to guess.
+        is_theirs = design.usual and not all(item.is_sample for item in section.items)
+        if is_bare and design.describe and not is_theirs and len(section.items) <= _MOST_DESCRIBED:
+            await self._describe(section, earlier)
 
-    async def _describe(self, given: list[Item]) -> None:
-        names = "; ".join(item.title for item in given)
-        known = answers.Known(self._request)
-        written = await self._ask(
-            f"Describe these {len(given)}: {names}. No prices. Format: name - a few words",
-            len(given) * 24,
-            lambda text, cut: answers.items(text, cut, "cards", known),
-            enough=0,
-            stop=f"\n{len(given) + 1}.",
+    async def _invent(self, section: Section, earlier: str) -> None:
+        design = section.design
+        count = min(section.count or design.count, MOST_ITEMS)
+        ask = earlier + self._question(design.ask, section, count)
+        if design.layout == "prose":
+            section.text = await self._prose(ask)
+        else:
+            section.items = await self._list(ask, design, count)
+        section.unwritten = not (section.text if design.layout == "prose" else section.items)
+
+    def _question(self, form: str, section: Section, count: int) -> str:
+        form = form.replace("{introduce}", self._kind.introduce)
+        return (
+            form.replace("{story}", self._kind.story)
+            .format(
+                count=count,
+                heading=section.heading,
+                lower=section.heading.lower(),
+                voice=self._kind.voice,
+                it=self._subject.unnamed,
+                named=self._subject.named,
+                facts=self._subject.facts,
+                at_place=self._subject.at_place,
+            )
+            .strip()
         )
+
+    async def _prose(self, ask: str) -> str:
+        """Sentences that invent facts are dropped, so what is left may be too thin to keep."""
+        best = ""
+        for attempt in range(len(_TRIES)):
+            text, cut_off = await self._answer(
+                f"{self._subject.facts}\n{ask}".strip(), 64, attempt, until=answers.is_long_enough
+            )
+            found = answers.prose(text, cut_off, self._known)
+            best = max([best, *(item.title for item in found)], key=len)
+            if len(best.split()) >= _FEWEST_WORDS:
+                break
+        return best
+
+    async def _describe(self, section: Section, earlier: str) -> None:
+        given = section.items
+        names = "\n".join(f"{number}. {item.title}" for number, item in enumerate(given, 1))
+        ask = f"{earlier}{self._question(section.design.describe, section, len(given))}\n{names}"
+        for attempt in range(len(_TRIES)):
+            answer = await self._answer(ask, len(given) * 28, attempt, items=len(given))
+            if written := [e for e in answers.items(*answer, "cards", self._known) if e.text]:
+                break
         for item in given:
             shared = [len(_words(item.title) & _words(each.title)) for each in written]
             if any(shared):
                 item.text = written.pop(shared.index(max(shared))).text
 
-    async def _ask(
+    async def _list(self, ask: str, design: Design, count: int) -> list[Item]:
+        """A second, freer try follows an answer with too few items that are of use."""
+        best: list[Item] = []
+        layout, most = design.layout, count + design.spare
+        for attempt in range(len(_TRIES)):
+            tokens = most * _TOKENS_AN_ITEM.get(layout, 26)
+            text, cut_off = await self._answer(ask, tokens, attempt, items=most)
+            best = max(best, answers.items(text, cut_off, layout, self._known)[:most], key=len)
+            if len(best) >= count - count // 4:
+                break
+        return best
+
+    async def _answer(
         self,
         ask: str,
         tokens: int,
-        read: Callable[[str, bool], list[Item]],
+        attempt: int = 0,
         *,
-        enough: int = 1,
-        stop: str = "",
+        items: int = 0,
         until: Callable[[str], bool] | None = None,
-        keep: bool = True,
-    ) -> list[Item]:
-        """A second, freer try follows an answer that was of no use.
-
-        The model imitates its earlier answers, so one in an unusual format is not kept."""
-        if self._writer.room([*_OPENING, *self._said, user(ask)]) < tokens * 2:
-            self._said.clear()
-        page = "" if self._said else f"New page: {self._gist}\n"
-        prompt = [*_OPENING, *self._said, user(page + ask)]
-        best: list[Item] = []
-        for temperature in (0.4, 0.8):
-            answer = await self._writer.write(
-                prompt,
-                max_tokens=tokens,
-                temperature=temperature,
-                stop=[stop] if stop else [],
-                on_text=until,
-            )
-            found = read(answer.text, answer.cut_off or bool(until and until(answer.text)))
-            best = max(best, found, key=len)
-            if len(found) >= enough:
-                self._said += [prompt[-1], assistant(answer.text)] if keep else []
-                break
-            tokens += tokens // 2
-        return best
+    ) -> tuple[str, bool]:
+        """The text, and whether it was cut short."""
+        temperature, penalty = _TRIES[attempt]
+        answer = await self._writer.write(
+            [_ROLE, *(_LIST_EXAMPLE if items else ()), user(ask)],
+            max_tokens=tokens + attempt * tokens // 2,
+            temperature=temperature,
+            repeat_penalty=penalty,
+            stop=[f"\n{items + 1}."] if items else [],
+            on_text=until,
+        )
+        return answer.text, answer.cut_off or bool(until and until(answer.text))
 
 
 def _words(text: str) -> set[str]:

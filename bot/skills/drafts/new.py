@@ -146,6 +146,8 @@ async def _send_composed(turn: Turn, composed: Composed) -> Outcome:
     lines = list(composed.caveats)
     if composed.to_fill_in:
         lines.append(f"Still sample text, for you to fill in: {', '.join(composed.to_fill_in)}.")
+    if turn.model.usage.inferences:
+        lines.append("The model made up the other words, so read them before you send it on.")
     page = Page(composed.html.encode(errors="replace"), request=turn.text[:LONGEST_REQUEST])
     return await _start(turn, composed.title, page, "made the page", [*lines, _HINT])
 

@@ -119,3 +119,27 @@ def test_sentences_lose_the_quotation_marks_around_them():
 def test_a_cut_off_sentence_is_dropped():
     (kept,) = answers.prose("We bake by hand daily. Come and tas", True, answers.Known(""))
     assert kept.title == "We bake by hand daily."
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "We have served the town for over a decade.",
+        "Our award-winning team is here.",
+        "Both cuts together cost $30.",
+        "Join us, in two warm sentences.",
+        "This response contains no user requests.",
+        "Come and touch our moon rock.",
+    ],
+)
+def test_boasts_prices_and_echoes_of_the_prompt_are_dropped(sentence):
+    known = answers.Known("a barber, haircut $30", foreign="moon_rock")
+    (kept,) = answers.prose(f"We cut hair with care. {sentence}", False, known)
+    assert kept.title == "We cut hair with care."
+
+
+async def test_a_method_longer_than_was_asked_for_is_kept_whole(writer, ollama):
+    steps = ["Chop", "Fry", "Stir", "Season", "Simmer", "Serve"]
+    ollama.default = "\n".join(f"{n}. {step} the onions" for n, step in enumerate(steps, 1))
+    page = (await compose(writer, "recipe page for onion soup", lambda _: None)).html
+    assert "Serve the onions" in page.partition('id="method"')[2]

@@ -9,6 +9,7 @@ from bot.pages.compose.facts import facts_in
 from bot.pages.compose.plan import MOST_SECTIONS, plan_page
 from bot.pages.compose.render import render_page
 from bot.pages.compose.request import read_request
+from bot.pages.compose.subject import subject_of
 
 
 def planned(request):
@@ -38,6 +39,9 @@ def rows(request, section_id):
         ("page for our habit app in purple", "Our habit app", "violet"),
         ("make a page about octopuses", "Octopuses", "paper"),
         ("make a website", "Welcome", "ocean"),
+        ("I'm a vet in Hull, make a site for my surgery Good Paws", "Good Paws", "sunny"),
+        ("page for Tock, a bike repair shop, with reviews", "Tock", "sunny"),
+        ("page for Fern House, our holiday cottage, with amenities", "Fern House", "garden"),
     ],
 )
 def test_title_and_theme(request_, title, theme):
@@ -141,3 +145,26 @@ def test_any_text_gives_a_page_with_unique_ids(request_):
 @pytest.mark.parametrize("text", ["sun cream", "you may come", "1941-2026", "a 30 min walk"])
 def test_ordinary_words_are_no_facts(text):
     assert facts_in(text) == []
+
+
+@pytest.mark.parametrize(
+    ("start", "first"), [("", "14:00"), (" at 4pm", "16:00"), (" at 11:30", "11:00")]
+)
+def test_a_sample_schedule_is_in_order_and_starts_with_the_event(start, first):
+    steps = rows(f"wedding page for Jo and Sam on 5 June{start} with a schedule", "schedule")
+    assert steps[0] == ("Ceremony", first)
+    assert [time for _, time in steps] == sorted(time for _, time in steps)
+
+
+@pytest.mark.parametrize(
+    ("request_", "named", "unnamed"),
+    [
+        ("site for Crumb, a bakery in York", "Crumb, a bakery in York", "a bakery in York"),
+        ("portfolio for Al Roy, illustrator", "Al Roy, an illustrator", "an illustrator"),
+        ("wedding page for Jo and Sam", "Jo and Sam’s wedding", "Jo and Sam’s wedding"),
+        ("recipe page for onion soup", "onion soup", "onion soup"),
+    ],
+)
+def test_the_subject_fits_into_a_question(request_, named, unnamed):
+    subject = subject_of(read_request(request_))
+    assert (subject.named, subject.unnamed) == (named, unnamed)

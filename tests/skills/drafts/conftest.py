@@ -6,11 +6,11 @@ def copy(request):
     ask = request["messages"][-1]["content"].splitlines()[-1]
     if "slogan" in ask:
         return '"Warm from the oven"'
-    if "question? answer" in ask:
+    if "questions" in ask:
         return "1. Do you deliver? Yes, by bike.\n2. Any rye? Every morning."
     if ask.startswith(("List", "Describe")):
         return "1. Sourdough - Slow and tangy\n2. Croissant - All butter\n3. Rye - Dark and dense"
-    return "We bake by hand every morning. Come hungry."
+    return "We bake by hand every morning, long before the town wakes. Come hungry."
 
 
 @pytest.fixture(autouse=True)

@@ -27,21 +27,23 @@ async def test_a_page_arrives_as_a_picture_and_the_stored_bytes(ann, desk):
     assert "contact details" in seen.text
 
 
-async def test_each_prompt_only_extends_the_one_before(ann, ollama):
+async def test_each_question_names_the_subject_and_carries_no_earlier_answer(ann, ollama):
     await ann.say(BAKERY)
     prompts = [request["messages"] for request in ollama.requests]
     assert len(prompts) == 4
-    for earlier, later in zip(prompts, prompts[1:], strict=False):  # noqa: RUF007
-        assert later[: len(earlier)] == earlier
+    assert all("bakery" in prompt[-1]["content"] for prompt in prompts)
+    assert "Warm from the oven" not in str(prompts)
+    assert prompts[2][:-1] == prompts[3][:-1]  # so the second list finds its start in the cache
 
 
 async def test_invented_prices_and_numbers_never_reach_the_page(ann, ollama):
     ollama.says("Call 020 7946 0123 today")
     ollama.says("Bread worth waking for")
     ollama.says("Baking since 1984. We mill our own flour. Write to us at hi@crumb.com.")
+    ollama.says("Our award-winning loaves took a decade.")
     ollama.says("1. Sourdough - Slow and tangy - $7.50\n2. Rye ($6) - Dark\n3. Bun - Sticky")
     page = (await ann.say("make a page for my bakery Crumb with a menu")).document.data.decode()
-    for invented in ("7946", "1984", "hi@crumb", "7.50", "$6"):
+    for invented in ("7946", "1984", "hi@crumb", "7.50", "$6", "award"):
         assert invented not in page
     for kept in ("Bread worth waking for", "We mill our own flour.", "Slow and tangy"):
         assert kept in page

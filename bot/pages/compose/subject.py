@@ -1,0 +1,90 @@
+"""What a page is about, in phrases that fit into a question to the model.
+
+A small model keeps to a subject only when each question names it, and it builds every answer
+from any name that it is given. So lists are asked for without the name.
+"""
+
+import re
+from dataclasses import dataclass
+
+from bot.pages.compose.brief import Brief
+from bot.pages.compose.facts import Kind, facts_in
+from bot.pages.compose.library import any_of
+from bot.pages.compose.opening import without_asking
+
+_LONGEST_PHRASE = 160
+_LONGEST_FACTS = 400
+
+
+@dataclass(frozen=True)
+class Subject:
+    named: str
+    """As in "Crumb, a bakery in York"."""
+    unnamed: str
+    """As in "a bakery in York"."""
+    facts: str = ""
+    """What else the user said of it, less the dates and prices that a model would garble."""
+    at_place: str = ""
+    """As in " at Mill House"."""
+
+
+def subject_of(brief: Brief) -> Subject:
+    kind, name = brief.kind, brief.name
+    if kind.titled_by == "subject":
+        about = (name or brief.subject or kind.name)[:_LONGEST_PHRASE]
+        about = about if about[1:2].isupper() else about[0].lower() + about[1:]
+        return Subject(about, about, _facts(brief))
+    if kind.is_event:
+        return _event(brief)
+    if kind.name == "greeting":  # Who they are to the sender is only in the request's own words.
+        occasion = without_asking(brief.request)[:_LONGEST_PHRASE]
+        return Subject(name or "them", name or "them", f"For a {occasion.removeprefix('a ')}:")
+    what = _with_article(brief.subject) if brief.subject else ""
+    named = ", ".join(filter(None, [name, what]))[:_LONGEST_PHRASE] or f"a {kind.name}"
+    is_its_name = kind.titled_by == "occasion" or not what  # "A fundraiser" alone says nothing.
+    return Subject(named, named if is_its_name else what[:_LONGEST_PHRASE], _facts(brief))
+
+
+def occasion_of(brief: Brief) -> str:
+    """As in "Jo and Sam’s wedding", where the name alone says only whose it is."""
+    occasions = any_of(brief.kind.words)
+    is_whose = brief.name and not occasions.search(brief.name)
+    is_an_occasion = occasions.fullmatch(brief.subject.rpartition(" ")[2])
+    if is_whose and brief.kind.name == "invitation" and is_an_occasion:
+        return f"{brief.name}’s {brief.subject}"
+    return brief.name
+
+
+def _event(brief: Brief) -> Subject:
+    name, what = occasion_of(brief), _with_article(brief.subject) if brief.subject else ""
+    says_what = any_of(brief.kind.words).search(brief.subject) and name == brief.name
+    theme = re.search(r"(?i)\w+(?=[ -]theme)", brief.request)
+    extra = f", with {_with_article(theme[0].lower())} theme" if theme else ""
+    named = ", ".join(filter(None, [name, what])) if says_what else name or what or "an event"
+    unnamed = what if says_what else named
+    named, unnamed = (each[:_LONGEST_PHRASE] + extra for each in (named, unnamed))
+    place = "".join(f" at {fact.text}" for fact in brief.given((Kind.PLACE,))[:1])
+    return Subject(named, unnamed, _facts(brief), "" if place[4:] in named else place)
+
+
+def _with_article(words: str) -> str:
+    head = re.split(r" (?:in|for|of|on|at|with) ", words)[0]
+    if re.match(r"(?i)(?:an?|the|my|our) ", words) or re.search(r"[^su']s$", head):
+        return words
+    return f"{'an' if re.match('(?i)[aeio]|un[^i]', words) else 'a'} {words}"
+
+
+def _facts(brief: Brief) -> str:
+    lines = []
+    for each in brief.sections:
+        given = [item.title for item in each.items if not item.is_sample and _is_plain(item.title)]
+        if given and each.design.ask:
+            lines.append(f"{each.heading}: {', '.join(given)}.")
+    lines += [
+        f"{item.title.rstrip('.')}." for item in brief.notes if _is_plain(item.title + item.aside)
+    ]
+    return " ".join(lines)[:_LONGEST_FACTS]
+
+
+def _is_plain(text: str) -> bool:
+    return all(fact.kind is Kind.PLACE for fact in facts_in(text))
