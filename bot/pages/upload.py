@@ -34,7 +34,7 @@ def read_upload(name: str, data: bytes) -> Page:
         raise PocketdeskError(f"{name} is empty.")
     if decoded.text.startswith("{\\rtf"):
         raise PocketdeskError(f"{name} was saved as rich text. Save it again as plain text.")
-    elements = len(re.findall(r"<[a-zA-Z]", decoded.text))
+    elements = sum(1 for _ in re.finditer(r"<[a-zA-Z]", decoded.text))
     if elements > MOST_ELEMENTS:
         raise PocketdeskError(f"{name} has over {MOST_ELEMENTS:,} elements, too many to edit.")
     if not elements:

@@ -21,6 +21,7 @@ from bot.pages.browser import Browser, find_browser
 from bot.pages.edit.editor import Editor
 from bot.pages.edit.job import Ambiguous
 from bot.pages.edit.rewrite import whole_page_prompt
+from bot.pages.edit.script import TRY_IT
 from bot.pages.freeform.source import page_in
 from tests.pages.judge import judge
 from tests.pages.samples import sample
@@ -58,7 +59,8 @@ async def edit(case, writer, browser, stem):
     seconds = time.monotonic() - started
     stem.with_suffix(".jpg").write_bytes(edited.picture)
     said = f"{edited.summary}. {edited.remark}"
-    return {"done": True, "said": said, "seconds": seconds, "pages": [html, edited.html]}
+    outcome = "unconfirmed" if TRY_IT in edited.remark else "done"
+    return {outcome: True, "said": said, "seconds": seconds, "pages": [html, edited.html]}
 
 
 async def rewrite(case, writer, browser, stem):
@@ -120,11 +122,13 @@ def report(out):
     }
     for name, median in medians.items():
         group, slow = groups[name], medians.get("whole-page rewrites")
+        unconfirmed = [one["right"] for one in group if one.get("unconfirmed")]
         print(
             f"{name}: {sum(one['right'] for one in group)} of {len(group)} right, "
             f"{sum(bool(one['damage']) for one in group)} damaged, "
             f"{sum(one.get('done', False) and not one['right'] for one in group)} "
             "wrongly called done, "
+            f"{len(unconfirmed)} sent as unconfirmed ({unconfirmed.count(False)} of them wrong), "
             f"median {median:.1f} s" + (f" ({slow / median:.0f}x a rewrite)" if slow else "")
         )
 

@@ -18,6 +18,10 @@ from bot.pages.source import Splice
 from bot.pages.target import Target, find, names_a_topic, section_target
 
 _WRITER = "You write for a web page. Reply with one or two short sentences of plain text only."
+_EXAMPLE = (
+    "Page: Our shop\nWrite a note that thanks our customers.",
+    "Thank you for shopping with us. We hope to see you again soon!",
+)
 _CONTACT = ("email", "phone", "url", "address")
 _CALLED = {"number": "phone", "link": "url"}
 _CONTROL = re.compile(r"(?i)^(?:an? |another )?(.*?)\s*\b(button|link)\b(?: to (.+))?")
@@ -40,13 +44,23 @@ async def add(job: Job) -> Change:
     if given := _control(job) or _given_text(job):
         return _insert(job, *given)
     if says("new_prose", thing):
-        lines = asking.prompt(_WRITER, f"Page: {job.outline.about}\nWrite this: {thing}")
-        text = await asking.words(job, lines, 110)
+        text = await _written(job)
         return _insert(job, f"<p>{escape(text, quote=False)}</p>", text)
     if names_a_topic(thing):
         return await add_section(job)
     is_active = job.page.source.select("script") or says("new_control", thing)
     return await (script(job) if is_active else rewrite.new_fragment(job))
+
+
+async def _written(job: Job) -> str:
+    thing = job.wish.other
+    lines = asking.prompt(_WRITER, f"Page: {job.outline.about}\nWrite {thing}.", _EXAMPLE)
+    text = await asking.words(job, lines, 110)
+    # A model may describe the paragraph in place of writing it.
+    kind = pattern("new_prose").search(thing)
+    if kind and re.match(rf"(?i)(?:an?|this|the) (?:\w+ ){{0,2}}{kind[0]}\b", text):
+        raise EditError("The model only repeated the request.")
+    return text
 
 
 def _refuse_what_needs_more(job: Job) -> None:

@@ -22,8 +22,9 @@ def prompt(role: str, question: str, example: tuple[str, str] | None = None) -> 
 async def code(job: Job, lines: Prompt, max_tokens: int) -> str:
     """An answer up to the end of its first code block. A second attempt has more freedom."""
     temperature = 0.7 if job.attempt else 0.2
+    # Most of the answer must repeat the code that was shown, so repeats get no penalty.
     completion = await job.writer.write(
-        lines, max_tokens=max_tokens, temperature=temperature, stop=["\n```\n"]
+        lines, max_tokens=max_tokens, temperature=temperature, stop=["\n```\n"], repeat_penalty=1.0
     )
     if completion.cut_off:
         raise EditError("The model's answer was cut off.")
@@ -38,9 +39,14 @@ async def words(job: Job, lines: Prompt, max_tokens: int) -> str:
             ":"
         )
 
-    temperature = 0.8 if job.attempt else 0.3
+    # A penalty on repeats steers the model off the subject, so only a second attempt has one.
+    temperature, penalty = (0.8, 1.1) if job.attempt else (0.3, 1.0)
     completion = await job.writer.write(
-        lines, max_tokens=max_tokens, temperature=temperature, on_text=has_a_paragraph
+        lines,
+        max_tokens=max_tokens,
+        temperature=temperature,
+        on_text=has_a_paragraph,
+        repeat_penalty=penalty,
     )
     text, more, _ = _PREAMBLE.sub("", completion.text.strip()).partition("\n")
     if completion.cut_off and not more:

@@ -1,21 +1,20 @@
 """Whether a change did what it set out to do, and nothing else."""
 
 import io
-import json
 import math
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from bot.core.reply import excerpt
-from bot.pages.browser import PHONE_WIDTH, Browser
+from bot.pages.browser import PHONE_WIDTH
 from bot.pages.colours import Colour
 from bot.pages.edit.job import Change, EditError
 from bot.pages.edit.paint import LEAST_CONTRAST
 from bot.pages.freeform.source import ends_mid_tag
-from bot.pages.lexicon import data_file, words_of
+from bot.pages.lexicon import words_of
 from bot.pages.page import Page
 from bot.pages.source import Node
 
@@ -83,33 +82,6 @@ def weakened(before: Page, after: Page) -> list[Node]:
         return before.contrast(before.source.nodes[node.index]) if same_shape else LEAST_CONTRAST
 
     return [node for node in short if after.contrast(node) < earlier(node) - 0.05]
-
-
-async def rehearse(
-    browser: Browser, series: Hashable, before: Page, after: Page, focus: Sequence[Node]
-) -> None:
-    """Type in both versions, tap their buttons and hover over the target: they must differ."""
-    old, old_errors = await _use(browser, series, before, focus)
-    new, new_errors = await _use(browser, series, after, focus)
-    if fresh := [error for error in new_errors if error not in old_errors]:
-        raise EditError(f"The new code fails when the page is used ({excerpt(fresh[0], 100)}).")
-    if old == new and not after.source.select("canvas"):
-        raise EditError("When I tried the page, it behaved just as before.")
-
-
-async def _use(
-    browser: Browser, series: Hashable, page: Page, focus: Sequence[Node]
-) -> tuple[str, list[str]]:
-    async with browser.visit(page.numbered(), series) as tab:
-        hovered = ""
-        for node in focus[:1]:
-            element = tab.page.locator(f"[data-pd='{node.index}']").first
-            if await element.is_visible():
-                await element.hover(force=True)
-                await tab.settle()
-                hovered = await element.evaluate("e => [...e.computedStyleMap()].join()")
-        trace = await tab.page.evaluate(data_file("rehearse.js"))
-        return json.dumps([hovered, trace]), tab.script_errors
 
 
 def _lost(before: Page, after: Page, change: Change) -> str:

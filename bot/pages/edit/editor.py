@@ -12,6 +12,7 @@ from bot.pages.edit import checks, follow_up, paint, steps
 from bot.pages.edit.clauses import wishes_in
 from bot.pages.edit.follow_up import Note
 from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.rehearsal import rehearse
 from bot.pages.outline import Outline
 from bot.pages.page import Page, look_at
 from bot.pages.source import Node, outermost, splice, written_spans
@@ -122,9 +123,8 @@ class Editor:
         await asyncio.to_thread(checks.require_effect, before, after, change, focus)
         remark = change.remark
         if change.rehearse and after.drawn:
-            await checks.rehearse(
-                self.browser, self.series, before, after, focus if change.target else ()
-            )
+            hovered = focus if change.target else ()
+            await rehearse(self.browser, self.series, before, after, hovered, change.expects)
         elif change.rehearse:
             remark = "I couldn't try it without a browser, so please do."
         mended = after is not first and job.wish.kind != "scheme"

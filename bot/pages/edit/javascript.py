@@ -30,6 +30,13 @@ def declared_name(statement: str) -> str:
     return match[1] if (match := _DECLARED.match(statement)) else ""
 
 
+def names_at_work(code: str) -> list[str]:
+    """The outside variables that it steps, and the functions that it calls on their own."""
+    found = re.findall(r"(?<![\w.$])([\w$]+)(?:\s*(?:\+\+|--|[-+]=)|\(\);)", code)
+    local = re.findall(r"\b(?:const|let|var) ([\w$]+)", code)
+    return [name for name in dict.fromkeys(found) if name not in local]
+
+
 def delays(source: Source) -> list[Span]:
     """The numbers that say how long timers wait."""
     found = [span for script in _scripts(source) for span in _timer_delays(source.html, *script)]

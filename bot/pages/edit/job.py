@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt
@@ -15,6 +16,9 @@ from bot.pages.outline import Outline
 from bot.pages.page import Page
 from bot.pages.source import Node, Splice
 from bot.pages.target import Target, find, mentioned, together, whole_page
+
+if TYPE_CHECKING:
+    from bot.pages.edit.rehearsal import Expectation
 
 IT = "it"
 MOST_CHOICES = 6
@@ -60,6 +64,7 @@ class Change:
     keeps_words: bool = False  # not even the spliced text may lose any
     rehearse: bool = False  # it shows only when the page is used
     chose_text_colour: bool = False  # so it is not to be adjusted for contrast
+    expects: Sequence[Expectation] = ()  # of the rehearsal
 
 
 @dataclass

@@ -1,16 +1,17 @@
 """The model rewrites words, a piece of text at a time. It never sees or touches the markup."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Callable
-from difflib import SequenceMatcher
+from contextlib import suppress
 from functools import partial
 
 from bot.core.reply import counted, excerpt
-from bot.pages.edit import asking
+from bot.pages.edit import asking, spelling
 from bot.pages.edit.job import Change, EditError, Job
 from bot.pages.edit.text_search import Span, rewritten, text_span
 from bot.pages.edit.wording import retitled
-from bot.pages.lexicon import pattern, says, stems, table, words_of
+from bot.pages.lexicon import idle_words, pattern, says, stems, table, words_of
 from bot.pages.source import Node, Splice, everything_in
 from bot.pages.target import Target
 
@@ -24,19 +25,17 @@ _EXAMPLE = (
 )
 _PROOFREADER = "Correct the spelling of the user's text. Reply with the corrected text only."
 _MISSPELT = ("We recieve new stock evry week.", "We receive new stock every week.")
-_DONE = {"spelling": "corrected", "shorter": "shortened", "longer": "expanded"}
+_DONE = {"shorter": "shortened", "longer": "expanded"}
 _KEPT_FACTS = ("price", "email", "phone", "url")
 
 
 async def reword(job: Job) -> Change:
     source, way, target = job.page.source, job.wish.detail, job.target()
     spans = {text_span(source, node): node for node in _prose(job, target)}
-    new = await _each(
-        job, list(spans), partial(_proofread if way == "spelling" else _reworded, job)
-    )
-    if not new:
-        nothing = "found no mistake in" if way == "spelling" else "gave me no better words for"
-        raise EditError(f"The model {nothing} {target.label}.")
+    if way == "spelling":
+        return await _corrected(job, target, spans)
+    if not (new := await _each(job, list(spans), partial(_reworded, job))):
+        raise EditError(f"The model gave me no better words for {target.label}.")
     splices = [one for span, text in new.items() for one in retitled(job, spans[span], text)]
     first = next(iter(new.values()))
     remark = f"It now says: “{excerpt(first, 200)}”"
@@ -44,6 +43,25 @@ async def reword(job: Job) -> Change:
         remark = f"{len(new)} of its {len(spans)} pieces of text changed."
     return Change(
         splices, f"{_DONE.get(way, 'reworded')} {target.label}", target, remark, says=first
+    )
+
+
+async def _corrected(job: Job, target: Target, spans: dict[Span, Node]) -> Change:
+    """The caption lists each correction, and any word that is still in doubt."""
+    source, speller = job.page.source, spelling.Speller()
+    new = await _each(job, list(spans), partial(_proofread, job, speller))
+    left = (speller.doubtful(new.get(span) or source.read(*span)) for span in spans)
+    unknown = list(dict.fromkeys(word for words in left for word in words))
+    doubt = f" I don't know these words, and left them: {excerpt(', '.join(unknown), 150)}."
+    if not new:
+        raise EditError(f"I found nothing to correct in {target.label}.{doubt * bool(unknown)}")
+    mended = [pair for span in new for pair in spelling.differences(source.read(*span), new[span])]
+    return Change(
+        [one for span, text in new.items() for one in retitled(job, spans[span], text)],
+        f"corrected {counted(len(mended), 'word')} in {target.label}",
+        target,
+        f"{excerpt(', '.join(mended), 300)}.{doubt * bool(unknown)}",
+        says=next(iter(new.values())),
     )
 
 
@@ -146,12 +164,20 @@ async def _reworded(job: Job, old: str) -> str:
     new = _vetted(old, await asking.words(job, lines, _room_for(job, old) + 60 * (way == "longer")))
     if (way == "shorter" and len(new) >= len(old)) or (way == "longer" and len(new) <= len(old)):
         return ""
+    if new and not _is_about_the_same(old, new):
+        raise EditError("The model's new text is about something else.")
     if new and (lost := [text for text in kept if text.lower() not in new.lower()]):
         raise EditError(f"The model's new text lost “{lost[0]}”.")
     wanted = [word[:5] for word in stems(" ".join(mentions)) if len(word) > 3]
     if wanted and not any(word in new.lower() for word in wanted):
         raise EditError("The model's new text left out what you wanted mentioned.")
     return new
+
+
+def _is_about_the_same(old: str, new: str) -> bool:
+    """A slogan may be all new words; a paragraph may not."""
+    was, now = ({w[:5] for w in stems(text) if len(w) > 3} - idle_words() for text in (old, new))
+    return len(was) < 6 or not was.isdisjoint(now)
 
 
 def _words_to_keep(job: Job, old: str) -> list[str]:
@@ -162,21 +188,12 @@ def _words_to_keep(job: Job, old: str) -> list[str]:
     return list(dict.fromkeys([*links, *numbers]))
 
 
-async def _proofread(job: Job, old: str) -> str:
-    """Only corrections are taken from the answer: a few words, each much like the one it was."""
-    lines = asking.prompt(_PROOFREADER, old, _MISSPELT)
-    words, answer = old.split(), (await asking.words(job, lines, _room_for(job, old))).split()
-    corrections = {
-        at: new
-        for kind, start, end, first, last in SequenceMatcher(None, words, answer).get_opcodes()
-        if kind == "replace" and end - start == last - first
-        for at, new in enumerate(answer[first:last], start)
-        if SequenceMatcher(None, words[at], new).ratio() > 0.6
-        and not re.search(r"[\d@/]", words[at])
-    }
-    if len(corrections) > 2 + len(words) // 10:
-        raise EditError("The model changed more than the spelling.")
-    return _vetted(old, " ".join(corrections.get(at, word) for at, word in enumerate(words)))
+async def _proofread(job: Job, speller: spelling.Speller, old: str) -> str:
+    suggestion = ""
+    with suppress(EditError):  # The dictionary still mends what it can.
+        lines = asking.prompt(_PROOFREADER, old, _MISSPELT)
+        suggestion = await asking.words(job, lines, _room_for(job, old))
+    return _vetted(old, await asyncio.to_thread(speller.corrected, old, suggestion))
 
 
 def _vetted(old: str, new: str, *, keeps_dates: bool = True) -> str:

@@ -1,21 +1,31 @@
 """Changing what a page does. The host finds the one statement; the model rewrites only that."""
 
+import json
 import re
 from textwrap import dedent
 
-from bot.pages.edit import asking, javascript
+from bot.core.reply import listed
+from bot.pages.edit import asking, behaviours, javascript
 from bot.pages.edit.job import IT, Change, EditError, Job
 from bot.pages.edit.styler import Styler
 from bot.pages.edit.text_search import Span
 from bot.pages.freeform.source import fault_in, script_in
-from bot.pages.lexicon import idle_words, name_stems, pattern, table
+from bot.pages.lexicon import idle_words, name_stems, pattern, says, table
 from bot.pages.source import Node, Source, Splice, without_data
 from bot.pages.target import mentioned
 
-TRY_IT = "It runs without errors. Try it, to see that it does what you meant."
+TRY_IT = (
+    "⚠️ Not confirmed: it runs without errors, but I can't tell whether it does what you meant. "
+    "Try it, and Undo if it doesn't."
+)
 _REWRITER = "You edit JavaScript. Reply with the complete changed code only."
 _ADDS_CODE = "You add to a web page. Reply with short JavaScript only."
 _ADDS_CONTROLS = "You add to a web page. Reply with only the new HTML elements and one <script>."
+_ON_ENTER = """<script>
+addEventListener("keydown", event => {
+  if (event.key === "Enter" && event.target.matches("input")) document.getElementById({id}).click();
+});
+</script>"""
 _HOLDS_A_FUNCTION = re.compile(r"\bfunction\b|=>")
 _HOLDS_A_NUMBER = re.compile(r"\A(?:const|let|var) [^\n(]*= *\d")
 _STEPPED = re.compile(r"(?<![\w.])(\w+)\s*(?:\+\+|--|[-+]=)")
@@ -46,9 +56,24 @@ async def script(job: Job) -> Change:
     ]
     scores = {span: _relevance(job, source.html[slice(*span)]) for span in spans}
     job.on_progress("Writing the code…")
+    if says("takes_enter", job.wish.said) and (keyed := _enter_key(job)):
+        return keyed
     if adds or not any(scores.values()):
         return await _new_script(job, with_controls=adds)
     return await _rewritten(job, max(scores, key=scores.__getitem__))
+
+
+def _enter_key(job: Job) -> Change | None:
+    """Enter in a field taps the next button. No model is needed for that."""
+    source = job.page.source
+    fields = [node for node in source.select("input:not(form *)") if node.written]
+    buttons = [b for b in job.outline.role("button") if fields and b.start > fields[-1].start]
+    if not buttons or not buttons[0].written:
+        return None
+    name = buttons[0].get("id") or _free_id(source, buttons[0])
+    code = _ON_ENTER.replace("{id}", json.dumps(name).replace("<", r"\x3c"))
+    splices = [] if buttons[0].get("id") else [source.set_attribute(buttons[0], "id", name)]
+    return _to_rehearse(job, [*splices, source.append(source.body, code)], "the page's scripts")
 
 
 async def _rewritten(job: Job, span: Span) -> Change:
@@ -57,23 +82,23 @@ async def _rewritten(job: Job, span: Span) -> Change:
     old = dedent(indent + source.html[slice(*span)].replace("\r\n", "\n"))
     if len(old) > javascript.LONGEST_STATEMENT or without_data(old) != old:
         raise EditError("The code for that is too long for the model to rewrite in one piece.")
-    lines = asking.prompt(_REWRITER, f"```js\n{old}\n```\nChange this code: {job.wish.said}")
+    lines = asking.prompt(_REWRITER, f"```js\n{old}\n```\nChange this code: {_order(job)}")
     reply = await asking.code(job, lines, job.writer.estimate(old) * 3 // 2 + 90)
     new, name = _code_in(reply, source), javascript.declared_name(old)
     if name not in new:
         raise EditError("The model's code left out the function it was to change.")
     if "".join(new.split()) == "".join(old.split()):
         raise EditError("The model gave the same code back.")
-    summary = f"changed the code of {name}" if name else "changed the code"
+    behaviours.require_old_work(job.wish.said, old, new)
     new = new.replace("\n", source.newline + indent)
-    return Change([Splice(*span, new)], summary, remark=TRY_IT, rehearse=True)
+    return _to_rehearse(job, [Splice(*span, new)], f"the code of {name}" if name else "the code")
 
 
 async def _new_script(job: Job, *, with_controls: bool) -> Change:
     source = job.page.source
     ids = {node: node.get("id") or _free_id(source, node) for node in _elements_to_show(job)}
     role = _ADDS_CONTROLS if with_controls else _ADDS_CODE
-    lines = asking.prompt(role, f"{_context(job, ids)}Request: {job.wish.said}")
+    lines = asking.prompt(role, f"{_context(job, ids)}Request: {_order(job)}")
     reply = await asking.code(job, lines, 320)
     code = _code_in(reply, source)
     used = [node for node in ids if not node.get("id") and ids[node] in code]
@@ -83,7 +108,22 @@ async def _new_script(job: Job, *, with_controls: bool) -> Change:
         beside = source.insert_after(buttons[-1], markup) if buttons else None
         splices.append(beside or source.append(source.body, markup))
     splices.append(source.append(source.body, f"<script>\n{code}\n</script>"))
-    return Change(splices, "added a script", remark=TRY_IT, rehearse=True)
+    return _to_rehearse(job, splices, "the page's scripts")
+
+
+def _order(job: Job) -> str:
+    hints = (expectation.hint for expectation in behaviours.expected_of(job.wish.said))
+    return " ".join([f"{job.wish.said.rstrip('.')}.", *filter(None, hints)])
+
+
+def _to_rehearse(job: Job, splices: list[Splice], what: str) -> Change:
+    """Only a change whose effect a rehearsal can confirm is called made."""
+    behaviours.require_given_values(job.wish.said, " ".join(one.text for one in splices))
+    expected = behaviours.expected_of(job.wish.said)
+    seen = listed([expectation.seen for expectation in expected])
+    summary = f"changed {what}" if seen else f"tried a change to {what}"
+    remark = f"When I tried it, {seen}." if seen else TRY_IT
+    return Change(splices, summary, remark=remark, rehearse=True, expects=expected)
 
 
 def _elements_to_show(job: Job) -> list[Node]:

@@ -75,3 +75,112 @@ async def test_a_page_that_is_too_wide_is_made_to_fit(browser, writer):
     html = "<title>T</title><div style='width: 1200px; padding: 20px'><h1>Wide</h1></div>"
     edited = await Editor(browser, writer).edit(html, "it doesn't fit on my phone")
     assert (await browser.inspect(edited.html)).overflow == 0
+
+
+def add_item(body):
+    return f'function addItem() {{ const entry = document.getElementById("entry"); {body} }}'
+
+
+ADDS = "items.push(entry.value); render();"
+
+
+@pytest.mark.parametrize(
+    ("said", "wrong", "right", "seen"),
+    [
+        (
+            "clear the box when an item is added",
+            f"if (!entry.value) return; {ADDS}",
+            f'{ADDS} entry.value = "";',
+            "the field was empty after use",
+        ),
+        (
+            "when I add an item, don't allow duplicates",
+            f"items.sort().reverse(); {ADDS}",
+            f"if (items.includes(entry.value)) return; {ADDS}",
+            "taken only once",
+        ),
+        (
+            "ask for confirmation before adding an item",
+            f'confirm("Sure?"); {ADDS}',
+            f'if (!confirm("Sure?")) return; {ADDS}',
+            "it asked first",
+        ),
+        (
+            "don't add an item if the box is empty",
+            "if (entry) return;",
+            f"if (!entry.value) return; {ADDS}",
+            "turned down",
+        ),
+        (
+            'when an item is added, alert "Got it"',
+            f'{ADDS} alert("Done");',
+            f'{ADDS} alert("Got it");',
+            "a new message showed",
+        ),
+    ],
+)
+async def test_code_counts_only_once_it_is_seen_to_do_what_was_asked(
+    browser, writer, ollama, said, wrong, right, seen
+):
+    ollama.default = add_item(wrong)
+    with pytest.raises(EditError, match=r"didn't see|“Add” button|left out"):
+        await Editor(browser, writer).edit(sample("shopping"), said)
+    ollama.says(add_item(right))
+    assert seen in (await Editor(browser, writer).edit(sample("shopping"), said)).remark
+
+
+async def test_code_that_cannot_be_confirmed_says_so(browser, writer, ollama):
+    ollama.says(add_item("items.unshift(entry.value); render();"))
+    edited = await Editor(browser, writer).edit(
+        sample("shopping"), "when I add an item it goes on top"
+    )
+    assert edited.summary == "tried a change to the code of addItem"
+    assert "Not confirmed" in edited.remark
+
+
+@pytest.mark.parametrize(
+    ("page", "said", "code", "why"),
+    [
+        (
+            "shopping",
+            "when I add an item it goes on top",
+            add_item("items.push(entry); render();"),
+            "object",
+        ),
+        (
+            "shopping",
+            "adding an item should clear the box",
+            add_item(f'entry.value = ""; {ADDS}'),
+            "no longer showed",
+        ),
+        (
+            "counter",
+            "every tap on lap should beep",
+            "function increase() { show(); }",
+            "with count",
+        ),
+        (
+            "counter",
+            "alert me when I reach 4 laps",
+            "function increase() { count++; show(); alert(4 - count + ' to go'); }",
+            "first tap showed none",
+        ),
+        (
+            "counter",
+            "each tap on lap should add 7",
+            "function increase() { count += 2; show(); }",
+            "the 7",
+        ),
+    ],
+)
+async def test_code_that_runs_but_is_plainly_wrong_is_refused(
+    browser, writer, ollama, page, said, code, why
+):
+    ollama.default = code
+    with pytest.raises(EditError, match=why):
+        await Editor(browser, writer).edit(sample(page), said)
+
+
+async def test_enter_taps_the_button_with_no_model(browser, writer, ollama):
+    edited = await Editor(browser, writer).edit(sample("tips"), "pressing enter should work it out")
+    assert (edited.remark, ollama.requests) == ("When I tried it, the Enter key worked.", [])

@@ -88,9 +88,24 @@ async def test_a_new_tagline_replaces_the_old(edit, ollama):
 
 async def test_proofreading_takes_only_corrections(edit, ollama):
     html = "<h1>Hi</h1><p>The bus stpo is a short walk from our door.</p>"
-    ollama.says("The buss stop is a shor wlak from oure door.")
-    ollama.says("The bus stop is just a short walk from our lovely shop.")
-    assert (await edit(html, "fix the typo")).html == html.replace("stpo", "stop")
+    ollama.says("The bus stop is a shor wlak from oure lovely shop.")
+    edited = await edit(html, "fix the typo")
+    assert edited.html == html.replace("stpo", "stop")
+    assert edited.remark.startswith("stpo → stop.")
+
+
+async def test_the_dictionary_mends_what_the_model_missed_and_names_its_doubts(edit, ollama):
+    text = "Our favourite colour is avalable in the centre of Bathe, with wifi, matcha and zqxv."
+    ollama.says(text)
+    edited = await edit(f"<h1>Hi</h1><p>{text}</p>", "fix the spelling")
+    assert text.replace("avalable", "available") in edited.html
+    assert "zqxv" in edited.remark
+
+
+async def test_a_described_paragraph_is_not_added_as_the_paragraph(edit, ollama):
+    ollama.default = "A closing paragraph that thanks the reader."
+    with pytest.raises(EditError, match="only repeated the request"):
+        await edit(sample("article"), "add a closing paragraph that thanks the reader")
 
 
 async def test_a_models_style_loses_its_unasked_extras(edit, ollama):

@@ -25,7 +25,7 @@ async def test_a_colour_needs_neither_model_nor_browser(no_browser, ann, ollama)
     await upload(ann, BAKERY)
     seen = await ann.say("make the header blue")
     assert html_of(seen) == BAKERY.replace(
-        "header { background: #8a4b20", "header { background: blue"
+        "header { background: #8a4b20", "header { background: #1d4ed8"
     )
     assert "Made the header blue." in seen.text
     assert "checked only its source" in seen.text
@@ -50,7 +50,7 @@ async def test_an_ambiguous_part_is_asked_about_even_across_a_restart(no_browser
     question = seen[-1]
     data = question.button("“Send” button").data
     assert "closed" in (await ann.forge(data[:-1] + "9", question)).toast
-    assert "button.cta-button { background: green; }" in html_of(await ann.tap("“Send” button"))
+    assert "button.cta-button { background: #15803d; }" in html_of(await ann.tap("“Send” button"))
     assert question.buttons == []
     assert "closed" in (await ann.forge(data, question)).toast
 
