@@ -22,8 +22,8 @@ class Exchange:
     answer: str
 
 
-async def ensure_chat(db: Session, chat_id: int) -> None:
-    await db.write("INSERT OR IGNORE INTO chats VALUES (?)", (chat_id,))
+async def ensure_chat(db: Session, chat_id: int, *others: int) -> None:
+    await db.write_many("INSERT OR IGNORE INTO chats VALUES (?)", zip((chat_id, *others)))
 
 
 async def forget_chat(db: Session, chat_id: int) -> None:
@@ -70,7 +70,7 @@ async def close_draft_everywhere(db: Session, draft_id: int) -> None:
 async def remember(
     db: Session, chat_id: int, topic_id: int, key: str, turn_id: int, value: str
 ) -> None:
-    await db.write(
+    await db.defer(
         "INSERT OR REPLACE INTO memory VALUES (?, ?, ?, ?, ?)",
         (chat_id, topic_id, key, turn_id, value),
     )

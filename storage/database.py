@@ -1,37 +1,16 @@
 """Connections and transactions."""
 
-import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Iterable
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from typing import Any
 
-import aiosqlite
-
-from storage.errors import StorageError, StorageUnavailableError
+from storage.connection import Connection, Statement
+from storage.connection import Row as Row
+from storage.connection import Values as Values
+from storage.errors import StorageError, translated
 from storage.migrate import migrate
-
-Row = sqlite3.Row
-Values = Sequence[Any] | Mapping[str, Any]
-
-_MAY_PASS = {
-    sqlite3.SQLITE_BUSY,
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_READONLY,
-}
-
-
-@contextmanager
-def _translated() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode & 0xFF in _MAY_PASS:
-            raise StorageUnavailableError(f"The database cannot be written: {error}.") from error
-        raise
+from storage.transactions import Transactions
 
 
 class Session:
@@ -40,16 +19,17 @@ class Session:
     An open transaction holds up every other writer, so do slow work first and write last.
     """
 
-    def __init__(
-        self, reader: aiosqlite.Connection, writer: aiosqlite.Connection, lock: asyncio.Lock
-    ) -> None:
-        self._reader, self._writer, self._lock = reader, writer, lock
+    def __init__(self, reader: Connection, transactions: Transactions) -> None:
+        self._reader, self._writer = reader, transactions.connection
+        self._transactions = transactions
+        self._deferred: list[Statement] = []
         self.writing = False
 
     async def all(self, sql: str, values: Values = ()) -> list[Row]:
         connection = self._writer if self.writing else self._reader
-        with _translated():
-            return list(await connection.execute_fetchall(sql, values))
+        statements, self._deferred = [*self._deferred, (sql, values)], []
+        with translated():
+            return await connection.run(statements)
 
     async def one(self, sql: str, values: Values = ()) -> Row | None:
         rows = await self.all(sql, values)
@@ -60,49 +40,55 @@ class Session:
         await self.begin()
         return await self.all(sql, values)
 
+    async def defer(self, sql: str, values: Values = ()) -> None:
+        """A write that travels with the next statement or the commit, and fails only then.
+
+        For bookkeeping: a trip to the database's thread costs more than such a write."""
+        await self.begin()
+        self._deferred.append((sql, values))
+
+    async def _catch_up(self) -> None:
+        if self._deferred:
+            await self.all(*self._deferred.pop())
+
     async def insert(self, sql: str, values: Values = ()) -> int:
         """Insert one row and return its id."""
         return int((await self.write(f"{sql} RETURNING rowid", values))[0][0])
 
     async def write_many(self, sql: str, rows: Iterable[Values]) -> None:
         await self.begin()
-        with _translated():
+        await self._catch_up()
+        with translated():
             await self._writer.executemany(sql, rows)
 
     async def begin(self) -> None:
         """Open the transaction now, so that what is read next cannot change before the commit."""
         if not self.writing:
-            await self._lock.acquire()
+            await self._transactions.begin()
             self.writing = True
-            await self.all("BEGIN IMMEDIATE")
 
     async def commit(self) -> None:
         if self.writing:
-            await self.all("COMMIT")
-            self._release()
+            await self._catch_up()
+            self.writing = False
+            await self._transactions.commit()
 
     async def rollback(self) -> None:
         if self.writing:
-            try:
-                await self._writer.rollback()
-            finally:
-                self._release()
-
-    def _release(self) -> None:
-        self.writing = False
-        self._lock.release()
+            self.writing, self._deferred = False, []
+            await self._transactions.rollback()
 
 
 class Database:
     """One connection that writes and one that reads, so reads never wait for a commit."""
 
-    def __init__(self, reader: aiosqlite.Connection, writer: aiosqlite.Connection) -> None:
-        self._reader, self._writer, self._lock = reader, writer, asyncio.Lock()
+    def __init__(self, reader: Connection, writer: Connection) -> None:
+        self._reader, self._transactions = reader, Transactions(writer)
 
     @asynccontextmanager
     async def session(self) -> AsyncIterator[Session]:
         """Commits when the block ends, and rolls back when it fails."""
-        session = Session(self._reader, self._writer, self._lock)
+        session = Session(self._reader, self._transactions)
         try:
             yield session
             await session.commit()
@@ -111,9 +97,8 @@ class Database:
 
 
 @asynccontextmanager
-async def _connect(path: Path) -> AsyncIterator[aiosqlite.Connection]:
-    async with aiosqlite.connect(path, isolation_level=None, timeout=10) as connection:
-        connection.row_factory = sqlite3.Row
+async def _connect(path: Path) -> AsyncIterator[Connection]:
+    async with (connection := Connection(path)):
         await connection.executescript(
             "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"
         )

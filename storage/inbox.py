@@ -24,10 +24,15 @@ async def unseen(db: Session, keys: Sequence[str]) -> set[str]:
 
 
 async def add(db: Session, chat_id: int, message: str, now: float, key: str | None = None) -> None:
-    await conversations.ensure_chat(db, chat_id)
-    await db.write(
+    await add_all(db, [(key, chat_id, message)], now)
+
+
+async def add_all(db: Session, arrivals: Sequence[tuple[str | None, int, str]], now: float) -> None:
+    """Each is an update's key, its chat and its message."""
+    await conversations.ensure_chat(db, *{chat_id for _, chat_id, _ in arrivals})
+    await db.write_many(
         "INSERT INTO inbox (key, chat_id, message, at) VALUES (?, ?, ?, ?)",
-        (key, chat_id, message, now),
+        [(*arrival, now) for arrival in arrivals],
     )
 
 
@@ -56,7 +61,8 @@ async def count_replay(db: Session, *, terminal: bool) -> None:
 
 
 async def finish(db: Session, ids: Sequence[int]) -> None:
-    await db.write_many("UPDATE inbox SET message = NULL WHERE id = ?", [(each,) for each in ids])
+    for each in ids:
+        await db.defer("UPDATE inbox SET message = NULL WHERE id = ?", (each,))
 
 
 async def prune(db: Session, before: float) -> None:
@@ -64,7 +70,7 @@ async def prune(db: Session, before: float) -> None:
 
 
 async def set_timer(db: Session, chat_id: int, signal: str, due_at: float, message: str) -> None:
-    await db.write(
+    await db.defer(
         "INSERT OR REPLACE INTO timers VALUES (?, ?, ?, ?)", (chat_id, signal, due_at, message)
     )
 

@@ -11,6 +11,7 @@ class Waiting:
     parcel: str
     file: bytes | None
     steps_done: int
+    is_last: bool = False
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class ProgressMessage:
 
 
 async def add(db: Session, chat_id: int, parcel: str, file: bytes | None) -> None:
-    await db.write(
+    await db.defer(
         "INSERT INTO outbox (chat_id, parcel, file) VALUES (?, ?, ?)", (chat_id, parcel, file)
     )
 
@@ -32,8 +33,10 @@ async def chats_waiting(db: Session, *, terminal: bool) -> list[int]:
 
 async def first(db: Session, chat_id: int) -> Waiting | None:
     row = await db.one(
-        "SELECT id, parcel, file, steps_done FROM outbox WHERE chat_id = ? ORDER BY id LIMIT 1",
-        (chat_id,),
+        """SELECT id, parcel, file, steps_done,
+                  id = (SELECT max(id) FROM outbox WHERE chat_id = :chat)
+           FROM outbox WHERE chat_id = :chat ORDER BY id LIMIT 1""",
+        {"chat": chat_id},
     )
     return Waiting(*row) if row else None
 
@@ -43,11 +46,11 @@ async def advance(db: Session, parcel_id: int, steps_done: int) -> None:
 
 
 async def remove(db: Session, parcel_id: int) -> None:
-    await db.write("DELETE FROM outbox WHERE id = ?", (parcel_id,))
+    await db.defer("DELETE FROM outbox WHERE id = ?", (parcel_id,))
 
 
 async def name_message(db: Session, chat_id: int, message_id: int, ref: str) -> None:
-    await db.write(
+    await db.defer(
         "INSERT OR REPLACE INTO refs SELECT id, ?, ? FROM chats WHERE id = ?",
         (message_id, ref, chat_id),
     )
@@ -84,4 +87,4 @@ async def progress_of(db: Session, turn_id: int) -> ProgressMessage | None:
 
 
 async def close_progress(db: Session, turn_id: int) -> None:
-    await db.write("DELETE FROM progress WHERE turn_id = ?", (turn_id,))
+    await db.defer("DELETE FROM progress WHERE turn_id = ?", (turn_id,))

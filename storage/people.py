@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from storage.database import Session
 
+STRANGER = "stranger"
+
 
 @dataclass(frozen=True)
 class Person:
@@ -31,7 +33,7 @@ async def role_of(db: Session, user_id: int, owners: Collection[int]) -> str | N
     if user_id in owners:
         return "owner"
     known = await person(db, user_id)
-    if known is None or known.role == "stranger" or (known.role == "owner" and owners):
+    if known is None or known.role == STRANGER or (known.role == "owner" and owners):
         return None
     return known.role
 

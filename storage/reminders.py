@@ -38,7 +38,7 @@ async def _select(db: Session, condition: str, *values: object) -> list[Reminder
 
 async def save(db: Session, reminder: Reminder, turn_id: int, now: float) -> Reminder:
     """Also erases reminders that have been closed for too long to be snoozed or brought back."""
-    await db.write(
+    await db.defer(
         "DELETE FROM reminders WHERE state != 'waiting' AND changed_at < ?", (now - CLOSED_SECONDS,)
     )
     values = vars(reminder) | {"id": reminder.id or None, "turn": turn_id, "now": now}
@@ -52,11 +52,6 @@ async def get(db: Session, chat_id: int, reminder_id: int) -> Reminder | None:
 async def waiting(db: Session, chat_id: int) -> list[Reminder]:
     """Soonest first; those with no time yet come last."""
     return await _select(db, "chat_id = ? AND state = 'waiting'", chat_id)
-
-
-async def count_waiting(db: Session, chat_id: int) -> int:
-    sql = "SELECT count(*) FROM reminders WHERE chat_id = ? AND state = 'waiting'"
-    return int((await db.all(sql, (chat_id,)))[0][0])
 
 
 async def unanswered(db: Session, chat_id: int, since: float) -> list[Reminder]:

@@ -1,6 +1,7 @@
 """Runs the Telegram bot until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Callable
@@ -13,6 +14,8 @@ from bot.telegram.service import serving
 
 log = logging.getLogger(__name__)
 
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
+
 
 async def run_bot(settings: Settings, on_pairing: Callable[[str], None]) -> None:
     start_logging(settings.log_level, settings.token)
@@ -22,6 +25,9 @@ async def run_bot(settings: Settings, on_pairing: Callable[[str], None]) -> None
         nonlocal started
         async with serving(settings, on_pairing, Clock()):
             started = True
+            # What is loaded by now lives for good. Scanning it took a tenth of a busy bot's time.
+            gc.freeze()
+            gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
             await stop.wait()
 
     task = asyncio.create_task(serve())

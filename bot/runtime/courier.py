@@ -38,8 +38,9 @@ class Courier:
     async def _serve(self, chat_id: int) -> None:
         while self._more_to_send[chat_id]:
             self._more_to_send[chat_id] = False
-            while waiting := await until_stored(partial(self._first, chat_id)):
+            if waiting := await until_stored(partial(self._first, chat_id)):
                 await self._deliver(waiting)
+                self._more_to_send[chat_id] |= not waiting.is_last
         del self._more_to_send[chat_id]
 
     async def _first(self, chat_id: int) -> outbox.Waiting | None:
@@ -88,3 +89,4 @@ class Courier:
                 await outbox.add(
                     db, place.chat_id, *Parcel(notice, place, place, parcel.sender).pack()
                 )
+                self.wake(place.chat_id)

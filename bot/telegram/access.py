@@ -19,7 +19,6 @@ from storage.people import Group, Person
 
 log = logging.getLogger(__name__)
 
-_STRANGER = "stranger"
 _PAIRING_SECONDS = 24 * 3600
 _ABSENT = (ChatMember.LEFT, ChatMember.BANNED)
 
@@ -63,13 +62,8 @@ class Access:
         return message
 
     async def _role(self, db: Session, user_id: int) -> Role | None:
-        if user_id in self._owners:
-            return Role.OWNER
-        known = await people.person(db, user_id)
-        # TELEGRAM_ALLOWED_USERS replaces pairing, past pairings too.
-        if known is None or known.role == _STRANGER or (known.role == Role.OWNER and self._owners):
-            return None
-        return Role(known.role)
+        role = await people.role_of(db, user_id, self._owners)
+        return Role(role) if role else None
 
     async def _read(
         self, db: Session, source: telegram.Message, chat_id: int, sender: Sender
@@ -87,7 +81,7 @@ class Access:
             return reading.message if reading else None
         known = await people.person(db, user.id)
         if known is None:
-            await people.save_person(db, Person(user.id, "", _STRANGER))
+            await people.save_person(db, Person(user.id, "", people.STRANGER))
             log.info("Refused a stranger, user id %d.", user.id)
             await self._notice(
                 db, user.id, "Sorry, this is a private bot. Ask its owner for an invite."

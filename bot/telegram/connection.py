@@ -5,6 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from datetime import timedelta
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import httpx
@@ -19,7 +20,7 @@ from telegram.error import (
     TelegramError,
     TimedOut,
 )
-from telegram.request import HTTPXRequest
+from telegram.request import BaseRequest, HTTPXRequest
 
 from bot.core.errors import SettingsError
 from bot.core.logs import redact
@@ -35,7 +36,6 @@ REFUSALS = (BadRequest, ChatMigrated, Forbidden)
 
 _UPDATE_KINDS = ["message", "edited_message", "callback_query", "my_chat_member"]
 _LONGEST_PAUSE = 15
-# More would only slow httpx's pool, which scans every connection for every request.
 _CONNECTIONS = 8
 _STALL_SECONDS = 10
 
@@ -57,26 +57,44 @@ class Connection(Bot):
         return int(cast(dict[str, Any], await self._post("sendMessage", message))["message_id"])
 
 
-class _FewAtOnce(HTTPXRequest):
-    __slots__ = ("_slots",)
+class _Lines(BaseRequest):
+    """Clients of one connection each: httpx's own pool checks them all for every request."""
 
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(connection_pool_size=_CONNECTIONS, **settings)
-        self._slots = asyncio.Semaphore(_CONNECTIONS)
+    __slots__ = ("_all", "_free")
+
+    def __init__(self, make: Callable[[], HTTPXRequest]) -> None:
+        self._all = [make() for _ in range(_CONNECTIONS)]
+        self._free = asyncio.LifoQueue[HTTPXRequest]()  # The last one used is still open.
+        for line in self._all:
+            self._free.put_nowait(line)
+
+    @property
+    def read_timeout(self) -> float | None:
+        return self._all[0].read_timeout
+
+    async def initialize(self) -> None:
+        for line in self._all:
+            await line.initialize()
+
+    async def shutdown(self) -> None:
+        for line in self._all:
+            await line.shutdown()
 
     async def do_request(self, *arguments: Any, **named: Any) -> tuple[int, bytes]:
-        async with self._slots:
-            return await super().do_request(*arguments, **named)
+        line = await self._free.get()
+        try:
+            return await line.do_request(*arguments, **named)
+        finally:
+            self._free.put_nowait(line)
 
 
 @asynccontextmanager
 async def connected(settings: Settings) -> AsyncIterator[Connection]:
     """Makes no call; `initialize` does the first."""
     shared = {"verify": httpx.create_ssl_context()}
-    calls = _FewAtOnce(
-        read_timeout=20, write_timeout=20, media_write_timeout=120, httpx_kwargs=shared
-    )
-    polls = HTTPXRequest(connection_pool_size=1, httpx_kwargs=shared)
+    line = partial(HTTPXRequest, connection_pool_size=1, httpx_kwargs=shared)
+    calls = _Lines(partial(line, read_timeout=20, write_timeout=20, media_write_timeout=120))
+    polls = line()
     try:
         yield Connection(
             settings.token,

@@ -53,17 +53,26 @@ class Poller:
         now = self._services.clock.now().timestamp()
         async with self._services.database.session() as db:
             unseen = await inbox.unseen(db, list(by_key))
+            arrivals = []
             for key, update in by_key.items():
-                if key in unseen:
-                    await self._admit(db, key, update, now)
+                if key not in unseen:
+                    continue
+                if admitted := await self._admitted(db, update, now):
+                    arrivals.append((key, *admitted))
+                else:
+                    await inbox.mark_seen(db, key, now)
+            if arrivals:
+                await inbox.add_all(db, arrivals, now)
 
-    async def _admit(self, db: Session, key: str, update: dict[str, Any], now: float) -> None:
+    async def _admitted(
+        self, db: Session, update: dict[str, Any], now: float
+    ) -> tuple[int, str] | None:
+        """The chat and the stored form of its message, if the update needs a turn."""
         try:
-            if message := await self._access.admit(db, Update.de_json(update, self._bot), now):
-                await inbox.add(db, message.place.chat_id, message.to_json(), now, key)
-                return
+            message = await self._access.admit(db, Update.de_json(update, self._bot), now)
+            return (message.place.chat_id, message.to_json()) if message else None
         except StorageUnavailableError:
             raise
         except Exception:  # One unreadable update must not block all that follow it.
             log.exception("Update %s could not be read and is set aside.", update["update_id"])
-        await inbox.mark_seen(db, key, now)
+            return None

@@ -42,7 +42,9 @@ class Errand:
 
     async def run(self, steps: Sequence[Step]) -> Outcome:
         status = Status.DONE
-        for step in steps:
+        for number, step in enumerate(steps):
+            if number:
+                self.shelf = await Shelf.of(self.turn)
             try:
                 await self._take(step)
             except Unclear as question:
@@ -50,7 +52,6 @@ class Errand:
                 named = self.shelf.named(step.list_name)
                 self.list_id, self.shows_list = named.id if named else EVERY_LIST, True
                 status = Status.DONE if self.summary else Status.WAITING
-            self.shelf = await Shelf.of(self.turn)
         return replace(await self._outcome(), status=status)
 
     async def _take(self, step: Step) -> None:
