@@ -62,7 +62,7 @@ async def place_photos(
         drawn = page.drawn.get(shown(page) or page.body)
         return max(drawn.box.top - 200, 0) if drawn else 0
 
-    after = await look_at(result, browser, top)
+    after = await look_at(result, browser, picture_from=top)
     if not shown(after):
         raise PocketdeskError("The photo wouldn't show there, so I left the page as it was.")
     await asyncio.to_thread(refuse_damage, before, after, edit)

@@ -14,6 +14,7 @@ from bot.skills.turn import STALE_BUTTON, Turn
 from storage import conversations, journal
 
 _UNROUTED = (Entrance.COMMAND, Entrance.BUTTON, Entrance.SIGNAL, Entrance.CLAIM, "")
+_SURELY_SEEN_SECONDS = 30
 _STOP_WORDS = {"stop", "stop it", "stop please", "please stop"}
 
 
@@ -50,10 +51,20 @@ async def stop_tapped(turn: Turn) -> Outcome:
     (turn_id,) = turn.numbers(1)
     target = next((other for other in _running(turn) if other.id == turn_id), None)
     if target is None:
+        await _tidy_orphan(turn, turn_id)
         return toast("That has already ended.")
     if not _may_stop(turn, target):
         return toast("Only the person who asked can stop that.")
     return await _stopped([target])
+
+
+async def _tidy_orphan(turn: Turn, turn_id: int) -> None:
+    """A progress message whose id was lost with a dropped connection is known only by this tap.
+
+    Just after a turn's end, the tapped message may already be its answer, with other buttons."""
+    ended = await journal.get(turn.db, turn.place.chat_id, turn_id)
+    if ended and turn.now.timestamp() - ended.at > _SURELY_SEEN_SECONDS:
+        await turn.post(Reply(replaces=turn.message.message_id))
 
 
 async def start_afresh(turn: Turn) -> Outcome:

@@ -27,6 +27,7 @@ async def test_a_second_header_image_replaces_the_first_and_the_words_stay(brows
     first = await place_photos(sample(name), [ONE], "use this as the header image", browser)
     second = await place_photos(first.html, [OTHER], "use this as the banner", browser)
     assert second.summary == "replaced the header image"
+    assert second.picture.startswith(b"\xff\xd8")
     assert OTHER.data_url in second.html
     assert ONE.data_url not in second.html
     assert re.sub(r"<img[^>]*>|\s", "", second.html) == re.sub(r"<img[^>]*>|\s", "", sample(name))

@@ -66,6 +66,16 @@ async def test_stop_closes_the_model_connection_and_keeps_what_was_written(ann, 
     assert len(ollama.requests) == 1
 
 
+async def test_a_stop_button_that_outlived_its_turn_goes_when_tapped(ann, desk):
+    await ann.say("note: the gate code is 4412")
+    message, data = ann.chat.last, f"stop:{(await desk.last_turn()).id}"
+    assert "already ended" in (await ann.forge(data, message)).toast
+    assert message.buttons  # So soon, they may be the answer's own.
+    await desk.advance(minutes=5)
+    await ann.forge(data, message)
+    assert not message.buttons
+
+
 async def test_a_wide_table_becomes_labelled_rows_and_a_narrow_one_a_grid(ann, ollama):
     ollama.says("| Tea | Mins |\n|---|---|\n| Green | 2 |\n| Black | 4 |")
     (grid,) = await ann.say("tell me about tea")

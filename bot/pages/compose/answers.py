@@ -26,7 +26,7 @@ _BOAST = re.compile(
     r"|licensed|insured|guarantee\w*|renowned|(?<![\w-])free)\b"
 )
 _SENTENCE = re.compile(r"(?<!\b(?:St|Dr|Mr|Ms|Co))(?<!Mrs)(?<=[.!?])\s+")
-_DIVIDER = re.compile(r"\s+[-–—]\s*|-\s+(?=[A-Z])|\s*[–—]\s*|:\s+")
+_DIVIDER = re.compile(r"\s+[-–—]\s*|-\s+(?!and |or )|\s*[–—]\s*|:\s+")
 _PRICE_TAG = re.compile(r"\s*[-–:,(]+\s*[$€£]\s?\d[\d.,]*(?:/\w+| per \w+)?\)?(?=\s*(?:[-–:]|$))")
 _WORD = re.compile(r"\w{3,}")
 _BRAND = re.compile(r"\b[A-Z][a-z]+[A-Z]\w*")
@@ -63,10 +63,10 @@ class Known:
         return all(claim.lower() in self.request.lower() for claim in claims)
 
 
-def tagline(answer: str, cut_off: bool, known: Known, above: str) -> list[Item]:
+def tagline(answer: str, cut_off: bool, known: Known, above: str) -> str:
     lines = _lines(answer)
     if not lines or (cut_off and len(lines) == 1):
-        return []
+        return ""
     line = _bare(_BULLET.sub("", lines[0]))
     # The name is already on the page, just above.
     name, slogan = _divided(line)
@@ -76,12 +76,12 @@ def tagline(answer: str, cut_off: bool, known: Known, above: str) -> list[Item]:
     stems = [word[:4] for word in _WORD.findall(line.lower()) if len(word) > 3]
     stutters = len(set(stems)) < len(stems)
     is_a_new_name = any(brand not in known.request for brand in _BRAND.findall(line)) or (
-        re.fullmatch(r"(?:[A-Z]\S* ){1,3}\w+", line) and line.split()[-1] in above.split()[:1]
+        re.fullmatch(r"(?:[A-Z]\S* ){1,3}\w+\.?", line) and line.split()[-1][:5] in above
     )
     if stutters or is_a_new_name:
-        return []
+        return ""
     says_more = len({*_WORD.findall(line.lower())} - {*_WORD.findall(above.lower())}) > 1
-    return [Item(capitalised(line))] if known.allows(line) and says_more and len(line) < 110 else []
+    return capitalised(line) if known.allows(line) and says_more and len(line) < 110 else ""
 
 
 def is_long_enough(answer: str) -> bool:
@@ -118,7 +118,15 @@ def items(answer: str, cut_off: bool, layout: str, known: Known) -> list[Item]:
         if text and layout in ("cards", "prices") and (text := _to_last_comma(text)):
             entries.append(f"{title} - {text}")
     found = [_item(entry, layout, known) for entry in entries]
-    return list({item.title.lower(): item for item in found if item}.values())
+    unique = list({item.title.lower(): item for item in found if item}.values())
+    texts = [item.text.lower() for item in unique]
+    # Words that are the same for several, or that only say the name again, describe nothing.
+    if any(text and texts.count(text) > 1 for text in texts) or all(
+        item.text.lower().startswith(item.title.lower().removesuffix("s")) for item in unique
+    ):
+        return [Item(item.title) for item in unique]
+    described = [item for item in unique if item.text]
+    return described if layout == "cards" and len(described) > 1 else unique
 
 
 def _lines(answer: str) -> list[str]:
@@ -141,6 +149,8 @@ def _entries(lines: list[str]) -> list[str]:
 
 
 def _item(entry: str, layout: str, known: Known) -> Item | None:
+    if layout == "quotes" and (quoted := re.match(r'["“]?([^"“”]{12,})["”]', entry)):
+        entry = quoted[1]  # What follows says who spoke.
     title, text = _divided(_PRICE_TAG.sub("", entry))
     if layout == "cards" and " - " in text:  # "Local speciality - Kaiseki - A meal of courses"
         title, text = _divided(text)

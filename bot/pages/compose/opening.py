@@ -56,6 +56,7 @@ class PageKind:
     story: str = 'Say in two sentences why {named} began. Start with "{voice}".'
     headline: str = "Write a slogan of under 8 words for {it}."
     contact: str = "A question about {name}? Just ask."
+    audience: str = "customers of {named}"
     schedule: str = ""
     titled_by: str = "name"
     is_event: bool = False

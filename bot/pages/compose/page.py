@@ -82,6 +82,7 @@ async def new_section(
 
 async def _write(copywriter: Copywriter, section: Section, brief: Brief) -> None:
     was_given = any(not item.is_sample for item in section.items)
+    planning.spread_talks(section, brief)
     await copywriter.fill(section, brief.sections)
     planning.dress(section, brief, was_given=was_given)
 

@@ -15,7 +15,7 @@ from bot.pages.compose.themes import theme_named
 MOST_SECTIONS = 12
 _SAMPLE_EMAIL = "hello@example.com"
 _ICONS = {Kind.PHONE: "📞", Kind.EMAIL: "✉️", Kind.WEB: "🌐", Kind.HANDLE: "💬"}
-_FIRST = {"about": 0, "story": 0, "mission": 0, "details": 1, "experience": 2, "ingredients": 2}
+_FIRST = ("about", "story", "mission", "details", "experience", "ingredients", "method")
 _LAST = ("hours", "location", "rsvp", "booking", "form", "contact")
 
 
@@ -42,7 +42,12 @@ def plan_page(brief: Brief) -> Plan:
     fill_details(brief)
     extra = [each for each in brief.sections if each.design.ask and not each.items][MOST_SECTIONS:]
     sections = sorted((each for each in brief.sections if each not in extra), key=_position)
-    finish(sections, brief, occasion_of(brief) or title)
+    finish(
+        sections,
+        brief,
+        occasion_of(brief)
+        or (f"the {brief.subject}" if kind.is_event and brief.subject else title),
+    )
     if (schedule := brief.find("schedule")) and not schedule.items:
         schedule.items = _usual_schedule(brief, topic.get("schedule") or kind.schedule)
     usual_theme = kind.theme if kind.name == "cv" or kind.is_notice else topic.get("theme")
@@ -146,6 +151,14 @@ def dress(each: Section, brief: Brief, *, was_given: bool) -> None:
         _even_out_icons(each)
 
 
+def spread_talks(each: Section, brief: Brief) -> None:
+    """A sample schedule's sessions are the talks that the page already lists."""
+    talks = speakers.items if (speakers := brief.find("speakers")) else []
+    sessions = [item for item in each.items if item.is_sample and item.title.endswith("session")]
+    for number, item in enumerate(sessions):
+        item.text = " · ".join(talk.title for talk in talks[number :: len(sessions)])
+
+
 def _even_out_icons(each: Section) -> None:
     """Cards all have pictures or all have numbers; a mix looks like a mistake."""
     bare = [item for item in each.items if not item.icon]
@@ -200,7 +213,7 @@ def _position(each: Section) -> int:
     name = each.design.name
     if name in _LAST:
         return 10 + _LAST.index(name)
-    return _FIRST.get(name, 3)
+    return _FIRST.index(name) if name in _FIRST else len(_FIRST)
 
 
 def _keep_stray_facts(brief: Brief, title: str) -> None:

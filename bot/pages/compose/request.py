@@ -89,7 +89,9 @@ def _subject_first(text: str) -> str:
 
 def _completes_opening(brief: Brief, clause: Clause) -> bool:
     """A name after its description, or a job after a name."""
-    if clause.follows == "with" or clause.is_label or names_a_section(clause.text):
+    design = design_named(heading_in(clause.text)) if names_a_section(clause.text) else None
+    is_a_job = design and design.name == "team" and brief.kind.voice == "I"  # "maths teacher"
+    if clause.follows == "with" or clause.is_label or (design and not is_a_job):
         return False
     if any(fact.kind is not Kind.PLACE for fact in facts_in(clause.text)):
         return False

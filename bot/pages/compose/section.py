@@ -22,6 +22,7 @@ class Design:
     builds_on: str = ""
     count: int = 3
     spare: int = 0
+    in_sentences: bool = False
     claims: str = ""
     sample: str = ""
     stand_in: str = ""

@@ -96,6 +96,8 @@ class Sorter:
 
     def _label(self, text: str) -> None:
         self.label = ""
+        if all(map(names_a_section, self._parts(text.removeprefix("with ")))):
+            text = text.removeprefix("with ")
         if not heading_in(text) or re.search(r"(?i)\b(?:these|following|include|with)\b", text):
             self.listing_sections = True
             return
@@ -156,7 +158,7 @@ class Sorter:
         elif said_so or (self.listing_sections and len(heading.split()) <= 5):
             if not said_so and re.search(r"\d", text):
                 return False
-            name = "other_list" if re.search(r"[^su']s$|^food$", heading) else "other_text"
+            name = "other_list" if re.search(r"[^su']s$", heading) else "other_text"
         else:
             return False
         added = section(name, capitalised(heading))

@@ -6,7 +6,7 @@ It never sees its earlier answers: it would repeat them in every section.
 import re
 from collections.abc import Callable, Sequence
 
-from bot.model.prompt import assistant, system, user
+from bot.model.prompt import Prompt, assistant, system, user
 from bot.model.writer import Writer
 from bot.pages.compose import answers
 from bot.pages.compose.opening import PageKind
@@ -17,16 +17,31 @@ MOST_ITEMS = 12
 _MOST_DESCRIBED = 6
 
 _ROLE = system("You write short, concrete website text, in plain words and short sentences.")
-# One example teaches a list's format and brevity better than any instruction. Sentences get
-# none, because an example's subject seeps into them.
-_LIST_EXAMPLE = (
-    user("List 2 exhibits at a science museum."),
-    assistant("1. Moon rock - Touch a piece of the Moon\n2. Steam hall - Giant engines at work"),
+# Examples teach format and brevity better than any instruction, and several on unlike subjects
+# lend the answer none of theirs. Paragraphs get none, because even so a subject seeps into them.
+_SLOGAN_EXAMPLES = (
+    user("Write a slogan of under 8 words for a locksmith."),
+    assistant("Back through your door in no time."),
+    user("Write a slogan of under 8 words for a kite festival."),
+    assistant("Fill the sky with colour."),
 )
-_FROM_THE_EXAMPLE = "science_museum moon_rock steam_hall giant_engine piece_of_the_moon"
+_LIST_EXAMPLES = (
+    user("List 2 exhibits at a science museum."),
+    assistant(
+        "1. Moon rock - Touch a piece of the Moon\n2. Steam hall - Giant engines, still at work"
+    ),
+    user("List 2 typical services of a tailor."),
+    assistant(
+        "1. Alterations - Hems and waists made to fit\n2. Bespoke - A suit cut for you alone"
+    ),
+)
+_FROM_THE_EXAMPLES = (
+    "science_museum moon_rock steam_hall giant_engine piece_of_the_moon hems_and_waists suit_cut "
+    "through_your_door fill_the_sky"
+)
 _TOKENS_AN_ITEM = {"cards": 26, "prices": 26, "faq": 44, "tags": 16, "timeline": 22, "gallery": 16}
 # The usual penalty steers a model off the subject's own words, so only a second try has one.
-_TRIES = ((0.3, 1.0), (0.7, 1.15))
+_TRIES = ((0.1, 1.0), (0.6, 1.1))
 _FEWEST_WORDS = 12
 
 
@@ -34,14 +49,17 @@ class Copywriter:
     def __init__(self, writer: Writer, request: str, kind: PageKind, subject: Subject) -> None:
         self._writer, self._kind, self._subject = writer, kind, subject
         # An article may speak of years and amounts; a business's would be invented.
-        self._known = answers.Known(request, kind.titled_by == "subject", _FROM_THE_EXAMPLE)
+        self._known = answers.Known(request, kind.titled_by == "subject", _FROM_THE_EXAMPLES)
 
     async def tagline(self, above: str) -> str:
         """`above` is what the header already says."""
+        if not self._kind.headline:
+            return ""
         ask = self._kind.headline.format(it=self._subject.unnamed, named=self._subject.named)
         for attempt in range(len(_TRIES)):
-            if found := answers.tagline(*await self._answer(ask, 28, attempt), self._known, above):
-                return found[0].title
+            answer = await self._answer(ask, 28, attempt, _SLOGAN_EXAMPLES)
+            if found := answers.tagline(*answer, self._known, above):
+                return found
         return ""
 
     async def fill(self, section: Section, others: Sequence[Section] = ()) -> None:
@@ -71,21 +89,19 @@ class Copywriter:
         section.unwritten = not (section.text if design.layout == "prose" else section.items)
 
     def _question(self, form: str, section: Section, count: int) -> str:
-        form = form.replace("{introduce}", self._kind.introduce)
-        return (
-            form.replace("{story}", self._kind.story)
-            .format(
-                count=count,
-                heading=section.heading,
-                lower=section.heading.lower(),
-                voice=self._kind.voice,
-                it=self._subject.unnamed,
-                named=self._subject.named,
-                facts=self._subject.facts,
-                at_place=self._subject.at_place,
-            )
-            .strip()
-        )
+        kind, subject = self._kind, self._subject
+        for part in ("introduce", "story", "audience"):
+            form = form.replace(f"{{{part}}}", getattr(kind, part))
+        return form.format(
+            count=count,
+            heading=section.heading,
+            lower=section.heading.lower(),
+            voice=kind.voice,
+            it=subject.unnamed,
+            named=subject.named,
+            facts=subject.facts,
+            at_place=subject.at_place,
+        ).strip()
 
     async def _prose(self, ask: str) -> str:
         """Sentences that invent facts are dropped, so what is left may be too thin to keep."""
@@ -105,21 +121,23 @@ class Copywriter:
         names = "\n".join(f"{number}. {item.title}" for number, item in enumerate(given, 1))
         ask = f"{earlier}{self._question(section.design.describe, section, len(given))}\n{names}"
         for attempt in range(len(_TRIES)):
-            answer = await self._answer(ask, len(given) * 28, attempt, items=len(given))
-            if written := [e for e in answers.items(*answer, "cards", self._known) if e.text]:
-                break
-        for item in given:
-            shared = [len(_words(item.title) & _words(each.title)) for each in written]
-            if any(shared):
-                item.text = written.pop(shared.index(max(shared))).text
+            answer = await self._answer(
+                ask, len(given) * 32, attempt, _LIST_EXAMPLES, items=len(given)
+            )
+            texts = _texts_for(given, answers.items(*answer, "cards", self._known))
+            if all(texts):  # A list that is described only in part looks broken.
+                for item, text in zip(given, texts, strict=True):
+                    item.text = text
+                return
 
     async def _list(self, ask: str, design: Design, count: int) -> list[Item]:
         """A second, freer try follows an answer with too few items that are of use."""
         best: list[Item] = []
         layout, most = design.layout, count + design.spare
+        examples = () if design.in_sentences else _LIST_EXAMPLES
         for attempt in range(len(_TRIES)):
             tokens = most * _TOKENS_AN_ITEM.get(layout, 26)
-            text, cut_off = await self._answer(ask, tokens, attempt, items=most)
+            text, cut_off = await self._answer(ask, tokens, attempt, examples, items=most)
             best = max(best, answers.items(text, cut_off, layout, self._known)[:most], key=len)
             if len(best) >= count - count // 4:
                 break
@@ -130,6 +148,7 @@ class Copywriter:
         ask: str,
         tokens: int,
         attempt: int = 0,
+        examples: Prompt = (),
         *,
         items: int = 0,
         until: Callable[[str], bool] | None = None,
@@ -137,7 +156,7 @@ class Copywriter:
         """The text, and whether it was cut short."""
         temperature, penalty = _TRIES[attempt]
         answer = await self._writer.write(
-            [_ROLE, *(_LIST_EXAMPLE if items else ()), user(ask)],
+            [_ROLE, *examples, user(ask)],
             max_tokens=tokens + attempt * tokens // 2,
             temperature=temperature,
             repeat_penalty=penalty,
@@ -145,6 +164,15 @@ class Copywriter:
             on_text=until,
         )
         return answer.text, answer.cut_off or bool(until and until(answer.text))
+
+
+def _texts_for(given: list[Item], written: list[Item]) -> list[str]:
+    """Each item's description, found by the words of its name."""
+    texts = []
+    for item in given:
+        shared = [len(_words(item.title) & _words(each.title)) for each in written]
+        texts.append(written.pop(shared.index(max(shared))).text if any(shared) else "")
+    return texts
 
 
 def _words(text: str) -> set[str]:

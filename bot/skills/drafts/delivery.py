@@ -20,6 +20,7 @@ from storage.drafts import Change, Page, Version
 log = logging.getLogger(__name__)
 
 TOOL = "drafts"
+LISTED_AT_ONCE = 8
 NO_DRAFT = "No draft is open. Ask me for a page, send an .html file, or pick one from /drafts."
 DELETED = "That draft has been deleted. /drafts lists the others."
 _REF = re.compile(r"draft:(\d+):(\d+)")

@@ -5,7 +5,8 @@ import re
 from bot.core.errors import PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, excerpt
-from bot.skills.drafts import delivery, paging
+from bot.skills.drafts import delivery
+from bot.skills.everyday.paging import Page
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
 from bot.skills.turn import Turn
@@ -17,9 +18,10 @@ _RENAMING = "draft being renamed"
 
 
 async def list_all(turn: Turn) -> Outcome:
-    start = turn.numbers(1)[0] if turn.message.button else 0
+    wanted = turn.numbers(1)[0] if turn.message.button else 0
     found = await drafts.in_chat(turn.db, turn.place.chat_id)
-    shown, more = paging.page(found, start, "draft-list")
+    page = Page(len(found), delivery.LISTED_AT_ONCE, wanted)
+    shown, more = found[page.items], page.buttons("draft-list:{}", back="Newer", on="Older")
     text: list[str | Span] = [bold("Drafts")]
     rows = []
     for draft in shown:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, excerpt
 from bot.core.route import Route
-from bot.skills.drafts import delivery, paging
+from bot.skills.drafts import delivery
+from bot.skills.everyday.paging import Page, in_rows
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
 from bot.skills.turn import Turn
@@ -79,8 +80,8 @@ async def version_tapped(turn: Turn) -> Outcome:
 
 
 async def list_tapped(turn: Turn) -> Outcome:
-    draft_id, start = turn.numbers(2)
-    return await _listed(turn, await delivery.load(turn, draft_id), start)
+    draft_id, wanted = turn.numbers(2)
+    return await _listed(turn, await delivery.load(turn, draft_id), wanted)
 
 
 async def list_asked(turn: Turn) -> Outcome:
@@ -123,16 +124,17 @@ async def _restore(turn: Turn, target: Version, summary: str, crossed: list[Vers
     )
 
 
-async def _listed(turn: Turn, here: Version, start: int) -> Outcome:
+async def _listed(turn: Turn, here: Version, wanted: int) -> Outcome:
     draft = here.draft
     history = await drafts.history(turn.db, draft)
-    shown, more = paging.page(list(history.items()), start, f"draft-versions:{draft.id}")
+    page = Page(len(history), delivery.LISTED_AT_ONCE, wanted)
+    shown = list(history.items())[page.items]
+    more = page.buttons(f"draft-versions:{draft.id}:{{}}", back="Newer", on="Older")
     text: list[str | Span] = [bold(draft.title), " · versions"]
     for number, change in shown:
         by = f" ({change.author})" if turn.place.is_group else ""
         mark = " ← current" if number == draft.version else ""
         text.append(f"\n{number}. {delivery.sentence(excerpt(change.summary, 80))}{by}{mark}")
     buttons = [Button(f"v{number}", f"draft-go:{draft.id}:{number}") for number, _ in shown]
-    rows = [buttons[at : at + 4] for at in range(0, len(buttons), 4)]
-    reply = Reply(text, [*rows, *more])
+    reply = Reply(text, [*in_rows(buttons, 4), *more])
     return Outcome([reply], Handling.LOOKUP, tool=delivery.TOOL, summary="listed the versions")

@@ -23,12 +23,20 @@ _SOON_HOURS = 3
 
 async def keep(turn: Turn, reminder: Reminder) -> Reminder:
     reminder = await reminders.save(turn.db, reminder, turn.id, turn.now.timestamp())
-    signal = f"ring:{reminder.id}"
     if reminder.state == "waiting" and (due := due_of(reminder)):
-        await turn.set_timer(signal, due, Place(reminder.chat_id, reminder.topic_id))
+        await ring_at(turn, reminder, due)
     else:
-        await turn.cancel_timer(signal)
+        await turn.cancel_timer(_signal(reminder))
     return reminder
+
+
+async def ring_at(turn: Turn, reminder: Reminder, moment: datetime) -> None:
+    """Sets the timer alone, so the reminder still says when it was due."""
+    await turn.set_timer(_signal(reminder), moment, Place(reminder.chat_id, reminder.topic_id))
+
+
+def _signal(reminder: Reminder) -> str:
+    return f"ring:{reminder.id}"
 
 
 def timed(reminder: Reminder, due: Due) -> Reminder:

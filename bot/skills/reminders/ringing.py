@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from bot.core.errors import NotAllowedError
-from bot.core.message import TERMINAL_CHAT, Place
+from bot.core.message import TERMINAL_CHAT
 from bot.core.record import Handling
 from bot.core.reply import Button, Reply, Text, bold, strike
 from bot.skills.everyday.turns import decline, tapped_message
@@ -40,7 +40,7 @@ async def ring(turn: Turn) -> Outcome:
         await book.keep(turn, reminder)
         return Outcome()
     if not await _has_access(turn):
-        await _try_at(turn, reminder, turn.now + _HELD_FOR)
+        await book.ring_at(turn, reminder, turn.now + _HELD_FOR)
         return Outcome()
     schedule = book.schedule_of(reminder)
     following = schedule.next_after(turn.now) if schedule else None
@@ -58,7 +58,7 @@ async def resume(turn: Turn) -> None:
     """Ring now what fell due while this chat had no access."""
     for reminder in await reminders.waiting(turn.db, turn.place.chat_id):
         if (due := book.due_of(reminder)) and due <= turn.now:
-            await _try_at(turn, reminder, due)
+            await book.ring_at(turn, reminder, due)
 
 
 async def _has_access(turn: Turn) -> bool:
@@ -67,11 +67,6 @@ async def _has_access(turn: Turn) -> bool:
         group = await people.group(turn.db, chat_id)
         return group is not None and group.served
     return chat_id == TERMINAL_CHAT or await people.role_of(turn.db, chat_id, owners) is not None
-
-
-async def _try_at(turn: Turn, reminder: Reminder, moment: datetime) -> None:
-    """Move the timer alone, so that the reminder still says when it was due."""
-    await turn.set_timer(f"ring:{reminder.id}", moment, Place(reminder.chat_id, reminder.topic_id))
 
 
 async def on_delivered(turn: Turn) -> Outcome:

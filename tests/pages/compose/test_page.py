@@ -7,7 +7,11 @@ from bot.model.writer import Writer
 from bot.pages.browser import Browser, find_browser
 from bot.pages.colours import parse_colour
 from bot.pages.compose import answers, themes
+from bot.pages.compose.opening import kinds
 from bot.pages.compose.page import compose, new_section
+from bot.pages.compose.section import Section, designs
+from bot.pages.compose.subject import Subject
+from bot.pages.compose.words import Copywriter
 from tests.support.ollama import MODEL
 
 EVERYTHING = (
@@ -63,6 +67,33 @@ async def test_switching_the_theme_back_restores_every_byte(writer):
     dark = themes.switch_theme(page, "midnight")
     assert themes.theme_of(dark) == "midnight"
     assert themes.switch_theme(dark, "warm") == page
+
+
+@pytest.mark.parametrize("kind", kinds())
+async def test_every_section_can_be_asked_for_on_every_kind_of_page(writer, ollama, kind):
+    subject = Subject("Tock, a clock shop", "a clock shop")
+    copywriter = Copywriter(writer, "", kinds()[kind], subject)
+    ollama.default = (
+        "1. Is it a clock? Yes - it ticks all day and all night, as every good clock does."
+    )
+    await copywriter.tagline("Tock")
+    for design in filter(lambda design: design.ask, designs().values()):
+        await copywriter.fill(Section(design, "Heading", count=1))
+    assert all("clock shop" in each["messages"][-1]["content"] for each in ollama.requests)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["1. Rye - Good bread\n2. Bun - Good bread", "1. Rye - Rye is nice\n2. Bun - Buns are nice"],
+)
+def test_descriptions_that_say_nothing_are_dropped(answer):
+    found = answers.items(answer, False, "cards", answers.Known(""))
+    assert [(item.title, item.text) for item in found] == [("Rye", ""), ("Bun", "")]
+
+
+async def test_a_sample_schedule_holds_the_talks(writer):
+    page = (await compose(writer, "page for our conference with speakers and a schedule", str)).html
+    assert "Do boats sail?" in page.partition('id="schedule"')[2]
 
 
 async def test_a_short_list_says_that_it_is_short(writer):

@@ -147,6 +147,16 @@ def test_ordinary_words_are_no_facts(text):
     assert facts_in(text) == []
 
 
+def test_a_job_after_a_name_is_no_section_and_a_label_may_close_a_list_of_sections():
+    plan = planned("cv for Al Roy, maths teacher, with skills")
+    assert (plan.eyebrow, [each.id for each in plan.sections]) == (
+        "Maths teacher",
+        ["about", "skills", "contact"],
+    )
+    plan = planned("page for our fair, with what to bring and contact: jo@example.org")
+    assert {"bring", "contact"} <= {each.id for each in plan.sections}
+
+
 @pytest.mark.parametrize(
     ("start", "first"), [("", "14:00"), (" at 4pm", "16:00"), (" at 11:30", "11:00")]
 )

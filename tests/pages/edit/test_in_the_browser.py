@@ -95,7 +95,7 @@ ADDS = "items.push(entry.value); render();"
         ),
         (
             "when I add an item, don't allow duplicates",
-            f"items.sort().reverse(); {ADDS}",
+            f"{ADDS} entry.value = '';",
             f"if (items.includes(entry.value)) return; {ADDS}",
             "taken only once",
         ),
@@ -145,7 +145,7 @@ async def test_code_that_cannot_be_confirmed_says_so(browser, writer, ollama):
             "shopping",
             "when I add an item it goes on top",
             add_item("items.push(entry); render();"),
-            "object",
+            "no longer showed",
         ),
         (
             "shopping",
