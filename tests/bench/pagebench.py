@@ -39,8 +39,7 @@ async def _measure_all(names, measure, options):
         for name in names:
             writer = Writer(engine)
             result = await measure(name, writer, browser, options.out)
-            usage, result["seconds"] = writer.usage, round(result["seconds"], 1)
-            result.update(inferences=usage.inferences, tokens_written=usage.answer_tokens)
+            result.update(seconds=round(result["seconds"], 1), inferences=writer.usage.inferences)
             (options.out / f"{name}.json").write_text(json.dumps(result))
     finally:
         await browser.aclose()

@@ -121,9 +121,8 @@ def items(answer: str, cut_off: bool, layout: str, known: Known) -> list[Item]:
     unique = list({item.title.lower(): item for item in found if item}.values())
     texts = [item.text.lower() for item in unique]
     # Words that are the same for several, or that only say the name again, describe nothing.
-    if any(text and texts.count(text) > 1 for text in texts) or all(
-        item.text.lower().startswith(item.title.lower().removesuffix("s")) for item in unique
-    ):
+    echoes = sum(each.text.lower().startswith(each.title.lower().rstrip("s")) for each in unique)
+    if any(text and texts.count(text) > 1 for text in texts) or 2 * echoes > len(unique):
         return [Item(item.title) for item in unique]
     described = [item for item in unique if item.text]
     return described if layout == "cards" and len(described) > 1 else unique

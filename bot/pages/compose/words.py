@@ -42,6 +42,7 @@ _FROM_THE_EXAMPLES = (
 _TOKENS_AN_ITEM = {"cards": 26, "prices": 26, "faq": 44, "tags": 16, "timeline": 22, "gallery": 16}
 # The usual penalty steers a model off the subject's own words, so only a second try has one.
 _TRIES = ((0.1, 1.0), (0.6, 1.1))
+_PROSE_TRIES = 3
 _FEWEST_WORDS = 12
 
 
@@ -85,8 +86,12 @@ class Copywriter:
         if design.layout == "prose":
             section.text = await self._prose(ask)
         else:
-            section.items = await self._list(ask, design, count)
+            section.items = await self._list(ask, design, count, self._named_in(earlier))
         section.unwritten = not (section.text if design.layout == "prose" else section.items)
+
+    def _named_in(self, earlier: str) -> set[str]:
+        """The ingredients that a dish is named for, which a model's method may forget."""
+        return {stem for stem in _stems(self._subject.named) & _stems(earlier) if len(stem) > 3}
 
     def _question(self, form: str, section: Section, count: int) -> str:
         kind, subject = self._kind, self._subject
@@ -106,13 +111,13 @@ class Copywriter:
     async def _prose(self, ask: str) -> str:
         """Sentences that invent facts are dropped, so what is left may be too thin to keep."""
         best = ""
-        for attempt in range(len(_TRIES)):
+        for attempt in range(_PROSE_TRIES):
             text, cut_off = await self._answer(
                 f"{self._subject.facts}\n{ask}".strip(), 64, attempt, until=answers.is_long_enough
             )
             found = answers.prose(text, cut_off, self._known)
             best = max([best, *(item.title for item in found)], key=len)
-            if len(best.split()) >= _FEWEST_WORDS:
+            if len(best.split()) >= _FEWEST_WORDS or (best and attempt):
                 break
         return best
 
@@ -130,16 +135,20 @@ class Copywriter:
                     item.text = text
                 return
 
-    async def _list(self, ask: str, design: Design, count: int) -> list[Item]:
-        """A second, freer try follows an answer with too few items that are of use."""
+    async def _list(self, ask: str, design: Design, count: int, needed: set[str]) -> list[Item]:
+        """A second, freer try follows an answer with too few items, or without a needed word."""
+
+        def merit(found: list[Item]) -> tuple[bool, int]:
+            return needed <= _stems(" ".join(item.title for item in found)), len(found)
+
         best: list[Item] = []
         layout, most = design.layout, count + design.spare
         examples = () if design.in_sentences else _LIST_EXAMPLES
         for attempt in range(len(_TRIES)):
             tokens = most * _TOKENS_AN_ITEM.get(layout, 26)
             text, cut_off = await self._answer(ask, tokens, attempt, examples, items=most)
-            best = max(best, answers.items(text, cut_off, layout, self._known)[:most], key=len)
-            if len(best) >= count - count // 4:
+            best = max(best, answers.items(text, cut_off, layout, self._known)[:most], key=merit)
+            if merit(best) >= (True, count - count // 4):
                 break
         return best
 
@@ -154,10 +163,10 @@ class Copywriter:
         until: Callable[[str], bool] | None = None,
     ) -> tuple[str, bool]:
         """The text, and whether it was cut short."""
-        temperature, penalty = _TRIES[attempt]
+        temperature, penalty = _TRIES[min(attempt, 1)]
         answer = await self._writer.write(
             [_ROLE, *examples, user(ask)],
-            max_tokens=tokens + attempt * tokens // 2,
+            max_tokens=tokens * 3 // 2 if attempt else tokens,
             temperature=temperature,
             repeat_penalty=penalty,
             stop=[f"\n{items + 1}."] if items else [],
@@ -173,6 +182,10 @@ def _texts_for(given: list[Item], written: list[Item]) -> list[str]:
         shared = [len(_words(item.title) & _words(each.title)) for each in written]
         texts.append(written.pop(shared.index(max(shared))).text if any(shared) else "")
     return texts
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s")[:5] for word in _words(text) - {"with"}}
 
 
 def _words(text: str) -> set[str]:

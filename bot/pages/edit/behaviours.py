@@ -1,15 +1,25 @@
 """The common wishes about behaviour, and how a rehearsal shows that each came true."""
 
 import re
+from collections import Counter
+from functools import partial
 
 from bot.pages.edit import javascript
 from bot.pages.edit.job import EditError
 from bot.pages.edit.rehearsal import Expectation, Use
 from bot.pages.lexicon import first_group, pattern, says
 
+_QUESTION = re.compile(r"\b(?:confirm|prompt)\(")
+_NUMBER = re.compile(r"(?<![\d-])\d+")
+
 
 def expected_of(request: str) -> list[Expectation]:
-    return [expectation for name, expectation in _BY_PHRASE.items() if says(name, request)]
+    expected = [expectation for name, expectation in _BY_PHRASE.items() if says(name, request)]
+    if later := pattern("tells_later").search(request):
+        number = int(later["number"]) + bool(later["past"])
+        hint = "Check it after the count has changed."
+        expected.append(Expectation(f"it came at {number}", hint, partial(_tells_at, number)))
+    return expected
 
 
 def require_given_values(request: str, code: str) -> None:
@@ -28,6 +38,9 @@ def require_given_values(request: str, code: str) -> None:
 
 def require_old_work(request: str, old: str, new: str) -> None:
     """Asked for one more thing, a small model may write it in place of what was there."""
+    asks = re.search(r"(?i)\b(?:ask|confirm|sure|prompt)", request)
+    if not asks and len(_QUESTION.findall(new)) > len(_QUESTION.findall(old)):
+        raise EditError("The model's code asks a question that you didn't ask for.")
     if says("does_less", request):
         return
     for name in javascript.names_at_work(old):
@@ -72,9 +85,15 @@ def _tells(old: Use, new: Use) -> bool:
     return bool(_words(new) - _words(old))
 
 
-def _tells_later(old: Use, new: Use) -> bool:
-    firsts = {m.action: m for m in reversed(new) if m.action.startswith(("open", "tap"))}
-    return not _words(list(firsts.values())) - _words(old)
+def _tells_at(number: int, old: Use, new: Use) -> bool:
+    """The page's own count stands at the number when the message first shows."""
+    usual = _words(old)
+    first = next((moment for moment in new if _words([moment]) - usual), None)
+    if first is None:
+        return False
+    counts = Counter(_NUMBER.findall(first.text))
+    was = Counter(_NUMBER.findall(old[0].text))
+    return counts[str(number)] > was[str(number)]
 
 
 def _words(use: Use) -> set[str]:
@@ -106,5 +125,4 @@ _BY_PHRASE = {
         "the same words were taken only once", "Return early if it is there.", _takes_each_once
     ),
     "tells": Expectation("a new message showed", "", _tells),
-    "tells_later": Expectation("the first tap showed none", "", _tells_later),
 }

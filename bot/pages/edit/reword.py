@@ -164,6 +164,8 @@ async def _reworded(job: Job, old: str) -> str:
     new = _vetted(old, await asking.words(job, lines, _room_for(job, old) + 60 * (way == "longer")))
     if (way == "shorter" and len(new) >= len(old)) or (way == "longer" and len(new) <= len(old)):
         return ""
+    if way == "reword" and not mentions and old.lower().rstrip(".!") in new.lower():
+        return ""  # It only added to the old words.
     if new and not _is_about_the_same(old, new):
         raise EditError("The model's new text is about something else.")
     if new and (lost := [text for text in kept if text.lower() not in new.lower()]):

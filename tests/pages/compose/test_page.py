@@ -91,6 +91,19 @@ def test_descriptions_that_say_nothing_are_dropped(answer):
     assert [(item.title, item.text) for item in found] == [("Rye", ""), ("Bun", "")]
 
 
+async def test_a_method_that_forgets_the_main_ingredient_is_asked_for_again(writer, ollama):
+    ollama.says("Sweet and golden, every time.")
+    ollama.says(
+        "\n".join(
+            f"{n}. {n} {name}"
+            for n, name in enumerate(["pears", "eggs", "limes", "figs", "nuts"], 1)
+        )
+    )
+    ollama.says("1. Beat the eggs\n2. Chop the figs\n3. Add the nuts\n4. Bake it")
+    ollama.says("1. Beat the eggs\n2. Slice the pears\n3. Bake it")
+    assert "Slice the pears" in (await compose(writer, "recipe page for pear pie", str)).html
+
+
 async def test_a_sample_schedule_holds_the_talks(writer):
     page = (await compose(writer, "page for our conference with speakers and a schedule", str)).html
     assert "Do boats sail?" in page.partition('id="schedule"')[2]

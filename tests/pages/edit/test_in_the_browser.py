@@ -150,7 +150,7 @@ async def test_code_that_cannot_be_confirmed_says_so(browser, writer, ollama):
         (
             "shopping",
             "adding an item should clear the box",
-            add_item(f'entry.value = ""; {ADDS}'),
+            add_item(f'entry.value = "" + ""; {ADDS}'),
             "no longer showed",
         ),
         (
@@ -163,7 +163,7 @@ async def test_code_that_cannot_be_confirmed_says_so(browser, writer, ollama):
             "counter",
             "alert me when I reach 4 laps",
             "function increase() { count++; show(); alert(4 - count + ' to go'); }",
-            "first tap showed none",
+            "came at 4",
         ),
         (
             "counter",
@@ -179,6 +179,31 @@ async def test_code_that_runs_but_is_plainly_wrong_is_refused(
     ollama.default = code
     with pytest.raises(EditError, match=why):
         await Editor(browser, writer).edit(sample(page), said)
+
+
+@pytest.mark.parametrize(
+    ("body", "why"),
+    [
+        ("if (count >= 4) alert('Done'); count++; show();", "came at 4"),
+        ("count++; show(); if (count == 4) confirm('Done');", "asks a question"),
+    ],
+)
+async def test_a_message_must_be_a_message_and_come_at_its_number(
+    browser, writer, ollama, body, why
+):
+    ollama.default, said = f"function increase() {{ {body} }}", "alert me when I reach 4 laps"
+    with pytest.raises(EditError, match=why):
+        await Editor(browser, writer).edit(sample("counter"), said)
+    ollama.says("function increase() { count++; show(); if (count == 4) alert('Done'); }")
+    assert "came at 4" in (await Editor(browser, writer).edit(sample("counter"), said)).remark
+
+
+async def test_a_field_that_is_emptied_before_it_is_read_is_put_right(browser, writer, ollama):
+    ollama.says(add_item('\n  entry.value = "";\n  items.push(entry.value);\n  render();\n'))
+    edited = await Editor(browser, writer).edit(
+        sample("shopping"), "adding an item should clear the box"
+    )
+    assert "the field was empty after use" in edited.remark
 
 
 async def test_enter_taps_the_button_with_no_model(browser, writer, ollama):
