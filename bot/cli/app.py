@@ -14,8 +14,6 @@ from bot.telegram.service import serving
 
 log = logging.getLogger(__name__)
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
-
 
 async def run_bot(settings: Settings, on_pairing: Callable[[str], None]) -> None:
     start_logging(settings.log_level, settings.token)
@@ -25,9 +23,8 @@ async def run_bot(settings: Settings, on_pairing: Callable[[str], None]) -> None
         nonlocal started
         async with serving(settings, on_pairing, Clock()):
             started = True
-            # What is loaded by now lives for good. Scanning it took a tenth of a busy bot's time.
+            # What is loaded by now lives for good, so the collector need not scan it again.
             gc.freeze()
-            gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
             await stop.wait()
 
     task = asyncio.create_task(serve())
