@@ -9,7 +9,7 @@ from bot.pages.compose.clauses import count_in
 from bot.pages.compose.facts import CONTACT, WHEN, WHERE, Fact, Kind, facts_in
 from bot.pages.compose.library import any_of, table
 from bot.pages.compose.section import Item, Section, capitalised, unique_id
-from bot.pages.compose.subject import occasion_of
+from bot.pages.compose.subject import occasion_of, stated_theme
 from bot.pages.compose.themes import theme_named
 
 MOST_SECTIONS = 12
@@ -78,8 +78,8 @@ def icons_in(text: str) -> list[str]:
 
 def icons_for(text: str, of_topic: str, otherwise: str) -> list[str]:
     """The header's two pictures. A stated theme, such as dinosaurs, comes before the topic's."""
-    themed = re.search(r"(?i)\w+(?=[ -]theme)", text)
-    own = icons_in(themed[0]) if themed else [] if of_topic else icons_in(text)[:1]
+    themed = stated_theme(text)
+    own = icons_in(themed) if themed else [] if of_topic else icons_in(text)[:1]
     main, small = (of_topic or otherwise).split()
     return [own[0], small] if own else [main, small]
 
@@ -88,7 +88,7 @@ def place_given(brief: Brief, offer: str) -> None:
     """Put given prices, wares and times into the section that suits them."""
     lists = [each for each in brief.sections if each.design.layout == "prices"]
     kind = brief.kind
-    is_shop = kind.titled_by == "name" and kind.name not in ("cause", "cv") and not kind.is_notice
+    is_shop = kind.titled_by == "name" and kind.name != "cv" and not kind.is_notice
     if brief.priced and (lists or (is_shop and len(brief.priced) > 1)):
         name = "menu" if brief.kind.name == "menu" else offer
         home = (

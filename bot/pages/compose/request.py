@@ -17,7 +17,7 @@ from bot.pages.compose.facts import (
 )
 from bot.pages.compose.opening import PageKind, tidy
 from bot.pages.compose.plan import topic_of
-from bot.pages.compose.section import design_named
+from bot.pages.compose.section import Design, design_named
 from bot.pages.compose.sorter import Sorter
 
 
@@ -55,12 +55,15 @@ def read_addition(request: str, kind: PageKind) -> Brief:
     return brief
 
 
+def _section_in(clause: Clause) -> Design | None:
+    return design_named(heading_in(clause.text)) if names_a_section(clause.text) else None
+
+
 def _says_what_it_is(clause: Clause) -> bool:
     """ "A bike repair shop" does, and "a shop" or "our story" asks for a section."""
     if clause.follows or not re.match(r"(?i)(?:an?|my|our) ", clause.text):
         return False
-    design = design_named(heading_in(clause.text))
-    if design and names_a_section(clause.text):
+    if design := _section_in(clause):
         return design.name == "products" and len(heading_in(clause.text).split()) > 1
     return clause.text[0] in "aA" or bool(topic_of(clause.text))
 
@@ -89,7 +92,7 @@ def _subject_first(text: str) -> str:
 
 def _completes_opening(brief: Brief, clause: Clause) -> bool:
     """A name after its description, or a job after a name."""
-    design = design_named(heading_in(clause.text)) if names_a_section(clause.text) else None
+    design = _section_in(clause)
     is_a_job = design and design.name == "team" and brief.kind.voice == "I"  # "maths teacher"
     if clause.follows == "with" or clause.is_label or (design and not is_a_job):
         return False

@@ -39,7 +39,7 @@ def subject_of(brief: Brief) -> Subject:
     if kind.name == "greeting":  # Who they are to the sender is only in the request's own words.
         occasion = without_asking(brief.request)[:_LONGEST_PHRASE]
         return Subject(name or "them", name or "them", f"For a {occasion.removeprefix('a ')}:")
-    what = _with_article(brief.subject) if brief.subject else ""
+    what = _with_article(brief.subject)
     named = ", ".join(filter(None, [name, what]))[:_LONGEST_PHRASE] or f"a {kind.name}"
     is_its_name = kind.titled_by == "occasion" or not what  # "A fundraiser" alone says nothing.
     return Subject(named, named if is_its_name else what[:_LONGEST_PHRASE], _facts(brief))
@@ -55,11 +55,16 @@ def occasion_of(brief: Brief) -> str:
     return brief.name
 
 
+def stated_theme(text: str) -> str:
+    """The "pirate" of "pirate theme"; empty when there is none."""
+    return match[0] if (match := re.search(r"(?i)\w+(?=[ -]theme)", text)) else ""
+
+
 def _event(brief: Brief) -> Subject:
-    name, what = occasion_of(brief), _with_article(brief.subject) if brief.subject else ""
+    name, what = occasion_of(brief), _with_article(brief.subject)
     says_what = any_of(brief.kind.words).search(brief.subject) and name == brief.name
-    theme = re.search(r"(?i)\w+(?=[ -]theme)", brief.request)
-    extra = f", with {_with_article(theme[0].lower())} theme" if theme else ""
+    theme = stated_theme(brief.request)
+    extra = f", with {_with_article(theme.lower())} theme" if theme else ""
     named = ", ".join(filter(None, [name, what])) if says_what else name or what or "an event"
     unnamed = what if says_what else named
     named, unnamed = (each[:_LONGEST_PHRASE] + extra for each in (named, unnamed))
@@ -69,7 +74,7 @@ def _event(brief: Brief) -> Subject:
 
 def _with_article(words: str) -> str:
     head = re.split(r" (?:in|for|of|on|at|with) ", words)[0]
-    if re.match(r"(?i)(?:an?|the|my|our) ", words) or re.search(r"[^su']s$", head):
+    if not words or re.match(r"(?i)(?:an?|the|my|our) ", words) or re.search(r"[^su']s$", head):
         return words
     return f"{'an' if re.match('(?i)[aeio]|un[^i]', words) else 'a'} {words}"
 

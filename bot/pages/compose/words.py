@@ -77,7 +77,7 @@ class Copywriter:
         # What a price of the user's own buys is not for the model to guess.
         is_theirs = design.usual and not all(item.is_sample for item in section.items)
         if is_bare and design.describe and not is_theirs and len(section.items) <= _MOST_DESCRIBED:
-            await self._describe(section, earlier)
+            await self._describe(section)
 
     async def _invent(self, section: Section, earlier: str) -> None:
         design = section.design
@@ -121,10 +121,10 @@ class Copywriter:
                 break
         return best
 
-    async def _describe(self, section: Section, earlier: str) -> None:
+    async def _describe(self, section: Section) -> None:
         given = section.items
         names = "\n".join(f"{number}. {item.title}" for number, item in enumerate(given, 1))
-        ask = f"{earlier}{self._question(section.design.describe, section, len(given))}\n{names}"
+        ask = f"{self._question(section.design.describe, section, len(given))}\n{names}"
         for attempt in range(len(_TRIES)):
             answer = await self._answer(
                 ask, len(given) * 32, attempt, _LIST_EXAMPLES, items=len(given)

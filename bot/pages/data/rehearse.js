@@ -16,8 +16,9 @@ async () => {
     const before = text() + marks();
     act();
     await new Promise(done => setTimeout(done));
+    const after = { text: text(), marks: marks() };
     steps.push({
-      action, typed, agrees, dialogs, text: text(), marks: marks(), changed: text() + marks() != before,
+      action, typed, agrees, dialogs, ...after, changed: after.text + after.marks != before,
       fields: fields().map(e => e.value), stored: Object.keys(localStorage),
     });
     dialogs = [];

@@ -26,7 +26,7 @@ _COMMON = 2e-6  # A rarer neighbour is no likelier than a word that the dictiona
 
 
 class Speller:
-    """One proofreading's. It is not kept, as its dictionary takes some 25 MB."""
+    """One proofreading's. It is not kept, as its dictionary is large."""
 
     @cached_property
     def _dictionary(self) -> "SpellChecker":
@@ -43,8 +43,8 @@ class Speller:
         sound = {at: new for at, new in offered.items() if self._knows(new)}
         # One real word for another is grammar, and more than a few are a rewrite.
         grammar = [at for at in sound if self._knows(words[at])]
-        for at in grammar if len(grammar) > 1 + len(words) // 15 else ():
-            del sound[at]
+        if len(grammar) > 1 + len(words) // 15:
+            sound = {at: new for at, new in sound.items() if at not in grammar}
         places = iter(range(len(words)))
 
         def mended(match: re.Match[str]) -> str:
