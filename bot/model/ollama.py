@@ -22,8 +22,13 @@ class _Delta(BaseModel):
     thinking: str = ""
 
 
+class _Token(BaseModel):
+    logprob: float = 0
+
+
 class Chunk(BaseModel):
     message: _Delta = _Delta()
+    logprobs: list[_Token] | None = None
     done: bool = False
     done_reason: str = ""
     error: str = ""

@@ -1,9 +1,13 @@
 """How the rest of the bot asks the model for words."""
 
+import math
+import re
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Sequence
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
+from itertools import accumulate
+from statistics import fmean
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -26,6 +30,28 @@ class Completion:
     text: str
     cut_off: bool
     """The token limit ended it, not the model."""
+    pieces: tuple[tuple[str, float], ...] = ()
+    """The text as it came, each piece with its log-probability, if `with_odds` asked for them."""
+
+    def sureness(self, phrase: str) -> float:
+        """The chance that the model, having begun the phrase, would finish it so; 1 if unknown.
+
+        A name that it knows runs on with near certainty, and one that it makes up does not.
+        """
+        return math.exp(sum(self._logprobs(phrase)[1:]))
+
+    def fluency(self, phrase: str) -> float:
+        """The mean chance (geometric) of the phrase's pieces; 1 if unknown. Nonsense is low."""
+        return math.exp(fmean(self._logprobs(phrase) or [0]))
+
+    def _logprobs(self, phrase: str) -> list[float]:
+        found = re.search(re.escape(phrase), "".join(text for text, _ in self.pieces), re.I)
+        ends = accumulate(len(text) for text, _ in self.pieces)
+        return [
+            logprob
+            for end, (text, logprob) in zip(ends, self.pieces, strict=True)
+            if found and end > found.start() and end - len(text) < found.end()
+        ]
 
 
 @dataclass
@@ -95,6 +121,7 @@ class Writer:
         on_text: OnText | None = None,
         schema: dict[str, Any] | None = None,
         model: str | None = None,
+        with_odds: bool = False,
         **options: float,
     ) -> Completion:
         """Raises TooLongError unless the window holds the prompt and `max_tokens` more.
@@ -124,6 +151,8 @@ class Writer:
                     request["options"]["stop"] = list(stop)
                 if schema:
                     request["format"] = schema
+                if with_odds:
+                    request["logprobs"] = True
                 completion, reasoned = await self._stream(profile, prompt, request, on_text)
                 if not thinks and (reasoned or not completion.cut_off):
                     profile.always_thinks = reasoned
@@ -153,10 +182,14 @@ class Writer:
         self.usage.estimated_tokens += profile.budget.estimate(prompt)
         held = profile.may_leak and not request["think"]
         raw, shown, thought, last = "", "", False, Chunk()
+        pieces: list[tuple[str, float]] = []
         try:
             async with aclosing(self._engine.ollama.chat(request)) as chunks:
                 async for last in chunks:
                     raw += last.message.content
+                    if last.logprobs:
+                        logprob = sum(token.logprob for token in last.logprobs)
+                        pieces.append((last.message.content, logprob))
                     thought = thought or bool(last.message.thinking)
                     held = held and not thought and not has_unopened_reasoning(raw)
                     if held or (answer := answer_in(raw, final=False)) == shown:
@@ -174,4 +207,4 @@ class Writer:
         if held and cut_off:  # It may all be reasoning whose closing mark never came.
             return Completion("", cut_off), True
         answer = answer_in(raw, final=True)
-        return Completion(answer, cut_off), thought or answer != raw
+        return Completion(answer, cut_off, tuple(pieces)), thought or answer != raw

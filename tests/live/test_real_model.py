@@ -9,6 +9,7 @@ from bot.core.errors import PocketdeskError, TooLongError
 from bot.core.settings import Settings
 from bot.model import library
 from bot.model.prompt import Line
+from bot.model.writer import Writer
 from tests.support.machine import Machine, free_port
 
 pytestmark = pytest.mark.needs("ollama")
@@ -85,3 +86,11 @@ async def test_doctor_reads_the_real_model(host, tmp_path):
         output = await machine.run("doctor", status=1)  # It has no token.
     assert f"{MODEL} is installed" in output
     assert "reads only 8,192 tokens" in output
+
+
+async def test_ollama_gives_the_odds_of_each_piece(desk):
+    answer = await Writer(desk.services.engine).write(
+        [Line("user", ESSAY)], max_tokens=12, with_odds=True
+    )
+    assert "".join(text for text, _ in answer.pieces).strip() == answer.text.strip()
+    assert 0 < answer.fluency(answer.text) < 1

@@ -26,6 +26,8 @@ class Answer:
     end: str = "stop"
     """stop, length, error (a line under HTTP 200), silence (no done line) or reset."""
     status: int = 200
+    doubts: str = ""
+    """Words that it gives low odds, when odds are asked for."""
     closed: asyncio.Event = field(default_factory=asyncio.Event)
     """Set when the client hung up early."""
 
@@ -138,12 +140,12 @@ class ScriptedOllama:
         if answer.status != 200:
             return web.json_response({"error": answer.text}, status=answer.status)
         try:
-            return await self._stream(request, answer, counted, counted - cached)
+            return await self._stream(request, body, answer, counted, counted - cached)
         except (asyncio.CancelledError, ConnectionError):
             answer.closed.set()
             raise asyncio.CancelledError from None
 
-    async def _stream(self, request, answer, counted, read):
+    async def _stream(self, request, body, answer, counted, read):
         response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
 
         async def send(line):
@@ -157,7 +159,11 @@ class ScriptedOllama:
         for index, chunk in enumerate([*chunks, ""]):
             if answer.gate and index == answer.gate_after:
                 await answer.gate.wait()
-            await send({"message": {"role": "assistant", "content": chunk}, "done": False})
+            line = {"message": {"role": "assistant", "content": chunk}, "done": False}
+            if body.get("logprobs") and chunk:
+                logprob = -5 if chunk.strip() in answer.doubts.split() else -0.01
+                line["logprobs"] = [{"token": chunk, "logprob": logprob}]
+            await send(line)
             if answer.delay:
                 await asyncio.sleep(answer.delay)
         if answer.end == "reset":
