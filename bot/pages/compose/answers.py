@@ -18,7 +18,7 @@ _NOT_WORDS = re.compile(
 _ABOUT_THE_TASK = re.compile(
     r"(?i)\b(?:this|the|my) (?:response|section|slogan|tagline)\b|\buser requests?\b"
     r"|\b(?:given|provided) (?:facts|information)\b|\b(?:two|one|short|warm) sentences?\b"
-    r"|\bbrief overview\b|[\"“](?:We|I|Come),?[\"”]"
+    r"|\bbrief overview\b|\bwebsite text\b|\bconcise\b|[\"“](?:We|I|Come),?[\"”]"
 )
 # A model lends every business a history and credentials.
 _BOAST = re.compile(
@@ -63,6 +63,10 @@ class Known:
         return all(claim.lower() in self.request.lower() for claim in claims)
 
 
+def bullets(answer: str) -> list[str]:
+    return [_BULLET.sub("", line) for line in _lines(answer) if _BULLET.match(line)]
+
+
 def tagline(answer: str, cut_off: bool, known: Known, above: str) -> str:
     lines = _lines(answer)
     if not lines or (cut_off and len(lines) == 1):
@@ -73,12 +77,10 @@ def tagline(answer: str, cut_off: bool, known: Known, above: str) -> str:
     is_name = name.lower() in f"tagline slogan {known.request.lower()}"
     if slogan and (is_name or len(slogan.split()) > 4):
         line = slogan
-    stems = [word[:4] for word in _WORD.findall(line.lower()) if len(word) > 3]
-    stutters = len(set(stems)) < len(stems)
     is_a_new_name = any(brand not in known.request for brand in _BRAND.findall(line)) or (
         re.fullmatch(r"(?:[A-Z]\S* ){1,3}\w+\.?", line) and line.split()[-1][:5] in above
     )
-    if stutters or is_a_new_name:
+    if _stutters(line) or is_a_new_name:
         return ""
     says_more = len({*_WORD.findall(line.lower())} - {*_WORD.findall(above.lower())}) > 1
     return capitalised(line) if known.allows(line) and says_more and len(line) < 110 else ""
@@ -169,6 +171,7 @@ def _item(entry: str, layout: str, known: Known) -> Item | None:
     if not known.allows(title) or len(title) > (40 if layout == "tags" else 200):
         return None
     keeps_text = layout not in ("tags", "gallery") and known.allows(text)
+    keeps_text = keeps_text and not (len(text.split()) < 10 and _stutters(text, 6))
     title = title if layout == "quotes" else title.rstrip(".")
     return Item(capitalised(title), capitalised(text.rstrip(".")) if keeps_text else "")
 
@@ -187,6 +190,11 @@ def _questions(answer: str, cut_off: bool, known: Known) -> list[Item]:
         read = prose(item.text, cut_off and item is found[-1], known)
         item.text = capitalised(read[0].title) if read else ""
     return [item for item in found if item.text and known.allows(item.title)]
+
+
+def _stutters(words: str, stem: int = 4) -> bool:
+    stems = [word[:stem] for word in _WORD.findall(words.lower()) if len(word) > 3]
+    return len(set(stems)) < len(stems)
 
 
 def _divided(entry: str) -> tuple[str, str]:

@@ -30,6 +30,9 @@ STYLING = re.compile(
     r"(?i)\b(?:themed?|style[ds]?|colou?r(?:s|ed| scheme)?|fonts?|look(?:ing)?|vibes?|mode|tone"
     r"|palette|background)\b|^(?:make|keep) it\b|^use\b"
 )
+OFFERS = re.compile(
+    r"(?i)^(?:(?:we|i) (?:sell|serve|offer|teach|do|speciali[sz]e in)|selling|offering|serving) "
+)
 ASIDE = re.compile(
     r"(?i)^(?:(?:and|but|so) )?(?:he|she|it|they|i|we|you|my|our|his|her|this|that|which|who"
     r"|thanks?|please$|pls|nothing|something|don'?t|home$|hero|header|footer|nav)\b"

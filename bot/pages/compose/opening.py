@@ -38,6 +38,10 @@ CALLED = re.compile(
     r"|(?P<plain>[^\s,.;:!?()]+(?: (?!(?:in|at|on|with|that|which|for|and)\b)[^\s,.;:!?()]+){0,4}))"
 )
 _NAMED = re.compile(rf"(?<![\w'’]){NAME}(?: \d{{4}}\b)?")
+_TRAVEL = re.compile(
+    r"(?i:travel|trip|itinerary|weekend|holiday|visit|touris|city|days? in)|\b(?:to|in|for) [A-Z]"
+)
+_TELLING_NAME = re.compile(r" (Festival|Conference|Hackathon|Club|Society|Choir)\b(?! [A-Z])")
 _EDGE = re.compile(r"(?i)^(?:\W*\b(?:an?|my|our|for|is)\b)+|(?:\b(?:for|by|an?|my|please|of)\W*)+$")
 
 
@@ -54,10 +58,10 @@ class PageKind:
     voice: str = "We"
     introduce: str = 'Say in two sentences what we do at {named}. Start with "We".'
     story: str = 'Say in two sentences why {named} began. Start with "{voice}".'
-    headline: str = "Write a slogan of under 8 words for {it}."
+    headline: str = "Write a plain headline of under 9 words for the website of {it}."
     contact: str = "A question about {name}? Just ask."
     audience: str = "customers of {named}"
-    schedule: str = ""
+    sells: bool = False
     titled_by: str = "name"
     is_event: bool = False
     is_notice: bool = False
@@ -103,6 +107,10 @@ def kind_of(words: str) -> PageKind:
         matching = [kind for kind in matching if kind.name != "article"]
     if re.search(r"(?i)\binvit", unnamed):
         return kinds()["invitation"]
+    if matching and matching[0].name == "guide" and not _TRAVEL.search(words):
+        return kinds()["article"]
+    if not matching and (head := _TELLING_NAME.search(words)):
+        return kind_of(head[1].lower())
     return matching[0] if matching else kinds()["business"]
 
 
@@ -121,6 +129,7 @@ def read_opening(words: str, kind: PageKind) -> Opening:
         before = tidy(_FILLER.sub(" ", any_of(STYLE_WORDS).sub(" ", before)))
     if kind.titled_by == "subject":
         rest = re.sub(r"(?i)^(?:my|our) |\bdifferent ", "", rest)
+        rest = re.sub("^an? ", "", rest) if kind.name == "recipe" else rest
         return Opening(
             kind, capitalised(tidy(rest or before, edges=False)), before * bool(rest), style
         )

@@ -1,20 +1,25 @@
 """Compose a whole page, or one more section for a page that exists."""
 
 import asyncio
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from bot.core.errors import ModelError, PocketdeskError
 from bot.model.writer import Writer
 from bot.pages.compose import plan as planning
+from bot.pages.compose import usual
 from bot.pages.compose.brief import Brief
 from bot.pages.compose.facts import CONTACT, WHEN, WHERE
 from bot.pages.compose.opening import kind_of
+from bot.pages.compose.recipe import write_recipe
 from bot.pages.compose.render import render_page, render_section, styles_of
 from bot.pages.compose.request import read_addition, read_request
 from bot.pages.compose.section import Section
 from bot.pages.compose.subject import Subject, subject_of
 from bot.pages.compose.words import MOST_ITEMS, Copywriter
+
+_OF_A_RECIPE = ("ingredients", "method")
 
 
 @dataclass(frozen=True)
@@ -39,14 +44,23 @@ class NewSection:
 async def compose(writer: Writer, request: str, report: Callable[[str], object]) -> Composed:
     brief = await asyncio.to_thread(read_request, request)
     plan = await asyncio.to_thread(planning.plan_page, brief)
-    copywriter = Copywriter(writer, request, brief.kind, subject_of(brief))
-    written = [each for each in plan.sections if each.design.ask]
+    subject = subject_of(brief)
+    copywriter = Copywriter(writer, request, brief.kind, subject)
+    # The host's own wording may name what the model wrote, so it comes last.
+    written = sorted((each for each in plan.sections if each.design.ask), key=usual.is_usual)
     async with writer.hold():
         report(f"Writing the headline (1 of {len(written) + 1})…")
         plan.tagline = await copywriter.tagline(f"{plan.eyebrow} {plan.title}")
         for number, each in enumerate(written, 2):
             report(f"Writing “{each.heading}” ({number} of {len(written) + 1})…")
-            await _write(copywriter, each, brief)
+            if brief.kind.name == "recipe" and each.design.name in _OF_A_RECIPE:
+                if not each.items and not each.unwritten:
+                    await write_recipe(
+                        writer, subject, copywriter.known, *map(brief.need, _OF_A_RECIPE)
+                    )
+                planning.dress(each, brief, was_given=_was_given(each))
+            else:
+                await _write(copywriter, each, brief, plan.name, plan.offer)
     to_fill_in = [*plan.to_fill_in, *(each.to_fill_in for each in plan.sections)]
     return Composed(
         plan.title, render_page(plan), list(filter(None, dict.fromkeys(to_fill_in))), _caveats(plan)
@@ -58,7 +72,8 @@ async def new_section(
 ) -> NewSection:
     """`request` is the user's wish ("add an FAQ"); `about` is a line that begins with the title."""
     brief = await asyncio.to_thread(read_addition, request, kind_of(about))
-    planning.place_given(brief, planning.topic_of(about).get("offer", "services"))
+    offer = planning.topic_of(about).get("offer", "services")
+    planning.place_given(brief, offer)
     if not brief.sections and (brief.notes or brief.given(WHEN + WHERE + CONTACT)):
         brief.need("contact" if brief.given(CONTACT) else "details")
     if not brief.sections:
@@ -67,12 +82,13 @@ async def new_section(
     planning.fill_details(brief)
     if (details := brief.find("details")) and details is not added and not added.design.ask:
         added.items += [item for item in details.items if not item.is_sample]
-    planning.finish([added], brief, about.partition(" - ")[0], taken_ids)
+    name = re.sub("^Our ", "our ", about.partition(" - ")[0])
+    planning.finish([added], brief, name, taken_ids)
     added.text = ""
     if added.design.ask:
         site = f'the website "{about}"'
         copywriter = Copywriter(writer, f"{about}. {request}", brief.kind, Subject(site, site))
-        await _write(copywriter, added, brief)
+        await _write(copywriter, added, brief, name, offer)
     if added.unwritten:
         raise ModelError(f"The model gave me no usable words for “{added.heading}”.")
     to_fill_in = [added.to_fill_in] if added.to_fill_in else []
@@ -80,11 +96,18 @@ async def new_section(
     return NewSection(added.id, added.heading, render_section(added), css, to_fill_in)
 
 
-async def _write(copywriter: Copywriter, section: Section, brief: Brief) -> None:
-    was_given = any(not item.is_sample for item in section.items)
+async def _write(
+    copywriter: Copywriter, section: Section, brief: Brief, name: str, offer: str
+) -> None:
+    was_given = _was_given(section)
+    usual.fill_as_usual(section, brief, name, offer)
     planning.spread_talks(section, brief)
-    await copywriter.fill(section, brief.sections)
+    await copywriter.fill(section)
     planning.dress(section, brief, was_given=was_given)
+
+
+def _was_given(section: Section) -> bool:
+    return any(not item.is_sample for item in section.items)
 
 
 def _caveats(plan: planning.Plan) -> list[str]:

@@ -8,7 +8,7 @@ from bot.pages.compose.brief import Brief
 from bot.pages.compose.clauses import count_in
 from bot.pages.compose.facts import CONTACT, WHEN, WHERE, Fact, Kind, facts_in
 from bot.pages.compose.library import any_of, table
-from bot.pages.compose.section import Item, Section, capitalised, unique_id
+from bot.pages.compose.section import Item, Section, capitalised, designs, unique_id
 from bot.pages.compose.subject import occasion_of, stated_theme
 from bot.pages.compose.themes import theme_named
 
@@ -25,6 +25,10 @@ class Plan:
     theme: str
     icons: list[str]
     sections: list[Section]
+    name: str = ""
+    """What a sentence calls the page's subject."""
+    offer: str = ""
+    """The section that holds what such a business offers."""
     eyebrow: str = ""
     tagline: str = ""
     when: str = ""
@@ -37,19 +41,14 @@ def plan_page(brief: Brief) -> Plan:
     kind, title = brief.kind, _title(brief)
     is_a_trade = kind.titled_by == "name" and kind.name != "menu" and not kind.is_notice
     topic = topic_of(f"{brief.subject} {brief.name}", brief.request if is_a_trade else "")
-    _add_usual_sections(brief, topic.get("offer", "services"))
+    offer = topic.get("offer", "services")
+    _add_usual_sections(brief, offer)
     _keep_stray_facts(brief, title)
     fill_details(brief)
     extra = [each for each in brief.sections if each.design.ask and not each.items][MOST_SECTIONS:]
     sections = sorted((each for each in brief.sections if each not in extra), key=_position)
-    finish(
-        sections,
-        brief,
-        occasion_of(brief)
-        or (f"the {brief.subject}" if kind.is_event and brief.subject else title),
-    )
-    if (schedule := brief.find("schedule")) and not schedule.items:
-        schedule.items = _usual_schedule(brief, topic.get("schedule") or kind.schedule)
+    name = _name_in_a_sentence(brief, title)
+    finish(sections, brief, name)
     usual_theme = kind.theme if kind.name == "cv" or kind.is_notice else topic.get("theme")
     about = f"{brief.style} {brief.name} {brief.subject}"
     return Plan(
@@ -57,6 +56,8 @@ def plan_page(brief: Brief) -> Plan:
         theme_named(brief.style) or usual_theme or kind.theme,
         icons_for(about, topic.get("icons", ""), kind.icons),
         sections,
+        name,
+        offer,
         capitalised(" · ".join(filter(None, [kind.eyebrow, brief.name and brief.subject]))),
         when=" · ".join(fact.text for fact in brief.given(WHEN)) if kind.is_event else "",
         to_fill_in=["the name"] if not brief.name and not kind.is_event else [],
@@ -112,10 +113,8 @@ def finish(sections: list[Section], brief: Brief, name: str, taken: Collection[s
         is_own = each.design.name.startswith("other")
         each.id = unique_id(each.heading if is_own else each.design.name, ids)
         intro = each.design.intro.replace("{contact}", brief.kind.contact)
-        each.text = intro.format(name=re.sub("^Our ", "our ", name))
-        if each.design.usual and not each.items and not each.count:
-            each.items = [Item(title, is_sample=True) for title in each.design.usual.split("; ")]
-        elif each.design.name == "hours" and not each.items:
+        each.text = intro.format(name=name)
+        if each.design.name == "hours" and not each.items:
             _stand_in(
                 each, "opening hours", Weekdays=("🕒", "9:00–17:00"), Weekend=("🕒", "10:00–16:00")
             )
@@ -140,6 +139,8 @@ def dress(each: Section, brief: Brief, *, was_given: bool) -> None:
         currency = re.search("[$€£¥₹]", brief.request)
         missing = f"{currency[0] if currency else '$'}0.00"
         each.to_fill_in = "" if all(item.aside for item in each.items) else "prices"
+    if design.name == "experience" and was_given and len(each.items) == 1:
+        each.items[0].text = each.items[0].text or capitalised(brief.subject)
     used: set[str] = set()
     for item in each.items:
         if missing and not item.aside:
@@ -186,19 +187,17 @@ def _add_usual_sections(brief: Brief, offer: str) -> None:
             added = brief.need(offer if name == "offer" else name)
             added.heading = kind.about if name == "about" else added.heading
             added.count = count_in(brief.name) if name == "entries" else 0
+    if kind.name == "guide" and not brief.find("sights") and (things := brief.find("highlights")):
+        things.design = designs()["sights"]  # Asked for things to do, a model invents festivals.
 
 
-def _usual_schedule(brief: Brief, steps: str) -> list[Item]:
-    """A model puts things out of order, so the host lists them, from the given time if any."""
-    timed = [step.split(" ", 1) for step in steps.split("; ") if step]
-    clock = re.search(r"(?i)\b(\d\d?)(?::\d\d(?! ?[ap]m)|(?:[:.]\d\d)? ?([ap])m)", brief.request)
-    shift = 0
-    if clock and timed:
-        hour = int(clock[1]) % 12 + 12 * (clock[2].lower() == "p") if clock[2] else int(clock[1])
-        shift = hour - int(timed[0][0])
-    return [
-        Item(title, aside=f"{(int(hour) + shift) % 24}:00", is_sample=True) for hour, title in timed
-    ]
+def _name_in_a_sentence(brief: Brief, title: str) -> str:
+    if brief.kind.is_event and brief.subject and not brief.name:
+        return f"the {brief.subject}"
+    name = occasion_of(brief) or title
+    if brief.kind.titled_by == "subject" and name not in brief.request:
+        return name[0].lower() + name[1:]
+    return re.sub("^Our ", "our ", name)
 
 
 def _title(brief: Brief) -> str:

@@ -5,6 +5,9 @@ import re
 from bot.pages.compose import opening
 from bot.pages.compose.brief import Brief
 from bot.pages.compose.clauses import (
+    ASIDE,
+    OFFERS,
+    STYLING,
     Clause,
     clauses_of,
     heading_in,
@@ -20,16 +23,19 @@ from bot.pages.compose.plan import topic_of
 from bot.pages.compose.section import Design, design_named
 from bot.pages.compose.sorter import Sorter
 
+_AS_A_PAGE = re.compile(r"(?i)(?<=\w) as an? (?:web ?)?(?:page|site)\b")
+
 
 def read_request(request: str) -> Brief:
-    asked = _subject_first(_request_first(opening.without_asking(request)))
+    asked = _AS_A_PAGE.sub("", opening.without_asking(request))
+    asked = _subject_first(_request_first(asked))
     first, *rest = list(clauses_of(asked)) or [Clause("", "stop", False)]
     # "Ledgerly, an invoicing app" says what it is only in its second clause.
-    says_what = bool(rest) and _says_what_it_is(rest[0])
+    says_what = bool(rest) and (_says_what_it_is(rest[0]) or _explains_name(first, rest[0]))
     kind = opening.kind_of(f"{first.text}, {rest[0].text}" if says_what else first.text)
     head = opening.read_opening(first.text, kind)
     brief = Brief(request, kind, head.name, head.subject, head.style)
-    if (design := design_named(head.sort)) and kind.name in ("business", "trade"):
+    if (design := design_named(head.sort)) and kind.name in ("business", "trade", "club"):
         brief.need(design.name)
     if kind.titled_by != "subject":
         brief.facts += [fact for fact in facts_in(first.text) if fact.text not in head.name]
@@ -66,6 +72,17 @@ def _says_what_it_is(clause: Clause) -> bool:
     if design := _section_in(clause):
         return design.name == "products" and len(heading_in(clause.text).split()) > 1
     return clause.text[0] in "aA" or bool(topic_of(clause.text))
+
+
+def _explains_name(first: Clause, clause: Clause) -> bool:
+    """As in "a page for Rota, scheduling software", which has no article to tell it by."""
+    text = clause.text
+    if clause.follows or not re.search(rf"(?:page|site) for {NAME}$", first.text):
+        return False
+    if _section_in(clause) or ASIDE.match(text) or STYLING.search(text) or re.search(r"\d", text):
+        return False
+    is_a_trade = topic_of(text) or opening.kind_of(text).name != "business"
+    return bool(is_a_trade) and text[0].islower() and not OFFERS.match(text)
 
 
 def _request_first(text: str) -> str:

@@ -18,10 +18,8 @@ class Design:
     words: str = ""
     ask: str = ""
     describe: str = ""
-    usual: str = ""
-    builds_on: str = ""
     count: int = 3
-    spare: int = 0
+    is_knowledge: bool = False
     in_sentences: bool = False
     claims: str = ""
     sample: str = ""

@@ -8,6 +8,7 @@ from bot.pages.compose.clauses import (
     ADDING,
     ARTICLES,
     ASIDE,
+    OFFERS,
     SECTION_WORD,
     STYLING,
     Clause,
@@ -32,9 +33,6 @@ from bot.pages.compose.opening import tidy
 from bot.pages.compose.section import Item, Section, capitalised, design_named, designs, section
 from bot.pages.compose.themes import STYLE_WORDS
 
-_OFFERS = re.compile(
-    r"(?i)^(?:(?:we|i) (?:sell|serve|offer|teach|do|speciali[sz]e in)|selling|offering|serving) "
-)
 _GLUE = any_of(
     "a an the is are it its it's be will on at in from to for and or of us me my our we we're "
     "call phone tel telephone text whatsapp email e-mail mail number website web instagram "
@@ -82,7 +80,7 @@ class Sorter:
             and asked != text
         ):
             return
-        if offers := _OFFERS.match(text):
+        if offers := OFFERS.match(text):
             text, self.into = text[offers.end() :], self.brief.offered
         if ADDING.match(text) and not facts_in(text):
             self.listing_sections, self.filling, self.into = True, None, None

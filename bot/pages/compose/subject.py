@@ -14,6 +14,7 @@ from bot.pages.compose.opening import without_asking
 
 _LONGEST_PHRASE = 160
 _LONGEST_FACTS = 400
+_TAKES_NO_ARTICLE = r"(?:[^su']s|ware)$"
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,9 @@ def subject_of(brief: Brief) -> Subject:
     if kind.name == "greeting":  # Who they are to the sender is only in the request's own words.
         occasion = without_asking(brief.request)[:_LONGEST_PHRASE]
         return Subject(name or "them", name or "them", f"For a {occasion.removeprefix('a ')}:")
+    if name and brief.subject.startswith("in "):  # Then only the name says what it is.
+        named = f"{name} {brief.subject}"[:_LONGEST_PHRASE]
+        return Subject(named, named, _facts(brief))
     what = _with_article(brief.subject)
     named = ", ".join(filter(None, [name, what]))[:_LONGEST_PHRASE] or f"a {kind.name}"
     is_its_name = kind.titled_by == "occasion" or not what  # "A fundraiser" alone says nothing.
@@ -67,6 +71,8 @@ def _event(brief: Brief) -> Subject:
     extra = f", with {_with_article(theme.lower())} theme" if theme else ""
     named = ", ".join(filter(None, [name, what])) if says_what else name or what or "an event"
     unnamed = what if says_what else named
+    if not says_what and what and (whose := re.search(r"(?:s['’]|['’]s) (.+)", brief.name)):
+        named, unnamed = f"the {brief.subject} {name}", f"{what}’s {whose[1]}"
     named, unnamed = (each[:_LONGEST_PHRASE] + extra for each in (named, unnamed))
     place = "".join(f" at {fact.text}" for fact in brief.given((Kind.PLACE,))[:1])
     return Subject(named, unnamed, _facts(brief), "" if place[4:] in named else place)
@@ -74,7 +80,11 @@ def _event(brief: Brief) -> Subject:
 
 def _with_article(words: str) -> str:
     head = re.split(r" (?:in|for|of|on|at|with) ", words)[0]
-    if not words or re.match(r"(?i)(?:an?|the|my|our) ", words) or re.search(r"[^su']s$", head):
+    if (
+        not words
+        or re.match(r"(?i)(?:an?|the|my|our) ", words)
+        or re.search(_TAKES_NO_ARTICLE, head)
+    ):
         return words
     return f"{'an' if re.match('(?i)[aeio]|un[^i]', words) else 'a'} {words}"
 
@@ -85,9 +95,8 @@ def _facts(brief: Brief) -> str:
         given = [item.title for item in each.items if not item.is_sample and _is_plain(item.title)]
         if given and each.design.ask:
             lines.append(f"{each.heading}: {', '.join(given)}.")
-    lines += [
-        f"{item.title.rstrip('.')}." for item in brief.notes if _is_plain(item.title + item.aside)
-    ]
+    plain = (item for item in brief.notes if _is_plain(f"{item.title} {item.aside}"))
+    lines += [f"{item.title.rstrip('.')}." for item in plain]
     return " ".join(lines)[:_LONGEST_FACTS]
 
 

@@ -1,9 +1,6 @@
 import pytest
 
 from bot.core.errors import ModelError
-from bot.core.settings import Settings
-from bot.model.engine import Engine
-from bot.model.writer import Writer
 from bot.pages.browser import Browser, find_browser
 from bot.pages.colours import parse_colour
 from bot.pages.compose import answers, themes
@@ -12,7 +9,6 @@ from bot.pages.compose.page import compose, new_section
 from bot.pages.compose.section import Section, designs
 from bot.pages.compose.subject import Subject
 from bot.pages.compose.words import Copywriter
-from tests.support.ollama import MODEL
 
 EVERYTHING = (
     "page for Donaudampfschifffahrtsgesellschaft with about, features, menu, skills, schedule, "
@@ -26,14 +22,6 @@ READ_ON = {
     "on-button": ("button",),
     "hero-text": ("hero-bg",),
 }
-
-
-@pytest.fixture
-async def writer(ollama):
-    ollama.default = "1. Do boats sail? Yes - all year\n2. Is lunch served? Yes - on deck"
-    engine = Engine(Settings(ollama_host=ollama.url, ollama_model=MODEL))
-    yield Writer(engine)
-    await engine.ollama.aclose()
 
 
 @pytest.mark.parametrize("name", themes.theme_names())
@@ -89,24 +77,6 @@ async def test_every_section_can_be_asked_for_on_every_kind_of_page(writer, olla
 def test_descriptions_that_say_nothing_are_dropped(answer):
     found = answers.items(answer, False, "cards", answers.Known(""))
     assert [(item.title, item.text) for item in found] == [("Rye", ""), ("Bun", "")]
-
-
-async def test_a_method_that_forgets_the_main_ingredient_is_asked_for_again(writer, ollama):
-    ollama.says("Sweet and golden, every time.")
-    ollama.says(
-        "\n".join(
-            f"{n}. {n} {name}"
-            for n, name in enumerate(["pears", "eggs", "limes", "figs", "nuts"], 1)
-        )
-    )
-    ollama.says("1. Beat the eggs\n2. Chop the figs\n3. Add the nuts\n4. Bake it")
-    ollama.says("1. Beat the eggs\n2. Slice the pears\n3. Bake it")
-    assert "Slice the pears" in (await compose(writer, "recipe page for pear pie", str)).html
-
-
-async def test_a_sample_schedule_holds_the_talks(writer):
-    page = (await compose(writer, "page for our conference with speakers and a schedule", str)).html
-    assert "Do boats sail?" in page.partition('id="schedule"')[2]
 
 
 async def test_a_short_list_says_that_it_is_short(writer):
@@ -174,6 +144,7 @@ def test_a_cut_off_sentence_is_dropped():
         "Join us, in two warm sentences.",
         "This response contains no user requests.",
         "Come and touch our moon rock.",
+        "I write website text.",
     ],
 )
 def test_boasts_prices_and_echoes_of_the_prompt_are_dropped(sentence):
@@ -182,8 +153,26 @@ def test_boasts_prices_and_echoes_of_the_prompt_are_dropped(sentence):
     assert kept.title == "We cut hair with care."
 
 
-async def test_a_method_longer_than_was_asked_for_is_kept_whole(writer, ollama):
-    steps = ["Chop", "Fry", "Stir", "Season", "Simmer", "Serve"]
-    ollama.default = "\n".join(f"{n}. {step} the onions" for n, step in enumerate(steps, 1))
-    page = (await compose(writer, "recipe page for onion soup", lambda _: None)).html
-    assert "Serve the onions" in page.partition('id="method"')[2]
+def test_a_description_that_stutters_is_dropped():
+    (found,) = answers.items("1. Keep - A castle with a castle", False, "prices", answers.Known(""))
+    assert (found.title, found.text) == ("Keep", "")
+
+
+async def test_a_sight_that_the_model_makes_up_as_it_goes_is_left_out(writer, ollama):
+    ollama.says("Canals and quiet squares.")
+    ollama.says("Ghent is a city of canals, towers and quiet squares to walk in.")
+    sights = "1. The Belfry - Bells\n2. Grand Zorp - A palace\n3. Old Harbour - Guild houses"
+    ollama.says(sights, doubts="Zorp")
+    page = (await compose(writer, "travel guide to Ghent with sights", str)).html
+    assert "The Belfry" in page
+    assert "Old Harbour" in page
+    assert "Zorp" not in page
+    assert len(ollama.requests) == 3
+
+
+async def test_a_halting_headline_gives_way_to_a_fluent_one(writer, ollama):
+    ollama.says("Purple hours taste sideways", doubts="Purple hours sideways")
+    ollama.says("Clocks mended with care")
+    page = (await compose(writer, "page for my clock shop", str)).html
+    assert "Clocks mended with care" in page
+    assert "Purple hours" not in page

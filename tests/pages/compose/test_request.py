@@ -158,21 +158,19 @@ def test_a_job_after_a_name_is_no_section_and_a_label_may_close_a_list_of_sectio
 
 
 @pytest.mark.parametrize(
-    ("start", "first"), [("", "14:00"), (" at 4pm", "16:00"), (" at 11:30", "11:00")]
-)
-def test_a_sample_schedule_is_in_order_and_starts_with_the_event(start, first):
-    steps = rows(f"wedding page for Jo and Sam on 5 June{start} with a schedule", "schedule")
-    assert steps[0] == ("Ceremony", first)
-    assert [time for _, time in steps] == sorted(time for _, time in steps)
-
-
-@pytest.mark.parametrize(
     ("request_", "named", "unnamed"),
     [
         ("site for Crumb, a bakery in York", "Crumb, a bakery in York", "a bakery in York"),
         ("portfolio for Al Roy, illustrator", "Al Roy, an illustrator", "an illustrator"),
         ("wedding page for Jo and Sam", "Jo and Sam’s wedding", "Jo and Sam’s wedding"),
         ("recipe page for onion soup", "onion soup", "onion soup"),
+        ("recipe page for an onion tart", "onion tart", "onion tart"),
+        (
+            "page for Rota, scheduling software",
+            "Rota, scheduling software",
+            "scheduling software",
+        ),
+        ("site for Pell Joinery in Hull", "Pell Joinery in Hull", "Pell Joinery in Hull"),
     ],
 )
 def test_the_subject_fits_into_a_question(request_, named, unnamed):

@@ -4,10 +4,10 @@ import pytest
 def copy(request):
     """Plausible words for whatever the composer asks."""
     ask = request["messages"][-1]["content"].splitlines()[-1]
-    if "slogan" in ask:
+    if "headline" in ask:
         return '"Warm from the oven"'
-    if "questions" in ask:
-        return "1. Do you deliver? Yes, by bike.\n2. Any rye? Every morning."
+    if "A customer asks" in ask:
+        return "Yes, and we deliver by bike."
     if ask.startswith(("List", "Describe")):
         return "1. Sourdough - Slow and tangy\n2. Croissant - All butter\n3. Rye - Dark and dense"
     return "We bake by hand every morning, long before the town wakes. Come hungry."

@@ -21,7 +21,7 @@ async def test_a_page_arrives_as_a_picture_and_the_stored_bytes(ann, desk):
     assert seen.document.name == "crumb.html"
     assert seen.document.data == (await stored(desk, ann)).page.content
     assert seen.buttons == ["Undo", "Versions", "Close"]
-    for words in ("Warm from the oven", "Sourdough", "Do you deliver?"):
+    for words in ("Warm from the oven", "Sourdough", "we deliver by bike"):
         assert words.encode() in seen.document.data
     assert "fill in: prices" in seen.text
     assert "contact details" in seen.text
@@ -30,10 +30,10 @@ async def test_a_page_arrives_as_a_picture_and_the_stored_bytes(ann, desk):
 async def test_each_question_names_the_subject_and_carries_no_earlier_answer(ann, ollama):
     await ann.say(BAKERY)
     prompts = [request["messages"] for request in ollama.requests]
-    assert len(prompts) == 4
+    assert len(prompts) == 5
     assert all("bakery" in prompt[-1]["content"] for prompt in prompts)
     assert "Warm from the oven" not in str(prompts)
-    assert prompts[2][:-1] == prompts[3][:-1]  # so the second list finds its start in the cache
+    assert prompts[3][:-1] == prompts[4][:-1]  # so the second reply finds its start in the cache
 
 
 async def test_invented_prices_and_numbers_never_reach_the_page(ann, ollama):
