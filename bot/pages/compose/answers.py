@@ -28,7 +28,9 @@ _BOAST = re.compile(
 _SENTENCE = re.compile(r"(?<!\b(?:St|Dr|Mr|Ms|Co))(?<!Mrs)(?<=[.!?])\s+")
 _DIVIDER = re.compile(r"\s+[-–—]\s*|-\s+(?!and |or )|\s*[–—]\s*|:\s+")
 _PRICE_TAG = re.compile(r"\s*[-–:,(]+\s*[$€£]\s?\d[\d.,]*(?:/\w+| per \w+)?\)?(?=\s*(?:[-–:]|$))")
+_FILLER = re.compile(r", every \w+(?=\W*$)| or (?:a )?related field")
 _WORD = re.compile(r"\w{3,}")
+_SMALL_WORDS = {"and", "the", "for", "you", "our", "all", "one"}
 _BRAND = re.compile(r"\b[A-Z][a-z]+[A-Z]\w*")
 _RUN_ON_NUMBER = re.compile(r"[ ,;:–-]* (?=[2-9]\. [A-Z])")
 _NUMBER = re.compile(r"\b(?:19|20)\d\d\b|\b\d[\d,.]*(?=\+? ?(?:%|years|customers|clients))|24/7")
@@ -83,6 +85,7 @@ def tagline(answer: str, cut_off: bool, known: Known, above: str) -> str:
     if _stutters(line) or is_a_new_name:
         return ""
     says_more = len({*_WORD.findall(line.lower())} - {*_WORD.findall(above.lower())}) > 1
+    line = _FILLER.sub("", line)
     return capitalised(line) if known.allows(line) and says_more and len(line) < 110 else ""
 
 
@@ -152,7 +155,7 @@ def _entries(lines: list[str]) -> list[str]:
 def _item(entry: str, layout: str, known: Known) -> Item | None:
     if layout == "quotes" and (quoted := re.match(r'["“]?([^"“”]{12,})["”]', entry)):
         entry = quoted[1]  # What follows says who spoke.
-    title, text = _divided(_PRICE_TAG.sub("", entry))
+    title, text = _divided(_PRICE_TAG.sub("", _FILLER.sub("", entry)))
     if layout == "cards" and " - " in text:  # "Local speciality - Kaiseki - A meal of courses"
         title, text = _divided(text)
     if layout == "checklist" and re.match(r"[\d½¼¾]", title):
@@ -193,7 +196,7 @@ def _questions(answer: str, cut_off: bool, known: Known) -> list[Item]:
 
 
 def _stutters(words: str, stem: int = 4) -> bool:
-    stems = [word[:stem] for word in _WORD.findall(words.lower()) if len(word) > 3]
+    stems = [word[:stem] for word in _WORD.findall(words.lower()) if word not in _SMALL_WORDS]
     return len(set(stems)) < len(stems)
 
 

@@ -145,7 +145,7 @@ def dress(each: Section, brief: Brief, *, was_given: bool) -> None:
     for item in each.items:
         if missing and not item.aside:
             item.aside, item.is_sample = missing, True
-        fitting = icons_in(item.title) + icons_in(item.text)
+        fitting = icons_in(item.title) + ([] if design.is_knowledge else icons_in(item.text))
         item.icon = next((icon for icon in fitting if icon not in used), "")
         used.add(item.icon)
     if design.layout == "cards":

@@ -25,14 +25,17 @@ class _Recipe:
     steps: list[str]
 
     def flaws(self, dish: str) -> int:
-        """Staples or the dish's own ingredient in one list only, and the dish bought ready-made."""
+        """What only one list has, the dish bought ready-made, and a list that goes in circles."""
         listed, used = (_stems(" ".join(each)) for each in (self.ingredients, self.steps))
         # The last step names the dish itself: "Serve the soup".
         cooked = _stems(" ".join(_STAPLES.findall(" ".join(self.steps[:-1]))))
         *made_of, _ = dish.split()
         unused = _stems(" ".join(made_of)) & (listed - used)
         is_bought = bool(made_of) and any(dish.lower() in each.lower() for each in self.ingredients)
-        return len((cooked - listed) | unused) + is_bought
+        nouns = [re.sub(r"^[^,]* |s?(?:,.*)?$", "", each) for each in self.ingredients]
+        # One repeat is usual: baking powder and cocoa powder.
+        circles = len(nouns) - len(set(nouns)) > 1
+        return len((cooked - listed) | unused) + is_bought + circles
 
 
 async def write_recipe(

@@ -103,7 +103,9 @@ class Sorter:
         for part in earlier:
             self._as_section(part)
         design = design_named(heading_in(last))
-        if design and design.name in ("details", "location", "contact"):
+        # "Where: the barn" only labels a fact, but "a menu and where to find us: …" asks for more.
+        asks_for_it = design and design.name == "location" and (earlier or " " in last)
+        if design and design.name in ("details", "location", "contact") and not asks_for_it:
             self.label = last if design.name == "details" or last.lower() != "contact" else ""
             if last.lower().startswith("contact"):
                 self.brief.need("contact").heading = capitalised(last)

@@ -28,7 +28,7 @@ _HEADLINE_EXAMPLES = (
     user("Write a plain headline of under 9 words for the website of a kite festival."),
     assistant("A whole day of kites and colour."),
     user("Write a plain headline of under 9 words for the website of a map shop."),
-    assistant("Fine maps for every kind of journey."),
+    assistant("Fine maps for walkers and sailors."),
 )
 _LIST_EXAMPLES = (
     user("List 2 exhibits at a science museum."),
@@ -42,7 +42,7 @@ _LIST_EXAMPLES = (
 )
 _FROM_THE_EXAMPLES = (
     "science_museum moon_rock steam_hall giant_engine piece_of_the_moon hems_and_waists suit_cut "
-    "lock_repair ayr day_of_kites fine_map"
+    "lock_repair ayr day_of_kites fine_map walkers_and_sailors"
 )
 _TOKENS_AN_ITEM = {"quotes": 40, "faq": 44, "tags": 16, "timeline": 22, "gallery": 16}
 # The usual penalty steers a model off the subject's own words, so only a second try has one.

@@ -153,6 +153,10 @@ def test_boasts_prices_and_echoes_of_the_prompt_are_dropped(sentence):
     assert kept.title == "We cut hair with care."
 
 
+def test_a_headline_loses_its_filler():
+    assert answers.tagline("Good bread, every time.", False, answers.Known(""), "") == "Good bread."
+
+
 def test_a_description_that_stutters_is_dropped():
     (found,) = answers.items("1. Keep - A castle with a castle", False, "prices", answers.Known(""))
     assert (found.title, found.text) == ("Keep", "")

@@ -38,6 +38,7 @@ async def test_both_lists_come_from_one_answer(writer, ollama):
         TART.replace("2 eggs", "2 figs"),
         TART.replace("- 2 eggs", "- 2 eggs\n- 1 pear tart"),
         TART.replace("3 pears", "3 pears, $2"),
+        TART.replace("- 2 eggs", "- 2 eggs\n- 1 red pear, sliced\n- 2 ripe pears"),
     ],
 )
 async def test_a_flawed_recipe_is_asked_for_again(writer, ollama, flawed):

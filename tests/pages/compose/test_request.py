@@ -56,6 +56,10 @@ def test_title_and_theme(request_, title, theme):
         ("a menu for Luigi's with starters, mains and desserts", ["Starters", "Mains", "Desserts"]),
         ("page for Kumo with a section about parking", ["About", "Parking", "Get in touch"]),
         ("site with a gallery and contact for my cafe", ["About", "Gallery", "Contact"]),
+        (
+            "page for Kumo with a menu and directions: 9 Elm Road",
+            ["About", "Menu", "Directions", "Get in touch"],
+        ),
         ("one page listing 5 plants that are safe with cats", ["The list"]),
     ],
 )
