@@ -29,6 +29,8 @@ _SENTENCE = re.compile(r"(?<!\b(?:St|Dr|Mr|Ms|Co))(?<!Mrs)(?<=[.!?])\s+")
 _DIVIDER = re.compile(r"\s+[-–—]\s*|-\s+(?!and |or )|\s*[–—]\s*|:\s+")
 _PRICE_TAG = re.compile(r"\s*[-–:,(]+\s*[$€£]\s?\d[\d.,]*(?:/\w+| per \w+)?\)?(?=\s*(?:[-–:]|$))")
 _FILLER = re.compile(r", every \w+(?=\W*$)| or (?:a )?related field")
+_DEFINITION = re.compile(r".{2,80}? (?:is|are) (.{24,}?)(?:,| that | which | where |\W*$)")
+_FURTHER_DETAIL = re.compile(r"( (?:made|filled) \w+ .+?) and .*")
 _WORD = re.compile(r"\w{3,}")
 _SMALL_WORDS = {"and", "the", "for", "you", "our", "all", "one"}
 _BRAND = re.compile(r"\b[A-Z][a-z]+[A-Z]\w*")
@@ -85,6 +87,7 @@ def tagline(answer: str, cut_off: bool, known: Known, above: str) -> str:
     if _stutters(line) or is_a_new_name:
         return ""
     says_more = len({*_WORD.findall(line.lower())} - {*_WORD.findall(above.lower())}) > 1
+    says_more = says_more and len(line.split()) > 2
     line = _FILLER.sub("", line)
     return capitalised(line) if known.allows(line) and says_more and len(line) < 110 else ""
 
@@ -109,6 +112,12 @@ def prose(answer: str, cut_off: bool, known: Known) -> list[Item]:
     return [Item(kept)] if kept and len(kept) < 700 else []
 
 
+def definition(said: str) -> str:
+    """The "A hilltop fort" of "Rocca is a hilltop fort, built by…": later clauses are guesswork."""
+    found = _DEFINITION.match(_SENTENCE.split(said)[0])
+    return capitalised(_FURTHER_DETAIL.sub(r"\1", found[1])) if found else ""
+
+
 def items(answer: str, cut_off: bool, layout: str, known: Known) -> list[Item]:
     if layout == "faq":
         return _questions(answer, cut_off, known)
@@ -127,7 +136,10 @@ def items(answer: str, cut_off: bool, layout: str, known: Known) -> list[Item]:
     texts = [item.text.lower() for item in unique]
     # Words that are the same for several, or that only say the name again, describe nothing.
     echoes = sum(each.text.lower().startswith(each.title.lower().rstrip("s")) for each in unique)
-    if any(text and texts.count(text) > 1 for text in texts) or 2 * echoes > len(unique):
+    openings = [text.split()[:2] for text in texts if text]
+    is_a_refrain = len(openings) > 2 and all(each == openings[0] for each in openings)
+    is_repeated = any(text and texts.count(text) > 1 for text in texts)
+    if is_repeated or is_a_refrain or 2 * echoes > len(unique):
         return [Item(item.title) for item in unique]
     described = [item for item in unique if item.text]
     return described if layout == "cards" and len(described) > 1 else unique

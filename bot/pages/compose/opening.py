@@ -56,7 +56,7 @@ class PageKind:
     icons: str
     always: tuple[str, ...] = ()
     voice: str = "We"
-    introduce: str = 'Say in two sentences what we do at {named}. Start with "We".'
+    introduce: str = 'Say in two sentences what customers get from us at {named}. Start with "We".'
     story: str = 'Say in two sentences why {named} began. Start with "{voice}".'
     headline: str = "Write a plain headline of under 9 words for the website of {it}."
     contact: str = "A question about {name}? Just ask."
@@ -67,6 +67,7 @@ class PageKind:
     is_notice: bool = False
     eyebrow: str = ""
     about: str = "About"
+    has_slogan: bool = True
 
 
 @dataclass(frozen=True)

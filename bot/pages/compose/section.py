@@ -17,7 +17,9 @@ class Design:
     layout: str
     words: str = ""
     ask: str = ""
+    ask_each: tuple[str, ...] = ()
     describe: str = ""
+    explain: str = ""
     count: int = 3
     is_knowledge: bool = False
     in_sentences: bool = False

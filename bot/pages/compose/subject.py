@@ -33,7 +33,8 @@ def subject_of(brief: Brief) -> Subject:
     kind, name = brief.kind, brief.name
     if kind.titled_by == "subject":
         about = (name or brief.subject or kind.name)[:_LONGEST_PHRASE]
-        about = about if about[1:2].isupper() else about[0].lower() + about[1:]
+        is_a_name = about[1:2].isupper() or about in brief.request[1:]
+        about = about if is_a_name else about[0].lower() + about[1:]
         return Subject(about, about, _facts(brief))
     if kind.is_event:
         return _event(brief)
@@ -93,7 +94,8 @@ def _facts(brief: Brief) -> str:
     lines = []
     for each in brief.sections:
         given = [item.title for item in each.items if not item.is_sample and _is_plain(item.title)]
-        if given and each.design.ask:
+        # Told the price list, the model recites it in place of an introduction.
+        if given and each.design.ask and each.design.layout != "prices":
             lines.append(f"{each.heading}: {', '.join(given)}.")
     plain = (item for item in brief.notes if _is_plain(f"{item.title} {item.aside}"))
     lines += [f"{item.title.rstrip('.')}." for item in plain]

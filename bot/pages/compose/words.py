@@ -22,13 +22,17 @@ _SURE_ENOUGH = 0.3
 _ROLE = system("You write short, concrete website text, in plain words and short sentences.")
 # Examples teach format and brevity better than any instruction, and several on unlike subjects
 # lend the answer none of theirs. Paragraphs get none, because even so a subject seeps into them.
-_HEADLINE_EXAMPLES = (
-    user("Write a plain headline of under 9 words for the website of a locksmith in Ayr."),
-    assistant("Quick, careful lock repairs across Ayr."),
-    user("Write a plain headline of under 9 words for the website of a kite festival."),
-    assistant("A whole day of kites and colour."),
-    user("Write a plain headline of under 9 words for the website of a map shop."),
-    assistant("Fine maps for walkers and sailors."),
+_HEADLINES = (
+    {
+        "a piano tuner": "Bring out the best in your piano.",
+        "a rowing club": "Get out on the river with us.",
+        "a candle maker": "Light up your evenings.",
+    },
+    {
+        "a locksmith": "Quick, careful help when you are locked out.",
+        "a kite festival": "A whole day of kites and colour.",
+        "a map shop": "Fine maps for walkers and sailors.",
+    },
 )
 _LIST_EXAMPLES = (
     user("List 2 exhibits at a science museum."),
@@ -42,11 +46,11 @@ _LIST_EXAMPLES = (
 )
 _FROM_THE_EXAMPLES = (
     "science_museum moon_rock steam_hall giant_engine piece_of_the_moon hems_and_waists suit_cut "
-    "lock_repair ayr day_of_kites fine_map walkers_and_sailors"
+    "in_your_piano on_the_river_with locked_out day_of_kites fine_map walkers_and_sailors"
 )
 _TOKENS_AN_ITEM = {"quotes": 40, "faq": 44, "tags": 16, "timeline": 22, "gallery": 16}
 # The usual penalty steers a model off the subject's own words, so only a second try has one.
-_TRIES = ((0.1, 1.0), (0.6, 1.1))
+_TRIES = ((0.0, 1.0), (0.5, 1.1))
 _PROSE_TRIES = _HEADLINE_TRIES = 3
 _FLUENT_ENOUGH = 0.32
 _FEWEST_WORDS = 9
@@ -65,7 +69,10 @@ class Copywriter:
         ask = self._kind.headline.format(it=self._subject.unnamed, named=self._subject.named)
         fluencies = {"": 0.0}
         for attempt in range(_HEADLINE_TRIES):
-            answer = await self._answer(ask, 28, attempt, _HEADLINE_EXAMPLES)
+            # Other examples give another headline, where more heat gives a sillier one.
+            heat, which = divmod(attempt, len(_HEADLINES))
+            examples = _headline_examples(_HEADLINES[which]) if self._kind.has_slogan else ()
+            answer = await self._answer(ask, 28, heat if examples else attempt, examples)
             if found := answers.tagline(answer.text, answer.cut_off, self.known, above):
                 fluencies[found] = answer.fluency(found)
                 if fluencies[found] >= _FLUENT_ENOUGH or attempt:
@@ -76,25 +83,33 @@ class Copywriter:
         """Write whatever the section still lacks. `section.unwritten` tells of a failure."""
         design = section.design
         count = min(section.count or design.count, MOST_ITEMS)
+        was_described = any(item.text for item in section.items)
         ask = self._question(design.ask, section, count + _SPARE_NAMES * design.is_knowledge)
         if design.layout == "prose" and all(item.is_sample for item in section.items):
             section.text = await self._prose(ask)
             section.unwritten = not section.text
         elif not section.items:
-            section.items = await self._list(ask, design, count)
+            section.items = await (
+                self._one_by_one(section, count)
+                if count <= len(design.ask_each)
+                else self._list(ask, design, count)
+            )
             section.unwritten = not section.items
         elif design.layout == "faq":
             await self._reply_to(section)
         is_bare = section.items and not any(item.text for item in section.items)
         if is_bare and design.describe and len(section.items) <= _MOST_DESCRIBED:
             await self._describe(section)
+        if design.explain and len(section.items) <= _MOST_DESCRIBED and not was_described:
+            await self._explain(section)
 
-    def _question(self, form: str, section: Section, count: int) -> str:
+    def _question(self, form: str, section: Section, count: int, item: str = "") -> str:
         kind, subject = self._kind, self._subject
         for part in ("introduce", "story", "audience"):
             form = form.replace(f"{{{part}}}", getattr(kind, part))
         return form.format(
             count=count,
+            item=item,
             heading=section.heading,
             lower=section.heading.lower(),
             voice=kind.voice,
@@ -140,13 +155,30 @@ class Copywriter:
                 f'You run {self._subject.named}. A customer asks: "{item.title}" '
                 "Reply in one friendly sentence."
             )
-            for attempt in range(len(_TRIES)):
-                if not item.text:
-                    answer = await self._answer(ask, 48, attempt, until=answers.is_long_enough)
-                    found = answers.prose(answer.text, answer.cut_off, self.known)
-                    item.text = found[0].title if found else ""
+            item.text = item.text or await self._sentence(ask)
         section.items = [item for item in section.items if item.text or not item.is_sample]
         section.unwritten = not section.items
+
+    async def _one_by_one(self, section: Section, count: int) -> list[Item]:
+        asks = (self._question(form, section, 1) for form in section.design.ask_each[:count])
+        said = [await self._sentence(ask) for ask in asks]
+        return [Item(words) for words in dict.fromkeys(said) if words]
+
+    async def _explain(self, section: Section) -> None:
+        """In a list the model describes a castle as "a castle"; asked for one, it knows more."""
+        for item in section.items:
+            said = await self._sentence(
+                self._question(section.design.explain, section, 1, item.title)
+            )
+            said = answers.definition(said) if section.design.is_knowledge else said.rstrip(".")
+            item.text = said or item.text
+
+    async def _sentence(self, ask: str) -> str:
+        for attempt in range(len(_TRIES)):
+            answer = await self._answer(ask, 48, attempt, until=answers.is_long_enough)
+            if found := answers.prose(answer.text, answer.cut_off, self.known):
+                return found[0].title
+        return ""
 
     async def _list(self, ask: str, design: Design, count: int) -> list[Item]:
         """A second, freer try follows an answer with too few items."""
@@ -186,6 +218,14 @@ class Copywriter:
             with_odds=True,
         )
         return replace(answer, cut_off=answer.cut_off or bool(until and until(answer.text)))
+
+
+def _headline_examples(headlines: dict[str, str]) -> Prompt:
+    return [
+        line
+        for subject, headline in headlines.items()
+        for line in (user(PageKind.headline.format(it=subject)), assistant(headline))
+    ]
 
 
 def _surest(found: list[Item], answer: Completion, count: int) -> list[Item]:

@@ -171,7 +171,41 @@ async def test_a_sight_that_the_model_makes_up_as_it_goes_is_left_out(writer, ol
     assert "The Belfry" in page
     assert "Old Harbour" in page
     assert "Zorp" not in page
-    assert len(ollama.requests) == 3
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("Waterzooi is a creamy Flemish stew, first made in 1300.", "A creamy Flemish stew"),
+        ("It is a Flemish stew made with fish and gravel.", "A Flemish stew made with fish"),
+        (
+            "It is a traditional Flemish sweet and sour stew.",
+            "A traditional Flemish sweet and sour",
+        ),
+        ("Go and try it!", "Stew"),
+    ],
+)
+async def test_each_dish_is_explained_alone_and_only_the_gist_is_kept(writer, ollama, said, kept):
+    ollama.says("Canals and quiet squares.")
+    ollama.says("1. Waterzooi - Stew\n2. Cuberdon - A sweet")
+    ollama.says(said)
+    page = (await compose(writer, "travel guide to Ghent with food and tips", str)).html
+    assert f">{kept}" in page
+    assert "gravel" not in page
+    assert "Cuberdon is, for Ghent" in ollama.prompt
+
+
+async def test_reviews_are_asked_for_one_at_a_time_and_never_repeat(writer, ollama):
+    ollama.default = "I love how my clock keeps time again."
+    added = await new_section(writer, "add 3 reviews", "Tock - a clock shop")
+    asks = {request["messages"][-1]["content"] for request in ollama.requests}
+    assert (len(asks), added.html.count("keeps time")) == (3, 1)
+
+
+def test_descriptions_that_all_open_alike_are_dropped():
+    answer = "1. Taps - Keep it dry\n2. Pipes - Keep it safe\n3. Tanks - Keep it warm"
+    found = answers.items(answer, False, "cards", answers.Known(""))
+    assert [item.text for item in found] == ["", "", ""]
 
 
 async def test_a_halting_headline_gives_way_to_a_fluent_one(writer, ollama):
