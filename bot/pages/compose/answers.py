@@ -87,9 +87,10 @@ def tagline(answer: str, cut_off: bool, known: Known, above: str) -> str:
     if _stutters(line) or is_a_new_name:
         return ""
     says_more = len({*_WORD.findall(line.lower())} - {*_WORD.findall(above.lower())}) > 1
-    says_more = says_more and len(line.split()) > 2
     line = _FILLER.sub("", line)
-    return capitalised(line) if known.allows(line) and says_more and len(line) < 110 else ""
+    # A longer one is a statement, which may be wrong, in the page's largest type.
+    is_short = 3 <= len(line.split()) <= 10 and len(line) < 110
+    return capitalised(line) if known.allows(line) and says_more and is_short else ""
 
 
 def is_long_enough(answer: str) -> bool:

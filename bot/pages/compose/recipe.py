@@ -17,6 +17,7 @@ _STEPS = re.compile(r"(?im)^.{0,40}\b(?:steps|method|instructions|directions)\W*
 _SIGN_OFF = re.compile(r"(?:\. Enjoy\b.*|[.\"]+)$")
 _NEEDS_THE_OVEN = any_of("oven bake baking roast broil grill")
 _STAPLES = any_of("egg flour butter milk sugar oil onion garlic cream cheese rice")
+_FAMILIES = ("powder", "oil", "sugar", "sauce", "juice", "pepper", "cheese", "flour", "seed")
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,16 @@ class _Recipe:
         *made_of, _ = dish.split()
         unused = _stems(" ".join(made_of)) & (listed - used)
         is_bought = bool(made_of) and any(dish.lower() in each.lower() for each in self.ingredients)
-        nouns = [re.sub(r"^[^,]* |s?(?:,.*)?$", "", each) for each in self.ingredients]
+        nouns = list(map(_noun, self.ingredients))
         # One repeat is usual: baking powder and cocoa powder.
         circles = len(nouns) - len(set(nouns)) > 1
         return len((cooked - listed) | unused) + is_bought + circles
+
+    def shopping_list(self) -> list[str]:
+        """The ingredients, less those that a list going in circles names again."""
+        nouns = list(map(_noun, self.ingredients))
+        again = [n for n, noun in enumerate(nouns) if noun in nouns[:n] and noun not in _FAMILIES]
+        return [each for n, each in enumerate(self.ingredients) if n not in again or len(again) < 3]
 
 
 async def write_recipe(
@@ -59,7 +66,7 @@ async def write_recipe(
             if not recipe.flaws(subject.named):
                 break
     best = min(whole, key=lambda each: each.flaws(subject.named), default=_Recipe([], []))
-    for section, lines in ((ingredients, best.ingredients), (method, best.steps)):
+    for section, lines in ((ingredients, best.shopping_list()), (method, best.steps)):
         section.items = section.items or [Item(line, is_sample=True) for line in lines]
         section.unwritten = not section.items
 
@@ -77,6 +84,10 @@ def _read(answer: str, known: answers.Known) -> _Recipe | None:
     if steps[0].startswith("Preheat") and "oven" in steps[0]:
         steps = steps if _NEEDS_THE_OVEN.search(" ".join(steps[1:])) else steps[1:]
     return _Recipe(list(dict.fromkeys(ingredients)), steps)
+
+
+def _noun(ingredient: str) -> str:
+    return re.sub(r"^[^,]* |s?(?:,.*)?$", "", ingredient)
 
 
 def _stems(text: str) -> set[str]:

@@ -154,7 +154,15 @@ def test_boasts_prices_and_echoes_of_the_prompt_are_dropped(sentence):
 
 
 def test_a_headline_loses_its_filler():
-    assert answers.tagline("Good bread, every time.", False, answers.Known(""), "") == "Good bread."
+    said = "Good honest bread, every time."
+    assert answers.tagline(said, False, answers.Known(""), "") == "Good honest bread."
+
+
+@pytest.mark.parametrize(
+    "said", ["Good bread.", "Bread rises when yeast from the air eats all of its salt."]
+)
+def test_a_headline_is_neither_a_label_nor_a_lecture(said):
+    assert not answers.tagline(said, False, answers.Known(""), "")
 
 
 def test_a_description_that_stutters_is_dropped():

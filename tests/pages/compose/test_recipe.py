@@ -47,6 +47,13 @@ async def test_a_flawed_recipe_is_asked_for_again(writer, ollama, flawed):
     assert "Bake until set" in (await recipe(writer))[1]
 
 
+async def test_a_list_that_keeps_going_in_circles_loses_its_repeats(writer, ollama):
+    more = ["1 red pear", "1 small egg", "2 ripe pears", "Baking powder", "Cocoa powder"]
+    ollama.default = TART.replace("- 2 eggs", "\n- ".join(["- 2 eggs", *more]))
+    ingredients, _, _ = await recipe(writer)
+    assert [each for each in more if each in ingredients] == ["Baking powder", "Cocoa powder"]
+
+
 async def test_a_recipe_that_stops_short_is_not_shown(writer, ollama):
     ollama.says(TART, end="length")
     ollama.says(TART, end="length")
