@@ -231,7 +231,8 @@ def _headline_examples(headlines: dict[str, str]) -> Prompt:
 def _surest(found: list[Item], answer: Completion, count: int) -> list[Item]:
     """In the model's own order, which puts the best known first."""
     sure = [item for item in found if answer.sureness(item.title) >= _SURE_ENOUGH]
-    return sure[:count]
+    surest = sorted(sure, key=lambda item: -answer.sureness(item.title))[:count]
+    return [item for item in sure if item in surest]
 
 
 def _texts_for(given: list[Item], written: list[Item]) -> list[str]:
