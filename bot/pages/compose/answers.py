@@ -13,7 +13,9 @@ _CHATTER = re.compile(
     r"|^(?:i'?m sorry|sorry, |i can(?:no|')t|as an ai)|\blanguage model\b"
 )
 _NOT_WORDS = re.compile(
-    r"[\[\]{}`]|</?[a-zA-Z!]|https?:|lorem ipsum|\b(\w+)(?:\W+\1\b){3}|\b(\w{7,}),? and \2\b", re.I
+    r"[\[\]{}`]|</?[a-zA-Z!]|https?:|lorem ipsum|\b(\w+)(?:\W+\1\b){3}|\b(\w{7,}),? and \2\b"
+    r"|\b(\w{4,})-(?:\w{5,}-)?\3\b",
+    re.I,
 )
 _ABOUT_THE_TASK = re.compile(
     r"(?i)\b(?:this|the|my) (?:response|section|slogan|tagline)\b|\buser requests?\b"

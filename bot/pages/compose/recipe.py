@@ -16,6 +16,8 @@ _TEMPERATURES = (0.1, 0.5)
 _STEPS = re.compile(r"(?im)^.{0,40}\b(?:steps|method|instructions|directions)\W*$")
 _SIGN_OFF = re.compile(r"(?:\. Enjoy\b.*|[.\"]+)$")
 _NEEDS_THE_OVEN = any_of("oven bake baking roast broil grill")
+_FRIED_DISH = any_of("pancake crepe crêpe fritter omelette omelet fried fry stir-fry")
+_NEEDS_A_PAN = any_of("pan skillet griddle wok fry frying fryer flip")
 _STAPLES = any_of("egg flour butter milk sugar oil onion garlic cream cheese rice")
 _FAMILIES = ("powder", "oil", "sugar", "sauce", "juice", "pepper", "cheese", "flour", "seed")
 
@@ -26,17 +28,20 @@ class _Recipe:
     steps: list[str]
 
     def flaws(self, dish: str) -> int:
-        """What only one list has, the dish bought ready-made, and a list that goes in circles."""
+        """What only one list has, a ready-made dish, a list in circles, frying without a pan."""
         listed, used = (_stems(" ".join(each)) for each in (self.ingredients, self.steps))
         # The last step names the dish itself: "Serve the soup".
         cooked = _stems(" ".join(_STAPLES.findall(" ".join(self.steps[:-1]))))
         *made_of, _ = dish.split()
-        unused = _stems(" ".join(made_of)) & (listed - used)
+        # "Mix the ingredients" uses the eggs without naming them.
+        needed = _stems(" ".join(made_of)) | (set() if "ingre" in used else {"egg"})
+        unused = needed & (listed - used)
         is_bought = bool(made_of) and any(dish.lower() in each.lower() for each in self.ingredients)
         nouns = list(map(_noun, self.ingredients))
         # One repeat is usual: baking powder and cocoa powder.
         circles = len(nouns) - len(set(nouns)) > 1
-        return len((cooked - listed) | unused) + is_bought + circles
+        unfried = bool(_FRIED_DISH.search(dish)) and not _NEEDS_A_PAN.search(" ".join(self.steps))
+        return len((cooked - listed) | unused) + is_bought + circles + 2 * unfried
 
     def shopping_list(self) -> list[str]:
         """The ingredients, less those that a list going in circles names again."""

@@ -34,19 +34,28 @@ _HEADLINES = (
         "a map shop": "Fine maps for walkers and sailors.",
     },
 )
-_LIST_EXAMPLES = (
-    user("List 2 exhibits at a science museum."),
-    assistant(
-        "1. Moon rock - Touch a piece of the Moon\n2. Steam hall - Giant engines, still at work"
-    ),
-    user("List 2 typical services of a tailor."),
-    assistant(
-        "1. Alterations - Hems and waists made to fit\n2. Bespoke - A suit cut for you alone"
-    ),
+_LISTS = (
+    {
+        "List 2 exhibits at a science museum.": (
+            "1. Moon rock - Touch a piece of the Moon\n2. Steam hall - Giant engines, still at work"
+        ),
+        "List 2 typical services of a tailor.": (
+            "1. Alterations - Hems and waists made to fit\n2. Bespoke - A suit cut for you alone"
+        ),
+    },
+    {
+        "List 2 typical services of a clockmaker.": (
+            "1. Repairs - Stopped clocks set going again\n2. Valuations - Learn what it is worth"
+        ),
+        "List 2 attractions at an aquarium.": (
+            "1. Shark tunnel - Walk under the hunters\n2. Rock pool - Hold a starfish in your hand"
+        ),
+    },
 )
 _FROM_THE_EXAMPLES = (
     "science_museum moon_rock steam_hall giant_engine piece_of_the_moon hems_and_waists suit_cut "
-    "in_your_piano on_the_river_with locked_out day_of_kites fine_map walkers_and_sailors"
+    "in_your_piano on_the_river_with locked_out day_of_kites fine_map walkers_and_sailors "
+    "stopped_clock set_going_again shark_tunnel under_the_hunters hold_a_starfish"
 )
 _TOKENS_AN_ITEM = {"quotes": 40, "faq": 44, "tags": 16, "timeline": 22, "gallery": 16}
 # The usual penalty steers a model off the subject's own words, so only a second try has one.
@@ -83,7 +92,7 @@ class Copywriter:
         """Write whatever the section still lacks. `section.unwritten` tells of a failure."""
         design = section.design
         count = min(section.count or design.count, MOST_ITEMS)
-        was_described = any(item.text for item in section.items)
+        was_described = _is_described(section)
         ask = self._question(design.ask, section, count + _SPARE_NAMES * design.is_knowledge)
         if design.layout == "prose" and all(item.is_sample for item in section.items):
             section.text = await self._prose(ask)
@@ -97,10 +106,11 @@ class Copywriter:
             section.unwritten = not section.items
         elif design.layout == "faq":
             await self._reply_to(section)
-        is_bare = section.items and not any(item.text for item in section.items)
-        if is_bare and design.describe and len(section.items) <= _MOST_DESCRIBED:
+        if was_described or not 0 < len(section.items) <= _MOST_DESCRIBED:
+            return
+        if design.describe and not _is_described(section):
             await self._describe(section)
-        if design.explain and len(section.items) <= _MOST_DESCRIBED and not was_described:
+        if design.explain and not (design.describe and _is_described(section)):
             await self._explain(section)
 
     def _question(self, form: str, section: Section, count: int, item: str = "") -> str:
@@ -136,10 +146,8 @@ class Copywriter:
         given = section.items
         names = "\n".join(f"{number}. {item.title}" for number, item in enumerate(given, 1))
         ask = f"{self._question(section.design.describe, section, len(given))}\n{names}"
-        for attempt in range(len(_TRIES)):
-            answer = await self._answer(
-                ask, len(given) * 32, attempt, _LIST_EXAMPLES, items=len(given)
-            )
+        for examples in map(_as_turns, _LISTS):
+            answer = await self._answer(ask, len(given) * 32, 0, examples, items=len(given))
             texts = _texts_for(
                 given, answers.items(answer.text, answer.cut_off, "cards", self.known)
             )
@@ -166,12 +174,12 @@ class Copywriter:
 
     async def _explain(self, section: Section) -> None:
         """In a list the model describes a castle as "a castle"; asked for one, it knows more."""
+        design = section.design
+        are_names = design.is_knowledge or design.describe
         for item in section.items:
-            said = await self._sentence(
-                self._question(section.design.explain, section, 1, item.title)
-            )
-            said = answers.definition(said) if section.design.is_knowledge else said.rstrip(".")
-            item.text = said or item.text
+            said = await self._sentence(self._question(design.explain, section, 1, item.title))
+            short = answers.definition(said) if are_names else said.rstrip(".")
+            item.text = short or item.text or said.rstrip(".")
 
     async def _sentence(self, ask: str) -> str:
         for attempt in range(len(_TRIES)):
@@ -181,17 +189,19 @@ class Copywriter:
         return ""
 
     async def _list(self, ask: str, design: Design, count: int) -> list[Item]:
-        """A second, freer try follows an answer with too few items."""
+        """Too few items bring a second try: with other examples, or else a freer one."""
         best: list[Item] = []
         layout, most = design.layout, count + _SPARE_NAMES * design.is_knowledge
-        examples = () if design.in_sentences else _LIST_EXAMPLES
+        tokens = most * _TOKENS_AN_ITEM.get(layout, 32)
         for attempt in range(len(_TRIES)):
-            tokens = most * _TOKENS_AN_ITEM.get(layout, 32)
-            answer = await self._answer(ask, tokens, attempt, examples, items=most)
-            found = answers.items(answer.text, answer.cut_off, layout, self.known)[:most]
-            best = max(
-                best, _surest(found, answer, count) if design.is_knowledge else found, key=len
+            examples = () if design.in_sentences else _as_turns(_LISTS[attempt])
+            answer = await self._answer(
+                ask, tokens, 0 if examples else attempt, examples, items=most
             )
+            found = answers.items(answer.text, answer.cut_off, layout, self.known)[:most]
+            if design.is_knowledge:
+                found = [item for item in found if answer.sureness(item.title) >= _SURE_ENOUGH]
+            best = max(best, found[:count], key=len)
             # Pressed for one more name than it knows, a model makes one up.
             if len(best) >= (min(count, 2) if design.is_knowledge else count - count // 4):
                 break
@@ -221,28 +231,27 @@ class Copywriter:
 
 
 def _headline_examples(headlines: dict[str, str]) -> Prompt:
-    return [
-        line
-        for subject, headline in headlines.items()
-        for line in (user(PageKind.headline.format(it=subject)), assistant(headline))
-    ]
+    return _as_turns({PageKind.headline.format(it=it): line for it, line in headlines.items()})
 
 
-def _surest(found: list[Item], answer: Completion, count: int) -> list[Item]:
-    """In the model's own order, which puts the best known first."""
-    sure = [item for item in found if answer.sureness(item.title) >= _SURE_ENOUGH]
-    surest = sorted(sure, key=lambda item: -answer.sureness(item.title))[:count]
-    return [item for item in sure if item in surest]
+def _as_turns(examples: dict[str, str]) -> Prompt:
+    return [turn for ask, answer in examples.items() for turn in (user(ask), assistant(answer))]
+
+
+def _is_described(section: Section) -> bool:
+    return any(item.text for item in section.items)
 
 
 def _texts_for(given: list[Item], written: list[Item]) -> list[str]:
-    """Each item's description, found by the words of its name."""
+    """Each item's description, found by its name."""
     texts = []
     for item in given:
-        shared = [len(_words(item.title) & _words(each.title)) for each in written]
-        texts.append(written.pop(shared.index(max(shared))).text if any(shared) else "")
+        scores = [_likeness(item.title.lower(), each.title.lower()) for each in written]
+        texts.append(written.pop(scores.index(max(scores))).text if any(scores) else "")
     return texts
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.lower()))
+def _likeness(name: str, written: str) -> int:
+    """Shared words count most. A model also shortens names: "Choc chip" for "Chocolate"."""
+    shared = {*re.findall(r"\w+", name)} & {*re.findall(r"\w+", written)}
+    return 2 * len(shared) + name.startswith(written[:4] or " ")

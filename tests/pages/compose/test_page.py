@@ -170,6 +170,35 @@ def test_a_description_that_stutters_is_dropped():
     assert (found.title, found.text) == ("Keep", "")
 
 
+TREES = "a page listing 2 garden trees"
+
+
+async def test_a_description_is_found_under_a_shortened_name(writer, ollama):
+    ollama.says("1. Crabapple\n2. Rowan")
+    ollama.says("1. Rowan - Red berries\n2. Crab - Pink blossom")
+    page = (await compose(writer, TREES, str)).html
+    assert page.index("Crabapple") < page.index("Pink blossom") < page.index("Rowan")
+
+
+async def test_a_list_that_stays_bare_is_described_one_by_one(writer, ollama):
+    for _ in range(3):
+        ollama.says("1. Crabapple\n2. Rowan")
+    ollama.says("A crabapple is a small tree with pink blossom, making it ideal.")
+    ollama.says("The rowan is a slim tree with red berries.")
+    page = (await compose(writer, TREES, str)).html
+    assert ">A small tree with pink blossom<" in page
+    assert ">A slim tree with red berries<" in page
+
+
+async def test_a_short_list_is_asked_for_again_with_other_examples(writer, ollama):
+    ollama.says("1. Birch-birch - Pale bark\n2. Rowan - Red berries")
+    ollama.says("1. Maple - Autumn colour\n2. Rowan - Red berries")
+    assert "Autumn colour" in (await compose(writer, TREES, str)).html
+    first, second = ollama.requests
+    assert first["messages"][1] != second["messages"][1]
+    assert second["options"]["temperature"] == 0
+
+
 async def test_a_sight_that_the_model_makes_up_as_it_goes_is_left_out(writer, ollama):
     ollama.says("Canals and quiet squares.")
     ollama.says("Ghent is a city of canals, towers and quiet squares to walk in.")

@@ -36,6 +36,7 @@ async def test_both_lists_come_from_one_answer(writer, ollama):
     [
         TART.replace("Slice the pears", "Grease a tin"),
         TART.replace("2 eggs", "2 figs"),
+        TART.replace("Beat the eggs", "Halve the rest"),
         TART.replace("- 2 eggs", "- 2 eggs\n- 1 pear tart"),
         TART.replace("3 pears", "3 pears, $2"),
         TART.replace("- 2 eggs", "- 2 eggs\n- 1 red pear, sliced\n- 2 ripe pears"),
@@ -45,6 +46,12 @@ async def test_a_flawed_recipe_is_asked_for_again(writer, ollama, flawed):
     ollama.says(flawed)
     ollama.says(TART.replace("golden", "set"))
     assert "Bake until set" in (await recipe(writer))[1]
+
+
+async def test_a_fried_dish_that_sees_no_pan_is_asked_for_again(writer, ollama):
+    ollama.says(TART)
+    ollama.says(TART.replace("Bake", "Fry"))
+    assert "Fry until golden" in (await recipe(writer, "recipe page for pear fritters"))[1]
 
 
 async def test_a_list_that_keeps_going_in_circles_loses_its_repeats(writer, ollama):
