@@ -69,7 +69,9 @@ async def test_a_recipe_that_stops_short_is_not_shown(writer, ollama):
     assert caveats == ["The model gave me no usable words for: Ingredients, Method."]
 
 
-@pytest.mark.parametrize(("cooking", "preheats"), [("Bake", True), ("Fry", False)])
+@pytest.mark.parametrize(
+    ("cooking", "preheats"), [("Bake", True), ("Fry", False), ("Add baking powder and fry", False)]
+)
 async def test_the_oven_is_heated_only_if_it_is_used(writer, ollama, cooking, preheats):
     ollama.says(TART.replace("Bake", cooking).replace("1. ", "1. Preheat the oven.\n1. "))
     assert ("Preheat" in (await recipe(writer))[1]) == preheats
