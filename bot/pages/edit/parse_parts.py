@@ -67,7 +67,8 @@ def addition(outline: Outline, clause: str) -> Wish | None:
     if restyles or (not words and (names_a_style(what) or says("a_look", what))):
         return None
     if not words and (one := pattern("only_one").match(what)) and find(outline, one[1]):
-        return Wish("reword", one[1])  # "write a better tagline": a page has only one
+        # "write a better tagline": a page has only one.
+        return Wish("reword", one[1], detail="reword")
     what, place, anchor = _placed(outline, what)
     if words and not place and not says("quoted", clause):
         words, place, anchor = _placed(outline, words)

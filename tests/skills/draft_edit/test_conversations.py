@@ -105,6 +105,14 @@ async def test_a_bad_answer_keeps_the_page(no_browser, ann, ollama, answer, end,
     assert seen.files("document") == []
 
 
+@pytest.mark.parametrize("said", ["write a better tagline", "make the tagline funnier"])
+async def test_the_old_words_with_a_tail_are_not_a_rewording(no_browser, ann, ollama, said):
+    await upload(ann, BAKERY)
+    ollama.says("Fresh bread every morning, just for you")
+    ollama.says("Wake up to a warm loaf")
+    assert "<p>Wake up to a warm loaf</p>" in html_of(await ann.say(said))
+
+
 async def test_a_whole_page_rewrite_must_keep_every_word(no_browser, ann, ollama):
     await upload(ann, BAKERY)
     ollama.says(BAKERY.replace("<footer>12 Mill Lane</footer>", ""))
