@@ -27,6 +27,11 @@ class _Recipe:
     ingredients: list[str]
     steps: list[str]
 
+    @property
+    def nouns(self) -> list[str]:
+        """What each ingredient is: the "pear" of "2 ripe pears, sliced"."""
+        return [re.sub(r"^[^,]* |s?(?:,.*)?$", "", each) for each in self.ingredients]
+
     def flaws(self, dish: str) -> int:
         """What only one list has, a ready-made dish, a list in circles, frying without a pan."""
         listed, used = (_stems(" ".join(each)) for each in (self.ingredients, self.steps))
@@ -37,15 +42,14 @@ class _Recipe:
         needed = _stems(" ".join(made_of)) | (set() if "ingre" in used else {"egg"})
         unused = needed & (listed - used)
         is_bought = bool(made_of) and any(dish.lower() in each.lower() for each in self.ingredients)
-        nouns = list(map(_noun, self.ingredients))
         # One repeat is usual: baking powder and cocoa powder.
-        circles = len(nouns) - len(set(nouns)) > 1
+        circles = len(self.nouns) - len(set(self.nouns)) > 1
         unfried = bool(_FRIED_DISH.search(dish)) and not _NEEDS_A_PAN.search(" ".join(self.steps))
         return len((cooked - listed) | unused) + is_bought + circles + 2 * unfried
 
     def shopping_list(self) -> list[str]:
         """The ingredients, less those that a list going in circles names again."""
-        nouns = list(map(_noun, self.ingredients))
+        nouns = self.nouns
         again = [n for n, noun in enumerate(nouns) if noun in nouns[:n] and noun not in _FAMILIES]
         return [each for n, each in enumerate(self.ingredients) if n not in again or len(again) < 3]
 
@@ -89,10 +93,6 @@ def _read(answer: str, known: answers.Known) -> _Recipe | None:
     if steps[0].startswith("Preheat") and "oven" in steps[0]:
         steps = steps if _NEEDS_THE_OVEN.search(" ".join(steps[1:])) else steps[1:]
     return _Recipe(list(dict.fromkeys(ingredients)), steps)
-
-
-def _noun(ingredient: str) -> str:
-    return re.sub(r"^[^,]* |s?(?:,.*)?$", "", ingredient)
 
 
 def _stems(text: str) -> set[str]:

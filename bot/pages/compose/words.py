@@ -4,10 +4,10 @@ It never sees its earlier answers: it would repeat them in every section.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from bot.model.prompt import Prompt, assistant, system, user
+from bot.model.prompt import assistant, system, user
 from bot.model.writer import Completion, Writer
 from bot.pages.compose import answers
 from bot.pages.compose.opening import PageKind
@@ -52,13 +52,17 @@ _LISTS = (
         ),
     },
 )
+_SLOGANS = tuple(
+    {PageKind.headline.format(it=it): line for it, line in lines.items()} for lines in _HEADLINES
+)
+_NO_EXAMPLES: Sequence[Mapping[str, str]] = ({},)
 _FROM_THE_EXAMPLES = (
     "science_museum moon_rock steam_hall giant_engine piece_of_the_moon hems_and_waists suit_cut "
     "in_your_piano on_the_river_with locked_out day_of_kites fine_map walkers_and_sailors "
     "stopped_clock set_going_again shark_tunnel under_the_hunters hold_a_starfish"
 )
 _TOKENS_AN_ITEM = {"quotes": 40, "faq": 44, "tags": 16, "timeline": 22, "gallery": 16}
-# The usual penalty steers a model off the subject's own words, so only a second try has one.
+# The usual penalty steers a model off the subject's own words, so only a hotter try has one.
 _TRIES = ((0.0, 1.0), (0.5, 1.1))
 _PROSE_TRIES = _HEADLINE_TRIES = 3
 _FLUENT_ENOUGH = 0.32
@@ -76,12 +80,10 @@ class Copywriter:
         if not self._kind.headline:
             return ""
         ask = self._kind.headline.format(it=self._subject.unnamed, named=self._subject.named)
+        examples = _SLOGANS if self._kind.has_slogan else _NO_EXAMPLES
         fluencies = {"": 0.0}
         for attempt in range(_HEADLINE_TRIES):
-            # Other examples give another headline, where more heat gives a sillier one.
-            heat, which = divmod(attempt, len(_HEADLINES))
-            examples = _headline_examples(_HEADLINES[which]) if self._kind.has_slogan else ()
-            answer = await self._answer(ask, 28, heat if examples else attempt, examples)
+            answer = await self._answer(ask, 28, attempt, examples)
             if found := answers.tagline(answer.text, answer.cut_off, self.known, above):
                 fluencies[found] = answer.fluency(found)
                 if fluencies[found] >= _FLUENT_ENOUGH or attempt:
@@ -146,8 +148,8 @@ class Copywriter:
         given = section.items
         names = "\n".join(f"{number}. {item.title}" for number, item in enumerate(given, 1))
         ask = f"{self._question(section.design.describe, section, len(given))}\n{names}"
-        for examples in map(_as_turns, _LISTS):
-            answer = await self._answer(ask, len(given) * 32, 0, examples, items=len(given))
+        for attempt in range(len(_TRIES)):
+            answer = await self._answer(ask, len(given) * 32, attempt, _LISTS, items=len(given))
             texts = _texts_for(
                 given, answers.items(answer.text, answer.cut_off, "cards", self.known)
             )
@@ -189,15 +191,13 @@ class Copywriter:
         return ""
 
     async def _list(self, ask: str, design: Design, count: int) -> list[Item]:
-        """Too few items bring a second try: with other examples, or else a freer one."""
+        """Too few items bring a second try."""
         best: list[Item] = []
         layout, most = design.layout, count + _SPARE_NAMES * design.is_knowledge
         tokens = most * _TOKENS_AN_ITEM.get(layout, 32)
+        examples = _NO_EXAMPLES if design.in_sentences else _LISTS
         for attempt in range(len(_TRIES)):
-            examples = () if design.in_sentences else _as_turns(_LISTS[attempt])
-            answer = await self._answer(
-                ask, tokens, 0 if examples else attempt, examples, items=most
-            )
+            answer = await self._answer(ask, tokens, attempt, examples, items=most)
             found = answers.items(answer.text, answer.cut_off, layout, self.known)[:most]
             if design.is_knowledge:
                 found = [item for item in found if answer.sureness(item.title) >= _SURE_ENOUGH]
@@ -212,15 +212,18 @@ class Copywriter:
         ask: str,
         tokens: int,
         attempt: int = 0,
-        examples: Prompt = (),
+        examples: Sequence[Mapping[str, str]] = _NO_EXAMPLES,
         *,
         items: int = 0,
         until: Callable[[str], bool] | None = None,
     ) -> Completion:
-        temperature, penalty = _TRIES[min(attempt, 1)]
+        """Attempts go through the sets of examples first, as more heat gives sillier words."""
+        heat, which = divmod(attempt, len(examples))
+        shown = [turn for q, a in examples[which].items() for turn in (user(q), assistant(a))]
+        temperature, penalty = _TRIES[min(heat, 1)]
         answer = await self._writer.write(
-            [_ROLE, *examples, user(ask)],
-            max_tokens=tokens * 3 // 2 if attempt else tokens,
+            [_ROLE, *shown, user(ask)],
+            max_tokens=tokens * 3 // 2 if heat else tokens,
             temperature=temperature,
             repeat_penalty=penalty,
             stop=[f"\n{items + 1}."] if items else [],
@@ -228,14 +231,6 @@ class Copywriter:
             with_odds=True,
         )
         return replace(answer, cut_off=answer.cut_off or bool(until and until(answer.text)))
-
-
-def _headline_examples(headlines: dict[str, str]) -> Prompt:
-    return _as_turns({PageKind.headline.format(it=it): line for it, line in headlines.items()})
-
-
-def _as_turns(examples: dict[str, str]) -> Prompt:
-    return [turn for ask, answer in examples.items() for turn in (user(ask), assistant(answer))]
 
 
 def _is_described(section: Section) -> bool:
@@ -254,4 +249,4 @@ def _texts_for(given: list[Item], written: list[Item]) -> list[str]:
 def _likeness(name: str, written: str) -> int:
     """Shared words count most. A model also shortens names: "Choc chip" for "Chocolate"."""
     shared = {*re.findall(r"\w+", name)} & {*re.findall(r"\w+", written)}
-    return 2 * len(shared) + name.startswith(written[:4] or " ")
+    return 2 * len(shared) + name.startswith(written[:4])

@@ -201,13 +201,13 @@ async def test_a_short_list_is_asked_for_again_with_other_examples(writer, ollam
 
 async def test_a_sight_that_the_model_makes_up_as_it_goes_is_left_out(writer, ollama):
     ollama.says("Canals and quiet squares.")
-    ollama.says("Ghent is a city of canals, towers and quiet squares to walk in.")
     sights = "1. The Belfry - Bells\n2. Grand Zorp - A palace\n3. Old Harbour - Guild houses"
     ollama.says(sights, doubts="Zorp")
     page = (await compose(writer, "travel guide to Ghent with sights", str)).html
     assert "The Belfry" in page
     assert "Old Harbour" in page
     assert "Zorp" not in page
+    assert len(ollama.requests) == 4  # The headline, the list, and each sight that is kept.
 
 
 @pytest.mark.parametrize(
