@@ -3,11 +3,11 @@
 import re
 
 from bot.core.route import Route
+from bot.language.times.zones import zone_label
 from bot.skills.everyday.phrasing import bare
 from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome, say
 from bot.skills.skill import Skill
-from bot.skills.times.zones import zone_label
 from bot.skills.turn import Turn
 
 _ASKS = re.compile(

@@ -6,12 +6,12 @@ from bot.core.errors import ModelError
 from bot.core.registry import Ability
 from bot.core.reply import Span, bold
 from bot.core.route import Route
+from bot.language.times.wording import length
 from bot.model.engine import Engine
 from bot.skills.lanes import Lane
 from bot.skills.models import same_model
 from bot.skills.outcome import Outcome, say
 from bot.skills.skill import Command, Skill
-from bot.skills.times.wording import length
 from bot.skills.turn import Turn
 from storage import approvals, drafts
 

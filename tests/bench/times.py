@@ -15,9 +15,9 @@ from zoneinfo import ZoneInfo
 
 import click
 
+from bot.language.times.answers import Question
+from bot.language.times.resolve import resolve
 from bot.skills.reminders.sentences import Create, parse
-from bot.skills.times.answers import Question
-from bot.skills.times.resolve import resolve
 
 SUBJECT = "take the 2 pizzas out"
 FORMS = {

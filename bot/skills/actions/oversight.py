@@ -6,9 +6,9 @@ from bot.core.errors import NotAllowedError
 from bot.core.record import Handling
 from bot.core.registry import Permission
 from bot.core.reply import Button, Reply, bold, code, excerpt
+from bot.language.times.wording import length
 from bot.skills.actions.loop import gate_of
 from bot.skills.outcome import Outcome
-from bot.skills.times.wording import length
 from bot.skills.turn import STALE_BUTTON, Turn
 from bot.tools.gate import Grant
 from bot.tools.sandbox import Mode

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.language.times.words import ORDINAL, read_words
 from bot.skills.everyday.phrasing import COMMON, unquoted
-from bot.skills.times.words import ORDINAL, read_words
 
 LAST = -1
 _MOST_NUMBERS = 200

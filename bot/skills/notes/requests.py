@@ -7,6 +7,7 @@ from bot.core.errors import NotAllowedError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, counted, excerpt
 from bot.core.route import Route
+from bot.language.times.recurrence import instant
 from bot.skills.everyday.naming import LAST, Target, at_number
 from bot.skills.everyday.paging import in_rows
 from bot.skills.everyday.phrasing import backs_out, is_question, keywords
@@ -15,7 +16,6 @@ from bot.skills.everyday.zone import zone_of
 from bot.skills.notes import keeping, lookup, sentences, views
 from bot.skills.notes.sentences import PHRASES, Browse, Delete, Edit, Open, Save, SaveThat, Search
 from bot.skills.outcome import Outcome, say
-from bot.skills.times.recurrence import instant
 from bot.skills.turn import STALE_BUTTON, Turn
 from storage import notes
 from storage.notes import Note

@@ -5,11 +5,11 @@ from datetime import datetime
 
 from bot.core.record import Handling
 from bot.core.reply import Button, Reply, Span, bold, counted, excerpt, italic
+from bot.language.times.wording import calendar_day
 from bot.skills.everyday.paging import Page, in_rows
 from bot.skills.everyday.turns import tapped_message
 from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome
-from bot.skills.times.wording import calendar_day
 from bot.skills.turn import Turn
 from storage import notes
 from storage.notes import Note

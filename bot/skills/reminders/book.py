@@ -6,11 +6,11 @@ from zoneinfo import ZoneInfo
 
 from bot.core.errors import NotAllowedError
 from bot.core.message import Place
-from bot.skills.times.answers import Due
-from bot.skills.times.recurrence import Schedule, wall_clock
-from bot.skills.times.when import Repeat
-from bot.skills.times.wording import full_moment, length, repeat_name
-from bot.skills.times.zones import zone_label
+from bot.language.times.answers import Due
+from bot.language.times.recurrence import Schedule, wall_clock
+from bot.language.times.when import Repeat
+from bot.language.times.wording import full_moment, length, repeat_name
+from bot.language.times.zones import zone_label
 from bot.skills.turn import Turn
 from storage import reminders
 from storage.reminders import Reminder

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from bot.language.times.recurrence import instant
 from bot.skills.reminders import book
-from bot.skills.times.recurrence import instant
 from storage.reminders import Reminder
 
 _ZONE_YEARS = 25

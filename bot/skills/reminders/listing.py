@@ -8,6 +8,11 @@ from zoneinfo import ZoneInfo
 from bot.core.errors import PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, counted, excerpt, strike
+from bot.language.times.recurrence import instant, wall_clock
+from bot.language.times.sentence import read_time
+from bot.language.times.single import days_matching, week_from
+from bot.language.times.when import When
+from bot.language.times.zones import zone_label
 from bot.skills.everyday.naming import Target, at_number
 from bot.skills.everyday.paging import Page, in_rows
 from bot.skills.everyday.phrasing import best_matches
@@ -16,11 +21,6 @@ from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome
 from bot.skills.reminders import book
 from bot.skills.reminders.sentences import Show
-from bot.skills.times.recurrence import instant, wall_clock
-from bot.skills.times.sentence import read_time
-from bot.skills.times.single import days_matching, week_from
-from bot.skills.times.when import When
-from bot.skills.times.zones import zone_label
 from bot.skills.turn import Turn
 from storage import reminders
 from storage.reminders import Reminder

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.core.record import Handling
 from bot.core.reply import bold
 from bot.core.route import Route
+from bot.language.times.when import When
 from bot.skills.everyday.naming import Target
 from bot.skills.everyday.phrasing import backs_out, bare, best_matches, is_question
 from bot.skills.everyday.turns import check_length, typed_undo
@@ -22,7 +23,6 @@ from bot.skills.reminders.sentences import (
     Reword,
     Show,
 )
-from bot.skills.times.when import When
 from bot.skills.turn import Turn
 from storage import reminders
 from storage.reminders import Reminder

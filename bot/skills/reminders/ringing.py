@@ -8,15 +8,15 @@ from bot.core.errors import NotAllowedError
 from bot.core.message import TERMINAL_CHAT
 from bot.core.record import Handling
 from bot.core.reply import Button, Reply, Text, bold, strike
+from bot.language.times.answers import Due
+from bot.language.times.recurrence import wall_clock
+from bot.language.times.resolve import resolve
+from bot.language.times.when import Span, When
+from bot.language.times.wording import full_moment
 from bot.skills.everyday.turns import decline, tapped_message
 from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome
 from bot.skills.reminders import book, setting
-from bot.skills.times.answers import Due
-from bot.skills.times.recurrence import wall_clock
-from bot.skills.times.resolve import resolve
-from bot.skills.times.when import Span, When
-from bot.skills.times.wording import full_moment
 from bot.skills.turn import STALE_BUTTON, Turn
 from storage import people, reminders
 from storage.reminders import Reminder

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 
+from bot.language.times.sentence import find_time, read_time
+from bot.language.times.when import CLOCK_FIELDS, Part, When
 from bot.skills.everyday.naming import Target, read_target
 from bot.skills.everyday.phrasebook import Phrasebook
 from bot.skills.everyday.phrasing import (
@@ -15,8 +17,6 @@ from bot.skills.everyday.phrasing import (
     without_closing,
     without_opening,
 )
-from bot.skills.times.sentence import find_time, read_time
-from bot.skills.times.when import CLOCK_FIELDS, Part, When
 
 PHRASES = Phrasebook(__package__)
 _HINTED_PARTS: tuple[Part, ...] = ("morning", "evening")

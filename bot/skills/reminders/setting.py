@@ -8,6 +8,12 @@ from zoneinfo import ZoneInfo
 from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, excerpt
+from bot.language.times.answers import Choice, Due, Question
+from bot.language.times.recurrence import wall_clock
+from bot.language.times.resolve import resolve
+from bot.language.times.sentence import read_time
+from bot.language.times.single import is_too_long, moved
+from bot.language.times.when import When
 from bot.skills.everyday.naming import read_target
 from bot.skills.everyday.paging import in_rows
 from bot.skills.everyday.turns import decline, tapped_message
@@ -15,12 +21,6 @@ from bot.skills.everyday.zone import today_of, zone_of
 from bot.skills.outcome import Outcome, say
 from bot.skills.reminders import book
 from bot.skills.reminders.sentences import Create
-from bot.skills.times.answers import Choice, Due, Question
-from bot.skills.times.recurrence import wall_clock
-from bot.skills.times.resolve import resolve
-from bot.skills.times.sentence import read_time
-from bot.skills.times.single import is_too_long, moved
-from bot.skills.times.when import When
 from bot.skills.turn import STALE_BUTTON, Turn
 from storage import reminders
 from storage.reminders import Reminder

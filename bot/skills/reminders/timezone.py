@@ -5,6 +5,8 @@ from zoneinfo import ZoneInfo
 
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, counted, excerpt
+from bot.language.times.answers import Due
+from bot.language.times.zones import find_zones, similar_zones, zone_label
 from bot.skills.everyday.paging import in_rows
 from bot.skills.everyday.phrasing import bare
 from bot.skills.everyday.turns import tapped_message
@@ -12,8 +14,6 @@ from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome, say
 from bot.skills.reminders import book
 from bot.skills.reminders.sentences import PHRASES
-from bot.skills.times.answers import Due
-from bot.skills.times.zones import find_zones, similar_zones, zone_label
 from bot.skills.turn import Turn
 from storage import reminders
 

@@ -4,13 +4,13 @@ from datetime import datetime, time
 
 from bot.core.record import Handling
 from bot.core.reply import Reply, Span, bold, excerpt
+from bot.language.times.recurrence import instant
+from bot.language.times.wording import calendar_day
+from bot.language.times.zones import zone_label
 from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome
 from bot.skills.reminders import book
 from bot.skills.reminders.listing import rings_on
-from bot.skills.times.recurrence import instant
-from bot.skills.times.wording import calendar_day
-from bot.skills.times.zones import zone_label
 from bot.skills.todos.views import overview
 from bot.skills.turn import Turn
 from storage import reminders

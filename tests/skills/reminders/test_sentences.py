@@ -2,9 +2,9 @@ from datetime import date, time
 
 import pytest
 
+from bot.language.times.when import Span, When
 from bot.skills.everyday.naming import Target
 from bot.skills.reminders.sentences import Cancel, Create, Finish, Move, Recall, Reword, Show, parse
-from bot.skills.times.when import Span, When
 
 TODAY = date(2027, 3, 2)
 SIX_PM = When(clock=time(18))

@@ -7,10 +7,10 @@ from datetime import UTC, date, datetime, time, timedelta
 from itertools import islice
 from zoneinfo import ZoneInfo
 
-from bot.skills.times.answers import IN_AN_HOUR, Choice, Due, Unsettled
-from bot.skills.times.recurrence import instant, wall_clock
-from bot.skills.times.when import CLOCK_FIELDS, DAY_FIELDS, LAST, Span, When
-from bot.skills.times.wording import day_name
+from bot.language.times.answers import IN_AN_HOUR, Choice, Due, Unsettled
+from bot.language.times.recurrence import instant, wall_clock
+from bot.language.times.when import CLOCK_FIELDS, DAY_FIELDS, LAST, Span, When
+from bot.language.times.wording import day_name
 
 MAX_YEARS = 20
 PART_HOURS = {"morning": 9, "afternoon": 15, "evening": 18, "night": 20}

@@ -9,9 +9,9 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 
-from bot.skills.times.grammar.rule import FULL_WEEKDAY, MONTH, PART, UNIT, WEEKDAY, Grip
-from bot.skills.times.phrases import Phrase, Spelling, find_runs
-from bot.skills.times.when import CLOCK_FIELDS, When
+from bot.language.times.grammar.rule import FULL_WEEKDAY, MONTH, PART, UNIT, WEEKDAY, Grip
+from bot.language.times.phrases import Phrase, Spelling, find_runs
+from bot.language.times.when import CLOCK_FIELDS, When
 
 _FILLER = r"(?:(?:[-,:;.!(]|for|please|again|me|sometime|later) ?)*"
 _SUBJECT_OPENS = r"(?:to|about|that|of|re)\b"

@@ -6,7 +6,7 @@ from typing import cast
 
 from dateutil.relativedelta import relativedelta
 
-from bot.skills.times.grammar.rule import (
+from bot.language.times.grammar.rule import (
     FULL_WEEKDAY,
     MONTH,
     MONTHS,
@@ -20,7 +20,7 @@ from bot.skills.times.grammar.rule import (
     month_number,
     weekday_number,
 )
-from bot.skills.times.when import LAST, Part, Span, When
+from bot.language.times.when import LAST, Part, Span, When
 
 RULES = Rules()
 

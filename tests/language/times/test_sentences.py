@@ -4,10 +4,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.language.times.answers import Question
+from bot.language.times.resolve import resolve
+from bot.language.times.sentence import read_time
 from bot.skills.reminders.sentences import Create, parse
-from bot.skills.times.answers import Question
-from bot.skills.times.resolve import resolve
-from bot.skills.times.sentence import read_time
 
 LONDON = ZoneInfo("Europe/London")
 

@@ -7,7 +7,7 @@ from datetime import date
 from enum import IntEnum
 from functools import cached_property
 
-from bot.skills.times.when import When
+from bot.language.times.when import When
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = (

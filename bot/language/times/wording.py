@@ -3,8 +3,8 @@
 from datetime import date, datetime, timedelta
 
 from bot.core.reply import listed
-from bot.skills.times.grammar.rule import WEEKDAYS
-from bot.skills.times.when import LAST, Repeat
+from bot.language.times.grammar.rule import WEEKDAYS
+from bot.language.times.when import LAST, Repeat
 
 _NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 

@@ -1,5 +1,5 @@
 """The phrases of time, as patterns over the spelling that `words` gives."""
 
-from bot.skills.times.grammar import clocks, days, repeats, spans
+from bot.language.times.grammar import clocks, days, repeats, spans
 
 RULES = (*spans.RULES, *repeats.RULES, *days.RULES, *clocks.RULES)

@@ -3,10 +3,10 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from bot.skills.times.answers import Due, Question, Unsettled
-from bot.skills.times.series import Series
-from bot.skills.times.single import Single
-from bot.skills.times.when import When
+from bot.language.times.answers import Due, Question, Unsettled
+from bot.language.times.series import Series
+from bot.language.times.single import Single
+from bot.language.times.when import When
 
 
 def resolve(when: When, now: datetime, zone: ZoneInfo) -> Due | Question:

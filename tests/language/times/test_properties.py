@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.language.times.answers import Due
+from bot.language.times.recurrence import instant, wall_clock
+from bot.language.times.resolve import resolve
+from bot.language.times.sentence import find_time, read_time
+from bot.language.times.zones import find_zones, similar_zones, zone_label
 from bot.skills.reminders.sentences import Create, parse
-from bot.skills.times.answers import Due
-from bot.skills.times.recurrence import instant, wall_clock
-from bot.skills.times.resolve import resolve
-from bot.skills.times.sentence import find_time, read_time
-from bot.skills.times.zones import find_zones, similar_zones, zone_label
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 

@@ -3,9 +3,9 @@
 from datetime import date, time
 from typing import cast
 
-from bot.skills.times.grammar.rule import NOT_A_COUNT, PART, Grip, Match, Rules
-from bot.skills.times.when import Part, When
-from bot.skills.times.zones import ABBREVIATIONS, find_zones
+from bot.language.times.grammar.rule import NOT_A_COUNT, PART, Grip, Match, Rules
+from bot.language.times.when import Part, When
+from bot.language.times.zones import ABBREVIATIONS, find_zones
 
 RULES = Rules()
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
-from bot.skills.times.recurrence import Schedule
-from bot.skills.times.when import When
-from bot.skills.times.wording import day_name, short_moment
+from bot.language.times.recurrence import Schedule
+from bot.language.times.when import When
+from bot.language.times.wording import day_name, short_moment
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from typing import cast
 
-from bot.skills.times.grammar.rule import (
+from bot.language.times.grammar.rule import (
     FULL_WEEKDAY,
     MONTH,
     PART,
@@ -14,8 +14,8 @@ from bot.skills.times.grammar.rule import (
     Rules,
     weekday_number,
 )
-from bot.skills.times.grammar.spans import LENGTH, span_of
-from bot.skills.times.when import LAST, Part, Repeat, Unit, When
+from bot.language.times.grammar.spans import LENGTH, span_of
+from bot.language.times.when import LAST, Part, Repeat, Unit, When
 
 RULES = Rules()
 

@@ -5,10 +5,10 @@ from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 
-from bot.skills.times.answers import Choice, Due, Unsettled
-from bot.skills.times.recurrence import Schedule, wall_clock
-from bot.skills.times.single import OFFERED_CLOCKS, Single, days_matching
-from bot.skills.times.when import DAY_FIELDS, Repeat, When
+from bot.language.times.answers import Choice, Due, Unsettled
+from bot.language.times.recurrence import Schedule, wall_clock
+from bot.language.times.single import OFFERED_CLOCKS, Single, days_matching
+from bot.language.times.when import DAY_FIELDS, Repeat, When
 
 _DAY_ENDS = time(23, 59)
 

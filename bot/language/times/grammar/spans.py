@@ -3,8 +3,8 @@
 import re
 from datetime import date
 
-from bot.skills.times.grammar.rule import UNIT, WEEKDAY, Grip, Match, Rules
-from bot.skills.times.when import Span, When
+from bot.language.times.grammar.rule import UNIT, WEEKDAY, Grip, Match, Rules
+from bot.language.times.when import Span, When
 
 RULES = Rules()
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import accumulate, islice
 
-from bot.skills.times.grammar import RULES
-from bot.skills.times.grammar.rule import Grip
-from bot.skills.times.when import When
-from bot.skills.times.words import read_words
+from bot.language.times.grammar import RULES
+from bot.language.times.grammar.rule import Grip
+from bot.language.times.when import When
+from bot.language.times.words import read_words
 
 MOST_PHRASES = 40
 _GLUE = re.compile(r" (?:(?:[-,(]|\)|of|the|for|from|at|on) ){0,2}")

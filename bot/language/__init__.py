@@ -1,0 +1,1 @@
+"""Words to values and back: patterns, times, numbers, units."""
