@@ -25,7 +25,7 @@ fifteen sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
 thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
-_NUMBERS = {
+NUMBERS = {
     **{word: str(value) for value, word in enumerate(_SMALL.split())},
     **{word: str(value * 10) for value, word in enumerate(_TENS.split(), 2)},
     **{word: f"{value}{ORDINAL}" for value, word in enumerate(_ORDINALS.split(), 1)},
@@ -49,7 +49,7 @@ def read_words(text: str) -> list[Word]:
     words: list[Word] = []
     for match in _TOKEN.finditer(text):
         word = Word(_spelling(match), *match.span())
-        if word.text in _NUMBERS:
+        if word.text in NUMBERS:
             _add_number(words, word)
         elif not (word.text == "." and words and _is_abbreviation(words[-1], text)):
             words.append(_after_number(words[-1], word) if words else word)
@@ -94,7 +94,7 @@ def _add_number(words: list[Word], word: Word) -> None:
     """Add a number that is written out, joining "twenty-five" and "oh five" into one word."""
     if len(words) > 1 and words[-1].text == "-" and words[-2].spelled_out:
         words.pop()
-    value = _NUMBERS[word.text]
+    value = NUMBERS[word.text]
     before = [earlier.text for earlier in words[-2:]]
     last = before[-1] if before else ""
     one_digit = len(value.rstrip(ORDINAL)) == 1

@@ -37,19 +37,64 @@ _PART_HOUR_OFFSETS = {
     "+9:30": "Australia/Darwin",
 }
 _OFFSET = re.compile(r"(?:utc|gmt)?([+-])(\d{1,2})(?::?(\d\d))?")
+_TITLE = re.compile(r"(?: (?:standard|daylight(?: savings?)?))?(?: time)?(?: zone| timezone)?$")
+_NOT_TOWNS = frozenset({"north", "south", "east", "west", "central", "latin", "new", "and", "or"})
 _MOST_CHOICES = 8
 
 
 def find_zones(name: str) -> list[str]:
     """The zones that a name could mean: one, several to choose from, or none."""
+    return _find(name)[:_MOST_CHOICES]
+
+
+def zones_across(name: str) -> list[str]:
+    """Every zone that some part of a place keeps, the main ones first."""
+    return _find(name) + _places("partly").get(_key(name), [])
+
+
+def region_in(name: str) -> str | None:
+    """The known end of a name that is not known as a whole: the Ohio of "Xenia Ohio"."""
+    for _, region in _cuts(name):
+        if _region(region):
+            return str(_data()["states"].get(region, region))
+    return None
+
+
+def _find(name: str) -> list[str]:
     if offset := _OFFSET.fullmatch(name.lower().replace(" ", "").replace("−", "-")):
         return _at_offset(offset[1], int(offset[2]), offset[3] or "00")
-    place, _, region = name.partition(",")
-    zones = _index().get(_key(name)) or _index().get(_key(place), [])
-    if region and (within := _index().get(_key(region))):
-        # "Paris, Texas" is not in France.
-        zones = [zone for zone in zones if zone in within] or within
-    return zones[:_MOST_CHOICES]
+    key = _key(name)
+    if zones := _index().get(key) or _index().get(_TITLE.sub("", key)):
+        return zones
+    for town, region in _cuts(name):
+        if town in _index() and (zones := _within(_index()[town], region)):
+            return zones
+    town, _, region = name.partition(",")
+    return _region(_key(region)) or _index().get(_key(town), [])
+
+
+def _cuts(name: str) -> list[tuple[str, str]]:
+    words = _key(name).split()
+    cuts = [n for n in range(1, len(words))[-4:] if words[n - 1] not in _NOT_TOWNS]
+    return [(" ".join(words[:cut]), " ".join(words[cut:])) for cut in cuts]
+
+
+def _region(key: str) -> list[str]:
+    return _index().get(_data()["states"].get(key, key), [])
+
+
+def _within(zones: list[str], region: str) -> list[str]:
+    """Those of a town's zones that fit the region after it: Paris, Texas is not in France."""
+    main, state = _region(region), _data()["states"].get(region)
+    allowed = main + _places("partly").get(state or region, [])
+    if inside := [zone for zone in zones if zone in allowed]:
+        return inside
+    # "Tucson, USA" keeps a zone that is not among its country's main ones.
+    countries = {_countries().get(zone) for zone in main}
+    at_home = [zone for zone in zones if _countries().get(zone) in countries]
+    if state and not at_home:  # WA is Western Australia too
+        return main + zones
+    return at_home if len(main) > 2 else []
 
 
 def similar_zones(name: str) -> list[str]:
@@ -74,13 +119,35 @@ def _at_offset(sign: str, hours: int, minutes: str) -> list[str]:
 
 
 def _key(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-    return " ".join(re.findall(r"[a-z0-9+]+", letters.lower()))
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    key = " ".join(re.findall(r"[a-z0-9+]+", re.sub(r"['.]", "", letters.replace("&", " and "))))
+    return key.removeprefix("the ").replace("saint ", "st ")
 
 
 def _table(name: str) -> list[list[str]]:
     lines = files("tzdata").joinpath("zoneinfo", name).read_text("utf-8").splitlines()
     return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
+@cache
+def _data() -> dict[str, dict[str, str]]:
+    return tomllib.loads(files(__package__).joinpath("places.toml").read_text("utf-8"))
+
+
+@cache
+def _places(section: str) -> dict[str, list[str]]:
+    places: dict[str, list[str]] = {}
+    for zone, names in _data()[section].items():
+        for name in dict.fromkeys(map(_key, names.split(", "))):
+            places.setdefault(name, []).append(zone)
+    return places
+
+
+@cache
+def _countries() -> dict[str, str]:
+    """The country of each zone."""
+    names = {row[0]: row[1] for row in _table("iso3166.tab")}
+    return {zone: _key(names[code]) for code, _, zone, *_ in _table("zone.tab")}
 
 
 @cache
@@ -90,13 +157,9 @@ def _index() -> dict[str, list[str]]:
     for zone in files("tzdata").joinpath("zones").read_text("utf-8").split():
         if "/" in zone and not zone.startswith("Etc/GMT"):
             index[_key(zone)] = index[_key(zone.rpartition("/")[2])] = [zone]
-    countries = {row[0]: row[1] for row in _table("iso3166.tab")}
-    by_country, places = defaultdict(list), defaultdict(list)
-    for code, _, zone, *_ in _table("zone.tab"):
+    by_country = defaultdict(list)
+    for zone, country in _countries().items():
         index[_key(zone.rpartition("/")[2])] = [zone]
-        by_country[_key(countries[code])].append(zone)
-    table = tomllib.loads(files(__package__).joinpath("places.toml").read_text("utf-8"))
-    for zone, names in table.items():
-        for name in names.split(", "):
-            places[name].append(zone)
-    return index | by_country | places | {name: [zone] for name, zone in ABBREVIATIONS.items()}
+        by_country[country].append(zone)
+    abbreviations = {name: [zone] for name, zone in ABBREVIATIONS.items()}
+    return index | by_country | _places("places") | abbreviations

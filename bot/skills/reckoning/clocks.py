@@ -1,0 +1,173 @@
+"""The time here and elsewhere, which a model could only guess."""
+
+import re
+from datetime import date, datetime, time, timedelta
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from bot.core.errors import PocketdeskError
+from bot.core.reply import counted, excerpt
+from bot.core.request import Parse, Request
+from bot.core.route import Route
+from bot.language.times.when import CLOCK_FIELDS, DAY_FIELDS, When
+from bot.language.times.zones import region_in, similar_zones, zone_label, zones_across
+from bot.skills.asking import ask_for
+from bot.skills.everyday.zone import zone_of
+from bot.skills.outcome import Outcome
+from bot.skills.reckoning.answers import answer, meant, points_back
+from bot.skills.reckoning.days import day_of, read_when
+from bot.skills.turn import Turn
+
+_LONGEST_NAME = 80
+_OWN = re.compile(
+    r"(?i)(?:(?:over |right )?here|me|mine|home|where i am|(?:my|our|local|my local|my own)"
+    r"(?: time)?(?: ?zone| place| location| area| city)?)?"
+)
+_WHERE = "Which place? A city, a country or a time zone will do."
+
+
+def read_clock(text: str, today: date) -> When | None:
+    when = read_when(text, today)
+    known = DAY_FIELDS | CLOCK_FIELDS | {"zone"}
+    return when if when and when.clock is not None and when.said.keys() <= known else None
+
+
+def _clock(text: str, today: date) -> str | None:
+    return text if points_back(text) or read_clock(text, today) else None
+
+
+class TellTime(Request):
+    route = Route.CHAT
+    place: str = ""
+
+
+class TellZone(Request):
+    route = Route.CHAT
+    place: str = ""
+
+
+class TimeDifference(Request):
+    route = Route.CHAT
+    place: str = ""
+    to: str = ""
+
+
+class ConvertTime(Request):
+    route = Route.CHAT
+    exact = True
+    when: Annotated[str | None, Parse(_clock, dated=True)] = None
+    place: str = ""
+    to: str = ""
+
+
+async def tell_time(turn: Turn, request: TellTime) -> Outcome:
+    if (place := meant(turn, request.place, "place")) is None:
+        return await ask_for(turn, request, "place", _WHERE)
+    zones, lines = await _zones(turn, place)
+    for now in map(turn.now.astimezone, zones):
+        lines.append(f"It's {now:%H:%M} on {now:%A} {now.day} {now:%B %Y} ({_name(now)}).")
+    return await answer(turn, request, "\n".join(lines), "told the time", place=place)
+
+
+async def tell_zone(turn: Turn, request: TellZone) -> Outcome:
+    if not (place := meant(turn, request.place, "place")):
+        return await ask_for(turn, request, "place", _WHERE)
+    zones, lines = await _zones(turn, place)
+    for now in map(turn.now.astimezone, zones):
+        offset = f"UTC{now:%z}"
+        names = [name for name in (f"{now:%Z}",) if name.isalpha()] + [f"{offset[:6]}:{offset[6:]}"]
+        lines.append(f"{_name(now)} ({', '.join(names)}), where it is {now:%H:%M on %A}.")
+    return await answer(turn, request, "\n".join(lines), "named a time zone", place=place)
+
+
+async def time_difference(turn: Turn, request: TimeDifference | ConvertTime) -> Outcome:
+    place, to = meant(turn, request.place, "place"), meant(turn, request.to, "place")
+    if place is None or to is None or not (place or to):
+        return await ask_for(turn, request, "to" if to is None else "place", _WHERE)
+    (firsts, notes), (seconds, more) = (
+        await _zones(turn, place or to),
+        await _zones(turn, place and to),
+    )
+    lines = notes + more
+    for one in map(turn.now.astimezone, firsts):
+        for other in map(turn.now.astimezone, seconds):
+            gap = one.replace(tzinfo=None) - other.replace(tzinfo=None)
+            way = "ahead of" if gap > timedelta() else "behind"
+            relation = f"{_hours(abs(gap))} {way}" if gap else "on the same time as"
+            lines.append(
+                f"{_name(one)} ({one:%H:%M}) is {relation} {_name(other)} ({other:%H:%M})."
+            )
+    return await answer(turn, request, "\n".join(lines), "compared two clocks", place=place or to)
+
+
+async def convert_time(turn: Turn, request: ConvertTime) -> Outcome:
+    if not request.when and request.place and request.to:
+        return await time_difference(turn, request)
+    said = meant(turn, request.when or "", "moment") or ""
+    if not (when := read_clock(said, turn.now.astimezone(await zone_of(turn)).date())):
+        return await ask_for(turn, request, "when", "Which time? For example: 3pm.")
+    place, to = when.zone or meant(turn, request.place, "place"), meant(turn, request.to, "place")
+    if when.zone and request.place and not to:
+        to = request.place
+    if place is None or to is None or not (place or to):
+        return await ask_for(turn, request, "place" if place is None else "to", _WHERE)
+    (sources, notes), (targets, more) = await _zones(turn, place), await _zones(turn, to)
+    moments = [moment for zone in sources for moment in moments_of(when, turn.now.astimezone(zone))]
+    lines = notes + more
+    lines += [f"{_moment(m)} is {_moment(m.astimezone(to))}." for m in moments for to in targets]
+    results = {"moment": f"{moments[0].astimezone(ZoneInfo('UTC')):%Y-%m-%d %I:%M %p} utc"}
+    results = results if len(moments) == 1 else {}
+    return await answer(turn, request, "\n".join(lines), "converted a time", place=to, **results)
+
+
+def moments_of(when: When, now: datetime) -> list[datetime]:
+    """Each moment that it could be on that clock: "7 o'clock" is two."""
+    clock = when.clock or time()
+    hours = [clock.hour]
+    if when.open_half:
+        am, pm = clock.hour % 12, clock.hour % 12 + 12
+        by_part = {None: [am, pm], "morning": [am], "night": [am if am < 5 else pm]}
+        hours = by_part.get(when.part, [pm])
+    days = when.either or [day_of(when, now.date()) if when.has_day else now.date()]
+    late = timedelta(bool(when.midnight or (when.part == "night" and hours[0] < 5)))
+    return [
+        datetime.combine(day + late, clock.replace(hour=hour), now.tzinfo)
+        for day in days
+        for hour in hours
+    ]
+
+
+async def _zones(turn: Turn, place: str) -> tuple[list[ZoneInfo], list[str]]:
+    """A place's different clocks, and any line that should come before them."""
+    name = re.sub(r"(?i)^(?:in|at) ", "", place.strip(" ?.!")[:_LONGEST_NAME])
+    if _OWN.fullmatch(name):
+        return [await zone_of(turn)], []
+    keys, notes = zones_across(name), []
+    if not keys and (region := region_in(name)):
+        keys = zones_across(region)
+        notes.append(f"I don't know “{excerpt(name)}”, so I went by {region.title()}.")
+    if not keys:
+        similar = " or ".join(similar_zones(name))
+        hint = (
+            f"Did you mean {similar}?" if similar else "Try a large city near it, or the country."
+        )
+        raise PocketdeskError(f"I don't know the time zone of “{excerpt(name)}”. {hint}")
+    clocks: dict[timedelta | None, ZoneInfo] = {}
+    for zone in map(ZoneInfo, keys):
+        clocks.setdefault(turn.now.astimezone(zone).utcoffset(), zone)
+    if len(clocks) > 1:
+        notes.append(f"There is more than one time zone for “{excerpt(name)}”.")
+    return list(clocks.values()), notes
+
+
+def _name(moment: datetime) -> str:
+    return zone_label(str(moment.tzinfo))
+
+
+def _moment(moment: datetime) -> str:
+    return f"{moment:%H:%M} on {moment:%a} {moment.day} {moment:%b} ({_name(moment)})"
+
+
+def _hours(gap: timedelta) -> str:
+    hours, minutes = divmod(gap // timedelta(minutes=1), 60)
+    return " ".join(counted(n, unit) for n, unit in ((hours, "hour"), (minutes, "minute")) if n)
