@@ -27,7 +27,7 @@ class _Arrival:
 @dataclass
 class _Line:
     waiting: deque[_Arrival] = field(default_factory=deque)
-    lanes: Lanes = field(default_factory=Lanes)
+    lanes: Lanes[Turn] = field(default_factory=Lanes)
     has_worker: bool = False
     running: int = 0
 
@@ -55,9 +55,9 @@ class Dispatcher:
         """Take up what an earlier run left unfinished."""
         async with self._services.database.session() as db:
             await inbox.count_replay(db, terminal=self._terminal)
-        await self.collect()
+        await self.collect(with_parts=True)
 
-    async def collect(self) -> None:
+    async def collect(self, with_parts: bool = False) -> None:
         """Take up the inbox rows that are new."""
         async with self._services.database.session() as db:
             rows = await inbox.unfinished(db, terminal=self._terminal, after=self._last_id)
@@ -66,11 +66,16 @@ class Dispatcher:
                 continue
             self._last_id = row.id
             message = Message.from_json(row.message)
-            line = self._lines.setdefault(message.place, _Line())
-            line.waiting.append(_Arrival(row.id, message, row.replays))
-            if not line.has_worker:
-                line.has_worker = True
-                self._tasks.create_task(self._work(message.place, line))
+            if with_parts or not message.part:  # else the turn that made it hands it over
+                self._line(message.place).waiting.append(_Arrival(row.id, message, row.replays))
+
+    def _line(self, place: Place) -> _Line:
+        """The conversation's line, with a worker for what is about to join it."""
+        line = self._lines.setdefault(place, _Line())
+        if not line.has_worker:
+            line.has_worker = True
+            self._tasks.create_task(self._work(place, line))
+        return line
 
     async def _work(self, place: Place, line: _Line) -> None:
         while line.waiting:
@@ -88,7 +93,7 @@ class Dispatcher:
         aside.set()
         self._retire(pieces[0].message.place, line)
 
-    async def _take(self, pieces: list[_Arrival], lanes: Lanes, aside: asyncio.Event) -> None:
+    async def _take(self, pieces: list[_Arrival], lanes: Lanes[Turn], aside: asyncio.Event) -> None:
         first, services = pieces[0], self._services
         message = gathering.joined([p.message for p in pieces]) if pieces[1:] else first.message
 
@@ -107,6 +112,8 @@ class Dispatcher:
                 outcome = await self._assistant.take(turn, [p.id for p in pieces], first.replays)
             finally:
                 turn.close()
+        for number, part in reversed(list(enumerate(outcome.parts, first.id + 1))):
+            self._line(part.place).waiting.appendleft(_Arrival(number, part, 0))
         let_others_in(outcome.toast)
 
     def _retire(self, place: Place, line: _Line) -> None:
@@ -116,15 +123,16 @@ class Dispatcher:
 
 async def _next_pieces(line: _Line) -> list[_Arrival]:
     pieces = [line.waiting.popleft()]
-    while gathering.may_continue((last := pieces[-1]).message):
-        while not line.waiting and time.monotonic() < last.at + gathering.QUIET_SECONDS:  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+    while True:
+        last, so_far = pieces[-1], [piece.message for piece in pieces]
+        until = last.at + gathering.patience(so_far)
+        while not line.waiting and time.monotonic() < until:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
         following = next(
             (each for each in line.waiting if each.message.sender.id == last.message.sender.id),
             None,
         )
-        if following is None or not gathering.continues(last.message, following.message):
-            break
+        if following is None or not gathering.continues(so_far, following.message):
+            return pieces
         line.waiting.remove(following)
         pieces.append(following)
-    return pieces

@@ -37,6 +37,16 @@ _ADVERBS = r"(?:(?:just|now|already|also|successfully|(?:gone|went|go)\ ahead\ a
 _WILL = r"(?:I'll|I\ will|I'm\ going\ to|let\ me)\ "
 _FEW_WORDS = r"(?:\S+\ ){0,7}?\W?"
 _END = r"(?:\ (?:now|for\ you|successfully))*\W*$"
+_HAS_BEEN = rf"""
+    (?:(?:new|requested|daily|landing)\ )?{_NOUN}\ (?:\S+\ )?
+    (?:has|have)\ {_ADVERBS}been\ {_ADVERBS}(?!moved\ (?:permanently|temporarily)){_DID}
+"""
+_IS_DONE = rf"""
+    (?:note|reminder|alarm|timer|task|page|draft|file|changes?)
+    \ (?:(?:is|are)\ )?{_ADVERBS}{_DID}(?:{_END}|\ (?:for|at)\ (?:\d|tomorrow|tonight))
+"""
+# These name nobody, so in an explanation they are about something else.
+_IMPERSONAL = rf"the\ (?:{_HAS_BEEN}|{_IS_DONE})"
 
 _ANYWHERE = rf"""
     I(?:'ve|\ have)\ {_ADVERBS}{_DID}\ {_FEW_WORDS}{_THING}
@@ -44,10 +54,8 @@ _ANYWHERE = rf"""
   | {_WILL}{_ADVERBS}(?:remind\ you\ (?:at|in|on|to|tomorrow|tonight|every|about|when|then|later)\b
         |(?:make|take)\ a\ note|(?:jot|note|write)\ (?:it|that|this)\ down
         |(?:set|send\ you)\ (?:up\ )?(?:a|an|the|your)\ (?:reminder|alarm|timer))
-  | (?:your|the)\ (?:(?:new|requested|daily|landing)\ )?{_NOUN}\ (?:\S+\ )?
-        (?:has|have)\ {_ADVERBS}been\ {_ADVERBS}{_DID}
-  | (?:your\ |the\ )?(?:note|reminder|alarm|timer|task|page|draft|file|changes?)
-        \ (?:(?:is|are)\ )?{_ADVERBS}{_DID}(?:{_END}|\ (?:for|at)\ (?:\d|tomorrow|tonight))
+  | your\ {_HAS_BEEN}
+  | (?:your\ )?{_IS_DONE}
   | (?:saved|added|noted)\ {_FEW_WORDS}(?:to|in|on)\ your\ (?:\S+\ )?{_THING}
   | {_DOING}\ (?:it|that|this|(?:the|your)\ (?:\S+\ )?{_THING})\ (?:right\ )?now\W*$
 """
@@ -66,8 +74,6 @@ _OPENING = rf"""
 """
 _OPENING_SENTENCES = 2
 
-_CLAIM = f"{_LEAD_IN}(?:{_ANYWHERE})"
-_OPENING_CLAIM = f"{_LEAD_IN}(?:{_ANYWHERE}|{_OPENING})"
 _TOOL_CALL = r"""
     \s*(?:(?P<tag><tool_call>)|(?P<fence>```\w*\s*)?(?P<json>(?:\[\s*)?\{)\s*
         (?:"(?:tool|tool_name|tool_calls?|function_call)"\s*:
@@ -98,8 +104,10 @@ class Screened:
     withheld: bool
 
 
-def screen(text: str, *, final: bool) -> Screened:
-    """The part of the answer so far that may be shown, and whether anything was dropped."""
+def screen(text: str, *, final: bool, explaining: bool = False) -> Screened:
+    """The part of the answer so far that may be shown, and whether anything was dropped.
+
+    `explaining` is for an answer that was asked to describe something, not to do anything."""
     plain = text.replace("’", "'")
     shown: list[str] = []
     withheld = False
@@ -113,7 +121,9 @@ def screen(text: str, *, final: bool) -> Screened:
             continue
         sentence = next(_compiled(_SENTENCE).finditer(plain, start))[0]
         growing = not final and not _compiled(_FINISHED).search(sentence)
-        if not _is_claim(sentence, opening=len(shown) < _OPENING_SENTENCES, growing=growing):
+        kinds = [_ANYWHERE] + [_IMPERSONAL] * (not explaining)
+        kinds += [_OPENING] * (len(shown) < _OPENING_SENTENCES)
+        if not _is_claim(sentence, kinds, growing=growing):
             if _compiled(_GHOSTWRITING).match(sentence) and not growing:
                 return Screened("".join(shown) + text[start:], withheld)
             shown.append(text[start : start + len(sentence)])
@@ -123,11 +133,11 @@ def screen(text: str, *, final: bool) -> Screened:
     return Screened("".join(shown), withheld)
 
 
-def _is_claim(sentence: str, *, opening: bool, growing: bool) -> bool:
+def _is_claim(sentence: str, kinds: list[str], *, growing: bool) -> bool:
     """Whether the sentence claims an action or, if still growing, could come to."""
     if _compiled(_QUOTED).match(sentence):
         return False
-    claim = _compiled(_OPENING_CLAIM if opening else _CLAIM)
+    claim = _compiled(f"{_LEAD_IN}(?:{'|'.join(kinds)})")
     return claim.match(sentence, partial=growing) is not None
 
 

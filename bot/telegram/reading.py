@@ -61,17 +61,20 @@ def _attachments(source: telegram.Message) -> tuple[Attachment, ...]:
 
 
 def _typed(source: telegram.Message) -> str:
-    """The text as its author typed it: clients turn backticks into entities."""
-    text = source.text or source.caption or ""
-    if not source.text:
-        return text
-    units = text.encode("utf-16-le", "surrogatepass")
-    for entity in sorted(source.entities, key=lambda entity: -entity.offset):
-        if entity.type in (entity.CODE, entity.PRE):
-            start, end = entity.offset * 2, (entity.offset + entity.length) * 2
-            marks = ("`", "`") if entity.type == entity.CODE else ("```\n", "\n```")
-            before, after = (mark.encode("utf-16-le") for mark in marks)
-            units = units[:start] + before + units[start:end] + after + units[end:]
+    """The text with what clients turn into entities: backticks, and the addresses behind words."""
+    units = (source.text or source.caption or "").encode("utf-16-le", "surrogatepass")
+    marks: list[tuple[int, str]] = []
+    for entity in source.entities or source.caption_entities:
+        start, end = entity.offset * 2, (entity.offset + entity.length) * 2
+        if entity.type == entity.CODE:
+            marks += [(start, "`"), (end, "`")]
+        elif entity.type == entity.PRE:
+            marks += [(start, "```\n"), (end, "\n```")]
+        elif (url := entity.url or "").startswith("http"):
+            is_spelt_out = units[start:end].decode("utf-16-le", "replace") in (url, url.rstrip("/"))
+            marks += [] if is_spelt_out else [(end, f" ({url})")]
+    for at, mark in sorted(marks, key=lambda each: each[0])[::-1]:
+        units = units[:at] + mark.encode("utf-16-le", "surrogatepass") + units[at:]
     return units.decode("utf-16-le", "replace")
 
 
@@ -80,9 +83,8 @@ def _quote(source: telegram.Message, me: telegram.User, ref: str | None) -> Quot
     if not (target := replied_to(source)):
         return Quote(selected) if selected else None
     from_bot = target.from_user is not None and target.from_user.id == me.id
-    return Quote(
-        selected or target.text or target.caption or "", from_bot, ref, _attachments(target)
-    )
+    whole = (target.text or target.caption or "") if from_bot else _typed(target)
+    return Quote(selected or whole, from_bot, ref, _attachments(target))
 
 
 def read(

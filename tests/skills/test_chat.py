@@ -3,6 +3,7 @@ from itertools import pairwise
 
 import pytest
 
+from bot.skills.chat.signature import Signature, asked_for
 from tests.support.ollama import count_tokens
 
 LONG_ANSWER = "The tide comes in and goes out again twice a day. " * 20
@@ -107,3 +108,106 @@ async def test_the_date_and_time_come_from_the_clock(ann, ollama):
 async def test_the_clock_names_an_offset_as_it_was_typed(ann):
     await ann.say("/timezone UTC+2")
     assert (await ann.say("what time is it?")).text.endswith("(UTC+2).")
+
+
+def asked(ollama):
+    return ollama.requests[-1]["messages"][-1]["content"]
+
+
+async def test_the_prompt_ends_with_what_matters_and_still_only_grows(ann, ollama):
+    ann.desk.clock.fixed = datetime(2027, 3, 1, tzinfo=UTC)
+    await ann.say("remember that I'm allergic to nuts")
+    await ann.say("note: the gate code is 4412")
+    await ann.say("note: Mum likes gardening and crime novels")
+    await ann.say("/new")
+    await ann.say("give me a snack idea")
+    assert "allergic to nuts" in asked(ollama)
+    assert "4412" not in asked(ollama)
+    await ann.say("suggest a dessert")
+    assert "allergic to nuts" in asked(ollama)
+    await ann.say("suggest a present for mum")
+    assert "gardening" in asked(ollama)
+    await ann.say("add tahini to the shopping list")
+    await ann.say("is that a healthy thing?")
+    assert "“add tahini to the shopping list”, and you added 1 item" in asked(ollama)
+    await ann.say("how old is someone born in 1990?")
+    assert "Today is Monday 1 March 2027." in asked(ollama)
+    await ann.say("add foil to the shopping list")
+    await ann.say("what is the capital of Peru?")
+    assert asked(ollama) == "what is the capital of Peru?"
+    prompts = [request["messages"] for request in ollama.requests]
+    assert len(prompts) == 6
+    assert all(now[: len(then)] == then for then, now in pairwise(prompts))
+
+
+async def test_in_a_group_the_model_is_told_who_speaks_and_no_notes(ann, desk, ollama):
+    await ann.say("remember that I'm allergic to nuts")
+    ann = ann.at(await desk.group("Club", ann))
+    await ann.say(f"/ask@{desk.api.username} remember that I'm allergic to nuts")
+    await ann.say(f"/ask@{desk.api.username} give me a snack idea")
+    assert asked(ollama) == "give me a snack idea\n\n(Ann is speaking.)"
+
+
+LETTER = "Dear Ms Lee,\n\nTom was ill on Monday, and so he stayed at home.\n\nKind regards,\n"
+
+
+@pytest.fixture
+async def letter(ann, ollama):
+    ollama.says(LETTER + "[Your Name]")
+    await ann.say("write a short letter to the teacher saying Tom was ill")
+
+
+async def test_the_host_signs_and_the_signature_survives(ann, ollama, letter):
+    ollama.says("Dear Ms Lee,\n\nTom was ill on Monday.\n\nBest,\n[Parent]")
+    assert (await ann.say("shorter and sign it from Priya")).text.endswith(
+        "Monday.\n\nBest,\nPriya"
+    )
+    assert asked(ollama) == "shorter"
+    ollama.says("Dear Ms Lee,\n\nTom was unwell.")
+    assert (await ann.say("make it more formal")).text.endswith("unwell.\n\nPriya")
+    assert (await ann.say("sign it from me")).text.endswith("unwell.\n\nAnn")
+    assert len(ollama.requests) == 3
+
+
+async def test_an_unchanged_text_is_never_offered_as_a_revision(ann, ollama, letter):
+    ollama.default = "Here is a shorter version:\n\n" + LETTER + "[Your Name]"
+    seen = await ann.say("make it shorter")
+    assert seen.text.startswith("The model gave the same text back twice.")
+    assert len(ollama.requests) == 3
+    assert "I only signed it" in (await ann.say("shorter and sign it from Priya")).text
+    ollama.says(LETTER + "Priya")
+    ollama.says("Tom was ill.")
+    assert (await ann.say("make it shorter")).text == "Tom was ill.\n\nPriya"
+
+
+@pytest.mark.parametrize(
+    ("words", "signature", "rest"),
+    [
+        ("can you sign it as mr and mrs shah please", Signature("Mr and Mrs Shah"), ""),
+        ("sign it from Dr. Okoye and make it warmer", Signature("Dr. Okoye"), "make it warmer"),
+        ("end it with kind regards, alex", Signature("Alex", "Kind regards"), ""),
+        ("sign off with love from all of us", Signature("All of us", "Love"), ""),
+        ("put my name at the bottom of the letter, it's dana", Signature("Dana"), ""),
+        ("less formal, signed Priya", Signature("Priya"), "less formal"),
+        ("sign it from Jo, not Joe", Signature("Jo"), ""),
+        ("say that I will sign it on Monday", None, "say that I will sign it on Monday"),
+        ("sign it off with a joke", None, "sign it off with a joke"),
+    ],
+)
+def test_a_signing_clause_is_taken_out(words, signature, rest):
+    assert asked_for(words, "Ann") == (signature, rest)
+
+
+@pytest.mark.parametrize(
+    ("text", "signed"),
+    [
+        ("Hi.\n\nSincerely,\nJo Bloggs\n\nP.S. Hello.", "Hi.\n\nSincerely,\nPriya\n\nP.S. Hello."),
+        ("See you soon. Love, Mum", "See you soon.\n\nLove,\nPriya"),
+        ("I am [Your Name].\n\n[Your Name]\n[Phone]", "I am Priya.\n\nPriya"),
+        ("[Child's Name] was ill.\n\nThanks,", "[Child's Name] was ill.\n\nThanks,\nPriya"),
+        ("Thanks, Sam\nBring:\n- Milk", "Thanks, Sam\nBring:\n- Milk\n\nPriya"),
+        ("Hi Sam. Thank you, Sam, for it.", "Hi Sam. Thank you, Sam, for it.\n\nPriya"),
+    ],
+)
+def test_a_signature_takes_the_place_of_any_other(text, signed):
+    assert Signature("Priya").under(text) == signed

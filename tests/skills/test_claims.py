@@ -40,6 +40,7 @@ ORDINARY = [
     '{"name": "Alice", "age": 30}',
     '```json\n[{"name": "Rex", "kind": "dog"}]\n```',
     "The file is saved when you press Ctrl+S.",
+    "The page has been moved permanently.",
     "Let me explain how a web page loads.",
 ]
 
@@ -95,3 +96,12 @@ def test_what_is_shown_only_grows(pieces):
     text = " ".join(pieces)
     steps = [*stream(text), screen(text, final=True).shown]
     assert all(later.startswith(earlier) for earlier, later in pairwise(steps))
+
+
+async def test_an_explanation_may_say_what_happened_to_a_page(ann, ollama):
+    ollama.says("The page has been removed. I've saved that to your notes.", piece=1)
+    seen = await ann.say("what does HTTP 410 mean?")
+    assert seen.text.startswith("The page has been removed.")
+    assert "I've saved" not in seen.text
+    ollama.says("The page has been removed.")
+    assert "removed" not in (await ann.say("tell me a joke")).text

@@ -1,9 +1,12 @@
 """Search and links, against the test's own loopback servers."""
 
+from datetime import date
+
 import pytest
 
 from bot.core.registry import Permission
 from bot.skills.reading import browsing
+from bot.skills.search.follow_up import varied
 from bot.skills.search.wording import about_the_page, query_in
 from tests.support.website import Website, article
 
@@ -145,3 +148,40 @@ def test_the_query_is_the_request_without_its_wrapping(text, query):
 )
 def test_the_question_is_the_request_without_its_link(text, asked):
     assert about_the_page(text) == asked
+
+
+async def test_a_follow_up_varies_the_last_search(ann, site):
+    await ann.say("will it rain in Leeds tomorrow?")
+    for words in ("and in York?", "what about Friday?", "how about Hull"):
+        await ann.say(words)
+    await ann.say("and add milk to the shopping list")
+    await ann.say("and in Bath?")
+    assert [each.query["q"] for each in site.requests if each.path == "/search"][1:] == [
+        "will it rain in York tomorrow",
+        "will it rain in York Friday",
+        "will it rain in Hull Friday",
+    ]
+
+
+@pytest.mark.parametrize("words", ["how about you?", "and what is a cloud?", "how about a joke"])
+async def test_a_change_of_subject_is_no_follow_up(ann, site, words):
+    await ann.say("/search rain in Leeds")
+    await ann.say(words)
+    assert site.paths.count("/search") == 1
+
+
+@pytest.mark.parametrize(
+    ("query", "change", "expected"),
+    [
+        ("weather in new york on monday", "leeds", "weather in leeds on monday"),
+        ("weather at Whitby", "in York on Friday", "weather in York on Friday"),
+        ("trains from Leeds to York", "from Hull", "trains from Hull to York"),
+        ("Tesla share price", "Apple", "Apple share price"),
+        ("who won the World Cup in 2018?", "2022", "who won the World Cup in 2022"),
+        ("will it rain in Leeds?", "snow", "will it rain in Leeds snow"),
+        ("best laptops", "for students", "best laptops for students"),
+        ("weather in Leeds today", "this weekend", "weather in Leeds this weekend"),
+    ],
+)
+def test_a_part_is_replaced_or_added(query, change, expected):
+    assert varied(query, change, date(2027, 1, 5)) == expected

@@ -106,20 +106,87 @@ async def test_a_slow_private_answer_stays_private_during_a_delivery(ann, desk, 
     assert not any("private" in text for m in club.sent for text in [m.text, *m.earlier])
 
 
+async def test_a_list_arrives_as_text_and_sent_is_said_after_it(ann, desk):
+    club = await desk.group("Book club", ann)
+    await ann.say("shopping list: milk, <b>*jam*</b>, eggs")
+    await ann.say("tick off milk")
+    (told,) = await ann.say("send the shopping list to book club")
+    assert told.text == "Sent the list to Book club."
+    sent = club.visible[-1]
+    assert sent.text == "Ann sent a list.\n\nShopping list\n☐ <b>*jam*</b>\n☐ eggs\n✓ milk"
+    assert sent.at <= told.at
+    assert (await desk.last_turn()).route == "todo"
+    await ann.at(club).mute_bot()
+    seen = await ann.say("send the shopping list to book club")
+    assert "couldn't send it to Book club" in seen.text
+    assert seen.buttons == ["Try again"]
+
+
+async def test_a_typed_name_answers_which_group(ann, desk, ollama):
+    smith, jones = await desk.group("Smith family", ann), await desk.group("Jones family", ann)
+    await ann.say("note: the wifi password is tulip")
+    assert len((await ann.say("send note 1 to the family group")).buttons) == 2
+    assert len((await ann.say("family")).buttons) == 2
+    assert (await ann.say("the smith family")).text == "Sent the note to Smith family."
+    assert smith.visible[-1].text == "Ann sent a note.\n\nthe wifi password is tulip"
+    await ann.say("send note 1 to the family group")
+    await ann.say("tell me a joke")
+    await ann.say("jones family")
+    assert "tulip" not in jones.visible[-1].text
+
+
+async def test_it_is_what_was_last_in_hand_or_replied_to(ann, desk, drafted):
+    club = await desk.group("Club", ann)
+    (note,) = await ann.say("note: bring a torch")
+    (shopping,) = await ann.say("add milk to the shopping list")
+    await ann.say("send it to the club group")
+    assert "☐ milk" in club.visible[-1].text
+    await ann.say("send this to club", reply_to=note)
+    assert "torch" in club.visible[-1].text
+    await ann.say("send this to club", reply_to=shopping)
+    assert "☐ milk" in club.visible[-1].text
+    await ann.say("tell me a joke")
+    assert (await ann.say("send that to club")).buttons == ["Club"]
+    await ann.say("change $7 to $9", reply_to=drafted[-1])
+    await ann.say("send it to the club group")
+    assert documents(club)
+
+
+async def test_with_several_lists_it_asks_which(ann, desk):
+    club = await desk.group("Club", ann)
+    await ann.say("shopping list: milk")
+    await ann.say("packing list: socks")
+    await ann.say("tell me a joke")
+    assert (await ann.say("send my list to the club group")).buttons == ["Shopping", "Packing"]
+    await ann.say("shopping")
+    assert "☐ milk" in club.visible[-1].text
+
+
+async def test_only_ones_own_text_goes_to_ones_own_group(ann, desk):
+    club, bob = await desk.group("Club", ann), await desk.member(2, "Bob")
+    await ann.say("shopping list: milk")
+    await bob.say("note: hello")
+    before = len(club.visible)
+    assert "aren't a member" in (await bob.say("send note 1 to the club group")).text
+    assert "aren't a member" in (await bob.forge(f"share-note:1:1:{club.id}")).text
+    assert "no longer works" in (await bob.forge(f"share-list:1:{club.id}")).toast
+    assert len(club.visible) == before
+
+
 @pytest.mark.parametrize(
-    ("request_", "title"),
+    ("name", "title"),
     [
-        ("post this in bookclub please", "Book Club"),
-        ("send the book club page to the cafe group", "Café ☕"),
-        ("share it with trip to rome", "Trip to Rome"),
-        ("send it to book club 2", "Book Club 2"),
-        ("send it to the club", None),
-        ("send it to anyone but book club", None),
-        ("share the book club page", None),
+        ("bookclub please", "Book Club"),
+        ("the cafe group", "Café ☕"),
+        ("trip to rome", "Trip to Rome"),
+        ("book club 2", "Book Club 2"),
+        ("the club", None),
+        ("anyone but book club", None),
+        ("", None),
     ],
 )
-def test_only_a_clear_name_picks_a_group(request_, title):
+def test_only_a_clear_name_picks_a_group(name, title):
     titles = ["Book Club", "Book Club 2", "Café ☕", "Trip to Rome"]
     groups = [Group(-n, -n, each, True) for n, each in enumerate(titles, 1)]
-    group = names.named(names.destination(request_), groups)
+    group = names.named(name, groups)
     assert (group and group.title) == title

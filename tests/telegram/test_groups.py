@@ -28,7 +28,7 @@ async def test_with_privacy_off_only_what_addresses_the_bot_is_answered(
         assert not await bob.say(chatter)
     assert not await bob.send_sticker()
     assert await bob.say(f"@{api.username} tell me a joke")
-    assert ollama.requests[0]["messages"][-1]["content"] == "tell me a joke"
+    assert ollama.requests[0]["messages"][-1]["content"] == "tell me a joke\n\n(Bob is speaking.)"
 
 
 async def test_a_group_is_served_only_once_an_owner_enables_it(ann, bob, desk, ollama):
@@ -98,7 +98,7 @@ async def test_one_busy_member_cannot_starve_another(ann, bob, desk, ollama, api
     assert await cat.sees("I left this one out")
     slow.gate.set()
     await desk.settle()
-    assert ollama.requests[1]["messages"][-1]["content"] == "tell me about walruses"
+    assert ollama.requests[1]["messages"][-1]["content"].startswith("tell me about walruses")
 
 
 async def test_a_member_cannot_stop_anothers_answer(ann, bob, desk, ollama, api):

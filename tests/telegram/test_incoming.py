@@ -1,3 +1,8 @@
+import asyncio
+
+import pytest
+
+
 async def test_a_paste_that_the_client_split_is_one_turn(ann, ollama):
     first, second = "What is this about? " + "alpha " * 350 + "one.", "And omega is the end."
     ann.raw.say(first)
@@ -55,3 +60,40 @@ async def test_a_file_past_telegrams_limit_is_refused_without_fetching(ann, api)
 
 async def test_an_unknown_command_points_to_help(ann):
     assert "/help" in (await ann.say("/teleport")).text
+
+
+async def test_forwards_in_a_row_are_read_together(ann, ollama):
+    ann.raw.say("The hall is booked.", forward_from="Sam")
+    assert len(await ann.say("Bring chairs.", forward_from="Sam")) == 1
+    await ann.say("Doors open at six.", forward_from="Jo")
+    await ann.say("summarise these")
+    assert "The hall is booked.\n\nBring chairs.\n\nDoors open at six." in ollama.prompt
+    await ann.say("First.", forward_from="Sam")
+    await ann.say("Second.", forward_from="Sam")
+    assert (await ann.say("save these")).text.endswith(":\nFirst.\n\nSecond.")
+
+
+@pytest.mark.parametrize("pause", [0, 0.15])
+@pytest.mark.parametrize("comment_first", [True, False])
+async def test_a_forward_and_its_comment_are_one_turn(ann, ollama, comment_first, pause):
+    await ann.say("add milk to the shopping list")
+    both = [("is this rude?", None), ("clear my shopping list", "Sam")]
+    first, second = both if comment_first else both[::-1]
+    ann.raw.say(first[0], forward_from=first[1])
+    await asyncio.sleep(pause)
+    assert len(await ann.say(second[0], forward_from=second[1])) == 1
+    assert 'clear my shopping list\n"""\n\nis this rude?' in ollama.prompt
+    assert "milk" in (await ann.say("show my shopping list")).text
+
+
+async def test_forwards_reach_a_question_that_follows_another_request(ann, ollama):
+    await ann.say("The hall is booked for Jo.", forward_from="Sam")
+    seen = await ann.say("add milk to the shopping list. who booked the hall?")
+    assert "Added" in seen.text
+    assert "booked for Jo" in ollama.prompt
+
+
+async def test_a_link_behind_words_is_kept(ann):
+    link = {"type": "text_link", "offset": 7, "length": 4, "url": "https://a.test/menu"}
+    await ann.say("🍕 the menu is up", entities=[link], forward_from="Sam")
+    assert "🍕 the menu (https://a.test/menu) is up" in (await ann.say("save this")).text

@@ -5,10 +5,14 @@ from bot.core.errors import ModelError, TooLongError
 from bot.core.record import Handling, Status
 from bot.core.registry import Ability
 from bot.core.reply import Button, Reply, Span, italic, markdown
+from bot.core.request import Spoken
 from bot.core.route import Route
+from bot.language.phrasing import bare
 from bot.model.writer import Completion
-from bot.skills import claims, record
+from bot.skills import claims, forwarded, record
+from bot.skills.chat.background import background
 from bot.skills.chat.history import ANSWER_ROOM, prompt_for, worth_keeping
+from bot.skills.chat.signature import PHRASES, Signature, asked_for
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
 from bot.skills.skill import Command, Skill
@@ -21,33 +25,61 @@ _NOTHING_DONE = (
     "directly, such as “note: …” or “remind me at 5 to …”. /help lists the ways."
 )
 _CUT_OFF = "I ran out of room there. Say “continue” for the rest."
+_TRY_HARDER = "Write the whole text again with that change. It must differ from the last one."
+_UNCHANGED = "The model gave the same text back twice. Tell me which words should change."
+_SIGNER = "signer"
+
+
+class Chat(Spoken):
+    """Anything for the model."""
+
+
+class Revise(Spoken):
+    """A change to the text that was just written."""
 
 
 class _Stream:
-    """Shows an answer as it grows, after the claims filter."""
+    """Shows an answer as it grows, after the claims filter, once it departs from `old`."""
 
-    def __init__(self, turn: Turn) -> None:
-        self._turn = turn
+    def __init__(self, turn: Turn, old: str) -> None:
+        self._turn, self._old = turn, _gist(old)
         self.shown = ""
         self._screened = 0
+        self._explains = bool(PHRASES.find("wants_an_explanation", turn.text)) and not PHRASES.find(
+            "about_our_doings", bare(turn.text)
+        )
+
+    def screen(self, text: str, *, final: bool) -> claims.Screened:
+        return claims.screen(text, final=final, explaining=self._explains)
 
     def __call__(self, text: str) -> None:
-        if len(text) < self._screened * 1.01:  # Screening a long answer at every token is slow.
+        # Screening a long answer at every token is slow. A shorter text is a second try.
+        if self._screened <= len(text) < self._screened * 1.01 or self._old.startswith(_gist(text)):
             return
         self._screened = len(text)
-        self.shown = claims.screen(text, final=False).shown
+        self.shown = self.screen(text, final=False).shown
         if self.shown.strip():
             self._turn.progress.stream(self.shown)
 
 
-def _question(turn: Turn) -> str:
-    """The user's words, after any text that they refer to and the history lacks."""
-    quote = turn.message.quote
-    material = quote.text if quote else turn.recall("forwarded", just_now=True)
-    return f'About this text:\n"""\n{material}\n"""\n\n{turn.text}' if material else turn.text
+def _gist(text: str) -> str:
+    """The text without "Here is a shorter version:" and stray spaces."""
+    preamble = PHRASES.start("preamble", text)
+    lines = text[preamble.end() if preamble else 0 :].strip().splitlines()
+    return "\n".join(line.rstrip() for line in lines)
 
 
-async def _write(turn: Turn, asked: str, stream: _Stream) -> tuple[Completion, int | None]:
+async def _question(turn: Turn, words: str, material: str | None) -> str:
+    """The words, between the text that they are about and what else the model needs to know.
+
+    The history keeps all of it, so that the next prompt starts with this one."""
+    about = f'About this text:\n"""\n{material}\n"""' if material else ""
+    return "\n\n".join(filter(None, (about, words, await background(turn, words))))
+
+
+async def _write(
+    turn: Turn, asked: str, stream: _Stream, temperature: float = 0.5
+) -> tuple[Completion, int | None]:
     """The answer, and the id of the first exchange still in the prompt if any were dropped."""
     model = turn.model
     asked = "\n\n".join(filter(None, (asked, await record.prompt_lines(turn))))
@@ -65,7 +97,9 @@ async def _write(turn: Turn, asked: str, stream: _Stream) -> tuple[Completion, i
             prompt = prompt_for(kept, asked)
             room = max(min(model.room(prompt), _LONGEST_ANSWER), ANSWER_ROOM // 2)
             try:
-                done = await model.write(prompt, max_tokens=room, temperature=0.5, on_text=stream)
+                done = await model.write(
+                    prompt, max_tokens=room, temperature=temperature, on_text=stream
+                )
                 break
             except TooLongError:  # The server counted more tokens than the estimate.
                 if not kept:
@@ -90,11 +124,51 @@ async def _correction(turn: Turn) -> str:
     return f"This answer changed nothing. Before it: {deed}" if deed else _NOTHING_DONE
 
 
-async def converse(turn: Turn) -> Outcome:
-    asked, stream = _question(turn), _Stream(turn)
+async def converse(turn: Turn, request: Chat | Revise) -> Outcome:
+    quote = turn.message.quote
+    material = quote.text if quote else await forwarded.pending(turn, request)
     await turn.queue(Lane.TALK)
+    if isinstance(request, Revise) and (old := material or turn.that):
+        return await _revise(turn, old)
+    return await _answer(turn, await _question(turn, turn.text, material))
+
+
+async def _revise(turn: Turn, old: str) -> Outcome:
+    signature, words = asked_for(turn.text, turn.sender.name)
+    signer = turn.recall(_SIGNER) or ""
+    if signature and not words:
+        signed = signature.under(old, signer)
+        if _gist(signed) == _gist(old):
+            return say("It is already signed that way.")
+        await turn.remember(_SIGNER, signature.name)
+        await turn.remember_answer(signed, asked="Sign it.")
+        return _outcome(signed, "", Status.DONE)
+    if signer and signer in old.splitlines() and not PHRASES.find("about_the_signature", words):
+        signature = signature or Signature(signer)
+    history = await conversations.history(turn.db, turn.place.chat_id, turn.place.topic_id)
+    is_in_prompt = history and history[-1].answer == old
+    asked = await _question(turn, words, None if is_in_prompt else old)
+    return await _answer(turn, asked, old, signature)
+
+
+async def _answer(
+    turn: Turn, asked: str, old: str = "", signature: Signature | None = None
+) -> Outcome:
+    """With `old`, the answer is a revision of that text."""
+    stream = _Stream(turn, old)
+
+    def signed(text: str) -> str:
+        return signature.under(text, turn.recall(_SIGNER) or "") if signature else text.strip()
+
+    def is_old(text: str) -> bool:
+        shown = stream.screen(text, final=True).shown if old else ""
+        return bool(shown.strip()) and _gist(signed(shown)) == _gist(signed(old))
+
     try:
         completion, first_kept = await _write(turn, asked, stream)
+        if is_old(completion.text):
+            asked += f"\n\n{_TRY_HARDER}"
+            completion, first_kept = await _write(turn, asked, stream, temperature=0.9)
     except asyncio.CancelledError:
         if not turn.stopped:
             raise
@@ -107,14 +181,26 @@ async def converse(turn: Turn) -> Outcome:
         )
     if not completion.text.strip():
         raise ModelError("The model gave an empty answer.")
-    answer = claims.screen(completion.text, final=True)
+    answer = stream.screen(completion.text, final=True)
+    shown = answer.shown.strip()
+    remark = await _correction(turn) if answer.withheld else _CUT_OFF * completion.cut_off
+    if is_old(completion.text):
+        if not signature or _gist(signed(old)) == _gist(old):
+            return _outcome("", _UNCHANGED, Status.FAILED)
+        remark = f"I only signed it. {_UNCHANGED}"
+    if signature and shown and not completion.cut_off:
+        shown = signed(shown)
+        await turn.remember(_SIGNER, signature.name)
+    await _keep(turn, asked, shown or "I have not done that.", first_kept)
+    return _outcome(shown, remark, Status.DONE)
+
+
+async def _keep(turn: Turn, asked: str, answer: str, first_kept: int | None) -> None:
     if first_kept:
         await conversations.trim_history(
             turn.db, turn.place.chat_id, turn.place.topic_id, first_kept
         )
-    await turn.remember_answer(answer.shown.strip() or "I have not done that.", asked=asked)
-    remark = await _correction(turn) if answer.withheld else _CUT_OFF * completion.cut_off
-    return _outcome(answer.shown, remark, Status.DONE)
+    await turn.remember_answer(answer, asked=asked)
 
 
 async def ask(turn: Turn) -> Outcome:
@@ -135,6 +221,6 @@ SKILL = Skill(
             topics=("talk", "question", "translate", "explain"),
         )
     ],
-    routes={Route.CHAT: converse},
+    requests={Chat: converse, Revise: converse},
     commands=[Command("ask", "Ask me anything; use this in groups", ask)],
 )

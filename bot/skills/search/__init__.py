@@ -6,16 +6,22 @@ from bot.core.errors import NotAllowedError
 from bot.core.record import Status
 from bot.core.registry import Ability, Permission
 from bot.core.reply import counted
+from bot.core.request import Spoken
 from bot.core.route import Route
 from bot.skills.actions import propose_web
+from bot.skills.everyday.zone import today_of
+from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
 from bot.skills.reading import browsing
 from bot.skills.reading.browsing import READ, RESULTS, SEARCH
 from bot.skills.search import wording
-from bot.skills.skill import Command, Skill
+from bot.skills.search.follow_up import varied
+from bot.skills.skill import Command, Skill, in_words
 from bot.skills.turn import Turn
 from bot.tools import web
 from bot.tools.web.urls import without_urls
+
+_QUERY = "search query"
 
 
 async def _handle(turn: Turn) -> Outcome:
@@ -46,7 +52,6 @@ def _pointed_at(turn: Turn) -> str:
 
 
 async def _certain(turn: Turn) -> Outcome | None:
-    """A link to read, or one of the results just shown."""
     message = turn.message
     if message.forwarded:
         return None
@@ -102,7 +107,36 @@ async def _search(turn: Turn, query: str) -> Outcome:
         return say("What shall I search for? Try “search for train times to Leeds”.")
     if await _needs_approval(turn, SEARCH, "Web search"):
         return await propose_web(turn, query, is_url=False)
-    return await browsing.search(turn, query)
+    outcome = await browsing.search(turn, query)
+    await turn.remember(_QUERY, query)
+    return outcome
+
+
+class Search(Spoken):
+    route = Route.SEARCH
+    continues = ("pick",)
+
+
+class OpenLink(Spoken):
+    """A link to read, or one of the results just shown."""
+
+    route = Route.SEARCH
+
+
+class SearchAgain(Spoken):
+    """The last search with one part changed: "and in York?"."""
+
+    route = Route.SEARCH
+
+    change: str = ""
+
+
+async def _again(turn: Turn, request: SearchAgain) -> Outcome | None:
+    if any(other.route is Route.SEARCH for other in turn.lanes.turns if other.id < turn.id):
+        await turn.queue(Lane.TALK)  # The search to vary is still running.
+    if not (query := turn.recall(_QUERY, just_now=True)):
+        return None
+    return await _search(turn, varied(query, request.change, await today_of(turn)))
 
 
 SKILL = Skill(
@@ -125,8 +159,7 @@ SKILL = Skill(
             is_tool=True,
         ),
     ],
-    routes={Route.SEARCH: _handle},
+    requests={Search: in_words(_handle), SearchAgain: _again, OpenLink: in_words(_certain)},
     commands=[Command("search", "Search the web", _command)],
     buttons={"web": _tapped},
-    before_routing=_certain,
 )

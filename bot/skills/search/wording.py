@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bot.skills.reading.wording import bare
+from bot.language.phrasing import without_opening
 from bot.tools.web.urls import without_urls
 
 _WHERE = r"(?:(?:on |in |using )?(?:the )?(?:web|internet|net|online|google|duckduckgo))"
@@ -41,7 +41,7 @@ _READING = re.compile(
 
 def query_in(text: str) -> str:
     """The words to search for; empty if the message only points at something else."""
-    query = _TAIL.sub("", _LEAD_IN.sub("", " ".join(bare(text).split()))).strip()
+    query = _TAIL.sub("", _LEAD_IN.sub("", " ".join(without_opening(text).split()))).strip()
     return "" if _POINTER.fullmatch(query) else query
 
 
@@ -53,7 +53,7 @@ class Choice(NamedTuple):
 
 
 def chosen_result(text: str) -> Choice | None:
-    if not (choice := _CHOICE.match(bare(text))):
+    if not (choice := _CHOICE.match(without_opening(text))):
         return None
     word = (choice["place"] or choice["number"]).lower()
     numbers = {"top": 1, "last": 0}
@@ -64,18 +64,18 @@ def chosen_result(text: str) -> Choice | None:
 
 def asks_to_read(text: str) -> bool:
     """For a message with a link in it or under it."""
-    return bool(_READING.search(bare(without_urls(text))))
+    return bool(_READING.search(without_opening(without_urls(text))))
 
 
 def about_the_page(text: str) -> str:
     """What the message asks, without the link and the words that introduce it."""
-    rest = re.sub(r"^\0[\s,:-]*|(?<=[?:.!]) \0$", "", bare(without_urls(text, "\0")))
+    rest = re.sub(r"^\0[\s,:-]*|(?<=[?:.!]) \0$", "", without_opening(without_urls(text, "\0")))
     return _OPENING.sub("", rest).replace("\0", "it").strip()
 
 
 def asks_to_search(text: str) -> bool:
     """As "search for reviews of example.com" does, though it holds an address."""
-    return bool(_LEAD_IN.match(bare(text))) and not re.search(r"(?i)https?://", text)
+    return bool(_LEAD_IN.match(without_opening(text))) and not re.search(r"(?i)https?://", text)
 
 
 def points_at_link(text: str, quoted: str) -> bool:

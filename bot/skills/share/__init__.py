@@ -1,8 +1,18 @@
-"""Sending a draft to a group, and taking the group's version back."""
+"""Sending a draft, list or note to a group, and taking the group's version of a draft back."""
 
 from bot.core.registry import Ability
 from bot.core.route import Route
-from bot.skills.share import sending, taking
+from bot.skills.share import sending, taking, texts
+from bot.skills.share.requests import (
+    PickGroup,
+    PickList,
+    SendDraft,
+    SendIt,
+    SendList,
+    SendNote,
+    SendUpdate,
+    TakeBack,
+)
 from bot.skills.skill import Command, Skill
 
 SKILL = Skill(
@@ -11,14 +21,28 @@ SKILL = Skill(
         Ability(
             sending.TOOL,
             "Groups",
-            "send a draft to a group, where members edit it together",
+            "send a list, a note or a draft to a group, where members edit a draft together",
             example="send the draft to book club",
             topics=("share", "send", "post"),
         )
     ],
-    routes={Route.DRAFT_SHARE: sending.share},
-    commands=[Command("share", "Send the open draft to a group", sending.share)],
-    buttons={"share": sending.offer, "share-to": sending.picked, "share-back": taking.tapped},
-    signals={"shared": sending.delivery_ended},
-    before_routing=taking.in_words,
+    requests={
+        SendDraft: sending.share,
+        SendList: texts.send_list,
+        SendNote: texts.send_note,
+        SendIt: texts.send_it,
+        PickList: texts.send_list,
+        PickGroup: sending.typed,
+        SendUpdate: taking.send_update,
+        TakeBack: taking.take_back,
+    },
+    commands=[Command("share", "Send the open draft to a group", sending.command)],
+    buttons={
+        "share": sending.offer,
+        "share-to": sending.picked,
+        "share-back": taking.tapped,
+        "share-list": texts.list_picked,
+        "share-note": texts.note_picked,
+    },
+    signals={"shared": sending.delivery_ended, "shared-text": texts.delivery_ended},
 )

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from storage.people import Group
 
-_DESTINATION = re.compile(r"\b(?:to|with|in|into|on|let|show)\b(.*)", re.IGNORECASE | re.DOTALL)
 _FILLER = frozenset(
     re.findall(
         r"\S+",
@@ -19,12 +18,6 @@ _FILLER = frozenset(
 def words(text: str) -> list[str]:
     bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return [word for word in re.findall(r"[^\W_]+", bare.casefold()) if word not in _FILLER]
-
-
-def destination(request: str) -> str:
-    """What follows "to" or "with", so that the draft's own title names no group."""
-    found = _DESTINATION.search(request)
-    return found[1] if found else ""
 
 
 def named(name: str, groups: Sequence[Group]) -> Group | None:

@@ -1,4 +1,3 @@
-import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -6,10 +5,12 @@ from bot.core.errors import NotAllowedError, PocketdeskError, UndeliverableError
 from bot.core.message import Place
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Text, bold, excerpt
+from bot.skills.asking import expect
 from bot.skills.drafts import delivery
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
 from bot.skills.share import names
+from bot.skills.share.requests import PickGroup, SendDraft, SendIt
 from bot.skills.turn import Turn
 from storage import conversations, drafts, journal, people
 from storage.drafts import Draft, Version
@@ -19,9 +20,9 @@ TOOL = "share"
 _MOST_BUTTONS = 50
 
 
-def _require_private(turn: Turn) -> None:
+def require_private(turn: Turn) -> None:
     if turn.place.is_group:
-        raise NotAllowedError("This draft is already here. Sending works from a private chat.")
+        raise NotAllowedError("That is already here. Sending works from a private chat.")
 
 
 async def require_member(turn: Turn, group: Group | None, to_do: str) -> Group:
@@ -35,48 +36,70 @@ async def require_member(turn: Turn, group: Group | None, to_do: str) -> Group:
     raise PocketdeskError(f"I can't {to_do}: you aren't a member of that group.")
 
 
-async def share(turn: Turn) -> Outcome:
-    _require_private(turn)
+async def command(turn: Turn) -> Outcome:
+    return await share(turn, SendDraft(group=turn.text.removeprefix("with ")))
+
+
+async def share(turn: Turn, request: SendDraft | SendIt) -> Outcome:
+    require_private(turn)
     version = await delivery.addressed(turn)
-    groups = await people.groups(turn.db)
-    name = names.destination(turn.text) or (turn.text if turn.message.command else "")
-    group = names.named(name, groups)
-    if not names.words(name) and re.search(r"\bupdate", turn.text, re.IGNORECASE):
-        holders = {copy.chat_id for copy in await drafts.copies(turn.db, version.draft.id)}
-        group = next((each for each in groups if holders == {each.id}), None)
-    return await (_send(turn, version, group) if group else _picker(turn, version, groups))
+    group = names.named(request.group, await people.groups(turn.db))
+    return await (_send(turn, version, group) if group else _picker(turn, version))
 
 
 async def offer(turn: Turn) -> Outcome:
-    _require_private(turn)
+    require_private(turn)
     await turn.queue(Lane.DRAFT)
     version = await delivery.load(turn, *turn.numbers(1))
-    return await _picker(turn, version, await people.groups(turn.db))
+    return await _picker(turn, version)
 
 
 async def picked(turn: Turn) -> Outcome:
-    _require_private(turn)
+    require_private(turn)
     draft_id, number, group_id = turn.numbers(3)
     await turn.queue(Lane.DRAFT)
     version = await delivery.load(turn, draft_id, number or None)
     return await _send(turn, version, await people.group(turn.db, group_id))
 
 
-async def _picker(turn: Turn, version: Version, groups: list[Group]) -> Outcome:
-    front, draft, rows = turn.services.front, version.draft, []
+async def _picker(turn: Turn, version: Version) -> Outcome:
+    draft = version.draft
     number = 0 if version.number == draft.version else version.number
-    for group in groups:
-        with suppress(UndeliverableError):  # Others' groups are not even named.
-            if await front.is_member(group.id, turn.sender.id):
-                data = f"share-to:{draft.id}:{number}:{group.id}"
-                rows.append([Button(excerpt(group.title, 40), data)])
-    if rows:
-        question: Text = ["Which group should get ", bold(draft.title), "?"]
-        return say(question, *rows[:_MOST_BUTTONS], status=Status.WAITING)
+    return await ask_where(turn, draft.title, f"share-to:{draft.id}:{number}")
+
+
+async def _own_groups(turn: Turn) -> list[Group]:
+    """Others' groups are not even named."""
+    own = []
+    for group in await people.groups(turn.db):
+        with suppress(UndeliverableError):
+            if await turn.services.front.is_member(group.id, turn.sender.id):
+                own.append(group)
+    return own
+
+
+async def ask_which(turn: Turn, question: Text, groups: list[Group], button: str) -> Outcome:
+    """A tap, or a name typed next, presses `button` with the group's id after it."""
+    await expect(turn, PickGroup(marks={"button": [button]}), "group", stays_open=False)
+    rows = [[Button(excerpt(each.title, 40), f"{button}:{each.id}")] for each in groups]
+    return say(question, *rows[:_MOST_BUTTONS], status=Status.WAITING)
+
+
+async def typed(turn: Turn, request: PickGroup) -> Outcome | None:
+    groups = await _own_groups(turn)
+    if group := names.named(request.group, groups):
+        return await turn.press(f"{request.button}:{group.id}")
+    alike = [each for each in groups if names.named(request.group, [each])]
+    return await ask_which(turn, "Which of these?", alike, request.button) if alike else None
+
+
+async def ask_where(turn: Turn, title: str, button: str) -> Outcome:
+    if groups := await _own_groups(turn):
+        return await ask_which(turn, ["Which group should get ", bold(title), "?"], groups, button)
     text = "We aren't in any group together yet, so I sent nothing. "
     if not turn.sender.is_owner:
         return say(text + "My owner can add me to one.", status=Status.REFUSED)
-    add = Button("Add me to a group", url=front.link("add", to_group=True))
+    add = Button("Add me to a group", url=turn.services.front.link("add", to_group=True))
     return say(text + "Add me to one, then ask again.", [add], status=Status.REFUSED)
 
 
@@ -112,20 +135,30 @@ async def _group_version(turn: Turn, source: Version, group: Group, copy: Draft 
     return await drafts.add_version(turn.db, current, page, delivery.change(turn, "sent an update"))
 
 
-async def delivery_ended(turn: Turn) -> Outcome:
-    """Telegram has accepted or refused the file; only now is the sender told."""
-    draft_id, copy_id, group_id, is_first, asked_in = turn.numbers(5)
+async def settle(turn: Turn, asked_in: int, what: str, group_id: int) -> str:
+    """Telegram has accepted or refused it. Puts that on record, and gives the group's title."""
     group = await people.group(turn.db, group_id)
-    copy = await drafts.get(turn.db, group_id, copy_id)
     where, refusal = group.title if group else "the group", turn.text
-    summary = f"{'could not send' if refusal else 'sent'} the draft to {where}"
+    summary = f"{'could not send' if refusal else 'sent'} {what} to {where}"
     await journal.settle(turn.db, asked_in, Status.FAILED if refusal else Status.DONE, summary)
+    return where
+
+
+def refused(turn: Turn, where: str, again: str) -> Outcome:
+    text = f"I couldn't send it to {where}: {turn.text}."
+    return say(text, [Button("Try again", again)], status=Status.FAILED)
+
+
+async def delivery_ended(turn: Turn) -> Outcome:
+    """Only now is the sender told."""
+    draft_id, copy_id, group_id, is_first, asked_in = turn.numbers(5)
+    copy = await drafts.get(turn.db, group_id, copy_id)
+    where = await settle(turn, asked_in, "the draft", group_id)
     again = f"share-to:{draft_id}:0:{group_id}"
-    if refusal:
+    if turn.text:
         if copy and is_first:
             await drafts.delete(turn.db, copy)
-        text = f"I couldn't send it to {where}: {refusal}."
-        return say(text, [Button("Try again", again)], status=Status.FAILED)
+        return refused(turn, where, again)
     if copy:
         await conversations.open_draft(turn.db, group_id, 0, copy.id, turn.id, turn.now.timestamp())
     buttons = [

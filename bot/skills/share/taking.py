@@ -2,48 +2,40 @@ import re
 from dataclasses import replace
 
 from bot.core.errors import PocketdeskError
-from bot.core.record import Status
-from bot.core.reply import Button, excerpt
 from bot.skills.drafts import delivery
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
 from bot.skills.share import names
-from bot.skills.share.sending import TOOL, require_member, share
+from bot.skills.share.requests import SendDraft, SendUpdate, TakeBack
+from bot.skills.share.sending import TOOL, ask_which, require_member, share
 from bot.skills.turn import Turn
 from storage import drafts, people
+from storage.people import Group
 
-_POLITE = r"(?:(?:ok|okay|now|please|can you|could you|can i),? )*"
-_TAKE = re.compile(
-    _POLITE + r"(?:take|get|pull|bring|fetch|import|use|merge|give me|have) (?:back |in )?"
-    r"(?P<whose>.{0,60}?) ?(?:version|changes|edits|copy)(?: back| in)?(?: from (?P<from>.{1,60}))?"
-    r"(?: please)?[.!?]*",
-    re.IGNORECASE,
-)
-_THEIRS = re.compile(r"\b(?:group|groups|their|shared)\b", re.IGNORECASE)
-_UPDATE = re.compile(
-    _POLITE + r"send (?:them |the group )?(?:an|the|my) update(?: to .{1,60})?[.!?]*", re.IGNORECASE
-)
+_THEIRS = re.compile(r"\b(?:groups?|their|they|others|shared)\b", re.IGNORECASE)
 
 
-async def in_words(turn: Turn) -> Outcome | None:
-    """For a draft that a group has: “take their version back”, “send an update”."""
-    draft_id = turn.conversation.draft_id
-    taking = _TAKE.fullmatch(turn.text)
-    if draft_id is None or not (taking or _UPDATE.fullmatch(turn.text)):
+async def _holders(turn: Turn) -> list[Group]:
+    """The groups that have a copy of the open draft."""
+    copies = await drafts.copies(turn.db, turn.conversation.draft_id or 0)
+    return [g for g in await people.groups(turn.db) if any(c.chat_id == g.id for c in copies)]
+
+
+async def send_update(turn: Turn, request: SendUpdate) -> Outcome | None:
+    if not (groups := await _holders(turn)):
         return None
-    holders = {copy.chat_id for copy in await drafts.copies(turn.db, draft_id)}
-    groups = [group for group in await people.groups(turn.db) if group.id in holders]
-    if not groups:
-        return None
-    if not taking:
-        return await share(turn)
-    group = names.named(taking["from"] or taking["whose"], groups)
-    if not group and not _THEIRS.search(turn.text):
+    only = "" if groups[1:] else groups[0].title
+    return await share(turn, SendDraft(group=request.group if names.words(request.group) else only))
+
+
+async def take_back(turn: Turn, request: TakeBack) -> Outcome | None:
+    draft_id, groups = turn.conversation.draft_id, await _holders(turn)
+    group = names.named(request.group or request.whose, groups)
+    if not (draft_id and groups and (group or _THEIRS.search(request.words))):
         return None
     if group or len(groups) == 1:
         return await _take_back(turn, draft_id, (group or groups[0]).id)
-    rows = [[Button(excerpt(g.title, 40), f"share-back:{draft_id}:{g.id}")] for g in groups]
-    return say("Which group's version?", *rows, status=Status.WAITING)
+    return await ask_which(turn, "Which group's version?", groups, f"share-back:{draft_id}")
 
 
 async def tapped(turn: Turn) -> Outcome:
