@@ -139,6 +139,17 @@ async def without_vector(db: Session, chat_id: int, limit: int) -> list[Note]:
     return await _select(db, chat_id, rest, limit=limit)
 
 
+async def any_without_vector(db: Session, below_id: int | None, limit: int) -> list[Note]:
+    """Of every chat, newest first, and with those that an Undo could bring back."""
+    rows = await db.all(
+        f"""SELECT {_COLUMNS} FROM notes
+            WHERE id < coalesce(?, 1 << 62) AND id NOT IN (SELECT note_id FROM note_vectors)
+            ORDER BY id DESC LIMIT ?""",
+        (below_id, limit),
+    )
+    return [Note(*row) for row in rows]
+
+
 async def save_vectors(db: Session, made: Sequence[tuple[Note, bytes]]) -> None:
     """Skips a note that was edited or erased while its vector was being made."""
     await db.write_many(

@@ -14,7 +14,7 @@ from bot.core.errors import ModelError, PocketdeskError
 from bot.core.logs import redact, start_logging
 from bot.core.settings import Settings, env_file, load_settings
 from bot.media.speech import INSTALL_HINT, Speech
-from bot.model.encoder import Encoder
+from bot.model.encoder import DOWNLOAD, Encoder
 from bot.model.ollama import ModelInfo, Ollama
 from bot.pages.browser import Browser, find_browser
 from bot.telegram.service import check_token
@@ -138,7 +138,10 @@ class _Doctor:
     async def encoder(self) -> str:
         encoder = Encoder(self._settings.cache_dir)
         if not encoder.cached:
-            raise _Caution("Not downloaded yet. The bot fetches it when it starts (23 MB).")
+            raise _Caution(
+                "Missing, so only the rules work: freer wording may be missed, and notes are found "
+                f"by word alone. “pocketdesk setup” or the next start fetches it ({DOWNLOAD})."
+            )
         await asyncio.to_thread(encoder.load)
         return "The sentence encoder loads."
 

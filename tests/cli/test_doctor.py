@@ -45,3 +45,8 @@ async def test_a_missing_model_and_a_small_window(machine):
     machine.env["OLLAMA_MODEL"] = "tiny"
     found = findings(await machine.run("doctor", status=1))
     assert found["Window"].startswith("warn The model reads only 2,048 tokens")
+
+
+async def test_without_the_encoder_only_the_rules_work(machine):
+    found = findings(await machine.run("doctor", status=1))["Encoder"]
+    assert found.startswith("warn Missing, so only the rules work") and "480 MB" in found

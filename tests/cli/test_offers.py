@@ -107,3 +107,9 @@ async def test_an_ollama_that_will_not_start_is_explained(machine):
 async def test_an_import_that_cannot_work_says_why(machine, source, reason):
     machine.install_ollama()
     assert reason in await machine.run("model", "import", source, status=1)
+
+
+async def test_the_size_of_the_encoder_is_stated_before_it_is_fetched(machine):
+    output = await machine.run("setup", "--yes")
+    assert "480 MB" in output.partition("I couldn't download the sentence encoder")[0]
+    assert "That is all." in output

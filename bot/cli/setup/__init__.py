@@ -14,10 +14,12 @@ from bot.cli.setup.server import answers, can_run_here, running_ollama
 from bot.cli.setup.token import with_token
 from bot.core.errors import PocketdeskError
 from bot.core.settings import Settings, load_settings
-from bot.model.encoder import Encoder
+from bot.model.encoder import DOWNLOAD, Encoder
 from bot.pages.browser import find_browser
 
 __all__ = ["Asker", "after_setup", "prepared", "setup", "with_token"]
+
+_FETCHING = f"Downloading the sentence encoder, which tells requests apart: {DOWNLOAD}."
 
 _yes_option = click.option(
     "-y", "--yes", is_flag=True, help="Accept every offer to install or download."
@@ -58,7 +60,10 @@ def after_setup(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def wrapper(yes: bool, **options: Any) -> None:
         settings = load_settings()
-        with prepared(settings, _asker(settings, yes)) as settings:
+        asker = _asker(settings, yes)
+        with prepared(settings, asker) as settings:
+            if asker.can_offer and not Encoder(settings.cache_dir).cached:
+                say(f"\n{_FETCHING} Meanwhile, only plainly worded requests work.")
             command(settings, **options)
 
     return wrapper
@@ -81,7 +86,7 @@ def setup(yes: bool) -> None:
 def _fetch_encoder(encoder: Encoder) -> None:
     """The bot would fetch it by itself; having it now lets the first start be offline."""
     if not encoder.cached:
-        say("\nDownloading the sentence encoder (23 MB), which tells requests apart.")
+        say(f"\n{_FETCHING}")
         try:
             encoder.load()
         except PocketdeskError as error:

@@ -185,7 +185,7 @@ def _shared_words(request: str, gists: list[str]) -> list[float]:
     """A small bonus for each rare word in common, which embeddings tend to blur."""
     theirs = [set(re.findall(r"\w+", gist.lower())) for gist in gists]
     ours = set(re.findall(r"\w+", request.lower()))
-    bonus = {word: 0.12 / math.sqrt(sum(word in each for each in theirs) or 1) for word in ours}
+    bonus = {word: 0.05 / math.sqrt(sum(word in each for each in theirs) or 1) for word in ours}
     return [sum(bonus[word] for word in ours & each) for each in theirs]
 
 

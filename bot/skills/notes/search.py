@@ -4,15 +4,18 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.language.phrasing import keywords
+from bot.media.passages import terms
 from bot.model.encoder import DIMENSIONS, Encoder
-from bot.skills.everyday.phrasing import keywords
 from storage import notes
 from storage.database import Database, Session
 from storage.notes import Note
 
 MOST_KEYWORDS = 12
-RELATED = 0.3  # the least likeness at which a note is worth showing
+RELATED = 0.28  # the least likeness at which a note is worth showing
 _BEHIND_THE_BEST = 0.1
+_FOR_ITS_WORDS = 0.2  # the encoder rates a shared subject almost as highly as an answer
+_LONGEST_COMPARED = 2000
 _SCALE = 127 / 0.4  # a unit vector's parts stay under 0.4, so each fits a byte
 _CATCH_UP = 32
 
@@ -22,6 +25,42 @@ class Hit:
     note: Note
     has_every_word: bool = False
     likeness: float = 0
+
+
+def _share_in(note: Note, query: str) -> float:
+    """How much of the query's wording the note has, from 0 to 1."""
+    wanted = set(terms(query))
+    return len(wanted.intersection(terms(note.text[:_LONGEST_COMPARED]))) / (len(wanted) or 1)
+
+
+def _without_figures(text: str) -> str:
+    """A phone number drowns out what a short note is about, and the word index finds it anyway."""
+    words = text[:_LONGEST_COMPARED].split()
+    return " ".join(word for word in words if any(map(str.isalpha, word))) or text
+
+
+async def fill_in_vectors(database: Database, encoder: Encoder) -> None:
+    """Give a vector to every note that lacks one: after an upgrade, that is all of them."""
+    reached = None
+    while True:
+        async with database.session() as db:
+            behind = await notes.any_without_vector(db, reached, _CATCH_UP)
+        if not behind:
+            return
+        await _give_vectors(database, encoder, behind)
+        reached = behind[-1].id
+
+
+async def _give_vectors(database: Database, encoder: Encoder, behind: Sequence[Note]) -> None:
+    vectors = await _vectors(encoder, [note.text for note in behind])
+    # Not in a turn's own session, which may yet go on to wait for the model.
+    async with database.session() as db:
+        await notes.save_vectors(db, list(zip(behind, vectors, strict=True)))
+
+
+async def _vectors(encoder: Encoder, texts: Sequence[str]) -> list[bytes]:
+    rows = await asyncio.to_thread(encoder.encode, [_without_figures(text) for text in texts])
+    return [row.tobytes() for row in (rows * _SCALE).round().clip(-127, 127).astype("int8")]
 
 
 @dataclass(frozen=True)
@@ -39,7 +78,8 @@ class Finder:
             exact = await notes.containing(db, self.chat_id, query, limit)
         if exact:
             return [Hit(note, has_every_word=True) for note in exact]
-        if words and (near := await self.by_meaning(db, query, limit)):
+        has_meaning = not all(map(str.isdigit, words))
+        if has_meaning and (near := await self.by_meaning(db, query, limit)):
             return near
         return [
             Hit(note)
@@ -53,22 +93,19 @@ class Finder:
         numbers, vectors = await notes.vectors(db, self.chat_id)
         likeness = await asyncio.to_thread(self._nearest, query, numbers, vectors, limit)
         found = await notes.numbered(db, self.chat_id, list(likeness))
-        return [Hit(note, likeness=likeness[note.number]) for note in found]
+        return [
+            Hit(note, likeness=likeness[note.number] + _FOR_ITS_WORDS * _share_in(note, query))
+            for note in found
+        ]
 
     async def _catch_up(self, db: Session) -> None:
-        """Notes saved while the encoder was away get their vectors a few at a time."""
+        """For a note whose edit was undone, and those that `fill_in_vectors` has yet to reach."""
         if behind := await notes.without_vector(db, self.chat_id, _CATCH_UP):
-            vectors = await self.vectors([note.text for note in behind])
-            # Not in the turn's own session, which may yet go on to wait for the model.
-            async with self.database.session() as own:
-                await notes.save_vectors(own, list(zip(behind, vectors, strict=True)))
+            await _give_vectors(self.database, self.encoder, behind)
 
     async def vectors(self, texts: Sequence[str]) -> list[bytes]:
         """A vector for each text; none at all while the encoder is not ready."""
-        if not self.encoder.ready:
-            return []
-        rows = await asyncio.to_thread(self.encoder.encode, texts)
-        return [row.tobytes() for row in (rows * _SCALE).round().clip(-127, 127).astype("int8")]
+        return await _vectors(self.encoder, texts) if self.encoder.ready else []
 
     def _nearest(
         self, query: str, numbers: list[int], vectors: bytes, limit: int

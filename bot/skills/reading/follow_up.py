@@ -12,7 +12,7 @@ from storage import readings
 from storage.readings import Reading
 
 _STILL_FRESH_SECONDS = 15 * 60
-_SOMEWHAT_ALIKE, _ALIKE = 0.17, 0.3
+_SOMEWHAT_ALIKE, _ALIKE = 0.2, 0.33
 _MOST_EMBEDDED = 40
 _FILE_NAME = re.compile(r"\b\w{2,80}\.[a-z]{2,4}\b")
 
