@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bot.pages.colours import Colour, parse_colour
 from bot.pages.lexicon import table
@@ -33,6 +34,7 @@ _HUES = (
 )
 
 
+@lru_cache(maxsize=1024)
 def named_colour(name: str) -> tuple[Colour, str] | None:
     """The colour of that name, and how to write it in CSS."""
     name = re.sub(r"(?<=[a-z])-(?=[a-z])", " ", name)

@@ -4,11 +4,12 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Collection
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 _FOLDER = Path(__file__).parent / "data"
+_LONGEST_WORD = 24
 
 
 @cache
@@ -61,6 +62,7 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", bare))
 
 
+@lru_cache(maxsize=4096)
 def singular(word: str) -> str:
     if len(word) < 4 or word.endswith(("ss", "us", "is", "canvas")):
         return word
@@ -78,7 +80,7 @@ def name_stems(identifier: str) -> list[str]:
 
 def nearest_word(word: str, known: Collection[str]) -> str:
     """The known word that is one slip of the finger away, else `word` itself."""
-    if len(word) < 4 or word in known:
+    if not 4 <= len(word) <= _LONGEST_WORD or word in known:
         return word
     cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
     letters = "etaoinshrdlcumwfgypbvkjxqz"

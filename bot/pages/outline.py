@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.core.reply import excerpt
-from bot.pages.lexicon import name_stems, pattern, table
+from bot.pages.lexicon import name_stems, pattern, stems, table, words_of
 from bot.pages.page import Page
 from bot.pages.source import Node, is_inline, outermost
 
@@ -35,6 +35,7 @@ class Outline:
         self._roles: dict[str, list[Node]] = {}
         self._held: dict[float, Counter[Node]] = {}
         self._sets: dict[str, frozenset[Node]] = {}
+        self._stems: dict[Node, list[str]] = {}
 
     def role(self, name: str) -> list[Node]:
         """The elements in one of the roles of words.toml, in page order."""
@@ -78,6 +79,19 @@ class Outline:
         """The separate pieces of text in `nodes`."""
         pieces = (self.block(n, top) for top in nodes for n in self.page.worded_in([top]))
         return list(dict.fromkeys(pieces))
+
+    @cached_property
+    def all_blocks(self) -> list[Node]:
+        return self.blocks([self.page.body])
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(words_of(" ".join(self.page.worded.values())[:50_000]))
+
+    def stems_of(self, node: Node) -> list[str]:
+        if node not in self._stems:
+            self._stems[node] = stems(self.source.text(node) or self.page.wording(node))
+        return self._stems[node]
 
     @property
     def about(self) -> str:

@@ -44,9 +44,10 @@ def mentioned(outline: Outline, text: str) -> list[Target]:
     words, finder = words_of(respelled(text))[:40], _Finder(outline, strict=True)
     if _UNNAMEABLE.intersection(words):
         return []
+    idle = idle_words() - {"about"}
     for length in range(min(len(words), 7), 0, -1):
         runs = [words[at : at + length] for at in range(len(words) - length + 1)]
-        runs = [run for run in runs if (idle_words() - {"about"}).isdisjoint((run[0], run[-1]))]
+        runs = [run for run in runs if idle.isdisjoint((run[0], run[-1]))]
         found = list(filter(None, map(finder.find, runs)))
         if found:
             return min(found, key=lambda targets: (targets[0].is_page, len(targets)))
@@ -70,8 +71,17 @@ def section_target(outline: Outline, part: Part) -> Target:
 
 def same_topic(words: Sequence[str]) -> list[list[str]]:
     """The stems of every name for the kind of section that `words` name."""
-    topics = ([stems(name) for name in listed(topic)] for topic in table("words")["topics"])
-    return [name for names in topics if list(words) in map(_telling, names) for name in names]
+    return _topics().get(tuple(words), [])
+
+
+@cache
+def _topics() -> dict[tuple[str, ...], list[list[str]]]:
+    found: dict[tuple[str, ...], list[list[str]]] = {}
+    for topic in table("words")["topics"]:
+        names = [stems(name) for name in listed(topic)]
+        for telling in {tuple(_telling(name)) for name in names}:
+            found.setdefault(telling, []).extend(names)
+    return found
 
 
 def names_a_topic(text: str) -> bool:
@@ -96,17 +106,19 @@ def _telling(words: Iterable[str]) -> list[str]:
 
 class _Finder:
     def __init__(self, outline: Outline, *, strict: bool = False) -> None:
-        self.outline, self.page = outline, outline.page
+        self.outline, self.page, self._stems_of = outline, outline.page, outline.stems_of
         self.strict = strict  # a word in passing may name a part, but not just occur in its text
-        self._stems: dict[Node, list[str]] = {}
+        self._found: dict[tuple[str, ...], list[Target]] = {}
 
     def find(self, words: list[str]) -> list[Target]:
-        return (
-            self._headed(words)
-            or self._scoped(words)
-            or self._phrase(words, None)
-            or self._joined(words)
-        )
+        if (key := tuple(words)) not in self._found:
+            self._found[key] = (
+                self._headed(words)
+                or self._scoped(words)
+                or self._phrase(words, None)
+                or self._joined(words)
+            )
+        return self._found[key]
 
     def _headed(self, words: list[str]) -> list[Target]:
         """A heading of several words, such as "Get in touch", is a name and not grammar."""
@@ -132,7 +144,7 @@ class _Finder:
     def _scoped(self, words: list[str]) -> list[Target]:
         for at, word in enumerate(words):
             if word in _SCOPE_WORDS and _telling(words[:at]):
-                scopes = self.find(words[at + 1 :])
+                scopes = dict.fromkeys(self.find(words[at + 1 :]))
                 if found := [t for scope in scopes for t in self._phrase(words[:at], scope)]:
                     return found
         return []
@@ -260,7 +272,7 @@ class _Finder:
         outline = self.outline
         blocks = [
             node
-            for node in outline.blocks(scope.nodes if scope else [self.page.body])
+            for node in (outline.blocks(scope.nodes) if scope else outline.all_blocks)
             if set(words) <= set(self._stems_of(node))
         ]
         exact = [node for node in blocks if _telling(self._stems_of(node)) == words]
@@ -287,11 +299,6 @@ class _Finder:
 
     def _hues(self, node: Node) -> set[str]:
         return {family(colour) for colour in self.page.paint(node) or [self.page.text_colour(node)]}
-
-    def _stems_of(self, node: Node) -> list[str]:
-        if node not in self._stems:
-            self._stems[node] = stems(self.page.source.text(node) or self.page.wording(node))
-        return self._stems[node]
 
 
 def _lies_in(node: Node, scope: Target | None) -> bool:

@@ -41,7 +41,7 @@ _HOW_MANY = (
 )
 _MANY_PAGES = re.compile(
     rf"(?i)(?:\bat least )?\b(?P<count>{_HOW_MANY})[ -]?(?:(?:different|sep[ae]rate|unique|linked"
-    r"|landing|web|html) )*(?:page (?:web ?)?site|(?:sub)?pages?|(?:web)?sites|files)\b"
+    r"|landing|web|html) ){0,5}(?:page (?:web ?)?site|(?:sub)?pages?|(?:web)?sites|files)\b"
 )
 
 

@@ -28,16 +28,20 @@ _BOAST = re.compile(
     r"|licensed|insured|guarantee\w*|renowned|(?<![\w-])free)\b"
 )
 _SENTENCE = re.compile(r"(?<!\b(?:St|Dr|Mr|Ms|Co))(?<!Mrs)(?<=[.!?])\s+")
-_DIVIDER = re.compile(r"\s+[-–—]\s*|-\s+(?!and |or )|\s*[–—]\s*|:\s+")
-_PRICE_TAG = re.compile(r"\s*[-–:,(]+\s*[$€£]\s?\d[\d.,]*(?:/\w+| per \w+)?\)?(?=\s*(?:[-–:]|$))")
+_DIVIDER = re.compile(r"(?<!\s)\s+[-–—]\s*|-\s+(?!and |or )|[–—]\s*|:\s+")
+_PRICE_TAG = re.compile(
+    r"(?<!\s)\s*+[-–:,(]{1,5}+\s*[$€£]\s?\d[\d.,]*(?:/\w+| per \w+)?\)?(?=\s*(?:[-–:]|$))"
+)
 _FILLER = re.compile(r", every \w+(?=\W*$)| or (?:a )?related field")
-_DEFINITION = re.compile(r".{2,80}? (?:is|are) (.{24,}?)(?:,| that | which | where |\W*$)")
+_DEFINITION = re.compile(r".{2,80}? (?:is|are) (.{24,}?)(?:,| that | which | where |\W{0,20}$)")
 _FURTHER_DETAIL = re.compile(r"( (?:made|filled) \w+ .+?) and .*")
 _WORD = re.compile(r"\w{3,}")
 _SMALL_WORDS = {"and", "the", "for", "you", "our", "all", "one"}
 _BRAND = re.compile(r"\b[A-Z][a-z]+[A-Z]\w*")
-_RUN_ON_NUMBER = re.compile(r"[ ,;:–-]* (?=[2-9]\. [A-Z])")
-_NUMBER = re.compile(r"\b(?:19|20)\d\d\b|\b\d[\d,.]*(?=\+? ?(?:%|years|customers|clients))|24/7")
+_RUN_ON_NUMBER = re.compile(r"(?<![ ,;:–-])[ ,;:–-]* (?=[2-9]\. [A-Z])")
+_NUMBER = re.compile(
+    r"\b(?:19|20)\d\d\b|\b\d[\d,.]{0,20}(?=\+? ?(?:%|years|customers|clients))|24/7"
+)
 
 
 @dataclass(frozen=True)
@@ -157,7 +161,7 @@ def _entries(lines: list[str]) -> list[str]:
     """One entry for each bullet, with any lines under it; without bullets, one a line."""
     if not any(map(_BULLET.match, lines)):
         return [line for line in lines if not line.endswith(":")]
-    numbered = any(line[0].isdigit() for line in lines)
+    numbered = any(line[:1].isdigit() for line in lines)
     entries: list[str] = []
     for line in lines:
         if _BULLET.match(line) and (line[0].isdigit() or not numbered):

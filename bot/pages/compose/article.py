@@ -24,7 +24,7 @@ def set_out(text: str, request: str, question: str = "") -> Composed:
     from markdown_it import MarkdownIt
 
     # No images, since a page makes no outside requests.
-    reader = MarkdownIt("js-default", {"breaks": True}).disable("image")
+    reader = MarkdownIt("js-default", {"breaks": True, "maxNesting": 40}).disable("image")
     if "```" not in text:
         text = _BOLD_LINE.sub(r"## \1", text)
     title, tokens = _take_title(reader.parse(text))

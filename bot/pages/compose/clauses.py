@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from bot.core.errors import PocketdeskError
 from bot.pages.compose.facts import (
     HIDDEN,
     facts_in,
@@ -12,9 +13,11 @@ from bot.pages.compose.facts import (
 from bot.pages.compose.opening import tidy
 from bot.pages.compose.section import design_named
 
+MOST_CLAUSES = 300
 _BREAK = re.compile(
-    r"(?P<stop>(?<!\b(?:St|Dr|Mr|Ms|Co|No))(?<!Mrs)[.!?]+(?:\s+|$)|\n\s*\n)|(?P<colon>:(?!\d)\s*)"
-    r"|(?P<line>\n)|[,;](?!\d)\s*|\s[-–—|]\s(?!" + HIDDEN + r")|(?P<open>\()|(?P<close>\))"
+    r"(?P<stop>(?<!\b(?:St|Dr|Mr|Ms|Co|No))(?<!Mrs)[.!?]{1,20}+(?:\s+|$)|\n\s*\n)"
+    r"|(?P<colon>:(?!\d)\s*)|(?P<line>\n)|[,;](?!\d)\s*"
+    rf"|\s[-–—|]\s(?!{HIDDEN})|(?P<open>\()|(?P<close>\))"
     r"|(?P<with>\s(?:with|including|featuring|(?:that|which) (?:has|includes|shows))\s)"
 )
 _QUOTED = re.compile(r"[\"“«][^\"“”«»\n]{1,80}[\"”»]")
@@ -64,8 +67,13 @@ class Clause:
 
 def clauses_of(text: str, first_follows: str = "stop") -> Iterator[Clause]:
     masked = _QUOTED.sub(lambda match: "x" * len(match[0]), hide(text, facts_in(text)))
+    cuts = list(_BREAK.finditer(masked))
+    if len(cuts) > MOST_CLAUSES:
+        raise PocketdeskError(
+            f"That lists over {MOST_CLAUSES} things. Start with fewer, and add the rest afterwards."
+        )
     start, follows = 0, first_follows
-    for cut in [*_BREAK.finditer(masked), None]:
+    for cut in [*cuts, None]:
         if (
             cut
             and cut["with"]

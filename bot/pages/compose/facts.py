@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from urllib.parse import quote
 
 
@@ -31,7 +32,7 @@ _FULL_DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b"
 _TO = r"(?: ?[-–—] ?| to | until | till | through )"
 _NTH = r"\d{1,2}(?:st|nd|rd|th)?"
 _CLOCK = r"(?:\d{1,2}(?:[:.]\d\d)? ?[ap](?:m\b|\.m\.)|\d{1,2}[:h]\d\d|noon|midnight)"
-_AMOUNT = r"\d+(?:[,.]\d+)*k?"
+_AMOUNT = r"\d+(?:[,.]\d+){0,6}k?"
 _CAPITAL = r"[A-ZÀ-ÖØ-ÞĀ-ŽА-Я]"
 _NAME_WORD = (
     rf"(?!(?i:{_FULL_DAY}|{_DAY}{_TO}|{_MONTH} \d)|(?:I|CV|FAQ|RSVP|HTML|CSS)\b)"
@@ -44,7 +45,7 @@ _POSTCODE = r"(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|\d{5}(?:-\d{4})?)\b"
 
 # Earlier patterns win where two overlap.
 _PATTERNS = {
-    Kind.EMAIL: r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
+    Kind.EMAIL: r"[\w.+-]{1,64}+@[\w-]+(?:\.[\w-]+)+",
     Kind.WEB: r"(?i:(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)]"
     r"|[a-z\d][\w.-]{0,60}\.(?:com|org|net|io|dev|app|co|uk|de|fr|me)\b(?:/[\w/-]*)?)",
     Kind.HANDLE: r"@\w(?:[\w.]*\w)?",
@@ -94,6 +95,11 @@ class Fact:
 
 
 def facts_in(text: str) -> list[Fact]:
+    return list(_facts_in(text))
+
+
+@lru_cache(maxsize=32)  # each way of sorting a clause asks again
+def _facts_in(text: str) -> list[Fact]:
     found: list[Fact] = []
     for kind, pattern in _COMPILED.items():
         new = [Fact(kind, match[0], match.start()) for match in pattern.finditer(text)]

@@ -24,4 +24,6 @@ def any_of(phrases: str) -> re.Pattern[str]:
     """Match any of the space-separated phrases, or its plural. `_` joins a phrase's words."""
     longest_first = sorted(phrases.split(), key=len, reverse=True)
     choices = "|".join(re.escape(phrase).replace("_", "[ -]") for phrase in longest_first)
-    return re.compile(rf"(?<!\w)(?:{choices})(?:e?s)?(?!\w)", re.IGNORECASE)
+    # Looking at one letter first spares most places in a text the whole list.
+    initial = "".join({re.escape(phrase[0]) for phrase in longest_first}) or r"\s\S"
+    return re.compile(rf"(?<!\w)(?=[{initial}])(?:{choices})(?:e?s)?(?!\w)", re.IGNORECASE)

@@ -22,7 +22,7 @@ _PAGE = (
 )
 _ABOUT = r"for|about|on|to|of|listing|explaining|showing|promoting|announcing|advertising"
 _LEAD_IN = re.compile(
-    rf"(?i)^(?P<before>.{{0,60}}?)\b(?:{_PAGE}\b ?)+(?:(?:{_ABOUT})\b ?|$)"
+    rf"(?i)^(?P<before>.{{0,60}}?)\b(?:{_PAGE}\b ?){{1,5}}(?:(?:{_ABOUT})\b ?|$)"
     rf"|^(?P<alone>(?:an? )?(?:menu|recipe|(?:\w+ )?guide)) (?:for|to) "
 )
 SELF = re.compile(r"(?i)^(?:i['’]?m|i am|we['’]?re|we are|it['’]?s|(?:i|we) (?:run|own|have)) an? ")
@@ -42,7 +42,9 @@ _TRAVEL = re.compile(
     r"(?i:travel|trip|itinerary|weekend|holiday|visit|touris|city|days? in)|\b(?:to|in|for) [A-Z]"
 )
 _TELLING_NAME = re.compile(r" (Festival|Conference|Hackathon|Club|Society|Choir)\b(?! [A-Z])")
-_EDGE = re.compile(r"(?i)^(?:\W*\b(?:an?|my|our|for|is)\b)+|(?:\b(?:for|by|an?|my|please|of)\W*)+$")
+_EDGE = re.compile(
+    r"(?i)^(?:\W*\b(?:an?|my|our|for|is)\b)+|(?:\b(?:for|by|an?|my|please|of)\W*+){1,6}$"
+)
 
 
 @dataclass(frozen=True)
@@ -152,14 +154,15 @@ def tidy(words: str, *, edges: bool = True) -> str:
 
 def without_facts(words: str) -> str:
     """Dates and places have their own rows, but a town stays: "plumber in Leeds"."""
+    quoted = {
+        at for quote in _QUOTED.finditer(words) for at in range(quote.start() + 1, quote.end())
+    }
     gone = [
         fact
         for fact in facts_in(words)
         if not (fact.kind is Kind.PLACE and words[: fact.start].endswith("in "))
         and not (fact.kind in WHERE and fact.start == 0)
-        and not any(
-            quoted.start() < fact.start < quoted.end() for quoted in _QUOTED.finditer(words)
-        )
+        and fact.start not in quoted
     ]
     return re.sub(rf"(?i)(?:\b(?:on|at|near|from|in|for) )?{HIDDEN}+", " ", hide(words, gone))
 

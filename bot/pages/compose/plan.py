@@ -201,7 +201,7 @@ def _name_in_a_sentence(brief: Brief, title: str) -> str:
 
 
 def _title(brief: Brief) -> str:
-    is_theirs = re.search(rf"(?i)\b(?:my|our) {re.escape(brief.subject)}", brief.request)
+    is_theirs = re.search(rf"(?i)\b(?:my|our) {re.escape(brief.subject[:200])}", brief.request)
     if brief.subject and is_theirs and not brief.name and not brief.kind.is_notice:
         return f"{'My' if brief.kind.voice == 'I' else 'Our'} {brief.subject}"
     return brief.name or capitalised(brief.subject) or "Welcome"

@@ -62,7 +62,7 @@ def occasion_of(brief: Brief) -> str:
 
 def stated_theme(text: str) -> str:
     """The "pirate" of "pirate theme"; empty when there is none."""
-    return match[0] if (match := re.search(r"(?i)\w+(?=[ -]theme)", text)) else ""
+    return match[0] if (match := re.search(r"(?i)\b\w+(?=[ -]theme)", text)) else ""
 
 
 def _event(brief: Brief) -> Subject:

@@ -24,7 +24,7 @@ _EXAMPLE = (
 )
 _CONTACT = ("email", "phone", "url", "address")
 _CALLED = {"number": "phone", "link": "url"}
-_CONTROL = re.compile(r"(?i)^(?:an? |another )?(.*?)\s*\b(button|link)\b(?: to (.+))?")
+_CONTROL = re.compile(r"(?i)^(?:an? |another )?(.*?)\s{0,9}\b(button|link)\b(?: to (.+))?")
 _DESCRIBED = re.compile(r"(?i)(?:an?|another|one|some|more|my|our|the)\b")
 _REST_OF_ADDRESS = re.compile(r"(?:, [A-Z\d][\w ]*?(?=[,.\n]|$)){1,3}")
 _LONGEST_MATERIAL = 600

@@ -19,7 +19,9 @@ _ARTICLE = re.compile(
     r"(?i)^(?:an? |the |some )?(?:(?:new )?(?:item|entry|row|card|bullet)(?: point|"
     r" for| called)* )?"
 )
-_BEFORE_A_PRICE = re.compile(r"(?i)[\s,:(–-]*(?:\b(?:for|at|costing|priced at|price)\b)?[\s(]*$")
+_BEFORE_A_PRICE = re.compile(
+    r"(?i)(?<![\s,:(–-])[\s,:(–-]*+(?:\b(?:for|at|costing|priced at|price)\b)?[\s(]*$"
+)
 _UNKNOWN = "…"
 
 

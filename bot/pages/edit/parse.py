@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 from bot.pages.edit import parse_content as content
 from bot.pages.edit import parse_parts as parts
@@ -26,6 +27,8 @@ from bot.pages.target import find, mentioned, role_names
 CARRIES_WORDS = ("set_text", "replace", "add", "script")
 _HAS_HEIGHT = ("header", "hero", "footer", "nav", "image", "button", "canvas", "input")
 _NO_PART = ("", IT, "text")
+_LONGEST_MENDED = 300
+_MOST_JOINTS = 4  # places tried for cutting a clause in two
 
 
 def trimmed(text: str) -> str:
@@ -36,16 +39,21 @@ def trimmed(text: str) -> str:
 def read_clause(outline: Outline, clause: str) -> list[Wish]:
     """Its wishes, or one "open" wish if it is not understood even with its typos mended."""
     wishes = _understood(outline, clause)
-    if not wishes or not _is_placed(outline, wishes[0]):
+    if len(clause) <= _LONGEST_MENDED and not (wishes and _is_placed(outline, wishes[0])):
         mended = _understood(outline, _without_slips(outline, clause))
         if mended and _is_placed(outline, mended[0]) and mended[0].kind not in CARRIES_WORDS:
             wishes = mended
-    wishes = wishes or [Wish("open", _about(outline, clause), loose=True)]
+    wishes = wishes or [Wish("open", loose=True)]
     if wishes[0].kind == "add" and (several := pattern("several").match(wishes[0].other)):
         wishes = [replace(wishes[0], other=f"another {singular(several['what'])}")] * (
             2 if several["two"] else 3
         )
     return [replace(wish, said=clause) for wish in wishes]
+
+
+def placed(outline: Outline, wish: Wish) -> Wish:
+    """An open wish with its place, which takes too long to find for every piece that is tried."""
+    return replace(wish, where=_about(outline, wish.said)) if wish.kind == "open" else wish
 
 
 def _understood(outline: Outline, clause: str) -> list[Wish]:
@@ -89,7 +97,7 @@ def _styles(clause: str) -> list[Wish]:
     if re.search(r"(?i)\bcolou?r(?:s|ful)\b", clause) and not any(w.value for w in wishes):
         return [Wish("theme")]
     joints = [] if pattern("replace").match(clause) else re.finditer(" with | on ", clause)
-    for joint in joints:
+    for joint in islice(joints, _MOST_JOINTS):
         first, second = style_wishes(clause[: joint.start()]), style_wishes(clause[joint.end() :])
         if not first or not second:
             continue
@@ -200,7 +208,7 @@ def _about(outline: Outline, clause: str) -> str:
 
 
 def _without_slips(outline: Outline, clause: str) -> str:
-    known = _vocabulary() | set(words_of(" ".join(outline.page.worded.values())[:50_000]))
+    known = _vocabulary() | outline.vocabulary
     return re.sub(r"[a-z]+", lambda word: nearest_word(word[0], known), clause.lower())
 
 

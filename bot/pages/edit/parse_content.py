@@ -11,6 +11,7 @@ from bot.pages.target import find, mentioned, role_names
 
 # In the order that tells them apart: a price or a date also looks like a phone number.
 _FACT_KINDS = ("email", "price", "date", "hours", "phone", "time", "address", "day", "year")
+_MOST_HALVINGS = 6
 
 
 def set_text(outline: Outline, clause: str) -> Wish | None:
@@ -59,7 +60,7 @@ def replacement(outline: Outline, clause: str) -> Wish | None:
     ]
     # Either side may hold a "to" of its own, so the longest A that is on the page is taken.
     on_page = [half for half in halves if occurrences(outline.source, literal(half[0]))][-1:]
-    for old, new in on_page or halves:
+    for old, new in on_page or halves[:_MOST_HALVINGS]:
         is_a_style = _is_style(new) and not (new[0].isupper() and on_page)
         is_not_text = is_a_style or says("describes", new) or says("style_word", old)
         if is_not_text and unquoted(new) == new.strip():

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from bot.pages.colour_names import colour_names_in
@@ -45,6 +45,11 @@ def _cues() -> list[tuple[re.Pattern[str], dict[str, Any]]]:
 
 def style_wishes(text: str) -> list[Wish]:
     """Every change of style in one clause, all for the same part."""
+    return list(_style_wishes(text))
+
+
+@lru_cache(maxsize=32)  # several readers ask about the same clause
+def _style_wishes(text: str) -> list[Wish]:
     clause = _Clause(text)
     if clause.take(pattern("black_and_white")):
         return [Wish("greyscale", _place(clause), said=text)]

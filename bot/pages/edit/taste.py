@@ -22,7 +22,7 @@ from bot.pages.target import whole_page
 _STYLIST = "Reply with the fewest CSS declarations that do what is asked, and nothing else."
 _EXAMPLE = ("make the box see-through (it is a box)", "opacity: 0.6;")
 _CHOOSER = "Pick the web page theme that best gives the look asked for. Answer in JSON."
-_DECLARATION = re.compile(r"([a-z-]+)\s*:\s*([^;{}\n]+)[;\n}]")
+_DECLARATION = re.compile(r"(?<![a-z-])([a-z-]+)\s*:\s*([^;{}\n]+)[;\n}]")
 # A small model adds these unasked, so each is kept only if the request has a word for it.
 _ONLY_IF_ASKED = {
     "background": "background|highlight|behind|stand out|pop",

@@ -16,6 +16,10 @@ def occurrences(source: Source, text: str, within: Sequence[Node] = ()) -> list[
     """Where `text` is written as whole words: in the markup, or failing that in a script."""
     if not text.strip() or len(text) > 500:
         return []
+    # A long pattern is slow to compile, so its start is looked for first.
+    start = re.compile(_spelt_anyhow(text.strip()[:20]), re.I)
+    if not (start.search(source.words) or start.search(source.html)):
+        return []
     needle = re.compile(_tolerant(text), re.I)
     scopes = within or [source.body]
     found = [m.span() for n in scopes for m in needle.finditer(source.words, n.start, n.end)]
@@ -65,18 +69,22 @@ def text_span(source: Source, node: Node) -> Span:
     return min(start for start, _ in spans), max(end for _, end in spans)
 
 
-def _tolerant(text: str) -> str:
+def _spelt_anyhow(text: str) -> str:
     marks = f"[{INLINE_MARK}{ENTITY_MARK}]*"
     pieces = []
     for character in " ".join(text.split()):
         alike = next((group for group in _ALIKE if character in group), character)
         space = f"[\\s{BREAK_MARK}][\\s{INLINE_MARK}{BREAK_MARK}{ENTITY_MARK}]*+"
         pieces.append(space if character == " " else f"[{re.escape(alike)}]")
+    return marks.join(pieces)
+
+
+def _tolerant(text: str) -> str:
     before = r"(?<!\w)(?<!\d[.,])" if text.strip()[0].isalnum() else ""
     after = (
         r"(?!\w|[.,]\d*[1-9]|,\d)" if text.strip()[-1].isdigit() else r"(?!\w)" * text[-1].isalnum()
     )
-    return before + marks.join(pieces) + f"{ENTITY_MARK}*+" + after
+    return before + _spelt_anyhow(text) + f"{ENTITY_MARK}*+" + after
 
 
 def _other_texts(source: Source) -> list[Span]:

@@ -18,7 +18,7 @@ PATH = "(?-i:[\U00100000-\U0010ffff])"
 LONGEST_PARSED = 1200
 """Whatever follows so many characters can only be the contents of a file."""
 
-QUOTED = r"""```.*?```|`[^`]+`|"[^"]*"|“[^”]*”|(?<!\w)['‘].*?['’](?!\w)"""
+QUOTED = r"""```.*?```|`[^`]+`|"[^"]*"|“[^”]*”|(?<![\w‘])['‘].*?['’](?!\w)"""
 _VERBS = (
     "add|append|archive|back|change|check|commit|compress|copy|correct|count|create|delete|display|"
     "download|duplicate|edit|erase|execute|extract|find|fix|get|give|let|list|look|make|move|open|"
@@ -26,9 +26,11 @@ _VERBS = (
     "summari[sz]e|switch|tell|throw|turn|unzip|update|write|zip|how (?:many|much|big)|what|which"
 )
 _THEN = r"(?:then|after that|afterwards|next|finally|lastly|also|(?:when|once) (?:that's )?done)"
+# A run of white space is tried once, from its start, and not again from each place inside it.
 _JOINT = re.compile(
-    rf"(?:(?:[,;.?!]\s+|\s*\n\s*)(?:and\s+)?(?:{_THEN},?\s+)?|\s+and\s+(?:{_THEN},?\s+)?|\s+then\s+)"
-    rf"(?=(?:please\s+)?(?:{_VERBS}|cat|ls)\b)|,?\s+and then\s+|,\s+then\s+",
+    rf"(?!(?<=\s)\s)(?:(?:(?:[,;.?!]\s++|[^\S\n]*+\n\s*+)(?:and\s+)?(?:{_THEN},?\s+)?"
+    rf"|\s+and\s+(?:{_THEN},?\s+)?|\s+then\s+)"
+    rf"(?=(?:please\s+)?(?:{_VERBS}|cat|ls)\b)|,?\s+and then\s+|,\s+then\s+)",
     re.IGNORECASE,
 )
 # After these words come the contents of a file, where "and" is usually part of the contents.
@@ -63,7 +65,7 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _CLOSING = re.compile(
-    r"(?:,?\s+(?:please|pls|for me|thanks|thank you))+[.!?]*$|\?+$", re.IGNORECASE
+    r"(?:,?(?<!\s)\s+(?:please|pls|for me|thanks|thank you))+[.!?]*$|\?+$", re.IGNORECASE
 )
 
 _NAME = r"[\w@+~.-]*[\w~]"

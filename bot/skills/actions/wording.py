@@ -31,7 +31,7 @@ _A_PROGRAM = [user("write add.py that prints the sum of 2 and 3"), assistant("pr
 _A_TEXT = [user("create days.txt with the days of the weekend"), assistant("Saturday\nSunday")]
 _SPELLING = re.compile(r"typos?\b|spell|proof-?read", re.IGNORECASE)
 _SETTING = re.compile(
-    r"""^\s*(?:export )?["']?(?P<key>[\w.-]+)["']?\s*[=:]\s*"""
+    r"""^[^\S\n]*(?:export )?["']?(?P<key>[\w.-]+)["']?\s*[=:]\s*"""
     r"""["']?(?P<value>[^"',#;\n]*[^"',#;\s])""",
     re.MULTILINE,
 )

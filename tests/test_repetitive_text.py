@@ -1,0 +1,47 @@
+"""Texts that once held a parser for a long time. `tests.bench.parsers` says how long they take."""
+
+from contextlib import suppress
+
+import pytest
+
+from bot.core.errors import PocketdeskError
+from bot.pages.compose import answers
+from bot.pages.compose.request import read_request
+from bot.pages.edit.clauses import wishes_in
+from bot.pages.outline import Outline
+from bot.pages.page import Page
+from bot.skills.actions.phrase import clauses
+from tests.bench.parsers import GROUPS, ONCE_SLOW
+from tests.pages.samples import sample
+
+
+@pytest.mark.parametrize("name", ONCE_SLOW)
+def test_repetitive_text_is_read_or_refused(name):
+    for parse in GROUPS[name]().parsers.values():
+        for text in ONCE_SLOW[name]:
+            with suppress(PocketdeskError):
+                parse(text)
+
+
+def test_blank_lines_still_part_steps_and_stay_in_a_files_contents():
+    gap = " \n" * 200
+    assert clauses(f"read a.txt{gap}list the files") == ["read a.txt", "list the files"]
+    assert clauses(f"create a.txt saying a{gap}b") == [f"create a.txt saying a{gap}b"]
+
+
+def test_a_long_text_for_a_page_stays_exact_and_the_change_after_it_is_read():
+    words = "Then  " + ", ".join(f"word{n} comes next" for n in range(90))
+    said = f"add a paragraph saying {words}, make the footer red"
+    added, painted = wishes_in(Outline(Page(sample("garage"))), said)
+    assert (added.kind, added.value) == ("add", words)
+    assert (painted.kind, painted.where, painted.value) == ("colour", "footer", "red")
+
+
+def test_a_brief_of_hundreds_of_things_is_refused_with_the_limit():
+    with pytest.raises(PocketdeskError, match="over 300 things"):
+        read_request("a cafe with " + "tea, " * 400)
+
+
+def test_an_empty_place_in_a_models_list_is_passed_over():
+    found = answers.items("1. Tea, , Cake", False, "tags", answers.Known("a cafe"))
+    assert found[0].title == "Tea"
