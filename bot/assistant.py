@@ -1,23 +1,28 @@
-"""One turn: pick its handler, run it, and record what happened."""
+"""One turn: understand the message, do what it asks, and record what happened."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from bot.core.errors import ModelError, NotAllowedError, PocketdeskError, TooLongError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply
-from bot.core.route import Context, Decision, Entrance, Layer, Route
-from bot.routing.router import Router
+from bot.core.request import Request
+from bot.core.route import Decision, Entrance, Layer, Route
+from bot.model.encoder import Encoder
+from bot.routing.context import context_of
+from bot.routing.reading import Reading
+from bot.routing.understand import Reader
+from bot.skills import several
 from bot.skills.forwarded import offer_uses
-from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say, toast
-from bot.skills.services import Services
-from bot.skills.skill import Claim, Handler, Skill
+from bot.skills.record.redo import ask_which, model_button
+from bot.skills.skill import Claim, Skill
 from bot.skills.turn import STALE_BUTTON, Turn
-from storage import corrections, inbox, journal
+from storage import inbox, journal
 from storage.errors import StorageUnavailableError
 
 log = logging.getLogger(__name__)
@@ -25,19 +30,22 @@ log = logging.getLogger(__name__)
 MOST_REPLAYS = 5
 LONGEST_MESSAGE = 200_000
 
+Result = TypeVar("Result")
+
 
 class Assistant:
-    def __init__(self, services: Services, encoder_settled: asyncio.Event) -> None:
-        self._skills = skills = services.skills
-        self._router, self._encoder_settled = Router(services.encoder), encoder_settled
+    def __init__(self, skills: Sequence[Skill], encoder: Encoder, settled: asyncio.Event) -> None:
+        self._skills, self._encoder_settled = skills, settled
+        self._requests = {kind: (s, run) for s in skills for kind, run in s.requests.items()}
         self._routes = {route: (s, run) for s in skills for route, run in s.routes.items()}
         self._buttons = {prefix: (s, run) for s in skills for prefix, run in s.buttons.items()}
         self._signals = {prefix: (s, run) for s in skills for prefix, run in s.signals.items()}
         self._commands = {command.name: (s, command) for s in skills for command in s.commands}
+        self.reader = Reader(encoder, self._requests)
 
     async def take(self, turn: Turn, inbox_ids: Sequence[int], replays: int) -> Outcome:
         """Its changes, journal row, replies and inbox mark commit together."""
-        started = time.monotonic()
+        started, part = time.monotonic(), turn.message.part
         await turn.load()
         draft_open = turn.has_draft
         if replays > MOST_REPLAYS:
@@ -47,7 +55,9 @@ class Assistant:
             outcome = await self._attempt(turn)
         if (task := asyncio.current_task()) and task.cancelling():
             raise asyncio.CancelledError  # The bot is stopping; the turn stays in the inbox.
-        await _post(turn, outcome.replies, had_progress=turn.showed_progress or replays > 0)
+        shared = part and part.reported_by
+        replies = await several.report(turn, part, outcome) if part and shared else outcome.replies
+        await _post(turn, replies, had_progress=turn.showed_progress or replays > 0)
         await journal.add(turn.db, _entry(turn, outcome, draft_open, started))
         await inbox.finish(turn.db, inbox_ids)
         await turn.checkpoint()
@@ -78,7 +88,8 @@ class Assistant:
                 f"That is more than {LONGEST_MESSAGE:,} characters. Send it as a file."
             )
         if route:
-            return await self._follow(turn, Decision(route, Entrance.CHOICE))
+            context = await context_of(turn)
+            return await self._follow(turn, self.reader.understand_as(route, message.text, context))
         if message.signal:
             return await self._signal(turn, message.signal)
         if message.button is not None:
@@ -89,25 +100,53 @@ class Assistant:
             return await self._attachments(turn)
         if message.forwarded:
             return await offer_uses(turn)
-        if outcome := await self._offer(turn, lambda skill: skill.before_routing):
-            return outcome
-        await self._encoder_settled.wait()
-        decision = self._router.route(message.text, await _context(turn))
-        # A question that saved data answers must reach neither the model nor a search engine.
-        guessed_search = decision.route is Route.SEARCH and decision.by == Layer.CLASSIFIER
-        may_be_known = guessed_search or decision.route in (Route.CHAT, Route.UNSURE)
-        if may_be_known and (outcome := await self._offer(turn, lambda skill: skill.before_chat)):
-            return outcome
-        return await self._follow(turn, decision)
+        return await self._words(turn)
 
-    async def _follow(self, turn: Turn, decision: Decision) -> Outcome:
-        turn.decision, turn.route, turn.decided_by = decision, decision.route, decision.by
-        if decision.route not in self._routes:
-            raise PocketdeskError("I can't do that here. /help shows what I can do.")
-        skill, handler = self._routes[decision.route]
-        if skill.owners_only:
-            turn.require_owner()
-        return await handler(turn)
+    async def _words(self, turn: Turn) -> Outcome:
+        if part := turn.message.part:
+            await several.wait_for_earlier_parts(turn, part)
+            reading = self.reader.understand_part(part, turn.text, await context_of(turn))
+        elif outcome := await self._offer(turn, lambda skill: skill.before_routing):
+            return outcome
+        else:
+            await self._encoder_settled.wait()
+            reading = self.reader.understand(turn.text, await context_of(turn))
+        for hunch in reading.hunches:
+            if outcome := await self._do(turn, hunch, Entrance.CLAIM):
+                if reading.answers and hunch is reading.hunches[0]:
+                    await turn.remember(reading.answers.key, None)
+                return outcome
+        if reading.is_vague and (outcome := await self._offer(turn, lambda s: s.before_chat)):
+            return outcome
+        return await self._follow(turn, reading)
+
+    async def _follow(self, turn: Turn, reading: Reading) -> Outcome:
+        requests, by = reading.requests, reading.by
+        if not requests:
+            turn.route, turn.decided_by = Route.UNSURE, by
+            turn.decision = Decision(Route.UNSURE, by, reading.options)
+            if Route.UNSURE in self._routes:
+                return await self._routes[Route.UNSURE][1](turn)
+            if reading.options:
+                return await ask_which(turn, reading.options)
+            unread = several.not_followed(reading.unread)
+            return say(unread, [model_button(turn)], status=Status.REFUSED)
+        if (requests[1:] or reading.unread) and by is not Entrance.CHOICE:
+            return await several.split(turn, requests, reading.unread, by)
+        return await self._do(turn, requests[0], by) or await self.dispatch(turn, Route.CHAT)
+
+    async def _do(self, turn: Turn, request: Request, by: Layer | Entrance) -> Outcome | None:
+        """None if the skill declines the request."""
+        skill, handler = self._requests[type(request)]
+        route = request.route or Route.CHAT
+        if request.hunch and skill.owners_only and not turn.sender.is_owner:
+            return None
+        turn.decision = Decision(route, by)
+        if not request.hunch and route in self._routes:
+            return await _enter(turn, *self._routes[route], by=by, route=route)
+        if route is Route.CHAT and skill.route is not Route.CHAT:  # such as closing a draft
+            return await _enter(turn, skill, lambda t: handler(t, request), by=Entrance.CLAIM)
+        return await _enter(turn, skill, lambda t: handler(t, request), by=by, route=route)
 
     async def _signal(self, turn: Turn, signal: str) -> Outcome:
         skill, handler = self._signals[signal.partition(":")[0]]
@@ -144,26 +183,17 @@ class Assistant:
         return None
 
 
-async def _enter(turn: Turn, skill: Skill, handler: Handler, by: str) -> Outcome:
-    turn.route, turn.decided_by = skill.route, by
+async def _enter(
+    turn: Turn,
+    skill: Skill,
+    handler: Callable[[Turn], Awaitable[Result]],
+    by: str,
+    route: Route | None = None,
+) -> Result:
+    turn.route, turn.decided_by = route or skill.route, by
     if skill.owners_only:
         turn.require_owner()
     return await handler(turn)
-
-
-async def _context(turn: Turn) -> Context:
-    conversation, quote = turn.conversation, turn.message.quote
-    replying = bool(quote and quote.ref and quote.ref.startswith("draft:"))
-    in_hand = replying or turn.lanes.busy(Lane.DRAFT)
-    learnt = await corrections.for_user(turn.db, turn.sender.id)
-    return Context(
-        draft_open=replying or turn.has_draft,
-        previous=conversation.previous.route if conversation.previous else None,
-        turns_since_draft=0 if in_hand else conversation.turns_since_draft,
-        seconds_since_draft=0 if in_hand else turn.now.timestamp() - conversation.draft_touched_at,
-        replying_to_draft=replying,
-        corrections=[(text, Route(route)) for text, route in learnt],
-    )
 
 
 def _retry(turn: Turn, reason: str) -> Outcome:
@@ -203,7 +233,7 @@ def _entry(turn: Turn, outcome: Outcome, draft_open: bool, started: float) -> jo
         topic_id=turn.place.topic_id,
         at=turn.now.timestamp(),
         message=message.to_json(),
-        background=bool(message.signal) or turned_down,
+        background=bool(message.signal or outcome.parts) or turned_down,
         route=outcome.route or turn.route,
         decided_by=turn.decided_by,
         handled_as=outcome.handled_as,

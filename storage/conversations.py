@@ -76,6 +76,13 @@ async def remember(
     )
 
 
+async def forget(db: Session, chat_id: int, topic_id: int, key: str) -> None:
+    await db.defer(
+        "DELETE FROM memory WHERE chat_id = ? AND topic_id = ? AND key = ?",
+        (chat_id, topic_id, key),
+    )
+
+
 async def add_exchange(
     db: Session, chat_id: int, topic_id: int, asked: str, answer: str, now: float
 ) -> None:

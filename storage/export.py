@@ -29,7 +29,8 @@ async def everything(db: Session, chat_id: int | None = None) -> dict[str, list[
             WHERE {_CHOSEN} AND deleted_at IS NULL ORDER BY todos.id"""
     )
     reminders = await rows(
-        f"""SELECT id, chat_id, topic_id, user_id, text, state, due_at, zone, repeat, created_at
+        f"""SELECT id, chat_id, topic_id, user_id, text, state, due_at, zone, repeat, created_at,
+                   sort, paused_at
             FROM reminders WHERE {_CHOSEN} AND state != 'cancelled' ORDER BY id"""
     )
     drafts = await rows(

@@ -9,6 +9,11 @@ from dataclasses import dataclass
 from storage import conversations
 from storage.database import Session
 
+MOST_PARTS = 12
+# Ids leave room after each message, so that its parts are turns in the order of arrival too.
+_LAST_ID = "coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'inbox'), 0)"
+_NEXT_ID = f"{_LAST_ID} + {MOST_PARTS + 1}"
+
 
 @dataclass(frozen=True)
 class Unfinished:
@@ -31,14 +36,21 @@ async def add_all(db: Session, arrivals: Sequence[tuple[str | None, int, str]], 
     """Each is an update's key, its chat and its message."""
     await conversations.ensure_chat(db, *{chat_id for _, chat_id, _ in arrivals})
     await db.write_many(
-        "INSERT INTO inbox (key, chat_id, message, at) VALUES (?, ?, ?, ?)",
+        f"INSERT INTO inbox (id, key, chat_id, message, at) VALUES ({_NEXT_ID}, ?, ?, ?, ?)",
         [(*arrival, now) for arrival in arrivals],
+    )
+
+
+async def add_parts(db: Session, of: int, chat_id: int, parts: Sequence[str], now: float) -> None:
+    await db.write_many(
+        "INSERT INTO inbox (id, chat_id, message, at) VALUES (?, ?, ?, ?)",
+        [(number, chat_id, part, now) for number, part in enumerate(parts, of + 1)],
     )
 
 
 async def mark_seen(db: Session, key: str, now: float) -> None:
     """For an update that needs no turn."""
-    await db.write("INSERT INTO inbox (key, at) VALUES (?, ?)", (key, now))
+    await db.write(f"INSERT INTO inbox (id, key, at) VALUES ({_NEXT_ID}, ?, ?)", (key, now))
 
 
 async def unfinished(db: Session, *, terminal: bool, after: int) -> list[Unfinished]:
@@ -86,8 +98,9 @@ async def fire_timers(db: Session, now: float, *, terminal: bool) -> bool:
     if not await db.one(f"SELECT 1 {due} LIMIT 1", values):
         return False
     await db.write(
-        f"INSERT INTO inbox (chat_id, message, at) SELECT chat_id, message, :now {due} "
-        "ORDER BY due_at",
+        f"""INSERT INTO inbox (id, chat_id, message, at)
+            SELECT {_NEXT_ID} + row_number() OVER (ORDER BY due_at), chat_id, message, :now
+            {due}""",
         values,
     )
     await db.write(f"DELETE {due}", values)

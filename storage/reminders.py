@@ -6,6 +6,7 @@ from typing import Literal
 from storage.database import Session
 
 CLOSED_SECONDS = 30 * 24 * 3600
+Sort = Literal["reminder", "timer", "alarm"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +24,10 @@ class Reminder:
     repeats_from: str | None = None
     said: str | None = None
     sent_at: float | None = None
+    sort: Sort = "reminder"
+    paused_at: float | None = None
+    skips: str | None = None
+    earlier: str | None = None
 
 
 _NAMES = [each.name for each in fields(Reminder)]

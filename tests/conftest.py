@@ -1,17 +1,12 @@
-import functools
-
 import pytest
 
-from bot.model.encoder import Encoder
 from bot.runtime import runtime
 from tests.support.botapi import BotApi
 from tests.support.desk import OWNER, Desk
 from tests.support.ollama import ScriptedOllama
+from tests.support.understanding import shared_encoder
 
 pytest_plugins = ["tests.support.needs"]
-
-# The real encoder, loaded once instead of at every start of the bot.
-_shared_encoder = functools.cache(Encoder)
 
 
 @pytest.fixture
@@ -28,7 +23,7 @@ async def ollama():
 
 @pytest.fixture
 async def desk(api, ollama, tmp_path, monkeypatch):
-    monkeypatch.setattr(runtime, "Encoder", _shared_encoder)
+    monkeypatch.setattr(runtime, "Encoder", shared_encoder)
     running = Desk(api, ollama, tmp_path)
     await running.start()
     yield running

@@ -1,4 +1,4 @@
-"""`pocketdesk route`: the router alone, as a filter."""
+"""`pocketdesk route`: understanding alone, as a filter."""
 
 import json
 import sys
@@ -11,7 +11,9 @@ from bot.core.route import Route
 from bot.core.settings import load_settings
 from bot.model.encoder import Encoder
 from bot.routing.pull import bare_context
-from bot.routing.router import Router
+from bot.routing.reading import Reading
+from bot.routing.understand import Reader
+from bot.skills.catalog import SKILLS
 
 
 class _Case(BaseModel):
@@ -24,14 +26,15 @@ class _Case(BaseModel):
 def route() -> None:
     """Say where messages would go. Needs no token and no Ollama.
 
-    Reads JSON Lines {"text", "draft_open", "previous"} and writes {"route", "by"} for each.
+    Reads JSON Lines {"text", "draft_open", "previous"} and writes {"route", "by", "requests"}
+    for each.
     """
     encoder = Encoder(load_settings().cache_dir)
     try:
         encoder.load()
     except PocketdeskError as error:
         click.echo(f"{error} Routing by rules alone.", err=True)
-    router = Router(encoder)
+    reader = Reader(encoder, (kind for skill in SKILLS for kind in skill.requests))
     faults = 0
     for number, raw in enumerate(sys.stdin.buffer, start=1):
         line = raw.decode("utf-8-sig", errors="replace")
@@ -44,10 +47,24 @@ def route() -> None:
             faults += 1
             click.echo(json.dumps({"error": f"line {number}: {_cause(error)}"}))
         else:
-            decision = router.route(case.text, bare_context(case.draft_open, case.previous))
-            click.echo(json.dumps({"route": decision.route, "by": decision.by}))
+            context = bare_context(case.draft_open, case.previous)
+            reading = reader.understand(case.text, context)
+            told = {"route": reading.route_in(context), "by": reading.by, **_requests(reading)}
+            click.echo(json.dumps(told))
     if faults:
         raise PocketdeskError(f'{faults} of the lines could not be read; each has an "error" line.')
+
+
+def _requests(reading: Reading) -> dict[str, object]:
+    requests = [
+        {
+            "kind": each.kind(),
+            "words": each.words,
+            **each.model_dump(mode="json", exclude_defaults=True),
+        }
+        for each in reading.requests
+    ]
+    return {"requests": requests} | ({"unread": list(reading.unread)} if reading.unread else {})
 
 
 def _cause(error: ValidationError) -> str:

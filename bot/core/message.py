@@ -1,5 +1,6 @@
 """What arrives, in terms that no front end owns."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
@@ -65,6 +66,21 @@ class Quote:
 
 
 @dataclass(frozen=True)
+class Part:
+    """One of the requests of a longer message, as it was read."""
+
+    of: int
+    """The turn that cut the message up."""
+    kind: str
+    marks: Mapping[str, Sequence[str]]
+    by: str
+    reported_by: int | None = None
+    """The turn that sends this one's reply together with others."""
+    depends: bool = False
+    """It points back at what an earlier part makes."""
+
+
+@dataclass(frozen=True)
 class Message:
     """Words, a command, a button tap or a signal."""
 
@@ -86,6 +102,7 @@ class Message:
     album: str | None = None
     forwarded: bool = False
     """Someone else's words: material, never an instruction."""
+    part: Part | None = None
 
     def to_json(self) -> str:
         return _MESSAGE.dump_json(self, exclude_defaults=True).decode()

@@ -1,5 +1,6 @@
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
 
 
@@ -21,7 +22,7 @@ class Route(StrEnum):
 
 
 class Layer(StrEnum):
-    """The part of the router that decided a turn."""
+    """The reader that decided a turn."""
 
     CORRECTION = "correction"
     RULE = "rule"
@@ -30,7 +31,7 @@ class Layer(StrEnum):
 
 
 class Entrance(StrEnum):
-    """What decided a turn when the router did not."""
+    """What decided a turn when no reader did."""
 
     COMMAND = "command"
     BUTTON = "button"
@@ -40,8 +41,23 @@ class Entrance(StrEnum):
 
 
 @dataclass(frozen=True)
+class Asked:
+    """A question that waits for its answer: a request that lacks one field."""
+
+    kind: str
+    field: str
+    marks: Mapping[str, Sequence[str]]
+    until: float
+    """How long it stays open once other turns have followed it."""
+    never_mind: str
+    """What to say if the person backs out."""
+    key: str = ""
+    just_now: bool = False
+
+
+@dataclass(frozen=True)
 class Context:
-    """All that the router knows beside the text."""
+    """All that understanding knows beside the text."""
 
     draft_open: bool
     previous: Route | None
@@ -49,6 +65,11 @@ class Context:
     seconds_since_draft: float = 0
     replying_to_draft: bool = False
     corrections: Sequence[tuple[str, Route]] = ()
+    today: date = field(default_factory=date.today)
+    questions: Sequence[Asked] = ()
+    """Newest first."""
+    facts: Collection[str] = ()
+    """What a rule may need: each remembered key, "just KEY" if the last turn set it, and more."""
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Text and context in, route out, without the chat model."""
+"""A message and its context in, typed requests out, without the chat model."""

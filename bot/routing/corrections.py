@@ -5,22 +5,22 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from bot.core.route import Context, Route
+from bot.language.phrasing import bare, tidy
 from bot.routing.pull import DRAFT_WORK, pull_of
-from bot.routing.wording import tidy, without_politeness
 
 _SHARED_WORDS = 0.6
 _NEED_A_DRAFT = DRAFT_WORK - {Route.DRAFT_NEW}
 
 
-def repeated(tidied: str, context: Context) -> Route | None:
+def repeated(text: str, context: Context) -> Route | None:
     """The route chosen for these very words, politeness and punctuation aside."""
-    words = _words(tidied)
+    words = _words(text)
     return next((route for known, route in _usable(context) if known == words), None)
 
 
-def resembling(tidied: str, context: Context) -> Route | None:
+def resembling(text: str, context: Context) -> Route | None:
     """The route chosen for a message that opens the same way and shares most of its words."""
-    words = _words(tidied)
+    words = _words(text)
     for known, route in _usable(context):
         shared = len({*known} & {*words}) / len({*known, *words})
         if known[:1] == words[:1] and shared >= _SHARED_WORDS:
@@ -38,4 +38,4 @@ def _usable(context: Context) -> Iterator[tuple[tuple[str, ...], Route]]:
 
 @lru_cache(maxsize=1024)
 def _words(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"\w+", without_politeness(tidy(text))))
+    return tuple(re.findall(r"\w+", bare(tidy(text))))

@@ -1,91 +1,101 @@
-"""What the classifier tells apart, and the route that each kind means in a given context.
+"""What the tagger's kinds mean in a given context.
 
-The classifier reads the words alone. "and eggs" is the same kind of message after a to-do and after
-a menu page; only the context says which of the two it continues.
+The tagger reads the words alone. "and eggs" is the same kind of message after a to-do and after a
+menu page; only the context says which of the two it continues.
 """
 
-from enum import StrEnum, auto
+from collections import defaultdict
+from collections.abc import Mapping
 
-from bot.core.route import Context, Route
+from bot.core.route import Route
+from bot.language.phrasing import in_another_script, is_question, tidy
 from bot.routing.pull import Pull, pull_of
+from bot.routing.reading import CHAT, EDIT, REVISE, Words
+from bot.routing.rules import PHRASES
 
-
-class Kind(StrEnum):
-    """Each has a file of the same name in examples/."""
-
-    SMALLTALK = auto()
-    QUESTION = auto()
-    DRAFT_TALK = auto()  # about the draft or the last turn, asking for no change
-    FOREIGN = auto()
-    CAPABILITIES = auto()
-    STATUS = auto()
-    NOTE = auto()
-    TODO = auto()
-    REMINDER = auto()
-    SEARCH = auto()
-    ACTION = auto()
-    NEW = auto()
-    MULTI = auto()
-    EDIT = auto()
-    UNDO = auto()
-    SHARE = auto()
-    REWORD = auto()  # "shorter"
-    ITEM = auto()  # "and eggs"
-    WHEN = auto()  # "make it 6pm"
-    PICK = auto()  # "the second one"
-
-
-_ALWAYS = {
-    Kind.SMALLTALK: Route.CHAT,
-    Kind.QUESTION: Route.CHAT,
-    Kind.DRAFT_TALK: Route.CHAT,
-    Kind.FOREIGN: Route.CHAT,
-    Kind.CAPABILITIES: Route.CAPABILITIES,
-    Kind.STATUS: Route.STATUS,
-    Kind.NOTE: Route.NOTE,
-    Kind.TODO: Route.TODO,
-    Kind.REMINDER: Route.REMINDER,
-    Kind.SEARCH: Route.SEARCH,
-    Kind.ACTION: Route.ACTION,
-    Kind.NEW: Route.DRAFT_NEW,
-    Kind.MULTI: Route.DRAFT_MULTI,
+USUAL = {
+    Route.CHAT: CHAT,
+    Route.CAPABILITIES: "capabilities",
+    Route.STATUS: "status",
+    Route.NOTE: "save_note",
+    Route.TODO: "add_items",
+    Route.REMINDER: "remind",
+    Route.DRAFT_NEW: "new_page",
+    Route.DRAFT_MULTI: "several_pages",
+    Route.DRAFT_EDIT: EDIT,
+    Route.DRAFT_UNDO: "change_version",
+    Route.DRAFT_SHARE: "send_draft",
+    Route.SEARCH: "search",
+    Route.ACTION: "action",
 }
-_ON_THE_DRAFT = {
-    Kind.EDIT: Route.DRAFT_EDIT,
-    Kind.UNDO: Route.DRAFT_UNDO,
-    Kind.SHARE: Route.DRAFT_SHARE,
-}
+"""What a message is taken for when only its route is known."""
+
+FRAGMENTS = ("reword", "item", "when", "pick", "drop", "done")
+# Fragments that may name something saved, whatever the last turn was.
+_STRAY = ("when", "drop", "done")
+_ON_THE_DRAFT = (
+    EDIT,
+    "change_version",
+    "close_draft",
+    "rename_draft",
+    "send_draft",
+    "send_it",
+    "take_back",
+)
 _LISTS = (Route.NOTE, Route.TODO, Route.REMINDER, Route.SEARCH, Route.ACTION)
-_CONTINUES = {
-    Kind.REWORD: (Route.CHAT, Route.SEARCH),
-    Kind.ITEM: (Route.TODO,),
-    Kind.WHEN: (Route.REMINDER,),
-    Kind.PICK: _LISTS,
-}
+_FOREIGN = 0.35
 
 # How much likelier than in the examples a kind is, in its context.
-_BY_PULL = {Pull.NONE: 0.15, Pull.FADED: 0.15, Pull.NEAR: 0.6, Pull.FOCUS: 3.0}
+_BY_PULL = {Pull.NONE: 0.15, Pull.FADED: 0.15, Pull.NEAR: 0.6, Pull.FOCUS: 2.0}
 _SAME_SKILL_AGAIN = 2.0
 _EXPECTED_FOLLOW_UP = 6.0
 _STRAY_FOLLOW_UP = 0.4
 
 
-def meaning(kind: Kind, context: Context) -> tuple[Route, float]:
-    """The route for this kind here, and the weight of its probability."""
-    pull, previous = pull_of(context), context.previous
-    if route := _ALWAYS.get(kind):
-        return route, _SAME_SKILL_AGAIN if route is previous and route in _LISTS else 1.0
-    if route := _ON_THE_DRAFT.get(kind):
-        return (route if pull else Route.CHAT), _BY_PULL[pull]
-    if pull is Pull.FOCUS:
-        return Route.DRAFT_EDIT, _BY_PULL[pull] if kind is Kind.REWORD else 1.0
-    if previous and previous in _CONTINUES[kind]:
-        # After a search too, "shorter" is about the answer's words.
-        return (
-            (Route.CHAT, _SAME_SKILL_AGAIN)
-            if kind is Kind.REWORD
-            else (previous, _EXPECTED_FOLLOW_UP)
-        )
-    if kind is Kind.REWORD and pull is Pull.NEAR:
-        return Route.DRAFT_EDIT, _STRAY_FOLLOW_UP
-    return (Route.TODO if kind is Kind.ITEM else Route.CHAT), _STRAY_FOLLOW_UP
+def is_foreign(chances: Mapping[str, float], text: str) -> bool:
+    return chances["foreign"] >= _FOREIGN or in_another_script(text)
+
+
+def shares(chances: Mapping[str, float], words: Words) -> dict[str, float]:
+    """Each request's probability in this context, likeliest first."""
+    text, context = words.text, words.context
+    weights: dict[str, float] = defaultdict(float)
+    # A search sends the words off this machine, so a plain question is never one.
+    may_search = PHRASES.find("points_to_the_web", tidy(text))
+    for kind, chance in chances.items():
+        name, weight = _meaning(kind if may_search or kind != "search" else CHAT, words)
+        if context.replying_to_draft:  # an order given to a draft is for the draft
+            fits = name == CHAT or name in _ON_THE_DRAFT
+            weight *= 1 if fits and (kind != "question" or is_question(text)) else 1e-9
+        weights[name] += chance * weight
+    total = sum(weights.values())
+    return {name: weights[name] / total for name in sorted(weights, key=lambda n: -weights[n])}
+
+
+def strays(chances: Mapping[str, float], words: Words) -> list[str]:
+    """The requests that a fragment could be if saved data bore it out: "cancel yoga"."""
+    likely = {kind for kind in _STRAY if chances[kind] > 0.5}
+    return [kind for kind, each in words.types.items() if likely.intersection(each.continues)]
+
+
+def _meaning(kind: str, words: Words) -> tuple[str, float]:
+    pull, previous, types = pull_of(words.context), words.context.previous, words.types
+    if kind == "send_it" and previous in (Route.NOTE, Route.TODO):
+        return kind, 1.0
+    if kind in _ON_THE_DRAFT:
+        return (kind if pull else CHAT), _BY_PULL[pull]
+    if kind in types:
+        again = types[kind].route is previous and previous in _LISTS
+        return kind, _SAME_SKILL_AGAIN if again else 1.0
+    if kind in FRAGMENTS and pull is Pull.FOCUS:
+        return EDIT, _BY_PULL[pull] if kind == "reword" else 1.0
+    if kind == "reword":  # After a search too, "shorter" is about the answer's words.
+        if previous in (Route.CHAT, Route.SEARCH):
+            return REVISE, _SAME_SKILL_AGAIN
+        return (EDIT if pull is Pull.NEAR else CHAT), _STRAY_FOLLOW_UP
+    for name, each in types.items():
+        if kind in each.continues and each.route is previous:
+            return name, _EXPECTED_FOLLOW_UP if kind in FRAGMENTS else 1.0
+    if kind in FRAGMENTS:
+        return (USUAL[Route.TODO] if kind == "item" else CHAT), _STRAY_FOLLOW_UP
+    return CHAT, 1.0

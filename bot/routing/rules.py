@@ -1,84 +1,84 @@
 """Reads rules.toml and applies it."""
 
-import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-from bot.core.route import Context, Route
+from bot.core.request import Marks
+from bot.core.route import Context
+from bot.language.phrasebook import Phrasebook, pattern
+from bot.language.phrasing import bare, spoken, tidy, without_opening
 from bot.routing.pull import Pull, pull_of
-from bot.routing.wording import without_politeness
 
-Tier = Literal["rule", "guess"]
+PHRASES = Phrasebook(__package__)
+_LONGEST_WITH_FIELDS = 1000
+_FORMS: dict[str, Callable[[str], str]] = {
+    "bare": bare,
+    "opened": lambda text: without_opening(text).rstrip(),
+    "polite": str.strip,
+    "spoken": spoken,
+}
 
 
 @dataclass(frozen=True)
 class Rule:
-    route: Route | None  # None continues the previous route
-    match: re.Pattern[str]
-    unless: re.Pattern[str] | None
-    polite: bool
-    pull: Pull
-    after: frozenset[Route]
+    request: str
+    match: str
+    unless: str = ""
+    form: str = "bare"
+    pull: str = "none"
+    after: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    whole: bool = False
+    hunch: Literal["", "first", "last"] = ""
+    guess: bool = False
 
-    def holds(self, text: str, context: Context) -> bool:
+    @cached_property
+    def _sources(self) -> tuple[str, str]:
+        return PHRASES.expand(self.match), PHRASES.expand(self.unless)
+
+    def holds_in(self, context: Context) -> bool:
         return (
-            pull_of(context) >= self.pull
+            pull_of(context) >= Pull[self.pull.upper()]
             and (not self.after or context.previous in self.after)
-            and self.match.search(text) is not None
-            and not (self.unless and self.unless.search(text))
+            and (not self.needs or any(fact in context.facts for fact in self.needs))
         )
 
-
-def first_match(tier: Tier, tidied: str, context: Context) -> Route | None:
-    request = without_politeness(tidied)
-    for rule in _rules(tier):
-        if rule.holds(tidied if rule.polite else request, context):
-            return rule.route or context.previous
-    return None
-
-
-def is_question(tidied: str) -> bool:
-    return compile_pattern(r"^<ask>\b").search(without_politeness(tidied)) is not None
-
-
-def points_to_the_web(tidied: str) -> bool:
-    return compile_pattern(r"\b<web_cue>(?!\w)").search(tidied) is not None
+    def marks(self, text: str, shaped: Callable[[str, bool], str]) -> Marks | None:
+        """Fields are cut from the person's own words. A rule with none reads them tidied."""
+        match, unless = pattern(self._sources[0]), self._sources[1]
+        if match.groupindex and len(text) > _LONGEST_WITH_FIELDS and self.form != "opened":
+            return None
+        text = shaped(self.form, not match.groupindex)
+        found = match.fullmatch(text.replace("’", "'"))
+        if not found or (unless and pattern(unless).search(found[0])):
+            return None
+        return {name: [text[slice(*found.span(name))]] for name in match.groupindex if found[name]}
 
 
-def names_the_page(tidied: str) -> bool:
-    return compile_pattern(r"\b<part>\b").search(tidied) is not None
+def matches(
+    text: str, context: Context, wanted: Callable[[Rule], object]
+) -> Iterator[tuple[str, Marks]]:
+    """The kind and marks of each wanted rule that fits, in order."""
+    shaped = cache(lambda form, tidied: _FORMS[form](tidy(text) if tidied else text))
+    for rule in _rules():
+        if wanted(rule) and rule.holds_in(context):
+            marks = rule.marks(text, shaped)
+            if marks is not None:
+                yield rule.request, marks
+
+
+def compile_all() -> None:
+    """So that the first message does not wait for it."""
+    for rule in _rules():
+        for source in rule._sources:
+            pattern(source)
 
 
 @cache
-def compile_pattern(source: str) -> re.Pattern[str]:
-    """A pattern that may name the word lists of rules.toml as <name>."""
-    return re.compile(_expand(source, _book()["words"]))
-
-
-@cache
-def _book() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-
-
-@cache
-def _rules(tier: Tier) -> list[Rule]:
-    return [
-        Rule(
-            route=None if entry["route"] == "previous" else Route(entry["route"]),
-            match=compile_pattern(entry["match"]),
-            unless=compile_pattern(entry["unless"]) if "unless" in entry else None,
-            polite=entry.get("polite", False),
-            pull=Pull[entry.get("pull", "none").upper()],
-            after=frozenset(map(Route, entry.get("after", ()))),
-        )
-        for entry in _book()[tier]
-    ]
-
-
-def _expand(source: str, words: Mapping[str, str]) -> str:
-    joined = re.sub(r"\s*\n\s*", "", source)
-    return re.sub(r"<(\w+)>", lambda name: f"(?:{_expand(words[name[1]], words)})", joined)
+def _rules() -> list[Rule]:
+    book = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return [Rule(**entry) for entry in book["rule"]]

@@ -17,10 +17,13 @@ from bot.core.settings import Settings
 from bot.model.encoder import Encoder
 from bot.model.engine import Engine
 from bot.pages.browser import Browser, find_browser
+from bot.routing import rules
+from bot.routing.pull import bare_context
 from bot.runtime.courier import Courier
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.patience import until_stored
 from bot.skills import catalog, chat, models
+from bot.skills.notes.search import fill_in_vectors
 from bot.skills.services import Services
 from storage import inbox, outbox
 from storage.database import Database
@@ -42,7 +45,8 @@ class Runtime:
         self.services, self._tasks, self._terminal = services, tasks, terminal
         self._encoder_settled = asyncio.Event()
         self._courier = Courier(services, tasks, self.collect)
-        assistant = Assistant(services, self._encoder_settled)
+        assistant = Assistant(catalog.SKILLS, services.encoder, self._encoder_settled)
+        self._reader = assistant.reader
         self._dispatcher = Dispatcher(
             services, assistant, tasks, self._courier.wake, terminal=terminal
         )
@@ -94,19 +98,28 @@ class Runtime:
 
     async def _load_encoder(self) -> None:
         await asyncio.sleep(0.05)  # Its imports would hold up the first poll.
-        loop = asyncio.get_running_loop()
+        loop, loaded = asyncio.get_running_loop(), asyncio.Event()
+        database, encoder = self.services.database, self.services.encoder
 
         def load() -> None:
             try:
-                self.services.encoder.load()
+                rules.compile_all()
+                encoder.load()
+                # So that the first message is read as quickly as any other.
+                self._reader.understand("hello there", bare_context(False, None))
             except PocketdeskError as error:
                 log.warning("%s", error)
-            with suppress(RuntimeError):  # The loop has closed.
-                loop.call_soon_threadsafe(self._encoder_settled.set)
+            finally:
+                with suppress(RuntimeError):  # The loop has closed.
+                    loop.call_soon_threadsafe(loaded.set)
 
         # A daemon, so that a slow download never holds up stopping.
         threading.Thread(target=load, daemon=True).start()
         loop.call_later(_ENCODER_WAIT_SECONDS, self._encoder_settled.set)
+        await loaded.wait()
+        self._encoder_settled.set()
+        if encoder.ready:
+            await until_stored(lambda: fill_in_vectors(database, encoder))
 
     async def _keep_time(self) -> None:
         # Short sleeps against the wall clock notice a laptop's sleep; one long one would not.

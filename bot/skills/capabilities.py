@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from bot.core.registry import Ability, Permission
 from bot.core.reply import Span, bold, italic, listed
+from bot.core.request import Request
 from bot.core.route import Route
 from bot.skills.outcome import Outcome, say
 from bot.skills.reminders import ringing
-from bot.skills.skill import Command, Skill
+from bot.skills.skill import Command, Skill, in_words
 from bot.skills.turn import Turn
 
 Permissions = Mapping[Ability, Permission]
@@ -126,8 +127,12 @@ async def greet(turn: Turn) -> Outcome:
     return say([hello, *_overview(usable)])
 
 
+class Capabilities(Request):
+    route = Route.CAPABILITIES
+
+
 SKILL = Skill(
     route=Route.CAPABILITIES,
-    routes={Route.CAPABILITIES: answer},
+    requests={Capabilities: in_words(answer)},
     commands=[Command("start", "Say hello", greet), Command("help", "What I can do", show_help)],
 )

@@ -1,10 +1,9 @@
-"""Every skill. Claims are offered in this order."""
+"""Every skill. Attachments are offered in this order."""
 
 from bot.skills import (
     actions,
     capabilities,
     chat,
-    clock,
     control,
     data,
     documents,
@@ -15,9 +14,11 @@ from bot.skills import (
     notes,
     people,
     photos,
+    reckoning,
     record,
     reminders,
     search,
+    several,
     share,
     status,
     todos,
@@ -41,7 +42,8 @@ SKILLS: tuple[Skill, ...] = (
     search.SKILL,
     actions.SKILL,
     data.SKILL,
-    clock.SKILL,
+    reckoning.SKILL,
+    several.SKILL,
     chat.SKILL,
     capabilities.SKILL,
     status.SKILL,

@@ -7,15 +7,19 @@ from dataclasses import replace
 from bot.core.errors import NotAllowedError
 from bot.core.record import Record, Status
 from bot.core.reply import Button, Reply, excerpt
+from bot.core.request import Request
 from bot.core.route import Entrance
 from bot.skills.outcome import Outcome, say, toast
-from bot.skills.skill import Command, Skill
+from bot.skills.skill import Command, Skill, in_words
 from bot.skills.turn import STALE_BUTTON, Turn
 from storage import conversations, journal
 
 _UNROUTED = (Entrance.COMMAND, Entrance.BUTTON, Entrance.SIGNAL, Entrance.CLAIM, "")
 _SURELY_SEEN_SECONDS = 30
-_STOP_WORDS = {"stop", "stop it", "stop please", "please stop"}
+
+
+class Stop(Request):
+    pass
 
 
 def _running(turn: Turn) -> list[Turn]:
@@ -40,11 +44,6 @@ async def stop(turn: Turn) -> Outcome:
     if own := [other for other in _running(turn) if _may_stop(turn, other)]:
         return await _stopped(own)
     return say("Nothing of yours is running." if _running(turn) else "Nothing is running.")
-
-
-async def stop_in_words(turn: Turn) -> Outcome | None:
-    wanted = _running(turn) and turn.text.lower().strip(" .!") in _STOP_WORDS
-    return await stop(turn) if wanted else None
 
 
 async def stop_tapped(turn: Turn) -> Outcome:
@@ -97,8 +96,9 @@ async def message_edited(turn: Turn) -> Outcome:
     """An edit never acts by itself. Telegram also reports edits that changed no text."""
     entries = await journal.before(turn.db, turn.place.chat_id, turn.place.topic_id, turn.id, 50)
     known = [other.message for other in _running(turn)] + [Record.of(e).message for e in entries]
-    versions = [m.text for m in known if m.message_id == turn.message.message_id and not m.button]
-    if not versions or turn.text in versions:
+    versions = [m for m in known if m.message_id == turn.message.message_id and not m.button]
+    parts = [m.text in turn.text for m in versions if m.part]
+    if not versions or turn.text in [m.text for m in versions] or (parts and all(parts)):
         return Outcome()
     text = f"You changed that to “{excerpt(turn.text)}”. I haven't acted on the new wording."
     return Outcome([Reply(text, [[Button("Send it as new", f"edited:{turn.id}")]], silent=True)])
@@ -122,5 +122,5 @@ SKILL = Skill(
     ],
     buttons={"stop": stop_tapped, "retry": retry, "edited": use_edit},
     signals={"edited": message_edited, "unsupported": unsupported},
-    before_routing=stop_in_words,
+    requests={Stop: in_words(stop)},
 )

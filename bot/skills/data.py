@@ -10,12 +10,12 @@ from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.registry import Ability
 from bot.core.reply import Button, File, Reply, counted, listed
-from bot.skills.everyday.phrasing import COMMON, bare
+from bot.core.request import Request
 from bot.skills.everyday.turns import tapped_message
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
 from bot.skills.reminders.calendar_file import calendar_file
-from bot.skills.skill import Command, Skill
+from bot.skills.skill import Command, Skill, in_words
 from bot.skills.turn import Turn
 from bot.tools import undo_copies
 from storage import conversations, notes, reminders
@@ -105,11 +105,12 @@ def _require_right(turn: Turn) -> None:
         turn.require_owner()
 
 
-async def in_words(turn: Turn) -> Outcome | None:
-    request = bare(turn.text)
-    if COMMON.whole("export", request):
-        return await export(turn)
-    return await ask_to_forget(turn) if COMMON.whole("forget", request) else None
+class ExportData(Request):
+    quick = False
+
+
+class ForgetData(Request):
+    quick = False
 
 
 SKILL = Skill(
@@ -127,5 +128,5 @@ SKILL = Skill(
         Command("forget", "Delete this chat's data", ask_to_forget),
     ],
     buttons={"forget": on_forget_button},
-    before_routing=in_words,
+    requests={ExportData: in_words(export), ForgetData: in_words(ask_to_forget)},
 )

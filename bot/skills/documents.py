@@ -10,6 +10,7 @@ from bot.core.message import Attachment, Message, Quote
 from bot.core.record import Handling, Status
 from bot.core.registry import Ability
 from bot.core.reply import Button, Reply, Text, bold, counted, excerpt
+from bot.core.request import Spoken
 from bot.core.route import Route
 from bot.media import tables
 from bot.media.documents import MAX_CHARACTERS, PAGE_BREAK, read_document
@@ -18,7 +19,7 @@ from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
 from bot.skills.reading import answering, follow_up, wording
 from bot.skills.reading.answering import IN_HAND, TOOL
-from bot.skills.skill import Skill
+from bot.skills.skill import Skill, in_words
 from bot.skills.turn import STALE_BUTTON, Turn
 from storage import readings
 from storage.readings import Reading
@@ -158,6 +159,14 @@ async def _save_tapped(turn: Turn) -> Outcome:
     return await save_to_workspace(turn, files, "")
 
 
+class AboutDocument(Spoken):
+    """Words that plainly concern the document in hand."""
+
+
+class AboutDocumentLoosely(Spoken):
+    """Words that nothing else wants, so that weaker signs will do."""
+
+
 SKILL = Skill(
     route=Route.CHAT,
     abilities=[
@@ -171,6 +180,5 @@ SKILL = Skill(
     ],
     buttons={"read-summary": _summarise, "read-all": _read_all, "read-save": _save_tapped},
     on_attachment=_receive,
-    before_routing=_follow_up,
-    before_chat=_unclaimed,
+    requests={AboutDocument: in_words(_follow_up), AboutDocumentLoosely: in_words(_unclaimed)},
 )

@@ -6,12 +6,11 @@ waits only for earlier turns of the same lane, and the next message starts at on
 
 from collections import defaultdict
 from enum import Enum, auto
-from typing import TYPE_CHECKING
+from typing import Generic, TypeVar
 
 from bot.core.fair import FairLock
 
-if TYPE_CHECKING:
-    from bot.skills.turn import Turn
+Running = TypeVar("Running")
 
 
 class Lane(Enum):
@@ -21,9 +20,9 @@ class Lane(Enum):
     MEDIA = auto()
 
 
-class Lanes:
+class Lanes(Generic[Running]):
     def __init__(self) -> None:
-        self.turns: list[Turn] = []
+        self.turns: list[Running] = []
         self.locks: defaultdict[Lane, FairLock] = defaultdict(FairLock)
 
     def busy(self, lane: Lane) -> bool:

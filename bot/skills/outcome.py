@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.core.message import Message
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Text
 from bot.core.route import Route
@@ -25,6 +26,8 @@ class Outcome:
     """This turn mended a misroute."""
     toast: str = ""
     """After a tap: a short line that only the person who tapped sees."""
+    parts: Sequence[Message] = ()
+    """The message's requests, which are in the inbox under the ids that follow this turn's."""
 
 
 def say(text: Text, *buttons: Sequence[Button], status: Status = Status.DONE) -> Outcome:

@@ -10,7 +10,9 @@ from bot.core.message import Attachment, Message
 from bot.core.record import Handling, Status
 from bot.core.registry import Ability
 from bot.core.reply import Button, Reply, markdown
+from bot.core.request import Spoken
 from bot.core.route import Route
+from bot.language.phrasing import without_opening
 from bot.media.photos import Photo, prepare_photo
 from bot.model.prompt import user
 from bot.pages.photos import place_photos
@@ -20,7 +22,7 @@ from bot.skills.drafts import delivery
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
 from bot.skills.reading import wording
-from bot.skills.skill import Skill
+from bot.skills.skill import Skill, in_words
 from bot.skills.turn import STALE_BUTTON, Turn
 
 TOOL = "photos"
@@ -64,7 +66,7 @@ async def _act(turn: Turn, photos: Sequence[Attachment], sent_in: int) -> Outcom
     held = {"id": sent_in, "at": turn.now.timestamp(), "photos": list(map(asdict, photos))}
     await turn.remember(_WAITING, held)
     await turn.checkpoint()
-    text = wording.bare(turn.text)
+    text = without_opening(turn.text.strip())
     if wording.save_path(text, "photo") and re.search(r"(?i)^s|workspace", text):
         named = [
             replace(each, name=f"photo-{sent_in}.jpg") if each.kind == "photo" else each
@@ -146,7 +148,7 @@ async def _look(turn: Turn, photos: Sequence[Attachment], question: str) -> Outc
 
 async def _follow_up(turn: Turn, *, unclaimed: bool = False) -> Outcome | None:
     """Words that come after the photo: in reply to it, or pointing back at it."""
-    text = wording.bare(turn.text)
+    text = without_opening(turn.text.strip())
     is_request = _PLACING.search(text) or wording.save_path(text, "photo")
     if turn.message.forwarded or not wording.says_something(text):
         return None
@@ -183,6 +185,14 @@ async def _tapped(turn: Turn) -> Outcome:
     return await _place(turn, photos, place, sent_in)
 
 
+class AboutPhoto(Spoken):
+    """Words that plainly concern the photo in hand."""
+
+
+class AboutPhotoLoosely(Spoken):
+    """Words that nothing else wants, so that weaker signs will do."""
+
+
 SKILL = Skill(
     route=Route.CHAT,
     abilities=[
@@ -196,6 +206,5 @@ SKILL = Skill(
     ],
     buttons={"photo": _tapped},
     on_attachment=_receive,
-    before_routing=_follow_up,
-    before_chat=_unclaimed,
+    requests={AboutPhoto: in_words(_follow_up), AboutPhotoLoosely: in_words(_unclaimed)},
 )

@@ -1,22 +1,32 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from bot.core.clock import Clock
 from bot.core.front import Front
 from bot.core.registry import Registry
+from bot.core.route import Route
 from bot.core.settings import Settings
 from bot.model.encoder import Encoder
 from bot.model.engine import Engine
 from bot.pages.browser import Browser
 from storage.database import Database
 
-if TYPE_CHECKING:
-    from bot.skills.skill import Skill
-
 Shared = TypeVar("Shared")
+
+
+class Listed(Protocol):
+    """What one skill may know of the others."""
+
+    @property
+    def owners_only(self) -> bool: ...
+
+    @property
+    def commands(self) -> Sequence[Any]: ...
+
+    def serves(self, route: Route) -> bool: ...
 
 
 @dataclass
@@ -27,7 +37,7 @@ class Services:
     clock: Clock
     database: Database
     front: Front
-    skills: "tuple[Skill, ...]"
+    skills: Sequence[Listed]
     registry: Registry
     engine: Engine
     encoder: Encoder

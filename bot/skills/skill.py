@@ -1,7 +1,9 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from bot.core.registry import Ability
+from bot.core.request import Request
 from bot.core.route import Route
 from bot.skills.outcome import Outcome
 from bot.skills.turn import Turn
@@ -9,6 +11,13 @@ from bot.skills.turn import Turn
 Handler = Callable[[Turn], Awaitable[Outcome]]
 Claim = Callable[[Turn], Awaitable[Outcome | None]]
 """Handles the turn, or returns None having changed nothing."""
+Doer = Callable[[Turn, Any], Awaitable[Outcome | None]]
+"""Carries out a request, or declines it in the same way."""
+
+
+def in_words(handler: Claim) -> Doer:
+    """For a request with no fields, whose handler needs only the turn."""
+    return lambda turn, _: handler(turn)
 
 
 @dataclass(frozen=True)
@@ -27,6 +36,7 @@ class Skill:
     """What its commands, buttons and claims are recorded as."""
     abilities: Sequence[Ability] = ()
     routes: Mapping[Route, Handler] = field(default_factory=dict)
+    """Takes every message of a route, in place of the requests on it."""
     commands: Sequence[Command] = ()
     buttons: Mapping[str, Handler] = field(default_factory=dict)
     """By the data's prefix; `turn.argument` is what follows the colon."""
@@ -39,4 +49,8 @@ class Skill:
     before_chat: Claim | None = None
     """Offered text that is about to be chat, a guessed search, or asked about as unsure."""
     owners_only: bool = False
-    """Covers its routes, commands and buttons; its claims are offered owners' messages alone."""
+    """Covers its requests, commands and buttons; its claims are offered owners' messages alone."""
+    requests: Mapping[type[Request], Doer] = field(default_factory=dict)
+
+    def serves(self, route: Route) -> bool:
+        return route in self.routes or any(each.route is route for each in self.requests)

@@ -5,13 +5,14 @@ import asyncio
 from bot.core.errors import ModelError
 from bot.core.registry import Ability
 from bot.core.reply import Span, bold
+from bot.core.request import Spoken
 from bot.core.route import Route
 from bot.language.times.wording import length
 from bot.model.engine import Engine
 from bot.skills.lanes import Lane
 from bot.skills.models import same_model
 from bot.skills.outcome import Outcome, say
-from bot.skills.skill import Command, Skill
+from bot.skills.skill import Command, Skill, in_words
 from bot.skills.turn import Turn
 from storage import approvals, drafts
 
@@ -54,9 +55,13 @@ async def status(turn: Turn) -> Outcome:
     return say(text)
 
 
+class Status(Spoken):
+    route = Route.STATUS
+
+
 SKILL = Skill(
     route=Route.STATUS,
     abilities=[Ability("status", "Status", "tell you my model and queue", topics=("health",))],
-    routes={Route.STATUS: status},
+    requests={Status: in_words(status)},
     commands=[Command("status", "Model, queue, draft and approvals", status)],
 )

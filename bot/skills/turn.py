@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -26,7 +26,7 @@ from storage.database import Session
 MOST_QUEUED = 250
 MOST_QUEUED_BY_A_MEMBER_OF_A_GROUP = 10
 STALE_BUTTON = "That button no longer works."
-_LAST_ANSWER = "last answer"
+_LAST_ANSWER, _LAST_THING = "last answer", "last thing"
 
 
 class Dispatch(Protocol):
@@ -44,7 +44,7 @@ class Turn:
         message: Message,
         services: Services,
         db: Session,
-        lanes: Lanes,
+        lanes: Lanes["Turn"],
         dispatch: Dispatch,
         on_posted: Callable[[int], None],
         on_step_aside: Callable[[], None],
@@ -104,6 +104,10 @@ class Turn:
         self.message = replace(message, place=self.place, sender=self.sender)
         return await self._dispatch(self, route)
 
+    async def press(self, button: str) -> Outcome:
+        """Go on as if this button had been tapped."""
+        return await self.handle(replace(self.message, text="", button=button))
+
     # What the conversation remembers
 
     async def load(self) -> None:
@@ -143,13 +147,25 @@ class Turn:
 
     async def remember(self, key: str, value: object) -> None:
         """Keep a small JSON value until /new. None forgets it."""
-        await conversations.remember(self.db, *self._here, key, self.id, json.dumps(value))
+        if value is None:
+            await conversations.forget(self.db, *self._here, key)
+        else:
+            await conversations.remember(self.db, *self._here, key, self.id, json.dumps(value))
 
     @property
     def that(self) -> str | None:
         """What "that" means: the quoted message, else the last answer."""
         quote = self.message.quote
         return quote.text if quote and quote.text else self.recall(_LAST_ANSWER)
+
+    @property
+    def it(self) -> str | None:
+        """The same, unless the last turn stored something: "add jam, and remind me about it"."""
+        thing = None if self.message.quote else self.recall(_LAST_THING, just_now=True)
+        return thing or self.that
+
+    async def remember_thing(self, name: str) -> None:
+        await self.remember(_LAST_THING, name)
 
     async def remember_answer(self, answer: str, *, asked: str | None = None) -> None:
         """Make `answer` what "that" means. With `asked`, both join the chat's history."""
@@ -220,6 +236,13 @@ class Turn:
         """Let later messages start, and hold no lane: for work that nothing need wait for."""
         self._leave_lane()
         self._on_step_aside()
+
+    async def wait_for(self, others: Sequence["Turn"]) -> None:
+        """Let later messages start, and go on when these turns have ended."""
+        self.step_aside()
+        for other in others:
+            await other._finished.wait()
+        await self.load()
 
     def close(self) -> None:
         if self.showed_progress:

@@ -9,10 +9,11 @@ from bot.core.message import Attachment, Quote
 from bot.core.record import Handling
 from bot.core.registry import Ability
 from bot.core.reply import Reply, italic
+from bot.core.request import Spoken
 from bot.media.speech import INSTALL_HINT, Speech, check_length, is_installed
 from bot.skills.outcome import Outcome
 from bot.skills.services import Services
-from bot.skills.skill import Skill
+from bot.skills.skill import Skill, in_words
 from bot.skills.turn import Turn
 
 TOOL = "voice"
@@ -67,11 +68,14 @@ async def _receive(turn: Turn) -> Outcome | None:
     return await turn.handle(replace(message, text=heard))
 
 
+class Transcribe(Spoken):
+    """The recording that the message replies to."""
+
+
 async def _replied_to(turn: Turn) -> Outcome | None:
     quote = turn.message.quote
-    if quote and (recording := _recording(quote.attachments)) and _TRANSCRIBE.search(turn.text):
-        return await _transcript_only(turn, await _listen(turn, recording))
-    return None
+    recording = _recording(quote.attachments) if quote else None
+    return await _transcript_only(turn, await _listen(turn, recording)) if recording else None
 
 
 _ABILITY = Ability(
@@ -84,5 +88,5 @@ _ABILITY = Ability(
 SKILL = Skill(
     abilities=[_ABILITY] if is_installed() else [],
     on_attachment=_receive,
-    before_routing=_replied_to,
+    requests={Transcribe: in_words(_replied_to)},
 )

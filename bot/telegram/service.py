@@ -11,7 +11,7 @@ from bot.core.clock import Clock
 from bot.core.errors import PocketdeskError
 from bot.core.settings import Settings
 from bot.runtime.runtime import Runtime, running
-from bot.skills.skill import Skill
+from bot.skills.services import Listed
 from bot.telegram.access import Access
 from bot.telegram.connection import REFUSALS, Connection, connected, in_plain_words, persistently
 from bot.telegram.front import TelegramFront
@@ -61,7 +61,7 @@ async def serving(
                 yield runtime
 
 
-async def _publish_menus(bot: Connection, skills: Sequence[Skill]) -> None:
+async def _publish_menus(bot: Connection, skills: Sequence[Listed]) -> None:
     commands = sorted(
         ((command, skill.owners_only) for skill in skills for command in skill.commands),
         key=lambda pair: (pair[0].owners_only or pair[1], pair[0].name != "help", pair[0].name),

@@ -14,10 +14,9 @@ import time
 from pathlib import Path
 
 from bot.core.route import Route
-from bot.core.settings import load_settings
-from bot.model.encoder import Encoder
 from bot.routing.pull import bare_context
-from bot.routing.router import Router
+from bot.routing.rules import compile_all
+from tests.support.understanding import reader
 
 OWN_CASES = Path(__file__).with_name("routing_cases.txt")
 FRESH_CASES = OWN_CASES.with_name("routing_fresh.txt")
@@ -39,17 +38,17 @@ def read_cases(path):
     return cases
 
 
-def routed(router, cases):
+def routed(by, cases):
     results = []
     for case in cases:
         context = bare_context(case["draft_open"], case["previous"] and Route(case["previous"]))
         started, cpu = time.perf_counter(), time.thread_time()
-        decision = router.route(case["text"], context)
+        reading = by.understand(case["text"], context)
         times = {
             "ms": (time.perf_counter() - started) * 1e3,
             "cpu": (time.thread_time() - cpu) * 1e3,
         }
-        results.append({**case, **times, "got": decision.route, "by": decision.by})
+        results.append({**case, **times, "got": reading.route_in(context), "by": reading.by})
     return results
 
 
@@ -99,14 +98,12 @@ def main():
     parser.add_argument("files", nargs="*", type=Path, default=[OWN_CASES, FRESH_CASES])
     parser.add_argument("--misses", action="store_true", help="list the cases routed wrongly")
     arguments = parser.parse_args()
-    cache = load_settings().cache_dir
-    encoder = Encoder(cache)
-    encoder.load()
-    router, rules_alone = Router(encoder), Router(Encoder(cache))
-    router.route("warm up", bare_context(False, None))
+    tagging, rules_alone = reader(), reader(with_encoder=False)
+    compile_all()
+    tagging.understand("warm up", bare_context(False, None))
     for path in arguments.files:
         cases = read_cases(path)
-        rows = routed(router, cases)
+        rows = routed(tagging, cases)
         print(f"{path.name:32}{'with the encoder':>20}{'rules alone':>14}")
         report(rows, routed(rules_alone, cases))
         for row in rows:

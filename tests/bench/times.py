@@ -17,7 +17,8 @@ import click
 
 from bot.language.times.answers import Question
 from bot.language.times.resolve import resolve
-from bot.skills.reminders.sentences import Create, parse
+from bot.skills.reminders.requests import Remind
+from tests.support.understanding import requests
 
 SUBJECT = "take the 2 pizzas out"
 FORMS = {
@@ -29,15 +30,15 @@ FORMS = {
 
 def verdict(sentence, case):
     now = datetime.fromisoformat(case["reference"]).replace(tzinfo=UTC)
-    request = parse(sentence, now.date())
-    if not isinstance(request, Create) or not request.times:
+    request, *others = requests(sentence, today=now.date()) or [None]
+    if others or not isinstance(request, Remind) or not request.when:
         return "asked", "When?"
-    due = resolve(request.times[0], now, ZoneInfo("UTC"))
+    due = resolve(request.when[0], now, ZoneInfo("UTC"))
     if isinstance(due, Question):
         return "asked", due.text
     found = due.at.replace(tzinfo=None).isoformat()
-    right = found == case["expected"] and request.subject == SUBJECT
-    return "right" if right else "wrong", f"{found} {request.subject!r}"
+    right = found == case["expected"] and request.about == SUBJECT
+    return "right" if right else "wrong", f"{found} {request.about!r}"
 
 
 @click.command(help=__doc__)

@@ -1,11 +1,14 @@
+import random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.core.route import Context, Decision, Route
-from bot.routing.kinds import Kind, meaning
-from bot.routing.rules import first_match
-from bot.routing.train import examples
+from bot.core.route import Context, Route
+from bot.routing.kinds import FRAGMENTS
+from bot.routing.train.examples import Examples
+from bot.skills.catalog import SKILLS
+from tests.support.understanding import decided, route
 
 EDITING = Context(True, Route.DRAFT_EDIT)
 NO_DRAFT = Context(False, None)
@@ -41,45 +44,48 @@ LEFT_TO_THE_CLASSIFIER = [
 
 
 @pytest.mark.parametrize(
-    ("text", "route"), [(text, route) for route, texts in CERTAIN.items() for text in texts]
+    ("text", "meant"), [(text, meant) for meant, texts in CERTAIN.items() for text in texts]
 )
-def test_what_is_certain_needs_no_encoder(rules_alone, text, route):
-    assert rules_alone.route(text, EDITING) == Decision(Route(route), "rule")
+def test_what_is_certain_needs_no_encoder(text, meant):
+    assert decided(text, EDITING, False) == (Route(meant), "rule")
 
 
 @pytest.mark.parametrize("text", LEFT_TO_THE_CLASSIFIER)
-def test_rules_stand_aside_where_a_word_has_another_sense(rules_alone, text):
-    assert rules_alone.route(text, EDITING).by == "fallback"
+def test_rules_stand_aside_where_a_word_has_another_sense(text):
+    assert decided(text, EDITING, False)[1] == "fallback"
 
 
-def test_no_rule_contradicts_a_training_example():
-    decided = [(text, kind, first_match("rule", text, EDITING)) for text, kind in examples()]
-    wrong = [
-        (text, route)
-        for text, kind, route in decided
-        if route not in (None, meaning(kind, EDITING)[0]) and kind is not Kind.FOREIGN
-    ]
+def test_no_rule_takes_an_example_for_another_route():
+    examples = Examples(random.Random(0))
+    routes = {each.kind(): each.route for skill in SKILLS for each in skill.requests}
+    wrong = []
+    for kind in set(examples.kinds) - {"foreign", *FRAGMENTS}:
+        for line in examples.lines[kind]:
+            text = examples.plain(line)
+            taken, by = decided(text, EDITING, False)
+            if by == "rule" and taken is not routes.get(kind, Route.CHAT):
+                wrong.append((text, taken))
     assert wrong == []
 
 
-def test_undo_belongs_to_what_was_done_last(rules_alone):
-    assert rules_alone.route("undo", Context(True, Route.TODO, 1)).route is Route.TODO
+def test_undo_belongs_to_what_was_done_last():
+    assert route("undo", Context(True, Route.TODO, 1), False) is Route.TODO
 
 
-def test_a_correction_outranks_a_rule_and_survives_politeness(rules_alone):
+def test_a_correction_outranks_a_rule_and_survives_politeness():
     taught = Context(True, None, corrections=[("Look up the stairs", Route.DRAFT_EDIT)])
-    assert rules_alone.route("please look up the stairs!", taught).route is Route.DRAFT_EDIT
+    assert route("please look up the stairs!", taught, False) is Route.DRAFT_EDIT
 
 
-def test_a_correction_to_the_page_lapses_with_no_draft_open(rules_alone):
+def test_a_correction_to_the_page_lapses_with_no_draft_open():
     taught = Context(False, None, corrections=[("look up the stairs", Route.DRAFT_EDIT)])
-    assert rules_alone.route("look up the stairs", taught).route is Route.SEARCH
+    assert route("look up the stairs", taught, False) is Route.SEARCH
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(
     st.lists(st.sampled_from(["make ", "the ", "header ", "undo ", "it "]) | st.text(), max_size=6)
 )
-def test_with_no_draft_open_nothing_is_a_draft_edit(rules_alone, pieces):
-    route = rules_alone.route("".join(pieces), NO_DRAFT).route
-    assert route not in (Route.DRAFT_EDIT, Route.DRAFT_UNDO)
+def test_with_no_draft_open_nothing_is_a_draft_edit(pieces):
+    taken = route("".join(pieces), NO_DRAFT, False)
+    assert taken not in (Route.DRAFT_EDIT, Route.DRAFT_UNDO)

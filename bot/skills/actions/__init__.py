@@ -2,18 +2,41 @@
 
 from typing import get_args
 
+from bot.core.request import Spoken
 from bot.core.route import Route
 from bot.skills.actions import oversight, requests, taps
 from bot.skills.actions.requests import propose_upload, propose_web
-from bot.skills.skill import Command, Skill
+from bot.skills.skill import Command, Skill, in_words
 from bot.tools.catalog import Local
 
 __all__ = ["SKILL", "propose_upload", "propose_web"]
 
+
+class Action(Spoken):
+    route = Route.ACTION
+    continues = ("pick", "drop")
+
+
+class AboutCard(Spoken):
+    """Words about the card or the change just before."""
+
+    route = Route.ACTION
+
+
+class AboutMachine(Spoken):
+    """What the chat model could only make up: a command, or a question about this machine."""
+
+    route = Route.ACTION
+
+
 SKILL = Skill(
     route=Route.ACTION,
     abilities=[tool.ability for tool in get_args(Local)],
-    routes={Route.ACTION: requests.act},
+    requests={
+        Action: in_words(requests.act),
+        AboutCard: in_words(requests.follow_up),
+        AboutMachine: in_words(requests.overlooked),
+    },
     commands=[
         Command("permissions", "Set each tool to ask, allow or off", oversight.permissions, True),
         Command("audit", "Who approved what, and the result", oversight.audit, True),
@@ -29,7 +52,5 @@ SKILL = Skill(
         "sandbox": oversight.set_sandbox,
     },
     signals={"approval": taps.on_timer},
-    before_routing=requests.follow_up,
-    before_chat=requests.overlooked,
     owners_only=True,
 )

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.record import Status
-from bot.core.route import Route
 from bot.skills.actions import rules, shell
 from bot.skills.actions.loop import FOCUS, Loop, replayed
 from bot.skills.actions.phrase import Focus, clauses, phrase_of
@@ -18,7 +17,6 @@ from bot.tools.browsing import WebRead, WebSearch
 from bot.tools.writing import SaveUpload
 
 LONGEST_REQUEST = 30_000
-_HOW_TO = re.compile(r"\bhow (?:do|can|should|would) (?:i|you|we)\b", re.I)
 _THIS_MACHINE = re.compile(r"\b(?:my|this|the) (?:machine|computer|server|disk|ram|cpu)\b", re.I)
 _YES = re.compile(r"(?:yes|yep|yeah|ok|okay|sure|approved?|go ahead|do it|run it)\W*", re.I)
 _NO = re.compile(r"(?:no|nope|deny|don['’]?t|never ?mind|cancel(?: it| that)?)\W*", re.I)
@@ -39,8 +37,6 @@ async def act(turn: Turn) -> Outcome:
         raise PocketdeskError(
             f"That is over {LONGEST_REQUEST:,} characters. Send it as a file, and I can save it."
         )
-    if _UNDO.fullmatch(text):
-        return say("There is no file change to undo just now, and a command can't be undone.")
     steps = [text] if shell.explicit(text) else await asyncio.to_thread(clauses, text)
     if not steps:
         return say("What should I do? For example: run ls -la, or read plan.txt")
@@ -63,9 +59,9 @@ async def propose_web(turn: Turn, query_or_url: str, is_url: bool) -> Outcome:
 
 
 async def follow_up(turn: Turn) -> Outcome | None:
-    """Words about the card or the change just before. Words never approve."""
+    """Words never approve."""
     previous = turn.conversation.previous
-    if previous is None or previous.route is not Route.ACTION:
+    if previous is None:
         return None
     text = turn.text.strip()
     if previous.summary and _DID_IT_WORK.fullmatch(text):
@@ -79,15 +75,12 @@ async def follow_up(turn: Turn) -> Outcome | None:
         reminder = say("Tap Approve on the card. Nothing runs on words alone.")
         return replace(reminder, status=Status.WAITING, undo=previous.undo)
     if _UNDO.fullmatch(text) or (is_card and _NO.fullmatch(text)):
-        return await turn.handle(replace(turn.message, text="", button=previous.undo))
+        return await turn.press(previous.undo)
     return None
 
 
 async def overlooked(turn: Turn) -> Outcome | None:
-    """What the chat model could only make up: a command, or a request about this machine."""
     text = turn.text.strip()
-    if len(text) > 300 or _HOW_TO.search(text):
-        return None
     is_ours = await asyncio.to_thread(_is_about_here, text, turn.services.settings.workspace)
     return await act(turn) if is_ours else None
 

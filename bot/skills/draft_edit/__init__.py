@@ -1,9 +1,19 @@
 """Editing the open draft, and answering questions about it."""
 
 from bot.core.registry import Ability
+from bot.core.request import Spoken
 from bot.core.route import Route
 from bot.skills.draft_edit import editing, questions
-from bot.skills.skill import Skill
+from bot.skills.skill import Skill, in_words
+
+
+class EditPage(Spoken):
+    route = Route.DRAFT_EDIT
+
+
+class AboutDraft(Spoken):
+    """A question that the open draft may answer."""
+
 
 SKILL = Skill(
     route=Route.DRAFT_EDIT,
@@ -16,7 +26,6 @@ SKILL = Skill(
             topics=("edit", "change", "colour", "color", "font", "layout", "theme", "css"),
         )
     ],
-    routes={Route.DRAFT_EDIT: editing.edit},
+    requests={EditPage: in_words(editing.edit), AboutDraft: in_words(questions.claim)},
     buttons={"edit-pick": editing.picked},
-    before_chat=questions.claim,
 )

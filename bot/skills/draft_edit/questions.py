@@ -24,12 +24,11 @@ _A_WISH = re.compile(r"(?i)(?:what if|(?:how|what) about|why (?:not|don))")
 _OF_LOOKS = re.compile(r"(?i)\b(?:colou?r|font|size|big|large|background|phone|mobile|responsive)")
 _OF_CODE = re.compile(r"(?i)\b(?:works?|code|script|function|scor\w+|calculat\w+|happens)\b")
 _OPINION = re.compile(r"(?i)\bthe (?:colou?rs|fonts?|layout|design)\b(?! of)")
-_LONGEST = 300
 
 
 async def claim(turn: Turn) -> Outcome | None:
     opening = _QUESTION.match(turn.text)
-    if not opening or len(turn.text) > _LONGEST or _A_WISH.match(turn.text, opening.end()):
+    if not opening or _A_WISH.match(turn.text, opening.end()):
         return None
     version = await delivery.quoted(turn)
     if version is None and turn.conversation.draft_id is not None:

@@ -2,8 +2,8 @@
 
 from bot.core.registry import Ability
 from bot.core.route import Route
-from bot.skills.drafts import delivery, new, phrases, shelf, versions
-from bot.skills.skill import Command, Skill
+from bot.skills.drafts import delivery, new, requests, shelf, versions
+from bot.skills.skill import Command, Skill, in_words
 
 SKILL = Skill(
     route=Route.DRAFT_EDIT,
@@ -16,10 +16,16 @@ SKILL = Skill(
             topics=("website", "site", "html", "draft", "app", "game", "invitation", "version"),
         )
     ],
-    routes={
-        Route.DRAFT_NEW: new.make,
-        Route.DRAFT_MULTI: new.offer_one_page,
-        Route.DRAFT_UNDO: versions.go_back,
+    requests={
+        requests.NewPage: in_words(new.make),
+        requests.SeveralPages: in_words(new.offer_one_page),
+        requests.ChangeVersion: in_words(versions.go_back),
+        requests.ListDrafts: in_words(shelf.list_all),
+        requests.CloseDraft: in_words(shelf.close),
+        requests.RenameDraft: shelf.rename,
+        requests.ShowDraft: shelf.show,
+        requests.DeleteDraft: shelf.delete,
+        requests.RepairDraft: in_words(shelf.repair),
     },
     commands=[
         Command("drafts", "List, open, rename or delete pages", shelf.list_all),
@@ -41,5 +47,4 @@ SKILL = Skill(
         "draft-keep": shelf.keep,
     },
     on_attachment=new.receive,
-    before_routing=phrases.claim,
 )

@@ -5,7 +5,9 @@ import re
 from bot.core.errors import PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, excerpt
-from bot.skills.drafts import delivery
+from bot.skills import asking
+from bot.skills.drafts import delivery, new
+from bot.skills.drafts.requests import DeleteDraft, RenameDraft, ShowDraft
 from bot.skills.everyday.paging import Page
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
@@ -14,7 +16,6 @@ from storage import drafts
 from storage.drafts import Draft
 
 LONGEST_TITLE = 60
-_RENAMING = "draft being renamed"
 
 
 async def list_all(turn: Turn) -> Outcome:
@@ -82,27 +83,50 @@ async def set_aside(turn: Turn) -> Outcome:
     return _done(f"I put {draft.title} aside. It stays in /drafts.", "put the new page aside")
 
 
+async def _meant(turn: Turn, name: str) -> Draft | None:
+    if name:
+        return await called(turn, name)
+    in_hand = turn.has_draft or delivery.quotes_draft(turn) or "draft" in turn.text.lower()
+    return (await delivery.addressed(turn)).draft if in_hand else None
+
+
+async def show(turn: Turn, request: ShowDraft) -> Outcome | None:
+    draft = await _meant(turn, request.name)
+    return await reopen(turn, draft.id) if draft else None
+
+
+async def delete(turn: Turn, request: DeleteDraft) -> Outcome | None:
+    draft = await _meant(turn, request.name)
+    return ask_to_delete(turn, draft) if draft else None
+
+
+async def repair(turn: Turn) -> Outcome | None:
+    meant, draft_id = await delivery.quoted(turn), turn.conversation.draft_id
+    if not meant and draft_id and turn.conversation.turns_since_draft <= 2:
+        meant = await delivery.load(turn, draft_id)
+    return await new.repair(turn) if meant and meant.page.fault else None
+
+
 async def rename_tapped(turn: Turn) -> Outcome:
-    draft = await _draft(turn, *turn.numbers(1))
-    await turn.remember(_RENAMING, [draft.id, turn.sender.id])
-    return say(
+    return await _ask_for_name(turn, await _draft(turn, *turn.numbers(1)))
+
+
+async def _ask_for_name(turn: Turn, draft: Draft) -> Outcome:
+    return await asking.ask_for(
+        turn,
+        RenameDraft(marks={"draft_id": [str(draft.id)]}),
+        "to",
         f"What shall I call {draft.title}?",
         [Button("Keep the name", f"draft-keep:{draft.id}")],
-        status=Status.WAITING,
+        never_mind="I left it as it is.",
     )
 
 
-async def take_new_name(turn: Turn) -> Outcome | None:
-    draft_id, asker = turn.recall(_RENAMING, just_now=True) or (0, None)
-    if asker != turn.sender.id:
-        return None
-    if re.fullmatch(r"(?i)(?:cancel|no|never ?mind|keep it)\W*", turn.text):
-        return say("I left it as it is.")
-    return await rename(turn, await _draft(turn, draft_id), turn.text)
-
-
-async def rename(turn: Turn, draft: Draft, title: str) -> Outcome:
-    title = " ".join(title.split()).strip('"“”')
+async def rename(turn: Turn, request: RenameDraft) -> Outcome:
+    meant = delivery.load(turn, request.draft_id) if request.draft_id else delivery.addressed(turn)
+    draft, title = (await meant).draft, " ".join(request.to.split()).strip('"“”')
+    if not request.to:
+        return await _ask_for_name(turn, draft)
     if not 0 < len(title) <= LONGEST_TITLE:
         raise PocketdeskError(f"A draft's name needs 1 to {LONGEST_TITLE} characters.")
     await drafts.rename(turn.db, draft, title)
@@ -137,6 +161,7 @@ async def erase(turn: Turn) -> Outcome:
 
 async def keep(turn: Turn) -> Outcome:
     draft = await _draft(turn, *turn.numbers(1))
+    await asking.close(turn, RenameDraft)
     return Outcome([Reply(f"{draft.title} stays as it is.", replaces=turn.message.message_id)])
 
 

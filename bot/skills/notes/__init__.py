@@ -3,8 +3,8 @@
 from bot.core.registry import Ability
 from bot.core.route import Route
 from bot.skills.everyday.turns import by_action
-from bot.skills.notes import keeping, lookup, requests, views
-from bot.skills.skill import Command, Skill
+from bot.skills.notes import handlers, keeping, lookup, requests, views
+from bot.skills.skill import Command, Skill, in_words
 
 SKILL = Skill(
     route=Route.NOTE,
@@ -17,18 +17,26 @@ SKILL = Skill(
             topics=("note", "remember", "memory", "save", "memo"),
         )
     ],
-    routes={Route.NOTE: requests.handle},
+    requests={
+        requests.SaveNote: handlers.save,
+        requests.FindNotes: handlers.find,
+        requests.Recall: in_words(lookup.recall),
+        requests.OpenNote: handlers.act_on,
+        requests.DeleteNote: handlers.act_on,
+        requests.EditNote: handlers.act_on,
+        requests.AppendNote: handlers.act_on,
+    },
     commands=[
-        Command("note", "Save a note", requests.note_command),
-        Command("notes", "List or search your notes", requests.notes_command),
+        Command("note", "Save a note", handlers.note_command),
+        Command("notes", "List or search your notes", handlers.notes_command),
     ],
     buttons={
         "note": by_action(
             {
-                "open": requests.on_open_button,
-                "edit": requests.on_edit_button,
-                "page": requests.on_page_button,
-                "save": requests.on_save_button,
+                "open": handlers.on_open_button,
+                "edit": handlers.on_edit_button,
+                "page": handlers.on_page_button,
+                "save": handlers.on_save_button,
                 "delete": keeping.on_delete_button,
                 "wipe": keeping.on_delete_all_button,
                 "restore": keeping.on_restore_button,
@@ -37,6 +45,4 @@ SKILL = Skill(
             }
         )
     },
-    before_routing=requests.before_routing,
-    before_chat=lookup.before_chat,
 )

@@ -3,30 +3,29 @@
 from dataclasses import replace
 
 from bot.core.record import Handling
-from bot.core.reply import Button
 from bot.core.route import Route
-from bot.skills.everyday.phrasing import bare, best_matches, is_question, keywords
+from bot.language.phrasing import bare, best_matches, is_question, keywords
 from bot.skills.notes import keeping, views
+from bot.skills.notes.requests import PHRASES
 from bot.skills.notes.search import MOST_KEYWORDS
-from bot.skills.notes.sentences import PHRASES
 from bot.skills.outcome import Outcome, say
+from bot.skills.record.redo import model_button
 from bot.skills.turn import Turn
 from storage import conversations, notes
 from storage.notes import Note
 
 # The least likeness at which a note answers "my …", and "the …", which may be common knowledge.
-_ANSWERS_PERSONAL = 0.5
-_ANSWERS_PARTICULAR = 0.68
+_ANSWERS_PERSONAL = 0.65
+_ANSWERS_PARTICULAR = 0.77
 _MOST_QUOTED = 3
-_LONGEST_QUESTION = 200
 
 
-async def before_chat(turn: Turn) -> Outcome | None:
-    if len(turn.text) > _LONGEST_QUESTION or turn.message.quote:
+async def recall(turn: Turn) -> Outcome | None:
+    if turn.message.quote:
         return None
     question = bare(turn.text)
     asks = is_question(turn.text) or PHRASES.start("asks_without_a_question", question)
-    if not (asks and PHRASES.start("asks_a_fact", question)):
+    if not asks:
         return None
     if found := await _answering(turn, question):
         return await views.quote(turn, "From your notes:", found, [model_button(turn)])
@@ -66,10 +65,6 @@ def no_note(turn: Turn) -> Outcome:
     return replace(
         said, handled_as=Handling.LOOKUP, tool=views.ABILITY, summary="looked in your notes"
     )
-
-
-def model_button(turn: Turn) -> Button:
-    return Button("Ask the model instead", f"note:{turn.id}:model")
 
 
 async def on_model_button(turn: Turn) -> Outcome:

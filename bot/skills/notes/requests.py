@@ -1,243 +1,61 @@
-"""Take a typed message to the step that it asks for."""
+"""A note's own words are cut out of the message, never rewritten."""
 
-from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import date
+from typing import Annotated, Self
 
-from bot.core.errors import NotAllowedError
-from bot.core.record import Handling, Status
-from bot.core.reply import Button, counted, excerpt
+from bot.core.request import Parse, Request
 from bot.core.route import Route
-from bot.language.times.recurrence import instant
-from bot.skills.everyday.naming import LAST, Target, at_number
-from bot.skills.everyday.paging import in_rows
-from bot.skills.everyday.phrasing import backs_out, is_question, keywords
-from bot.skills.everyday.turns import check_length, decline, route_was_chosen, typed_undo
-from bot.skills.everyday.zone import zone_of
-from bot.skills.notes import keeping, lookup, sentences, views
-from bot.skills.notes.sentences import PHRASES, Browse, Delete, Edit, Open, Save, SaveThat, Search
-from bot.skills.outcome import Outcome, say
-from bot.skills.turn import STALE_BUTTON, Turn
-from storage import notes
-from storage.notes import Note
+from bot.language.naming import Target, read_target
+from bot.language.phrasebook import Phrasebook
 
-_MOST_RESULTS = 5
-_LONGEST_QUERY = 200
-_MAY_ANSWER = 0.4
-_AWAITED = "note awaited"
+PHRASES = Phrasebook(__package__)
+_LONGEST_NAME = 300
 
 
-async def handle(turn: Turn) -> Outcome:
-    check_length(turn.text, keeping.MAX_LENGTH, "a note")
-    if undone := await typed_undo(turn):
-        return undone
-    match request := sentences.parse(turn.text):
-        case Save():
-            return await _save(turn, request.text)
-        case SaveThat():
-            return await _save(turn, turn.that or request.otherwise)
-        case Browse():
-            return await views.browse(turn)
-        case Search():
-            return await _search(turn, request.words)
-        case Open() | Delete() | Edit():
-            return await _act_on(turn, request)
-    if route_was_chosen(turn):
-        return await _save(turn, turn.text)
-    buttons = [Button("Save as a note", f"note:{turn.id}:save"), lookup.model_button(turn)]
-    return say(f"Should I save “{excerpt(turn.text)}” as a note?", buttons, status=Status.WAITING)
+def read_which(text: str) -> Target:
+    target = read_target(PHRASES.without("around_a_name", text[:_LONGEST_NAME]))
+    return Target(everything=True) if target.is_that and "notes" in text.lower() else target
 
 
-async def note_command(turn: Turn) -> Outcome:
-    return await _save(turn, turn.text.strip())
+Which = Annotated[Target, Parse(read_which, free=True)]
 
 
-async def notes_command(turn: Turn) -> Outcome:
-    words = turn.text.strip()
-    if (
-        words.isascii()
-        and words.isdigit()
-        and len(words) < 7
-        and (found := await notes.numbered(turn.db, turn.place.chat_id, [int(words)]))
-    ):
-        return await _open(turn, found)
-    return await _search(turn, words) if words else await views.browse(turn)
+class _NoteRequest(Request):
+    route = Route.NOTE
 
 
-async def _save(turn: Turn, text: str) -> Outcome:
-    quote = turn.message.quote
-    if text := text or (quote.text if quote else ""):
-        return await keeping.save(turn, text)
-    await turn.remember(_AWAITED, [turn.sender.id, None])
-    return say("What should the note say?", status=Status.WAITING)
+class SaveNote(_NoteRequest):
+    text: str = ""
+
+    @classmethod
+    def from_words(cls, words: str, today: date) -> Self | None:
+        return cls(words=words, text=words)
 
 
-async def before_routing(turn: Turn) -> Outcome | None:
-    """The answer to "What should the note say?" is kept whatever it looks like, bar a question."""
-    sender_id, number = turn.recall(_AWAITED, just_now=True) or (None, None)
-    if sender_id != turn.sender.id or is_question(turn.text):
-        return None
-    if backs_out(turn.text):
-        return say("All right, nothing saved.")
-    if PHRASES.start("another_request", turn.text):
-        return None
-    edited = await notes.numbered(turn.db, turn.place.chat_id, [number] if number else [])
-    return await (
-        keeping.edit(turn, edited[0], turn.text) if edited else keeping.save(turn, turn.text)
-    )
+class FindNotes(_NoteRequest):
+    about: str = ""
 
 
-async def _search(turn: Turn, query: str) -> Outcome:
-    query = query[:_LONGEST_QUERY]
-    if dated := await _saved_on(turn, query):
-        return await views.quote(turn, "", dated)
-    hits = await keeping.finder(turn).search(turn.db, query, _MOST_RESULTS + 1)
-    about_notes = turn.message.command or PHRASES.find("speaks_of_notes", turn.text)
-    if not about_notes:  # a plain question: a note on a nearby subject is no answer to it
-        hits = [hit for hit in hits if hit.has_every_word or hit.likeness >= _MAY_ANSWER]
-    if not hits and not about_notes:
-        if await lookup.said_in_chat(turn, query):
-            return await turn.handle(turn.message, Route.CHAT)
-        return lookup.no_note(turn)
-    if not hits:
-        said = say(f"I found no note about “{excerpt(query)}”. /notes lists them all.")
-        return replace(
-            said, handled_as=Handling.LOOKUP, tool=views.ABILITY, summary="looked in your notes"
-        )
-    lead = "From your notes:" if hits[0].has_every_word else "The closest I have in your notes:"
-    if hits[0].has_every_word and len(hits) > _MOST_RESULTS:
-        lead = f"The best {_MOST_RESULTS} matches; add a word to narrow them down:"
-    shown = hits[: _MOST_RESULTS if hits[0].has_every_word else 3]
-    return await views.quote(turn, lead, [hit.note for hit in shown])
+class Recall(_NoteRequest):
+    """A question that a note might answer."""
 
 
-async def _saved_on(turn: Turn, query: str) -> list[Note]:
-    """ "What did I note yesterday?" asks about a day, not a word."""
-    days_ago = {"today": 0, "yesterday": 1}.get(" ".join(keywords(query)))
-    if days_ago is None:
-        return []
-    zone = await zone_of(turn)
-    midnight = datetime.combine(turn.now.astimezone(zone).date() - timedelta(days_ago), time())
-    start, end = (instant(midnight + timedelta(n), zone).timestamp() for n in (0, 1))
-    return await notes.saved_between(turn.db, turn.place.chat_id, start, end, views.PAGE_SIZE)
+class OpenNote(_NoteRequest):
+    continues = ("pick",)
+
+    which: Which = Target()
 
 
-async def _act_on(turn: Turn, request: Open | Delete | Edit) -> Outcome:
-    target = request.target
-    if target.everything and isinstance(request, Delete):
-        return await _confirm_deleting_all(turn)
-    found, sure = await _find(turn, target)
-    if not found:
-        return say(f"{_not_found(target)} /notes lists them all.", status=Status.REFUSED)
-    if isinstance(request, Open):
-        return await _open(turn, found)
-    if isinstance(request, Delete):
-        if sure:
-            return await keeping.delete(turn, found)
-        buttons = [views.delete_button(note, f"Delete {note.number}") for note in found]
-        asked = await views.quote(
-            turn,
-            "Which one should I delete?" if found[1:] else "Is this the one?",
-            found,
-            *in_rows(buttons, 3),
-        )
-        return replace(asked, status=Status.WAITING)
-    if not sure or found[1:]:
-        lead = f"Which one? Say, for one, “change note {found[0].number} to …”."
-        return replace(await views.quote(turn, lead, found), status=Status.WAITING)
-    return await _edit(turn, found[0], request)
+class DeleteNote(_NoteRequest):
+    continues = ("drop",)
+
+    which: Which = Target()
 
 
-async def _edit(turn: Turn, note: Note, request: Edit) -> Outcome:
-    if request.text:
-        return await keeping.edit(
-            turn, note, f"{note.text}\n{request.text}" if request.appends else request.text
-        )
-    await turn.remember(_AWAITED, [turn.sender.id, note.number])
-    return replace(
-        await views.quote(turn, "Send me the new text for this note.", [note]),
-        status=Status.WAITING,
-    )
+class EditNote(_NoteRequest):
+    which: Which = Target()
+    text: str = ""
 
 
-async def _find(turn: Turn, target: Target) -> tuple[list[Note], bool]:
-    """The notes that may be meant, and whether they surely are."""
-    db, chat_id = turn.db, turn.place.chat_id
-    if target.words:
-        hits = await keeping.finder(turn).search(db, target.words[:_LONGEST_QUERY], _MOST_RESULTS)
-        return [hit.note for hit in hits], len(hits) == 1 and hits[0].has_every_word
-    numbers = list(target.numbers)
-    if target.by_position:
-        seen = turn.recall(views.SEEN, just_now=numbers == [LAST])
-        if not seen and numbers == [LAST]:
-            return await notes.newest(db, chat_id, 1), True
-        numbers = [at_number(seen, number) or 0 for number in numbers] if seen else numbers
-    numbers = numbers or _meant_by_that(turn)
-    found = await notes.numbered(db, chat_id, numbers)
-    return found if len(found) == len(numbers) else [], bool(target.numbers) or len(found) == 1
-
-
-def _meant_by_that(turn: Turn) -> list[int]:
-    quote = turn.message.quote
-    prefix, _, number = ((quote and quote.ref) or "").partition(":")
-    if prefix == "note":
-        return [int(number)]
-    latest = turn.recall(keeping.LATEST)
-    return turn.recall(views.SEEN, just_now=True) or ([latest] if latest else [])
-
-
-def _not_found(target: Target) -> str:
-    if target.words:
-        return f"I found no note about “{excerpt(target.words)}”."
-    if target.numbers and not target.by_position:
-        return (
-            f"There's no note {target.numbers[0]}."
-            if len(target.numbers) == 1
-            else "Not all of those notes exist, so I changed nothing."
-        )
-    return "I can't tell which note you mean."
-
-
-async def _confirm_deleting_all(turn: Turn) -> Outcome:
-    total = await notes.count(turn.db, turn.place.chat_id)
-    if not total:
-        return await views.browse(turn)
-    (newest,) = await notes.newest(turn.db, turn.place.chat_id, 1)
-    buttons = [
-        Button("Delete them all", f"note:{newest.id}:wipe"),
-        Button("Keep them", "note:0:page"),
-    ]
-    return say(
-        f"Delete all your notes here? That is {counted(total, 'note')}.",
-        buttons,
-        status=Status.WAITING,
-    )
-
-
-async def _open(turn: Turn, found: list[Note]) -> Outcome:
-    found = found[: views.PAGE_SIZE]
-    edit = Button("Edit", f"note:{found[0].number}:{found[0].id}:edit")
-    return await views.quote(
-        turn, "", found, *([] if found[1:] else [[edit, views.delete_button(found[0])]])
-    )
-
-
-async def on_open_button(turn: Turn) -> Outcome:
-    return await _open(turn, [await keeping.tapped(turn)])
-
-
-async def on_edit_button(turn: Turn) -> Outcome:
-    return await _edit(turn, await keeping.tapped(turn), Edit(Target(), ""))
-
-
-async def on_page_button(turn: Turn) -> Outcome:
-    return await views.browse(turn, turn.numbers(1)[0])
-
-
-async def on_save_button(turn: Turn) -> Outcome:
-    record = await turn.record_of(turn.numbers(1)[0])
-    if record.route is not Route.NOTE or not record.message.text:
-        raise NotAllowedError(STALE_BUTTON)
-    latest = await notes.newest(turn.db, turn.place.chat_id, 1)
-    if latest and latest[0].text == record.message.text:
-        return decline(turn, "That is already saved.")
-    return await keeping.save(turn, record.message.text)
+class AppendNote(EditNote):
+    pass

@@ -29,14 +29,14 @@ def reader(turn: Turn) -> Reader:
     return Reader(
         turn.model,
         turn.services.encoder,
-        lambda text: turn.progress.stream(claims.screen(text, final=False).shown),
+        lambda text: turn.progress.stream(claims.screen(text, final=False, explaining=True).shown),
         turn.progress.status,
     )
 
 
 def shown(answer: Answer) -> list[str | Span]:
     """The model's words, less any claim to have acted, with a warning for made-up figures."""
-    screened = claims.screen(answer.text, final=True)
+    screened = claims.screen(answer.text, final=True, explaining=True)
     words: list[str | Span] = [markdown(screened.shown.strip())] if screened.shown.strip() else []
     if screened.withheld:
         words.append("\n\n" * bool(words) + "I only read the text; I did nothing else.")

@@ -2,12 +2,9 @@
 
 import re
 
+from bot.language.phrasing import without_opening
 from bot.media.passages import terms
 
-_POLITE = re.compile(
-    r"(?i)^(?:(?:hey|hi|ok(?:ay)?|so|and|but|also|now|then|thanks|great|please|pls|just"
-    r"|(?:can|could|would|will) you)\b[\s,.!]*)+"
-)
 _SURELY_IT = r"(?:doc(?:ument)?|pdf|csv|attachment|article|spreadsheet|contract|agreement)"
 _NOUN = rf"(?:{_SURELY_IT}|file|upload|paper|report|letter|manual|link|post|story|text|script|code)"
 _SUMMARY = re.compile(
@@ -55,10 +52,6 @@ _SAVE = re.compile(
 )
 
 
-def bare(text: str) -> str:
-    return _POLITE.sub("", text.strip())
-
-
 def topics(text: str) -> set[str]:
     return set(terms(text)) - _FILLER
 
@@ -70,7 +63,9 @@ def says_something(text: str) -> bool:
 
 def wants_summary(text: str, name: str) -> bool:
     """Whether it asks about the whole text, not about one subject in it."""
-    return bool(_SUMMARY.search(bare(text))) and topics(text) <= _FORMAT | set(terms(name))
+    return bool(_SUMMARY.search(without_opening(text.strip()))) and topics(text) <= _FORMAT | set(
+        terms(name)
+    )
 
 
 def sets_a_format(text: str) -> bool:
@@ -79,8 +74,8 @@ def sets_a_format(text: str) -> bool:
 
 def is_question(text: str) -> bool:
     """Whether it asks something that no other skill plainly owns."""
-    asks = _ASKING.search(bare(text)) or re.match(r"(?i)and (?:the|for) ", text)
-    return bool(asks) and not _FOR_ANOTHER_SKILL.search(bare(text))
+    asks = _ASKING.search(without_opening(text.strip())) or re.match(r"(?i)and (?:the|for) ", text)
+    return bool(asks) and not _FOR_ANOTHER_SKILL.search(without_opening(text.strip()))
 
 
 def names_it(text: str, name: str, *, loosely: bool = True) -> bool:
@@ -108,12 +103,12 @@ def pages_named(text: str) -> tuple[range, str] | None:
 
 
 def is_for_another_skill(caption: str) -> bool:
-    return bool(_ELSEWHERE.search(bare(caption)))
+    return bool(_ELSEWHERE.search(without_opening(caption.strip())))
 
 
 def save_path(text: str, name: str) -> str | None:
     """Where in the workspace the message wants a file saved; None if it asks something else."""
-    asked = _SAVE.match(bare(text))
+    asked = _SAVE.match(without_opening(text.strip()))
     if not asked or (
         re.fullmatch(r"(?i)notes?|drafts?", asked["path"] or "") and not asked["folder"]
     ):

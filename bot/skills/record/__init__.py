@@ -2,11 +2,11 @@
 
 from bot.core.registry import Ability
 from bot.core.route import Route
+from bot.skills.record import challenge, requests
 from bot.skills.record.account import last_deed
-from bot.skills.record.challenge import answer_challenge, why
 from bot.skills.record.prompt import prompt_lines
-from bot.skills.record.redo import ask_which, chosen
-from bot.skills.skill import Command, Skill
+from bot.skills.record.redo import chosen
+from bot.skills.skill import Command, Skill, in_words
 
 __all__ = ["SKILL", "last_deed", "prompt_lines"]
 
@@ -15,8 +15,13 @@ SKILL = Skill(
     abilities=[
         Ability("why", "Chat", "explain how I took your last message, and redo it another way")
     ],
-    routes={Route.UNSURE: ask_which},
-    commands=[Command("why", "How I took your last message", why)],
+    requests={
+        requests.AskWhy: in_words(challenge.why),
+        requests.AskWhether: in_words(challenge.confirm_or_deny),
+        requests.Dispute: in_words(challenge.dispute),
+        requests.Correction: challenge.correct,
+        requests.Redo: challenge.agreed,
+    },
+    commands=[Command("why", "How I took your last message", challenge.why)],
     buttons={"meant": chosen},
-    before_routing=answer_challenge,
 )

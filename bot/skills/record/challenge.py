@@ -5,6 +5,8 @@ from dataclasses import replace
 from bot.core.record import Handling, Record, Status
 from bot.core.reply import Button, Reply, Span, italic
 from bot.core.route import Entrance, Route
+from bot.language.phrasing import spoken
+from bot.skills.asking import expect
 from bot.skills.outcome import Outcome, say
 from bot.skills.record import phrases
 from bot.skills.record.account import (
@@ -17,9 +19,9 @@ from bot.skills.record.account import (
     took_effect,
 )
 from bot.skills.record.redo import choices, may_redo, redo
+from bot.skills.record.requests import Correction, Redo
 from bot.skills.turn import Turn
 
-_OFFER = "redo offer"
 _USUAL_SECOND_CHOICES = (Route.CHAT, Route.NOTE, Route.TODO, Route.REMINDER, Route.SEARCH)
 _MOST_CHOICES = 4
 # Closing or renaming a draft comes in by these, and is recorded on the same route as an edit.
@@ -33,34 +35,21 @@ async def why(turn: Turn) -> Outcome:
     subject = records[0]
     # "Why did you make that a task?" may come after a "huh?" or a "thanks".
     deed = next((each for each in records if each.route is not Route.CHAT), None)
-    if deed and deed.route is phrases.deed_named(phrases.spoken(turn.text)):
+    if deed and deed.route is phrases.deed_named(spoken(turn.text)):
         subject = deed
     return await _explain(turn, subject, [account(subject), reason(subject)])
 
 
-async def answer_challenge(turn: Turn) -> Outcome | None:
-    words = phrases.spoken(turn.text)
-    if (offer := turn.recall(_OFFER, just_now=True)) and phrases.AGREEMENT.fullmatch(words):
-        return await redo(turn, await record_named(turn, offer[0]), Route(offer[1]))
-    if meant := _here(turn, phrases.corrected_to(words) or _typed_choice(turn, words)):
-        return await _correct(turn, words, meant)
-    if phrases.WHETHER.fullmatch(words):
-        return await _confirm_or_deny(turn, words)
-    if phrases.WHY.fullmatch(words):
-        return await why(turn)
-    if phrases.DISPUTE.fullmatch(words):
-        records = await recent(turn)
-        # A disputed answer is for the model to improve; only a disputed deed is for the record.
-        if records and records[0].handled_as is not Handling.CONVERSATION:
-            return await _explain(turn, records[0], ["Sorry.", account(records[0])])
-    return None
+async def agreed(turn: Turn, request: Redo) -> Outcome:
+    return await redo(turn, await record_named(turn, request.turn_id), request.meant)
 
 
-def _typed_choice(turn: Turn, words: str) -> Route | None:
-    """The answer to "Which is it?", typed instead of tapped."""
-    previous = turn.conversation.previous
-    asked = previous and previous.route is Route.UNSURE
-    return phrases.topic_of(words) if asked and phrases.CHOICE.fullmatch(words) else None
+async def dispute(turn: Turn) -> Outcome | None:
+    """A disputed answer is for the model to improve; only a disputed deed is for the record."""
+    records = await recent(turn)
+    if not records or records[0].handled_as is Handling.CONVERSATION:
+        return None
+    return await _explain(turn, records[0], ["Sorry.", account(records[0])])
 
 
 def _here(turn: Turn, route: Route | None) -> Route | None:
@@ -69,19 +58,21 @@ def _here(turn: Turn, route: Route | None) -> Route | None:
     return Route.DRAFT_NEW if route is Route.DRAFT_EDIT and closed else route
 
 
-async def _correct(turn: Turn, words: str, meant: Route) -> Outcome | None:
-    records = await recent(turn)
-    if not records or records[0].route is meant or not may_redo(turn, records[0]):
+async def correct(turn: Turn, request: Correction) -> Outcome | None:
+    words, records = spoken(turn.text), await recent(turn)
+    meant = _here(turn, request.meant or phrases.corrected_to(words))
+    if not (meant and records) or records[0].route is meant or not may_redo(turn, records[0]):
         return None
-    if records[0].route is Route.DRAFT_EDIT and phrases.MAY_BE_ON_THE_PAGE.search(words):
+    if records[0].route is Route.DRAFT_EDIT and phrases.PHRASES.find("may_be_on_the_page", words):
         return None
     return await redo(turn, records[0], meant)
 
 
-async def _confirm_or_deny(turn: Turn, words: str) -> Outcome:
+async def confirm_or_deny(turn: Turn) -> Outcome:
     """Says yes or no only where the record settles it. An earlier turn may have done the thing."""
     if not (records := await recent(turn)):
         return await why(turn)
+    words = spoken(turn.text)
     last, routes = records[0], phrases.could_have_done(words)
     deeds = [
         each for each in records if each.route in routes and each.status not in _CAME_TO_NOTHING
@@ -105,7 +96,8 @@ async def _explain(
     if buttons:
         text.append("\n\nShall I redo it another way?")
         if buttons[0].data.endswith(f":{wanted}"):
-            await turn.remember(_OFFER, [record.turn_id, wanted])
+            marks = {"turn_id": [str(record.turn_id)], "meant": [str(wanted)]}
+            await expect(turn, Redo(marks=marks), "agreed", stays_open=False)
     rows = [buttons[at : at + 2] for at in range(0, len(buttons), 2)]
     if record.undo and took_effect(record):
         rows.append([Button("Just undo it", record.undo)])

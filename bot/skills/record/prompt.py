@@ -11,7 +11,7 @@ from bot.skills.turn import Turn
 
 async def prompt_lines(turn: Turn) -> str:
     """Lines for the end of the prompt. An ordinary turn gets none."""
-    if not phrases.needs_grounding(phrases.spoken(turn.text)):
+    if not phrases.needs_grounding(turn.text):
         return ""
     abilities = await turn.services.registry.usable_by(turn.db, turn.sender)
     return grounding(next(iter(await recent(turn)), None), abilities)

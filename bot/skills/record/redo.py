@@ -7,8 +7,10 @@ from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.record import Record, Status
 from bot.core.reply import Button, Reply, excerpt
 from bot.core.route import Route
+from bot.skills.asking import expect
 from bot.skills.outcome import Outcome, say
 from bot.skills.record.account import record_named, still_running, took_effect
+from bot.skills.record.requests import Correction
 from bot.skills.turn import STALE_BUTTON, Turn
 from storage import corrections
 
@@ -32,7 +34,7 @@ _LONGEST_REMEMBERED = 300
 
 def may_use(turn: Turn, route: Route) -> bool:
     return any(
-        route in skill.routes and (turn.sender.is_owner or not skill.owners_only)
+        skill.serves(route) and (turn.sender.is_owner or not skill.owners_only)
         for skill in turn.services.skills
     )
 
@@ -52,10 +54,15 @@ def choices(turn: Turn, turn_id: int, routes: Iterable[Route]) -> list[Button]:
     ]
 
 
-async def ask_which(turn: Turn) -> Outcome:
-    buttons = choices(turn, turn.id, turn.decision.options if turn.decision else ())
+def model_button(turn: Turn) -> Button:
+    return Button("Ask the model instead", f"note:{turn.id}:model")
+
+
+async def ask_which(turn: Turn, options: Iterable[Route]) -> Outcome:
+    buttons = choices(turn, turn.id, options)
     if len(buttons) < 2:
         return await turn.handle(turn.message, Route.CHAT)
+    await expect(turn, Correction(), "meant", stays_open=False)
     question = f"I'm not sure what you'd like for “{excerpt(turn.text)}”. Which is it?"
     return say(question, *([button] for button in buttons), status=Status.WAITING)
 

@@ -3,8 +3,17 @@
 from bot.core.registry import Ability
 from bot.core.route import Route
 from bot.skills.everyday.turns import by_action
-from bot.skills.reminders import book, listing, requests, ringing, setting, timezone, today
-from bot.skills.skill import Command, Skill
+from bot.skills.reminders import (
+    book,
+    changing,
+    listing,
+    requests,
+    ringing,
+    setting,
+    timezone,
+    today,
+)
+from bot.skills.skill import Command, Skill, in_words
 
 SKILL = Skill(
     route=Route.REMINDER,
@@ -12,16 +21,37 @@ SKILL = Skill(
         Ability(
             book.ABILITY,
             "Reminders",
-            "remind you of things, once or on a schedule",
+            "remind you of things, once or on a schedule, and run timers and alarms",
             "remind me tomorrow at 9 to call the bank",
             topics=("remind", "reminder", "alarm", "timer", "snooze", "timezone"),
         )
     ],
-    routes={Route.REMINDER: requests.handle},
+    requests={
+        requests.Remind: setting.create,
+        requests.SetAlarm: setting.create,
+        requests.StartTimer: setting.start_timer,
+        requests.ShowReminders: listing.show,
+        requests.ShowDay: today.show_day,
+        requests.MoveReminder: changing.move,
+        requests.Snooze: changing.move,
+        requests.CancelReminder: changing.change,
+        requests.FinishReminder: changing.change,
+        requests.RewordReminder: changing.change,
+        requests.SkipReminder: changing.change,
+        requests.PauseReminder: changing.change,
+        requests.ResumeReminder: changing.change,
+        requests.ExtendTimer: changing.change,
+        requests.ShortenTimer: changing.change,
+        requests.NameReminder: changing.name,
+        requests.VagueTime: in_words(changing.vague_time),
+        requests.DropQuestion: in_words(changing.drop_question),
+        requests.ShowZone: in_words(timezone.show),
+        requests.SetZone: timezone.set_zone,
+    },
     commands=[
         Command("today", "What is due today", today.command),
-        Command("remind", "Set a reminder", requests.remind_command),
-        Command("reminders", "List your reminders", requests.reminders_command),
+        Command("remind", "Set a reminder", setting.command),
+        Command("reminders", "List your reminders", listing.command),
         Command("timezone", "Show or set your time zone", timezone.command),
     ],
     buttons={
@@ -39,6 +69,4 @@ SKILL = Skill(
         "zone": timezone.on_button,
     },
     signals={"ring": ringing.ring, "rang": ringing.on_delivered},
-    before_routing=requests.before_routing,
-    before_chat=requests.before_chat,
 )

@@ -1,33 +1,56 @@
 """Keep a reminder's row and its timer in step, and say what a row means."""
 
+import json
 from dataclasses import replace
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from bot.core.errors import NotAllowedError
 from bot.core.message import Place
+from bot.core.record import Handling
+from bot.core.reply import Button, Reply, Text
 from bot.language.times.answers import Due
 from bot.language.times.recurrence import Schedule, wall_clock
 from bot.language.times.when import Repeat
 from bot.language.times.wording import full_moment, length, repeat_name
 from bot.language.times.zones import zone_label
+from bot.skills.outcome import Outcome
 from bot.skills.turn import Turn
 from storage import reminders
 from storage.reminders import Reminder
 
 ABILITY = "reminders"
-MAX_LENGTH = 1000
 MAX_WAITING = 1000
 _SOON_HOURS = 3
 
 
 async def keep(turn: Turn, reminder: Reminder) -> Reminder:
     reminder = await reminders.save(turn.db, reminder, turn.id, turn.now.timestamp())
-    if reminder.state == "waiting" and (due := due_of(reminder)):
+    if reminder.state == "waiting" and not reminder.paused_at and (due := due_of(reminder)):
         await ring_at(turn, reminder, due)
     else:
         await turn.cancel_timer(_signal(reminder))
     return reminder
+
+
+async def change(turn: Turn, old: Reminder, new: Reminder) -> Reminder:
+    """Keep a change that `undo_button` takes back."""
+    require_right(turn, old)
+    new = await keep(
+        turn, replace(new, earlier=json.dumps(vars(replace(old, earlier=None, said=None))))
+    )
+    await note_as_latest(turn, new)
+    return new
+
+
+def undo_button(turn: Turn) -> Button:
+    return Button("Undo", f"rem:{turn.id}:restore")
+
+
+def changed(turn: Turn, text: Text, summary: str, replaces: int | None = None) -> Outcome:
+    undo = undo_button(turn)
+    reply = Reply(text, [[undo]], replaces=replaces)
+    return Outcome([reply], Handling.ACTION, tool=ABILITY, summary=summary, undo=undo.data)
 
 
 async def ring_at(turn: Turn, reminder: Reminder, moment: datetime) -> None:
@@ -50,6 +73,7 @@ def timed(reminder: Reminder, due: Due) -> Reminder:
         repeats_from=schedule.start.isoformat() if schedule else None,
         said=None,
         sent_at=None,
+        paused_at=None,
     )
 
 
@@ -64,8 +88,19 @@ def schedule_of(reminder: Reminder) -> Schedule | None:
     return Schedule(start, ZoneInfo(reminder.zone), Repeat.model_validate_json(reminder.repeat))
 
 
+def ring_after(reminder: Reminder, moment: datetime) -> datetime | None:
+    """The next ring of a repeating reminder that is not skipped."""
+    if not (schedule := schedule_of(reminder)):
+        return None
+    due = schedule.next_after(moment)
+    for start, end in json.loads(reminder.skips or "[]"):
+        if due and start <= due.timestamp() < end:
+            due = schedule.next_after(datetime.fromtimestamp(end - 1, UTC))
+    return due
+
+
 def subject_of(reminder: Reminder) -> str:
-    return reminder.text or "Reminder"
+    return reminder.text or reminder.sort.title()
 
 
 def time_of(reminder: Reminder, now: datetime, zone: ZoneInfo) -> str:
@@ -73,6 +108,10 @@ def time_of(reminder: Reminder, now: datetime, zone: ZoneInfo) -> str:
     due, today = due_of(reminder), now.astimezone(zone).date()
     if due is None:
         return "no time yet"
+    if reminder.paused_at:
+        return "paused"
+    if reminder.sort == "timer" and not reminder.repeat:
+        return f"{length(due - now)} from now, at {wall_clock(due, zone):%H:%M}"
     text = full_moment(wall_clock(due, zone), today)
     schedule = schedule_of(reminder)
     return f"{text}, then {repeat_name(schedule.repeat, today)}" if schedule else text
@@ -83,7 +122,7 @@ def stated_time(reminder: Reminder, now: datetime) -> str:
     text = f"{time_of(reminder, now, ZoneInfo(reminder.zone))} ({zone_label(reminder.zone)})"
     due = due_of(reminder)
     soon = due and 0 < (due - now).total_seconds() < _SOON_HOURS * 3600 and not reminder.repeat
-    return f"{text}, in {length(due - now)}" if due and soon else text
+    return f"{text}, in {length(due - now)}" if due and soon and reminder.sort != "timer" else text
 
 
 def may_change(turn: Turn, reminder: Reminder) -> bool:

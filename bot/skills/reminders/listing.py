@@ -1,5 +1,6 @@
 """List reminders, find the one that is meant, and cancel it or bring it back."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
@@ -8,19 +9,20 @@ from zoneinfo import ZoneInfo
 from bot.core.errors import PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, counted, excerpt, strike
+from bot.core.route import Route
+from bot.language.naming import Target, at_number
+from bot.language.phrasing import best_matches, keywords
 from bot.language.times.recurrence import instant, wall_clock
 from bot.language.times.sentence import read_time
-from bot.language.times.single import days_matching, week_from
 from bot.language.times.when import When
 from bot.language.times.zones import zone_label
-from bot.skills.everyday.naming import Target, at_number
+from bot.skills.asking import expect
 from bot.skills.everyday.paging import Page, in_rows
-from bot.skills.everyday.phrasing import best_matches
 from bot.skills.everyday.turns import decline, tapped_message
 from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome
-from bot.skills.reminders import book
-from bot.skills.reminders.sentences import Show
+from bot.skills.reminders import book, requests
+from bot.skills.reminders.fields import PHRASES, Which, days_of
 from bot.skills.turn import Turn
 from storage import reminders
 from storage.reminders import Reminder
@@ -30,17 +32,29 @@ _PAGE_SIZE = 10
 _NONE = "You have no reminders. Try “remind me in 20 minutes to check the oven”."
 
 
-async def show(turn: Turn, request: Show) -> Outcome:
+async def show(turn: Turn, request: requests.ShowReminders) -> Outcome | None:
     waiting, zone = await reminders.waiting(turn.db, turn.place.chat_id), await zone_of(turn)
-    if request.day:
-        found = [r for r in waiting if _falls_on(r, request.day, turn.now, zone)]
+    sort, about = request.which.sort, PHRASES.without("around_a_name", request.about)
+    if request.hunch:
+        found = best_matches(about, [each for each in waiting if each.due_at], book.subject_of)
+        return await numbered(turn, found, "From your reminders:") if found else None
+    found, missing = (
+        [each for each in waiting if sort in (None, each.sort)],
+        f"You have no {sort}s.",
+    )
+    if found and request.when.has_day:
+        found = [r for r in found if _falls_on(r, request.when, turn.now, zone)]
         missing = "Nothing is due then."
-    elif request.about:
-        found = best_matches(request.about, waiting, book.subject_of)
-        missing = f"No reminder matches “{excerpt(request.about)}”."
-    else:
-        return await numbered(turn, waiting)
-    return await numbered(turn, found or waiting, "" if found else missing)
+    elif found and keywords(about):
+        found = best_matches(about, found, book.subject_of)
+        missing = f"No reminder matches “{excerpt(about)}”."
+    return await numbered(turn, found or waiting, "" if found or not (waiting or sort) else missing)
+
+
+async def command(turn: Turn) -> Outcome:
+    if turn.text.strip():
+        return await turn.handle(replace(turn.message, command=None), Route.REMINDER)
+    return await numbered(turn, await reminders.waiting(turn.db, turn.place.chat_id))
 
 
 async def numbered(
@@ -67,29 +81,46 @@ async def on_page_button(turn: Turn) -> Outcome:
     return await numbered(turn, waiting, page_number=turn.numbers(1)[0])
 
 
-async def find(turn: Turn, target: Target, *, just_one: bool = False) -> list[Reminder] | Outcome:
-    """The reminders that are meant, or the list with a question if that is unclear."""
-    waiting = await reminders.waiting(turn.db, turn.place.chat_id)
-    if target.everything:
-        found = [reminder for reminder in waiting if book.may_change(turn, reminder)]
-    elif target.numbers:
-        found = await _by_number(turn, target, waiting)
-    elif target.words:
-        found = await _by_words(turn, target.words, waiting)
-    elif (shown := turn.recall(SEEN, just_now=True)) and not turn.message.quote:
-        found = [reminder for reminder in waiting if reminder.id in shown]
-    else:
-        latest = await book.latest(turn, "set", "rung")
-        found = [latest] if latest and latest.state in ("waiting", "sent") else []
-        found = found or (waiting if not latest and len(waiting) == 1 else [])
-    several_named = (target.everything or target.numbers) and not just_one
+async def find(turn: Turn, request: requests.Change) -> list[Reminder] | Outcome | None:
+    """The reminders that are meant, or the list with a question if that is unclear.
+
+    None if the words name no reminder and do not speak of one: "no yoga this week"."""
+    target, waiting = request.which, await reminders.waiting(turn.db, turn.place.chat_id)
+    sort = target.sort or ("timer" if isinstance(request, requests.ExtendTimer) else None)
+    found = await _candidates(turn, replace(target, sort=sort), waiting)
+    if isinstance(request, requests.ResumeReminder) and found[1:]:
+        found = [each for each in found if each.paused_at or each.skips] or found
+    spoken_of = PHRASES.find("speaks_of_one", request.words) or turn.recall(SEEN, just_now=True)
+    named = found and target.words
+    if not named and (request.hunch or (target.words and not spoken_of)):
+        return None
+    takes_several = (requests.CancelReminder, requests.SkipReminder, requests.ResumeReminder)
+    several_named = (target.everything or target.numbers) and isinstance(request, takes_several)
     if len(found) == 1 or (found and several_named):
         return found
-    missing = (
-        f"No reminder matches “{excerpt(target.words)}”. " if target.words and not found else ""
-    )
-    lead = f"{missing}Which one? Say it again with its number." if waiting else missing.strip()
+    missing = "" if found or not sort else f"You have no such {sort}. "
+    if target.words and not found:
+        missing = f"No reminder matches “{excerpt(target.words)}”. "
+    if waiting:
+        await expect(turn, request, "which", stays_open=False)
+    lead = f"{missing}Which one? Say its number." if waiting else missing.strip()
     return replace(await numbered(turn, found or waiting, lead), status=Status.WAITING)
+
+
+async def _candidates(turn: Turn, target: Which, waiting: list[Reminder]) -> list[Reminder]:
+    of_sort = [each for each in waiting if target.sort in (None, each.sort)]
+    if target.everything:
+        return [reminder for reminder in of_sort if book.may_change(turn, reminder)]
+    if target.numbers:
+        return await _by_number(turn, target, waiting)
+    if target.words:
+        return await _by_words(turn, target.words, of_sort or waiting)
+    if (shown := turn.recall(SEEN, just_now=True)) and not turn.message.quote:
+        return [reminder for reminder in of_sort if reminder.id in shown]
+    latest = await book.latest(turn, "set", "rung", just_now=bool(target.sort and of_sort))
+    if latest and latest.state in ("waiting", "sent") and target.sort in (None, latest.sort):
+        return [latest]
+    return of_sort if target.sort or (not latest and len(waiting) == 1) else []
 
 
 async def _by_number(turn: Turn, target: Target, waiting: list[Reminder]) -> list[Reminder]:
@@ -125,38 +156,29 @@ def _falls_on(reminder: Reminder, when: When, now: datetime, zone: ZoneInfo) -> 
         clock, cycle = wall_clock(due, zone).time(), 12 if when.open_half else 24
         if (clock.hour - when.clock.hour) % cycle or clock.minute != when.clock.minute:
             return False
-    days = _days_of(when, now.astimezone(zone).date())
+    days = days_of(when, now.astimezone(zone).date())
     return not when.has_day or any(rings_on(reminder, day, zone) for day in days)
 
 
-def _days_of(when: When, today: date) -> Sequence[date]:
-    if when.week:
-        return [day for day in week_from(when.week) if when.weekday in (None, day.weekday())]
-    days = [day for _, day in zip(range(31), days_matching(when, today), strict=False)]
-    return when.either or (days[:1] if when.day or when.weekday is not None else days)
-
-
 def rings_on(reminder: Reminder, day: date, zone: ZoneInfo) -> bool:
-    due, schedule = book.due_of(reminder), book.schedule_of(reminder)
+    due = None if reminder.paused_at else book.due_of(reminder)
     start = instant(datetime.combine(day, time()), zone)
-    if due and schedule and due < start:
-        due = schedule.next_after(start - timedelta(seconds=1))
+    if due and reminder.repeat and due < start:
+        due = book.ring_after(reminder, start - timedelta(seconds=1))
     return due is not None and due.astimezone(zone).date() == day
 
 
 async def cancel(turn: Turn, doomed: Sequence[Reminder], in_place: bool = False) -> Outcome:
     for reminder in doomed:
         book.require_right(turn, reminder)
-        await book.keep(turn, replace(reminder, state="cancelled", sent_at=None))
+        await book.keep(turn, replace(reminder, state="cancelled", sent_at=None, earlier=None))
     names = (
         strike(book.subject_of(doomed[0])) if len(doomed) == 1 else counted(len(doomed), "reminder")
     )
-    undo = Button("Undo", f"rem:{turn.id}:restore")
-    reply = Reply(
-        ["Cancelled: ", names], [[undo]], replaces=tapped_message(turn) if in_place else None
-    )
     summary = f"cancelled {counted(len(doomed), 'reminder')}"
-    return Outcome([reply], Handling.ACTION, tool=book.ABILITY, summary=summary, undo=undo.data)
+    return book.changed(
+        turn, ["Cancelled: ", names], summary, tapped_message(turn) if in_place else None
+    )
 
 
 async def on_cancel_button(turn: Turn) -> Outcome:
@@ -169,11 +191,15 @@ async def on_cancel_button(turn: Turn) -> Outcome:
 
 async def on_restore_button(turn: Turn) -> Outcome:
     changed = await reminders.changed_by(turn.db, turn.place.chat_id, turn.numbers(1)[0])
-    cancelled = [reminder for reminder in changed if reminder.state == "cancelled"]
-    if not cancelled:
+    restored = [
+        Reminder(**json.loads(each.earlier)) if each.earlier else replace(each, state="waiting")
+        for each in changed
+        if each.earlier or each.state == "cancelled"
+    ]
+    if not restored:
         return decline(turn, "There's nothing left to bring back.")
-    for reminder in cancelled:
+    for reminder in restored:
         book.require_right(turn, reminder)
-        await book.keep(turn, replace(reminder, state="waiting"))
-    outcome = await numbered(turn, cancelled, "Back on.")
+        await book.keep(turn, reminder)
+    outcome = await numbered(turn, restored, "Back on.")
     return replace(outcome, handled_as=Handling.ACTION, summary="brought back a reminder")

@@ -34,7 +34,7 @@ _SNOOZES = (
 async def ring(turn: Turn) -> Outcome:
     reminder = await reminders.get(turn.db, turn.place.chat_id, turn.numbers(1)[0])
     due = book.due_of(reminder) if reminder else None
-    if not (reminder and due) or reminder.state != "waiting":
+    if not (reminder and due) or reminder.state != "waiting" or reminder.paused_at:
         return Outcome()
     if due > turn.now:  # moved while its timer was on the way, or the clock was set back
         await book.keep(turn, reminder)
@@ -42,8 +42,7 @@ async def ring(turn: Turn) -> Outcome:
     if not await _has_access(turn):
         await book.ring_at(turn, reminder, turn.now + _HELD_FOR)
         return Outcome()
-    schedule = book.schedule_of(reminder)
-    following = schedule.next_after(turn.now) if schedule else None
+    following = book.ring_after(reminder, turn.now)
     rung = replace(reminder, sent_at=reminder.due_at, said=None)
     rung = replace(rung, due_at=following.timestamp()) if following else replace(rung, state="sent")
     await book.keep(turn, rung)
@@ -124,15 +123,18 @@ def _is_current(turn: Turn, reminder: Reminder) -> bool:
 
 async def finish(turn: Turn, reminder: Reminder) -> Outcome:
     """A repeating reminder goes on; done ahead of time, it skips its next ring."""
-    book.require_right(turn, reminder)
+    before = reminder
     schedule, due = book.schedule_of(reminder), book.due_of(reminder)
     if schedule and due and not reminder.sent_at:
-        due = schedule.next_after(due)
+        due = book.ring_after(reminder, due)
     if schedule and due and reminder.state == "waiting":
         reminder = replace(reminder, due_at=due.timestamp())
     else:
         reminder = replace(reminder, state="done")
-    return _finished(turn, await book.keep(turn, replace(reminder, sent_at=None)))
+    return replace(
+        _finished(turn, await book.change(turn, before, replace(reminder, sent_at=None))),
+        undo=None if before.sent_at else book.undo_button(turn).data,
+    )
 
 
 def _finished(turn: Turn, reminder: Reminder) -> Outcome:

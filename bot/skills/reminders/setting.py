@@ -1,5 +1,6 @@
 """Set a reminder, ask for what its time lacks, and move it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -8,60 +9,123 @@ from zoneinfo import ZoneInfo
 from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, excerpt
+from bot.language.naming import read_target
 from bot.language.times.answers import Choice, Due, Question
 from bot.language.times.recurrence import wall_clock
 from bot.language.times.resolve import resolve
-from bot.language.times.sentence import read_time
+from bot.language.times.sentence import find_time, read_time
 from bot.language.times.single import is_too_long, moved
-from bot.language.times.when import When
-from bot.skills.everyday.naming import read_target
+from bot.language.times.when import CLOCK_FIELDS, When
+from bot.language.times.wording import length
+from bot.skills import asking
 from bot.skills.everyday.paging import in_rows
-from bot.skills.everyday.turns import decline, tapped_message
+from bot.skills.everyday.turns import check_length, decline, tapped_message
 from bot.skills.everyday.zone import today_of, zone_of
-from bot.skills.outcome import Outcome, say
+from bot.skills.outcome import Outcome
 from bot.skills.reminders import book
-from bot.skills.reminders.sentences import Create
+from bot.skills.reminders.requests import MAX_LENGTH, MoveReminder, Remind, StartTimer
 from bot.skills.turn import STALE_BUTTON, Turn
 from storage import reminders
-from storage.reminders import Reminder
+from storage.reminders import Reminder, Sort
 
-ASKED_FOR_SUBJECT = "reminder subject"
 MOST_TIMES_AT_ONCE = 10
 _NEAR = timedelta(hours=3)
 
 
-async def create(turn: Turn, request: Create) -> Outcome:
-    subject, quote = request.subject, turn.message.quote
-    if read_target(subject).is_that:
-        meant = turn.that if subject else quote and not quote.from_bot and quote.text
-        subject = excerpt(meant, book.MAX_LENGTH) if meant else subject
-    if not (subject or request.times):
-        await turn.remember(ASKED_FOR_SUBJECT, turn.sender.id)
-        return say("What should I remind you about, and when?", status=Status.WAITING)
+async def command(turn: Turn) -> Outcome:
+    words = "remind me " + re.sub(r"(?i)^\s*(?:me|us)\b", "", turn.text)
+    return await create(turn, Remind.read(words, {}, await today_of(turn)))
+
+
+async def create(turn: Turn, request: Remind) -> Outcome:
+    check_length(request.words, MAX_LENGTH, "a reminder")
+    subject, times, quote = request.about, request.when, turn.message.quote
+    if request.anchored and times and (anchor := await _anchor(turn)):
+        at, name = anchor
+        times = tuple(
+            when.join(at.without(CLOCK_FIELDS) if when.has_time else at) or when for when in times
+        )
+        subject = subject or name
+    elif read_target(subject).is_that:
+        meant = turn.it if subject else quote and not quote.from_bot and quote.text
+        subject = excerpt(meant, MAX_LENGTH) if meant else subject
+    if not (subject or times or request.sort == "alarm"):
+        question = "What should I remind you about, and when?"
+        return await asking.ask_for(
+            turn, Remind(), "about", question, never_mind="All right, no reminder."
+        )
+    if len(times) > MOST_TIMES_AT_ONCE:
+        raise PocketdeskError(f"I set up to {MOST_TIMES_AT_ONCE} times from one message.")
     waiting = await reminders.waiting(turn.db, turn.place.chat_id)
+    new = await _new(turn, subject, request.sort, waiting)
+    # Asking again in full answers the open question, and must not leave a twin behind.
+    twin = next(
+        (r for r in waiting if (r.due_at, r.text, r.user_id) == (None, subject, new.user_id)), new
+    )
+    first, *others = times or (When(),)
+    first = await _on_the_same_day(turn, first)
+    outcome = await settle(turn, replace(new, id=twin.id), first, request.guesses)
+    for when in others:
+        outcome = _both(outcome, await settle(turn, new, when))
+    return outcome
+
+
+async def start_timer(turn: Turn, request: StartTimer) -> Outcome:
+    check_length(request.words, MAX_LENGTH, "a timer")
+    if not request.length:
+        return await asking.ask_for(turn, request, "length", "How long should the timer run?")
+    waiting = await reminders.waiting(turn.db, turn.place.chat_id)
+    lasts = length(timedelta(request.length.days, request.length.seconds))
+    timer = await _new(turn, f"{request.about or lasts} timer", "timer", waiting)
+    return await settle(turn, timer, When(span=request.length))
+
+
+async def _new(turn: Turn, subject: str, sort: Sort, waiting: Sequence[Reminder]) -> Reminder:
     if len(waiting) >= book.MAX_WAITING:
         raise PocketdeskError(
             f"This chat has {book.MAX_WAITING:,} reminders, which is my limit. Cancel some first."
         )
-    if len(request.times) > MOST_TIMES_AT_ONCE:
-        raise PocketdeskError(f"I set up to {MOST_TIMES_AT_ONCE} times from one message.")
-    new = Reminder(
+    return Reminder(
         chat_id=turn.place.chat_id,
         topic_id=turn.place.topic_id,
         user_id=turn.sender.id,
         text=subject,
         created_at=turn.now.timestamp(),
         zone=(await zone_of(turn)).key,
+        sort=sort,
     )
-    # Asking again in full answers the open question, and must not leave a twin behind.
-    twin = next(
-        (r for r in waiting if (r.due_at, r.text, r.user_id) == (None, subject, new.user_id)), new
-    )
-    first, *others = request.times or (When(),)
-    outcome = await settle(turn, replace(new, id=twin.id), first, request.guesses)
-    for when in others:
-        outcome = _both(outcome, await settle(turn, new, when))
-    return _both(outcome, await create(turn, request.also)) if request.also else outcome
+
+
+async def _anchor(turn: Turn) -> tuple[When, str] | None:
+    """The time and name of the reminder just set, or the one day that the last answer names."""
+    if (last := await book.latest(turn, "set", just_now=True)) and not last.repeat:
+        return _as_said(last, ZoneInfo(last.zone)), last.text
+    today = await today_of(turn)
+    named: dict[When, str] = {}
+    for sentence in re.split(
+        r"(?<=[.!?])\s|\n", (turn.that or "")[: 2 * MAX_LENGTH].replace("*", "")
+    ):
+        reading = find_time(sentence, today)
+        named |= {when: sentence for when in reading.times or reading.guesses if when.has_day}
+    dated = [when for when in named if when.day] or list(named)
+    return (dated[0], excerpt(named[dated[0]], 200)) if len(dated) == 1 else None
+
+
+async def _on_the_same_day(turn: Turn, when: When) -> When:
+    """In "tomorrow at 9 to call Sam and at 11 to pay rent", the day holds for both."""
+    part = turn.message.part
+    if not part or when.has_day or when.span or when.repeat or not when.has_time:
+        return when
+    before = turn.conversation.previous
+    if not (
+        before
+        and before.turn_id > part.of
+        and before.message.part
+        and before.message.part.kind == part.kind
+    ):
+        return when
+    said = Remind.read(before.message.text, before.message.part.marks, await today_of(turn)).when
+    return (said[0].without(CLOCK_FIELDS).join(when) if said and not said[0].span else None) or when
 
 
 def _both(first: Outcome, second: Outcome) -> Outcome:
@@ -87,21 +151,25 @@ async def settle(
 
 
 async def confirm(turn: Turn, reminder: Reminder, due: Due, heading: str = "") -> Outcome:
-    is_new = reminder.due_at is None
-    reminder = await book.keep(turn, book.timed(reminder, due))
-    await book.note_as_latest(turn, reminder)
-    heading = heading or ("Reminder set for" if is_new else "Reminder moved to")
-    cancel = Button("Cancel reminder", f"rem:{reminder.id}:cancel")
+    old, is_new = reminder, reminder.due_at is None
+    if is_new:
+        reminder = await book.keep(turn, replace(book.timed(reminder, due), earlier=None))
+        await book.note_as_latest(turn, reminder)
+    else:
+        reminder = await book.change(turn, old, book.timed(reminder, due))
+    heading = heading or f"{reminder.sort.title()} {'set for' if is_new else 'moved to'}"
+    cancel = Button(f"Cancel {reminder.sort}", f"rem:{reminder.id}:cancel")
     buttons = [cancel]
     if other := due.other_half:
         buttons.insert(0, _answer_button(reminder, replace(other, label=f"I meant {other.label}")))
     text = [f"⏰ {heading} {book.stated_time(reminder, turn.now)}", *_subject_line(reminder)]
+    name = f"{'an' if reminder.sort == 'alarm' else 'a'} {reminder.sort}"
     return Outcome(
         [Reply(text, [buttons], ref=f"reminder:{reminder.id}", replaces=tapped_message(turn))],
         Handling.ACTION,
         tool=book.ABILITY,
-        summary="set a reminder" if is_new else "moved a reminder",
-        undo=cancel.data if is_new else None,
+        summary=f"set {name}" if is_new else f"moved {name}",
+        undo=(cancel if is_new else book.undo_button(turn)).data,
     )
 
 
@@ -110,6 +178,7 @@ async def _ask(turn: Turn, reminder: Reminder, question: Question) -> Outcome:
         turn, replace(reminder, said=question.known.model_dump_json(exclude_none=True))
     )
     await book.note_as_latest(turn, reminder)
+    await asking.expect(turn, MoveReminder(marks={"asked_about": [str(reminder.id)]}), "when", "")
     rows = in_rows(
         [_answer_button(reminder, choice) for choice in dict.fromkeys(question.choices)], 3
     )
@@ -159,6 +228,11 @@ async def move(turn: Turn, reminder: Reminder, answer: When | None) -> Outcome:
         assert isinstance(question, Question)
         return await _ask(turn, reminder, replace(question, known=known))
     due = book.due_of(reminder)
+    if due and answer.shift and reminder.sort == "timer" and not is_too_long(answer.shift):
+        left = (moved(due, answer.shift, zone) - turn.now).total_seconds()
+        if left <= 0:
+            raise PocketdeskError(f"That timer has only {length(due - turn.now)} left.")
+        return await confirm(turn, reminder, Due(moved(due, answer.shift, zone), zone))
     if due and answer.shift and len(answer.said) == 1 and not is_too_long(answer.shift):
         wall = wall_clock(moved(due, answer.shift, zone), zone)
         same_day = known.repeat and wall.date() == wall_clock(due, zone).date()

@@ -1,5 +1,6 @@
 """/timezone: each person's own clock."""
 
+import re
 from dataclasses import replace
 from zoneinfo import ZoneInfo
 
@@ -7,13 +8,13 @@ from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, counted, excerpt
 from bot.language.times.answers import Due
 from bot.language.times.zones import find_zones, similar_zones, zone_label
+from bot.skills.asking import ask_for
 from bot.skills.everyday.paging import in_rows
-from bot.skills.everyday.phrasing import bare
 from bot.skills.everyday.turns import tapped_message
 from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome, say
 from bot.skills.reminders import book
-from bot.skills.reminders.sentences import PHRASES
+from bot.skills.reminders.requests import SetZone
 from bot.skills.turn import Turn
 from storage import reminders
 
@@ -29,13 +30,19 @@ async def on_button(turn: Turn) -> Outcome:
     return await _choose(turn, turn.argument)
 
 
-async def claim(turn: Turn) -> Outcome | None:
-    """ "Set my time zone to Lisbon" and "what's my time zone?"."""
-    request = bare(turn.text)
-    if PHRASES.whole("which_zone", request):
-        return await _choose(turn, "")
-    named = PHRASES.whole("set_zone", request)
-    return await _choose(turn, named["place"]) if named else None
+async def show(turn: Turn) -> Outcome:
+    return await _choose(turn, "")
+
+
+async def set_zone(turn: Turn, request: SetZone) -> Outcome | None:
+    if not request.place:
+        return await ask_for(turn, request, "place", "Which city or time zone?")
+    if request.place == request.words.strip() or re.search(r"(?i)time|zone|clock", request.words):
+        return await _choose(turn, request.place)
+    # "I'm in Lisbon" may be only news.
+    zones = find_zones(request.place[:_LONGEST_NAME])
+    buttons = in_rows([Button(zone, f"zone:{zone}") for zone in zones], 2)
+    return say("Shall I change your time zone?", *buttons, status=Status.WAITING) if zones else None
 
 
 async def _choose(turn: Turn, name: str) -> Outcome:
@@ -63,8 +70,9 @@ async def _set(turn: Turn, old: ZoneInfo, new: ZoneInfo) -> Outcome:
         if not schedule or schedule.repeat.elapses:
             continue
         schedule = replace(schedule, zone=new)
-        if due := schedule.next_after(turn.now):
-            await book.keep(turn, book.timed(reminder, Due(due, new, schedule)))
+        if due := book.ring_after(replace(reminder, zone=new.key), turn.now):
+            here = book.timed(reminder, Due(due, new, schedule))
+            await book.keep(turn, replace(here, paused_at=reminder.paused_at))
             moved += 1
     text = _described(turn, new)
     # A count over every chat would tell a group about this person's private reminders.

@@ -7,15 +7,24 @@ from bot.core.reply import Reply, Span, bold, excerpt
 from bot.language.times.recurrence import instant
 from bot.language.times.wording import calendar_day
 from bot.language.times.zones import zone_label
-from bot.skills.everyday.zone import zone_of
+from bot.skills.everyday.zone import today_of, zone_of
 from bot.skills.outcome import Outcome
 from bot.skills.reminders import book
-from bot.skills.reminders.listing import rings_on
+from bot.skills.reminders.fields import days_of
+from bot.skills.reminders.listing import rings_on, show
+from bot.skills.reminders.requests import ShowDay, ShowReminders
 from bot.skills.todos.views import overview
 from bot.skills.turn import Turn
 from storage import reminders
 
 _MOST_SHOWN = 30
+
+
+async def show_day(turn: Turn, request: ShowDay) -> Outcome | None:
+    today = await today_of(turn)
+    if not request.when.has_day or list(days_of(request.when, today)) == [today]:
+        return await command(turn)
+    return await show(turn, ShowReminders(when=request.when))
 
 
 async def command(turn: Turn) -> Outcome:

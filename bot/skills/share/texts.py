@@ -10,7 +10,7 @@ from bot.core.reply import Button, Reply, Span, bold, excerpt, strike
 from bot.core.route import Route
 from bot.skills.asking import expect
 from bot.skills.notes import keeping, views
-from bot.skills.notes.handlers import _find
+from bot.skills.notes.handlers import meant
 from bot.skills.outcome import Outcome, say
 from bot.skills.record.account import recent
 from bot.skills.share import names, sending
@@ -80,7 +80,7 @@ async def send_list(turn: Turn, request: SendList) -> Outcome | None:
 
 async def send_note(turn: Turn, request: SendNote) -> Outcome:
     sending.require_private(turn)
-    (found, sure), group = await _find(turn, request.which), await _named(turn, request.group)
+    (found, sure), group = await meant(turn, request.which), await _named(turn, request.group)
     if not found:
         raise PocketdeskError("I can't find that note, so I sent nothing. /notes lists them all.")
     if request.which.is_that and not turn.message.quote:

@@ -4,7 +4,7 @@ from bot.core.registry import Ability
 from bot.core.route import Route
 from bot.skills.everyday.turns import by_action
 from bot.skills.skill import Command, Skill
-from bot.skills.todos import requests, views
+from bot.skills.todos import handlers, requests, views
 
 SKILL = Skill(
     route=Route.TODO,
@@ -17,21 +17,35 @@ SKILL = Skill(
             topics=("todo", "task", "list", "shopping", "grocery", "checklist"),
         )
     ],
-    routes={Route.TODO: requests.handle},
+    requests={
+        requests.AddItems: handlers.add,
+        requests.AddPurchase: handlers.add,
+        requests.StartList: handlers.add,
+        requests.MaybeItem: handlers.offer,
+        requests.ShowList: handlers.show,
+        requests.ShowLists: handlers.show,
+        requests.CheckList: handlers.check,
+        requests.RemoveItems: handlers.change,
+        requests.TickItems: handlers.change,
+        requests.UntickItems: handlers.change,
+        requests.MoveItems: handlers.change,
+        requests.RewordItem: handlers.change,
+        requests.ClearList: handlers.change,
+        requests.ClearFinished: handlers.change,
+    },
     commands=[
-        Command("todo", "Show your lists, or add a task", requests.todo_command),
-        Command("done", "Tick off an item", requests.done_command),
+        Command("todo", "Show your lists, or add a task", handlers.todo_command),
+        Command("done", "Tick off an item", handlers.done_command),
     ],
     buttons={
         "todo": by_action(
             {
-                "show": requests.on_show_button,
-                "tick": requests.on_tick_button,
-                "sweep": requests.on_sweep_button,
-                "undo": requests.on_undo_button,
-                "add": requests.on_add_button,
+                "show": handlers.on_show_button,
+                "tick": handlers.on_tick_button,
+                "sweep": handlers.on_sweep_button,
+                "undo": handlers.on_undo_button,
+                "add": handlers.on_add_button,
             }
         )
     },
-    before_chat=requests.before_chat,
 )

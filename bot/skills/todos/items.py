@@ -1,7 +1,7 @@
 """Split "milk, eggs and bread" into items, and leave "call mum and dad" whole."""
 
-from bot.skills.everyday.phrasebook import pattern
-from bot.skills.everyday.phrasing import unquoted, word_list
+from bot.language.phrasebook import pattern
+from bot.language.phrasing import unquoted, word_list
 from bot.skills.todos.names import PHRASES
 
 
@@ -33,3 +33,20 @@ def _split_line(line: str) -> list[str]:
             items.append(line[start : cut.start()])
             start = cut.end()
     return [*items, line[start:]]
+
+
+def listed_in(text: str, noun: str) -> list[str]:
+    """The items that a text lists under a heading with `noun`, else those of its only list."""
+    runs: list[tuple[str, list[str]]] = [("", [])]
+    for line in filter(str.strip, text.replace("**", "").splitlines()):
+        if PHRASES.start("bullet", line):
+            runs[-1][1].append(_without_bullet(line).strip(" ."))
+        else:
+            runs.append((line, []))
+    stem = noun.lower().rstrip("s")
+    for heading, bullets in runs:
+        label, _, inline = heading.partition(":")
+        if stem and stem in label.lower() and (bullets or inline.strip()):
+            return bullets or split_items(inline.strip(" ."))
+    lists = [bullets for _, bullets in runs if bullets]
+    return lists[0] if len(lists) == 1 else []

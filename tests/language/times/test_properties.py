@@ -10,7 +10,7 @@ from bot.language.times.recurrence import instant, wall_clock
 from bot.language.times.resolve import resolve
 from bot.language.times.sentence import find_time, read_time
 from bot.language.times.zones import find_zones, similar_zones, zone_label
-from bot.skills.reminders.sentences import Create, parse
+from bot.skills.reminders.requests import Remind
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
@@ -114,8 +114,8 @@ def test_an_hourly_repeat_keeps_its_beat_however_long_the_gap(now, zone, hours, 
 @given(soups | st.text(max_size=60), moments, zones)
 def test_any_text_gives_a_future_time_or_a_question_with_buttons_that_read(text, now, zone):
     today = now.astimezone(zone).date()
-    request = parse(f"remind me {text}", today)
-    for when in (*request.times, *request.guesses) if isinstance(request, Create) else ():
+    request = Remind.read(f"remind me {text}", {}, today)
+    for when in (*request.when, *request.guesses):
         result = resolve(when, now, zone)
         if isinstance(result, Due):
             assert result.at > now

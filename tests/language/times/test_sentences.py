@@ -7,7 +7,11 @@ import pytest
 from bot.language.times.answers import Question
 from bot.language.times.resolve import resolve
 from bot.language.times.sentence import read_time
-from bot.skills.reminders.sentences import Create, parse
+from bot.language.times.when import When
+from bot.skills.reminders.requests import StartTimer
+from tests.support.understanding import requests
+
+pytestmark = pytest.mark.needs("encoder")
 
 LONDON = ZoneInfo("Europe/London")
 
@@ -31,11 +35,18 @@ def described(due):
     return ", ".join(wall.removeprefix("2027-").removesuffix(":00") for wall in walls)
 
 
+def times(sentence, now):
+    """The times that the sentence asks for, and the subject."""
+    (request,) = requests(sentence, today=now.date())
+    assert request.kind() in ("remind", "set_alarm", "start_timer"), sentence
+    is_timer = isinstance(request, StartTimer)
+    return [When(span=request.length)] if is_timer else request.when, request.about
+
+
 def read(sentence, now):
-    request = parse(sentence, now.date())
-    assert isinstance(request, Create), sentence
-    result = "; ".join(described(resolve(when, now, LONDON)) for when in request.times) or "?"
-    return result, "" if result == "?" else request.subject
+    whens, subject = times(sentence, now)
+    result = "; ".join(described(resolve(when, now, LONDON)) for when in whens) or "?"
+    return result, "" if result == "?" else subject
 
 
 @pytest.mark.parametrize(("now", "sentence", "result", "subject"), list(cases()))
@@ -74,5 +85,5 @@ def test_every_button_of_a_question_leads_to_a_time(now, sentence, result, subje
         for choice in due.choices:
             follow(due.known.amended(read_time(choice.answer, now.date())), taps_left - 1)
 
-    for when in parse(sentence, now.date()).times:
+    for when in times(sentence, now)[0]:
         follow(when, 3)

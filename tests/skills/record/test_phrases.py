@@ -1,13 +1,13 @@
 import pytest
 
 from bot.core.route import Route
+from bot.language.phrasing import spoken
 from bot.skills.record import phrases
 
 
 def is_challenge(text):
-    words = phrases.spoken(text)
-    patterns = (phrases.WHETHER, phrases.WHY, phrases.DISPUTE, phrases.CORRECTION)
-    return any(pattern.fullmatch(words) for pattern in patterns)
+    names = ("whether", "why", "dispute", "correction")
+    return any(phrases.PHRASES.whole(name, spoken(text)) for name in names)
 
 
 @pytest.mark.parametrize(
@@ -73,4 +73,4 @@ def test_what_belongs_to_other_skills(text):
     ],
 )
 def test_corrections(text, route):
-    assert phrases.corrected_to(phrases.spoken(text)) is route
+    assert phrases.corrected_to(spoken(text)) is route

@@ -2,42 +2,50 @@ from datetime import date, time
 
 import pytest
 
+from bot.core.route import Route
 from bot.language.times.when import Span, When
-from bot.skills.everyday.naming import Target
-from bot.skills.reminders.sentences import Cancel, Create, Finish, Move, Recall, Reword, Show, parse
+from bot.skills.reminders import requests as r
+from bot.skills.reminders.fields import Period, Which
+from tests.support.understanding import fields, requests
+
+pytestmark = pytest.mark.needs("encoder")
 
 TODAY = date(2027, 3, 2)
 SIX_PM = When(clock=time(18))
+GYM = Which(words="gym")
 
 
 @pytest.mark.parametrize(
     ("text", "request_"),
     [
-        ("reminders", Show()),
-        ("what were you going to remind me about?", Show()),
-        ("remind me of my reminders", Show()),
-        ("when is my dentist reminder", Show("dentist")),
-        ("do i have any reminders for tomorrow?", Show(day=When.on(date(2027, 3, 3)))),
-        ("remind me what the gate code is", Recall()),
-        ("can i get a reminder at 6pm to leave", Create("leave", (SIX_PM,))),
-        ("stop the roast at 6pm, remind me", Create("stop the roast", (SIX_PM,))),
-        ("put the bins out at 6pm", Create("put the bins out", (SIX_PM,))),
-        ("remind me to check my reminders at 6pm", Create("check my reminders", (SIX_PM,))),
-        ("i don't want to forget the cake", Create("the cake")),
-        ("cancel 2 and 3", Cancel(Target((2, 3)))),
-        ("delete all reminders", Cancel(Target(everything=True))),
-        ("stop reminding me about the gym", Cancel(Target(words="the gym"))),
-        ("don't remind me about bins anymore", Cancel(Target(words="bins"))),
-        ("done with 2", Finish(Target((2,)))),
-        ("move reminder 5 to 6pm", Move(Target((5,)), SIX_PM)),
-        ("change the gym reminder from 5 to 6pm", Move(Target(words="the gym"), SIX_PM)),
-        ("make it 30 minutes earlier", Move(Target(), When(shift=Span(seconds=-1800)))),
-        ("postpone it by 2 days", Move(Target(), When(shift=Span(days=2)))),
-        ("make it 25:99", Move(Target(), When(fault="There's no such time as 25:99."))),
-        ("move the gym reminder", Move(Target(words="the gym"), None)),
-        ("remind me again in 5", Move(Target(), When(span=Span(seconds=300)), snooze=True)),
-        ("change it to call dad", Reword(Target(), "call dad")),
+        ("what were you going to remind me about?", r.ShowReminders()),
+        ("when is my dentist reminder", r.ShowReminders(about="dentist")),
+        ("do i have any reminders for tomorrow?", r.ShowReminders(when=When.on(date(2027, 3, 3)))),
+        ("can i get a reminder at 6pm to leave", r.Remind(about="leave", when=(SIX_PM,))),
+        ("stop the roast at 6pm, remind me", r.Remind(about="stop the roast", when=(SIX_PM,))),
+        (
+            "remind me to check my reminders at 6pm",
+            r.Remind(about="check my reminders", when=(SIX_PM,)),
+        ),
+        ("i don't want to forget the cake", r.Remind(about="the cake")),
+        ("cancel 2 and 3", r.CancelReminder(which=Which((2, 3)))),
+        ("delete all reminders", r.CancelReminder(which=Which(everything=True))),
+        ("stop reminding me about the gym", r.CancelReminder(which=GYM)),
+        ("don't remind me about bins anymore", r.CancelReminder(which=Which(words="bins"))),
+        ("done with 2", r.FinishReminder(which=Which((2,)))),
+        ("move reminder 5 to 6pm", r.MoveReminder(which=Which((5,)), when=SIX_PM)),
+        ("change the gym reminder from 5 to 6pm", r.MoveReminder(which=GYM, when=SIX_PM)),
+        ("make it 30 minutes earlier", r.MoveReminder(when=When(shift=Span(seconds=-1800)))),
+        ("postpone it by 2 days", r.MoveReminder(when=When(shift=Span(days=2)))),
+        ("make it 25:99", r.MoveReminder(when=When(fault="There's no such time as 25:99."))),
+        ("move the gym reminder", r.MoveReminder(which=GYM)),
+        ("change it to call dad", r.RewordReminder(to="call dad")),
+        ("timer, 90 seconds", r.StartTimer(length=Span(seconds=90))),
+        (
+            "skip gym tomorrow",
+            r.SkipReminder(which=GYM, when=Period(date(2027, 3, 3), date(2027, 3, 3))),
+        ),
     ],
 )
 def test_meaning(text, request_):
-    assert parse(text, TODAY) == request_
+    assert fields(*requests(text, Route.REMINDER, today=TODAY)) == fields(request_)

@@ -2,13 +2,27 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.skills.todos.items import split_items
-from bot.skills.todos.sentences import Do, parse
+from bot.core.route import Route
+from bot.skills.todos.items import listed_in, split_items
+from tests.support.understanding import requests
+
+pytestmark = pytest.mark.needs("encoder")
+VERBS = {
+    "add_purchase": "add",
+    "check_list": "look_for",
+    "show_day": "today",
+    "clear_finished": "clear_finished",
+}
 
 
 def read(text):
-    steps = parse(text, ["hardware"])
-    return "; ".join(f"{s.do} {s.words} @{s.list_name or ''}".replace("  ", " ") for s in steps)
+    def described(request):
+        which = request.marks.get("which", ())
+        words = ", ".join(getattr(request, "items", ()) or which)
+        verb = VERBS.get(request.kind(), request.kind().partition("_")[0])
+        return f"{verb} {words} @{getattr(request, 'list_name', '')}".replace("  ", " ")
+
+    return "; ".join(map(described, requests(text, Route.TODO)))
 
 
 @pytest.mark.parametrize(
@@ -48,9 +62,8 @@ def read(text):
         ("what's left", "show @"),
         ("do we need eggs?", "look_for eggs @"),
         ("what do I have to do today", "today @"),
-        ("don't add milk to the list", "lost @"),
-        ("run through everything that is on my shopping list", "lost @shopping"),
-        ("purple monkey", "ask purple monkey @"),
+        ("don't add milk to the list", "chat @"),
+        ("run through everything that is on my shopping list", "show @shopping"),
     ],
 )
 def test_meaning(text, meaning):
@@ -79,18 +92,36 @@ def test_items(text, items):
     assert split_items(text) == items
 
 
-VOCABULARY = "add put milk on to my the list shopping , and off done 2 it remove : ?"
-words = st.lists(st.sampled_from(VOCABULARY.split()), max_size=10).map(" ".join)
+RECIPE = """Here you go.
+
+**Ingredients:**
+- 2 eggs
+- 1 cup flour, sifted
+
+Steps
+1. Mix.
+2. Fry.
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "noun", "items"),
+    [
+        (RECIPE, "ingredients", ["2 eggs", "1 cup flour, sifted"]),
+        (RECIPE, "steps", ["Mix", "Fry"]),
+        (RECIPE, "", []),
+        ("Ingredients: rice, peas and stock.", "ingredients", ["rice", "peas", "stock"]),
+        ("Take:\n* a hat\n* a map", "things", ["a hat", "a map"]),
+        ("Paris is in France.", "ingredients", []),
+    ],
+)
+def test_a_list_inside_an_answer(text, noun, items):
+    assert listed_in(text, noun) == items
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=400)
-@given(st.sampled_from(["is", "what", "did i", "do we", "which", "have i"]), words)
-def test_a_question_changes_nothing(opening, rest):
-    assert {step.do for step in parse(f"{opening} {rest}", [])} <= {Do.SHOW, Do.LOOK_FOR}
-
-
-@settings(derandomize=True, deadline=None, database=None, max_examples=400)
-@given(words | st.text())
-def test_any_text_is_read_and_no_mark_leaks_into_an_item(text):
-    steps = parse(text.replace("\0", ""), ["a(b"])
-    assert steps and all("\0" not in step.words + step.to for step in steps)
+@given(st.text("ab ,;&\n", max_size=40))
+def test_splitting_loses_no_letter(text):
+    assert "".join(filter(str.isalpha, "".join(split_items(text)))) == "".join(
+        filter(str.isalpha, text)
+    )

@@ -1,0 +1,70 @@
+"""The one pattern dialect. A package keeps its patterns as data in `phrases.toml`.
+
+An entry is a regular expression or a list of them, tried in order and ignoring case. `{name}`
+stands for another entry, of the same file or of this package's, and `{skill.name}` for a skill's.
+Line breaks and the spaces around them are ignored.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache, cached_property
+from importlib.resources import files
+
+_NAME = re.compile(r"\{([a-z_.]+)\}")
+
+
+@cache
+def pattern(source: str) -> re.Pattern[str]:
+    """Compiled on first use, which keeps start-up quick."""
+    return re.compile(source, re.IGNORECASE | re.DOTALL)
+
+
+class Phrasebook:
+    def __init__(self, package: str) -> None:
+        self._package = package
+        self._sources = cache(self._expanded)
+
+    def whole(self, name: str, text: str) -> re.Match[str] | None:
+        text = _straight(text)
+        return next(filter(None, (each.fullmatch(text) for each in self._patterns(name))), None)
+
+    def start(self, name: str, text: str) -> re.Match[str] | None:
+        return next(
+            filter(None, (each.match(_straight(text)) for each in self._patterns(name))), None
+        )
+
+    def find(self, name: str, text: str) -> re.Match[str] | None:
+        return pattern(self.source(name)).search(_straight(text))
+
+    def without(self, name: str, text: str) -> str:
+        """The text with every such phrase taken out."""
+        return " ".join(pattern(self.source(name)).sub(" ", _straight(text)).split())
+
+    def source(self, name: str) -> str:
+        return f"(?:{'|'.join(self._sources(name))})"
+
+    def _patterns(self, name: str) -> Iterator[re.Pattern[str]]:
+        return map(pattern, self._sources(name))
+
+    def _expanded(self, name: str) -> list[str]:
+        skill, _, entry = name.rpartition(".")
+        if skill:
+            return Phrasebook(f"bot.skills.{skill}")._sources(entry)
+        return [self.expand(line) for line in self._entries[name]]
+
+    def expand(self, source: str) -> str:
+        return _NAME.sub(lambda used: self.source(used[1]), re.sub(r"\s*\n\s*", "", source))
+
+    @cached_property
+    def _entries(self) -> dict[str, list[str]]:
+        entries: dict[str, list[str]] = {}
+        for package in dict.fromkeys([__package__, self._package]):
+            table = tomllib.loads(files(package).joinpath("phrases.toml").read_text("utf-8"))
+            entries |= {name: [v] if isinstance(v, str) else v for name, v in table.items()}
+        return entries
+
+
+def _straight(text: str) -> str:
+    """The same text at the same length, with the apostrophe that entries are written with."""
+    return text.replace("’", "'")

@@ -1,0 +1,29 @@
+"""`python -m bot.routing.train`, which says what is missing before it imports torch."""
+
+from importlib.util import find_spec
+
+import click
+
+from bot.core.errors import PocketdeskError
+from bot.core.settings import load_settings
+from bot.model.encoder import Encoder
+
+
+@click.command()
+@click.option("--messages", default=110_000, show_default=True, help="How many to train on.")
+def main(messages: int) -> None:
+    """Rebuild the tagger's weights from the examples."""
+    if find_spec("torch") is None:
+        raise SystemExit("Training needs torch. Install it with: scripts/venv train")
+    from bot.routing.train.fit import train
+
+    try:
+        encoder = Encoder(load_settings().cache_dir)
+        encoder.load()
+    except PocketdeskError as error:
+        raise SystemExit(str(error)) from None
+    train(encoder, messages)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,167 @@
+"""Reads the example files, and makes messages of them as people would send them.
+
+The format is described in docs/routing.md.
+"""
+
+import hashlib
+import random
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from bot.core.request import UNMARKED
+from bot.core.route import Route
+from bot.routing.tagger import WORD
+
+_BOT = Path(__file__).parents[2]
+SEVERAL = "several"
+BY_ROUTE = {
+    "note": Route.NOTE,
+    "todo": Route.TODO,
+    "reminder": Route.REMINDER,
+    "new": Route.DRAFT_NEW,
+    "multi": Route.DRAFT_MULTI,
+    "edit": Route.DRAFT_EDIT,
+    "undo": Route.DRAFT_UNDO,
+    "share": Route.DRAFT_SHARE,
+}
+"""Lines under these names have no marks, and teach only their route."""
+_SLOT = re.compile(r"\{(\w+)\}")
+_CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
+_MARK = re.compile(r"\[([a-z_]+): ?([^\[\]]*)\]")
+_OPENS = re.compile(r"<([a-z_]+)>")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One request of a message: its kind, and each word with its field."""
+
+    kind: str
+    words: list[tuple[str, str]]
+
+
+@cache
+def kinds_of(name: str) -> set[str]:
+    """The kinds that are right for a line under this name."""
+    if name not in BY_ROUTE:
+        return {name}
+    from bot.skills.catalog import SKILLS
+
+    requests = (each for skill in SKILLS for each in skill.requests)
+    return {each.kind() for each in requests if each.route is BY_ROUTE[name]}
+
+
+def _files(pattern: str) -> list[Path]:
+    return sorted(_BOT.glob(f"skills/**/*{pattern}"))
+
+
+def _sources() -> tuple[list[Path], list[Path]]:
+    shared = _BOT / "routing" / "examples"
+    lines = _files("examples.txt") + sorted(shared.glob("*.txt"))
+    return lines, _files("slots.toml") + sorted(shared.glob("*.toml"))
+
+
+def fingerprint() -> str:
+    """Changes with the examples, so that a test can tell stale weights."""
+    lines, slots = _sources()
+    texts = [path.read_text(encoding="utf-8") for path in lines + slots]
+    return hashlib.sha256("".join(texts).encode()).hexdigest()
+
+
+class Examples:
+    def __init__(self, chance: random.Random) -> None:
+        self._chance = chance
+        self.lines: dict[str, list[str]] = defaultdict(list)
+        self._slots: dict[str, list[str]] = defaultdict(list)
+        lines, slots = _sources()
+        for path in slots:
+            for name, values in tomllib.loads(path.read_text(encoding="utf-8")).items():
+                self._slots[name] += values
+        for path in lines:
+            kind = path.stem
+            for line in map(str.strip, path.read_text(encoding="utf-8").splitlines()):
+                if line.startswith("== "):
+                    kind = line[3:]
+                elif line and not line.startswith("# "):
+                    self.lines[kind].append(line)
+        self.kinds = sorted(self.lines.keys() - {SEVERAL})
+        self.fields = [UNMARKED, *sorted({f for kind in self.lines for f in self.fields_of(kind)})]
+
+    def fields_of(self, kind: str) -> set[str]:
+        return {mark[1] for line in self.lines[kind] for mark in _MARK.finditer(line)}
+
+    def filled(self, kind: str, line: str) -> list[Piece]:
+        first, *rest = _OPENS.split(self._chosen(line))
+        named = zip(rest[::2], rest[1::2], strict=True) if kind == SEVERAL else [(kind, first)]
+        pieces = (Piece(name, list(_marked(text))) for name, text in named)
+        return [piece for piece in pieces if piece.words]
+
+    def plain(self, line: str) -> str:
+        return " ".join(_MARK.sub(r"\2", self._chosen(line)).split())
+
+    def messages(self, count: int) -> Iterator[list[Piece]]:
+        """A line counts for more if it has many fillings, or if its kind has few lines."""
+        pool = [(kind, line) for kind, lines in self.lines.items() for line in lines]
+        weights = [
+            (1 + min(len(re.findall(r"[{(]", line)), 4) / 2) / len(self.lines[kind]) ** 0.2
+            for kind, line in pool
+        ]
+        gluable = set(self._slots["glued_kinds"])
+        glued = [(kind in gluable) * w for (kind, _), w in zip(pool, weights, strict=True)]
+        others = iter(self._chance.choices(pool, glued, k=2 * count))
+        leading = set(self._slots["leading_kinds"])
+        joined = gluable | leading | set(self._slots["joined_kinds"])
+        for kind, line in self._chance.choices(pool, weights, k=count):
+            pieces = self.filled(kind, line)
+            for odds in (0.14, 0.15):
+                if kind not in joined or self._chance.random() > odds:
+                    break
+                at = self._chance.randint(kind in leading, len(pieces))
+                pieces[at:at] = self.filled(*next(others))
+            if kind != SEVERAL:
+                pieces[1:] = [self._around(piece, "joint") for piece in pieces[1:]]
+            if pieces:
+                yield self._hurried(pieces, aside=kind in gluable)
+
+    def _hurried(self, pieces: list[Piece], aside: bool) -> list[Piece]:
+        """With the greetings, remarks and slips of a real message."""
+        roll = self._chance.random
+        if roll() < 0.22:
+            pieces[0] = self._around(pieces[0], "aside" if aside and roll() < 0.3 else "opener")
+        if roll() < 0.35:
+            pieces[-1] = self._around(pieces[-1], "closer", after=True)
+        return [replace(p, words=[(self._slip(w), f) for w, f in p.words]) for p in pieces]
+
+    def _around(self, piece: Piece, slot: str, after: bool = False) -> Piece:
+        extra = list(_marked(self._chosen(f"{{{slot}}}")))
+        return replace(piece, words=piece.words + extra if after else extra + piece.words)
+
+    def _slip(self, word: str) -> str:
+        if "'" in word and self._chance.random() < 0.3:
+            return word.replace("'", "")
+        if len(word) < 4 or not word.isalpha() or self._chance.random() > 0.025:
+            return word
+        at = self._chance.randrange(1, len(word) - 1)
+        swapped = word[at] * self._chance.randrange(2)
+        return word[:at] + word[at + 1] + swapped + word[at + 2 :]
+
+    def _chosen(self, line: str) -> str:
+        pick = self._chance.choice
+        while True:
+            line, choices = _CHOICE.subn(lambda choice: pick(choice[1].split("|")), line)
+            line, slots = _SLOT.subn(lambda slot: pick(self._slots[slot[1]]), line)
+            if not (choices or slots):
+                return line
+
+
+def _marked(text: str) -> Iterator[tuple[str, str]]:
+    end = 0
+    for mark in _MARK.finditer(text):
+        yield from ((word, UNMARKED) for word in WORD.findall(text, end, mark.start()))
+        yield from ((word, mark[1]) for word in WORD.findall(mark[2]))
+        end = mark.end()
+    yield from ((word, UNMARKED) for word in WORD.findall(text, end))

@@ -1,0 +1,92 @@
+"""The one reading of a message: an open question's answer, corrections, rules, then the tagger."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from bot.core.message import Part
+from bot.core.request import Request
+from bot.core.route import Context, Entrance, Layer, Route
+from bot.model.encoder import Encoder
+from bot.routing.answers import with_answer
+from bot.routing.corrections import repeated, resembling
+from bot.routing.cutting import several
+from bot.routing.kinds import USUAL
+from bot.routing.reading import CHAT, EDIT, Reading, Words
+from bot.routing.rules import PHRASES
+from bot.routing.weighing import weigh, weigh_on
+
+if TYPE_CHECKING:
+    from bot.routing.tagger import Tagged, Tagger
+
+
+class Reader:
+    def __init__(self, encoder: Encoder, types: Iterable[type[Request]]) -> None:
+        self._encoder = encoder
+        self._types = {each.kind(): each for each in types}
+
+    def understand(self, text: str, context: Context) -> Reading:
+        words = Words(text, context, self._types)
+        if route := repeated(text, context):
+            reading = self._on_route(route, words, Layer.CORRECTION)
+        elif ruled := words.by_rule(lambda rule: rule.whole):
+            reading = ruled
+        elif cut := self._cut(words):
+            return with_answer(words, replace(cut, hunches=words.hunches(lambda rule: rule.whole)))
+        else:
+            reading = self._one(words)
+        return _in_context(words, reading)
+
+    def understand_part(self, part: Part, text: str, context: Context) -> Reading:
+        """A request that was cut from a longer message, now that those before it are done."""
+        words = Words(text, context, self._types)
+        request = words.read(part.kind, part.marks)
+        reading = Reading([request], Layer(part.by)) if request else Reading(unread=[text])
+        return _in_context(words, reading)
+
+    def understand_as(self, route: Route, text: str, context: Context) -> Reading:
+        """The message read again, after a correction or a button has settled its route."""
+        return self._on_route(route, Words(text, context, self._types), Entrance.CHOICE)
+
+    def _on_route(self, route: Route, words: Words, by: Layer | Entrance) -> Reading:
+        kinds = {kind for kind, each in self._types.items() if each.route is route}
+        reading = None
+        if route is not Route.CHAT and self._types[USUAL[route]].parsers():
+            reading = words.by_rule(lambda rule: rule.request in kinds)
+            if not reading and (tagged := self._tag(words)):
+                reading = weigh_on(route, words, tagged)
+        return replace(reading or words.taken_as(USUAL[route]), by=by)
+
+    def _cut(self, words: Words) -> Reading | None:
+        if not PHRASES.find("joint", words.text) and words.by_rule():
+            return None
+        stretches = tagged.cut() if (tagged := self._tag(words)) else []
+        return several(words, stretches, self._one) if stretches[1:] else None
+
+    def _one(self, words: Words, tagged: "Tagged | None" = None) -> Reading:
+        if reading := words.by_rule():
+            return reading
+        if not (tagged := tagged or self._tag(words)):
+            otherwise = words.taken_as(EDIT if words.context.replying_to_draft else CHAT)
+            return replace(words.by_rule(lambda rule: rule.guess) or otherwise, by=Layer.FALLBACK)
+        if route := resembling(words.text, words.context):
+            return self._on_route(route, words, Layer.CORRECTION)
+        return weigh(words, tagged)
+
+    def _tag(self, words: Words) -> "Tagged | None":
+        return self._tagger.tag(words.text) if self._encoder.ready and words.text.strip() else None
+
+    @cached_property
+    def _tagger(self) -> "Tagger":
+        from bot.routing.tagger import Tagger  # numpy would slow the start
+
+        return Tagger(self._encoder)
+
+
+def _in_context(words: Words, reading: Reading) -> Reading:
+    """Adds what only the conversation's open questions and saved data could make of the words."""
+    hunches = words.hunches(lambda rule: rule.hunch == "first")
+    if reading.is_vague:
+        hunches += words.hunches(lambda rule: rule.hunch == "last")
+    return with_answer(words, replace(reading, hunches=[*hunches, *reading.hunches]))

@@ -1,0 +1,75 @@
+"""From the tagger's scores for one request to a reading, or to buttons if it is unsure."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from bot.core.request import UNMARKED
+from bot.core.route import Layer, Route
+from bot.routing import kinds
+from bot.routing.pull import Pull, pull_of
+from bot.routing.reading import CHAT, EDIT, REVISE, Reading, Words, as_hunch
+from bot.routing.rules import PHRASES
+
+if TYPE_CHECKING:
+    from bot.routing.tagger import Tagged
+
+_SURE_OF_THE_ROUTE = 0.55
+_SURE_OF_THE_KIND = 0.35
+_WORTH_OFFERING = 0.12
+
+
+def weigh(words: Words, tagged: "Tagged") -> Reading:
+    chances = tagged.kinds()
+    foreign = kinds.is_foreign(chances, words.text)
+    reading = _in_another_language(words) if foreign else _likeliest(words, tagged, chances)
+    return replace(reading, kind=max(chances, key=chances.__getitem__))
+
+
+def weigh_on(route: Route, words: Words, tagged: "Tagged") -> Reading | None:
+    """The likeliest request of a known route, unless none is at all likely."""
+    here = replace(words.context, previous=route, draft_open=route is Route.DRAFT_SHARE)
+    for kind, share in kinds.shares(tagged.kinds(), replace(words, context=here)).items():
+        if words.types[kind].route is route and share >= _WORTH_OFFERING:
+            return found if (found := _marked(kind, words, tagged)).requests else None
+    return None
+
+
+def _likeliest(words: Words, tagged: "Tagged", chances: Mapping[str, float]) -> Reading:
+    shares = kinds.shares(chances, words)
+    best, *others = shares
+    route = words.types[best].route or Route.CHAT
+    # Talking changes nothing, so it needs no certainty.
+    if best in (CHAT, REVISE) or (route is Route.CHAT and shares[best] < _SURE_OF_THE_KIND):
+        talk = words.taken_as(best if best == REVISE else CHAT)
+        strays = (_marked(kind, words, tagged) for kind in kinds.strays(chances, words))
+        return replace(talk, hunches=[as_hunch(r) for each in strays for r in each.requests])
+    of_route = sum(share for kind, share in shares.items() if words.types[kind].route is route)
+    faded = best == EDIT and pull_of(words.context) is Pull.FADED
+    sure = of_route >= _SURE_OF_THE_ROUTE and shares[best] >= _SURE_OF_THE_KIND
+    if route is Route.CHAT or (sure and (not faded or PHRASES.find("names_the_page", words.text))):
+        return _marked(best, words, tagged)
+    rivals = [words.types[kind].route for kind in others[:2] if shares[kind] >= _WORTH_OFFERING]
+    routes = [each for each in dict.fromkeys([route, *rivals]) if each and each != Route.CHAT]
+    return Reading(options=(*routes[:2], Route.CHAT))
+
+
+def _marked(kind: str, words: Words, tagged: "Tagged") -> Reading:
+    fields = words.types[kind].parsers()
+    request = words.read(kind, tagged.marks(fields) if fields else {})
+    # A number is never mere wording.
+    rest = request.marks.get(UNMARKED, ()) if request else ()
+    unread = [stretch for stretch in rest if re.search(r"\b\d", stretch)]
+    if not request or (unread and request.exact):
+        return Reading(unread=[words.text])
+    return Reading([request], unread=unread)
+
+
+def _in_another_language(words: Words) -> Reading:
+    """The tagger was taught in English, so nothing is done on its word."""
+    if words.context.replying_to_draft:
+        return words.taken_as(EDIT, Layer.RULE)
+    if pull_of(words.context) is Pull.FOCUS:
+        return Reading(options=(Route.DRAFT_EDIT, Route.CHAT))
+    return words.taken_as(CHAT)

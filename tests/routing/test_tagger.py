@@ -1,0 +1,119 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bot.core.route import Context, Route
+from bot.language.phrasing import tidy
+from bot.routing.kinds import FRAGMENTS
+from bot.routing.tagger import WEIGHTS
+from bot.routing.train.examples import Examples, fingerprint
+from bot.skills.catalog import SKILLS
+from tests.bench.routing import FRESH_CASES, OWN_CASES, figures, read_cases, routed
+from tests.support.understanding import decided, reader, route
+
+pytestmark = pytest.mark.needs("encoder")
+
+EXAMPLES = Examples(random.Random(0))
+EDITING = Context(True, Route.DRAFT_EDIT)
+
+
+def after(previous, draft_open=True):
+    return Context(draft_open, previous, turns_since_draft=1)
+
+
+def test_the_weights_are_those_of_the_examples():
+    with np.load(WEIGHTS) as stored:
+        assert stored["fingerprint"] == fingerprint(), "run: python -m bot.routing.train"
+
+
+def test_the_weights_are_small_enough_to_commit():
+    assert WEIGHTS.stat().st_size < 10_000_000
+
+
+def test_every_example_is_of_a_known_kind_and_marks_only_its_fields():
+    types = {each.kind(): each for skill in SKILLS for each in skill.requests}
+    talk = {"question", "smalltalk", "draft_talk", "cannot", "foreign", "bare"}
+    assert set(EXAMPLES.kinds) <= types.keys() | talk | set(FRAGMENTS)
+    for kind in set(EXAMPLES.kinds) & types.keys():
+        assert EXAMPLES.fields_of(kind) <= types[kind].parsers().keys(), kind
+
+
+def test_messages_it_was_not_trained_on():
+    cases = read_cases(OWN_CASES) + read_cases(FRESH_CASES)
+    assert not {tidy(case["text"]) for case in cases} & {
+        line for lines in EXAMPLES.lines.values() for line in lines
+    }
+    share = {name: hit / of for name, (hit, of) in figures(routed(reader(), cases)).items()}
+    assert share["routed right"] >= 0.90
+    assert share["draft edits found"] >= 0.92
+    assert share["others taken as edits"] <= 0.03
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "make it pop",
+        "bigger please",
+        "too much pink 😅",
+        "price is 45 not 40",
+        "let me delete tasks by swiping them in the app",
+    ],
+)
+def test_a_vague_edit_needs_an_open_draft(text):
+    assert decided(text, EDITING) == (Route.DRAFT_EDIT, "classifier")
+    assert route(text, Context(False, None)) is not Route.DRAFT_EDIT
+
+
+@pytest.mark.parametrize(
+    ("text", "previous", "meant"),
+    [
+        ("add muffins", Route.TODO, Route.TODO),
+        ("add muffins", Route.DRAFT_EDIT, Route.DRAFT_EDIT),
+        ("actually make it 6pm", Route.REMINDER, Route.REMINDER),
+        ("make it shorter", Route.CHAT, Route.CHAT),
+        ("make it shorter", Route.DRAFT_NEW, Route.DRAFT_EDIT),
+        ("what else lives in the sea?", Route.CHAT, Route.CHAT),
+        ("will it rain in Oslo tomorrow?", Route.CHAT, Route.SEARCH),
+        ("change $3 to $4", Route.DRAFT_EDIT, Route.DRAFT_EDIT),
+        ("swap apples for plums", Route.DRAFT_NEW, Route.DRAFT_EDIT),
+        ("Monday -> Friday", Route.DRAFT_EDIT, Route.DRAFT_EDIT),
+        ("open the second one", Route.SEARCH, Route.SEARCH),
+    ],
+)
+def test_a_follow_up_continues_the_previous_turn(text, previous, meant):
+    assert route(text, after(previous)) is meant
+
+
+@pytest.mark.parametrize("lapse", [{"turns_since_draft": 6}, {"seconds_since_draft": 86_400}])
+def test_the_pull_fades_but_naming_a_part_or_replying_still_works(lapse):
+    faded = replace(after(Route.CHAT), **lapse)
+    assert route("bigger please", faded) in (Route.CHAT, Route.UNSURE)
+    assert route("make the header blue", faded) is Route.DRAFT_EDIT
+    replying = replace(faded, replying_to_draft=True)
+    assert route("bigger please", replying) is Route.DRAFT_EDIT
+    for order in ("we're out of milk", "replace butter with oil", "add 3 to 19"):
+        assert route(order, replying) is Route.DRAFT_EDIT
+    assert route("what is sourdough?", replying) is Route.CHAT
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["elimina todos mis archivos", "schick die Seite an alle", "удали все файлы", "明日の天気は"],
+)
+def test_another_language_is_talked_or_asked_about(text):
+    assert route(text, Context(False, None)) is Route.CHAT
+    assert reader().understand(text, EDITING).options == (Route.DRAFT_EDIT, Route.CHAT)
+
+
+def test_a_correction_carries_over_to_a_similar_message():
+    taught = replace(EDITING, corrections=[("we are out of rye bread", Route.DRAFT_EDIT)])
+    similar = "we are out of spelt bread"
+    assert route(similar, EDITING) is Route.TODO
+    assert decided(similar, taught) == (Route.DRAFT_EDIT, "correction")
+
+
+@pytest.mark.parametrize("text", ["", "   ", "\ud83d", "a" * 200_000, "ok " * 60_000], ids=range(5))
+def test_odd_input_does_nothing(text):
+    assert route(text, Context(False, None)) is Route.CHAT
