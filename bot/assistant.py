@@ -10,7 +10,7 @@ from typing import TypeVar
 from bot.core.errors import ModelError, NotAllowedError, PocketdeskError, TooLongError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply
-from bot.core.request import Request
+from bot.core.request import Request, Spoken
 from bot.core.route import Decision, Entrance, Layer, Route
 from bot.model.encoder import Encoder
 from bot.routing.context import context_of
@@ -142,7 +142,8 @@ class Assistant:
         if request.hunch and skill.owners_only and not turn.sender.is_owner:
             return None
         turn.decision = Decision(route, by)
-        if not request.hunch and route in self._routes:
+        routed = not request.hunch and (route is not Route.CHAT or isinstance(request, Spoken))
+        if routed and route in self._routes:
             return await _enter(turn, *self._routes[route], by=by, route=route)
         if route is Route.CHAT and skill.route is not Route.CHAT:  # such as closing a draft
             return await _enter(turn, skill, lambda t: handler(t, request), by=Entrance.CLAIM)

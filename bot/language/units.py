@@ -109,6 +109,10 @@ def convert(amount: Measure, to: Measure, british: bool = False) -> tuple[str, F
     stuff = amount.stuff or to.stuff
     sources, targets = _choose(amount, to, british, stuff)
     source, target = sources[0], targets[-1]
+    if targets[1:] and target not in _units(table("units")["smaller"].get(targets[0], "")):
+        # "Feet and inches" is one answer; "inches and centimetres" is two.
+        first, last = (convert(amount, Measure((n,), stuff=to.stuff), british) for n in to.names)
+        return f"{first[0]}\n{last[0]}", *last[1:]
     if not amount.numbers and (formula := table("units")["formulas"].get(f"{source} {target}")):
         return formula, Fraction(0), ""
     numbers = [Fraction(number) for number in amount.numbers or "1"]

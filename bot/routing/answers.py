@@ -5,8 +5,8 @@ from dataclasses import replace
 from bot.core.request import Request
 from bot.core.route import Asked, Layer
 from bot.language.phrasing import backs_out, bare, is_question
-from bot.routing.kinds import FRAGMENTS
 from bot.routing.reading import Reading, Words
+from bot.routing.rules import PHRASES
 
 _LONGEST_TYPED_ANSWER = 100
 
@@ -24,7 +24,7 @@ def _answer(words: Words, asked: Asked, reading: Reading) -> Request | None:
     if asked.just_now and asked.never_mind and backs_out(text):
         return words.read("never_mind", {"say": [asked.never_mind]})
     if words.types[asked.kind].parsers()[asked.field].free:
-        fits = _is_no_request(reading, asked) and not is_question(text)
+        fits = _is_no_request(text, reading, asked) and not is_question(text)
     else:
         text = bare(text) or text
         # A lone number, some turns later, is likelier about something else.
@@ -32,9 +32,10 @@ def _answer(words: Words, asked: Asked, reading: Reading) -> Request | None:
     return words.read(asked.kind, {**asked.marks, asked.field: [text]}) if fits else None
 
 
-def _is_no_request(reading: Reading, asked: Asked) -> bool:
+def _is_no_request(text: str, reading: Reading, asked: Asked) -> bool:
     """Any words would do as a name or a note, so what else they could be decides."""
     if not asked.just_now:
         return reading.kind == "bare"
-    is_plain = reading.by is Layer.RULE or not all(each.oblique for each in reading.requests)
-    return reading.kind in FRAGMENTS or not is_plain
+    cued = PHRASES.find("names_a_feature", text)
+    plain = (each for each in reading.requests if not each.oblique and (cued or each.exact))
+    return reading.by is not Layer.RULE and not any(plain)

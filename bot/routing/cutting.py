@@ -43,7 +43,8 @@ def several(
             turns = context.turns_since_draft + 1
             context = replace(context, previous=part.route_in(context), turns_since_draft=turns)
     only_talk = all(request.kind() in (CHAT, REVISE) for request in requests)
-    takes_it_all = len(requests) == 1 and _carries_words(requests[0])
+    # A rule that holds for all of it also places what was left: "remind me to eat and call Al".
+    takes_it_all = len(requests) == 1 and (_carries_words(requests[0]) or whole.by_rule())
     return None if only_talk or takes_it_all else Reading(requests, unread=unread)
 
 

@@ -64,9 +64,9 @@ def shares(chances: Mapping[str, float], words: Words) -> dict[str, float]:
     may_search = PHRASES.find("points_to_the_web", tidy(text))
     for kind, chance in chances.items():
         name, weight = _meaning(kind if may_search or kind != "search" else CHAT, words)
-        if context.replying_to_draft:  # an order given to a draft is for the draft
-            fits = name == CHAT or name in _ON_THE_DRAFT
-            weight *= 1 if fits and (kind != "question" or is_question(text)) else 1e-9
+        fits = name in (CHAT, *_ON_THE_DRAFT) and (kind != "question" or is_question(text))
+        if context.replying_to_draft and not fits:  # an order given to a draft is for the draft
+            name = EDIT
         weights[name] += chance * weight
     total = sum(weights.values())
     return {name: weights[name] / total for name in sorted(weights, key=lambda n: -weights[n])}

@@ -1,6 +1,5 @@
 """From the tagger's scores for one request to a reading, or to buttons if it is unsure."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -58,9 +57,14 @@ def _likeliest(words: Words, tagged: "Tagged", chances: Mapping[str, float]) -> 
 def _marked(kind: str, words: Words, tagged: "Tagged") -> Reading:
     fields = words.types[kind].parsers()
     request = words.read(kind, tagged.marks(fields) if fields else {})
-    # A number is never mere wording.
     rest = request.marks.get(UNMARKED, ()) if request else ()
-    unread = [stretch for stretch in rest if re.search(r"\b\d", stretch)]
+    unread = [stretch for stretch in rest if PHRASES.find("number", stretch)]
+    if (
+        rest
+        and rest[-1] not in (*unread, tagged.text)
+        and tagged.text.rstrip(" ,;").endswith(rest[-1])
+    ):
+        unread += [order[0]] if (order := PHRASES.find("further_order", rest[-1])) else []
     if not request or (unread and request.exact):
         return Reading(unread=[words.text])
     return Reading([request], unread=unread)

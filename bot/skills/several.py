@@ -55,6 +55,8 @@ async def split(turn: Turn, requests: Sequence[Request], unread: Sequence[str], 
 
 
 async def wait_for_earlier_parts(turn: Turn, part: Part) -> None:
+    if turn.id > part.of + inbox.MOST_PARTS:  # a retry, long after
+        return
     if running := [other for other in turn.lanes.turns if part.of < other.id < turn.id]:
         await turn.wait_for(running)
     if part.depends and (await turn.record_of(turn.id - 1)).status is not Status.DONE:
@@ -107,8 +109,7 @@ async def undo_all(turn: Turn) -> Outcome:
     for record in records:
         if not (record.message.part and record.message.part.reported_by):
             continue
-        undone = record.undo and await turn.press(record.undo)
-        await turn.checkpoint()
+        undone = await _press(turn, record.undo) if record.undo else None
         if undone and undone.status is Status.DONE:
             lines.append(f"Taken back: I {record.summary}.")
         elif took_effect(record) and not record.undo:
@@ -117,6 +118,16 @@ async def undo_all(turn: Turn) -> Outcome:
         raise NotAllowedError("There's nothing left to undo.")
     reply = Reply("\n".join(reversed(lines)), replaces=tapped.message_id if tapped.tap_id else None)
     return Outcome([reply], Handling.ACTION, summary="took back what your message changed")
+
+
+async def _press(turn: Turn, button: str) -> Outcome | None:
+    """Each commits by itself, since one whose thing is gone must not hold up the others."""
+    try:
+        undone = await turn.press(button)
+    except NotAllowedError:
+        return None
+    await turn.checkpoint()
+    return undone
 
 
 async def undo(turn: Turn, request: Undo) -> Outcome:

@@ -117,3 +117,10 @@ def test_a_correction_carries_over_to_a_similar_message():
 @pytest.mark.parametrize("text", ["", "   ", "\ud83d", "a" * 200_000, "ok " * 60_000], ids=range(5))
 def test_odd_input_does_nothing(text):
     assert route(text, Context(False, None)) is Route.CHAT
+
+
+def test_a_fact_that_changes_is_searched_for_or_offered():
+    reading = reader().understand(
+        "who is the current prime minister of Japan?", Context(False, None)
+    )
+    assert Route.SEARCH in (*reading.options, *(request.route for request in reading.requests))

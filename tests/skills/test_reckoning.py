@@ -154,3 +154,20 @@ def test_every_value_can_be_stored():
         request = kind.read("", marks, TODAY) or kind.read("", {"when": ["3pm"]}, TODAY)
         stored = request.model_dump(mode="json")
         assert kind.model_validate(stored).model_dump(mode="json") == stored
+
+
+@pytest.mark.needs("encoder")
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("split £90 between 4 of us with a 10% tip", "24.75"),
+        ("what's the date in 3 weeks?", "23 March"),
+        ("how many days has it been since 1 february", "29 days"),
+        ("what's 3pm london time in tokyo", "00:00"),
+        ("which time zone is Swindon in?", "Europe/London"),
+        ("what's the time difference between London and New York", "5 h"),
+        ("10 feet in inches and centimetres", "120 in\n10 ft = 304.8 cm"),
+    ],
+)
+async def test_what_the_tagger_marks(ann, text, answer):
+    assert answer in (await ann.say(text)).text

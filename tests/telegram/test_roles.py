@@ -16,7 +16,7 @@ FOR_EVERYONE = {
     "buttons": """draft-aside draft-close draft-delete draft-go draft-keep draft-list
         draft-one draft-open draft-rename draft-repair draft-undo draft-versions edit-pick edited
         fwd meant note photo read-all read-summary rem retry share share-back
-        share-to stop todo web zone""",
+        share-list share-note share-to stop todo undo web zone""",
 }
 ROLES = {
     "owner": "all",

@@ -49,7 +49,15 @@ def find_zones(name: str) -> list[str]:
 
 def zones_across(name: str) -> list[str]:
     """Every zone that some part of a place keeps, the main ones first."""
-    return _find(name) + _places("partly").get(_key(name), [])
+    zones = _find(name) + _places("partly").get(_key(name), [])
+    return zones or _find(re.sub(r"['’]s$", "", name)) or towns_called(name)
+
+
+def towns_called(name: str) -> list[str]:
+    """For words that are known to be a place. Many a town is also a common word."""
+    wanted = "|{}|".format(_key(re.sub(r"['’]s$", "", name)))
+    lines = files(__package__).joinpath("towns.txt").read_text("utf-8").splitlines()
+    return [line.partition("|")[0] for line in lines if wanted in line]
 
 
 def region_in(name: str) -> str | None:

@@ -6,7 +6,8 @@ from html import escape
 
 from bot.core.reply import excerpt
 from bot.pages.edit import asking, items, rewrite
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.reword import add_emoji
 from bot.pages.edit.script import script
 from bot.pages.edit.sections import add_section

@@ -3,7 +3,8 @@
 import re
 
 from bot.model.prompt import Line, Prompt, assistant, system, user
-from bot.pages.edit.job import EditError, Job
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import Job
 from bot.pages.source import without_data
 
 _PREAMBLE = re.compile(

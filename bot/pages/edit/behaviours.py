@@ -5,7 +5,7 @@ from collections import Counter
 from functools import partial
 
 from bot.pages.edit import javascript
-from bot.pages.edit.job import EditError
+from bot.pages.edit.errors import EditError
 from bot.pages.edit.rehearsal import Expectation, Use
 from bot.pages.lexicon import first_group, pattern, says
 

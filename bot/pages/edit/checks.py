@@ -11,7 +11,8 @@ from itertools import accumulate
 from bot.core.reply import excerpt
 from bot.pages.browser import PHONE_WIDTH
 from bot.pages.colours import Colour
-from bot.pages.edit.job import Change, EditError
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import Change
 from bot.pages.edit.paint import LEAST_CONTRAST
 from bot.pages.freeform.source import ends_mid_tag
 from bot.pages.lexicon import words_of

@@ -6,7 +6,8 @@ from dataclasses import replace
 from bot.core.reply import listed
 from bot.pages.colour_names import named_colour
 from bot.pages.css import pixels
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.palette import main_colour
 from bot.pages.edit.styler import Styler
 from bot.pages.source import Node, everything_in

@@ -10,8 +10,9 @@ from bot.model.writer import Writer
 from bot.pages.browser import PHONE_HEIGHT, Browser, BrowserError, PageHangs
 from bot.pages.edit import checks, follow_up, paint, steps
 from bot.pages.edit.clauses import wishes_in
+from bot.pages.edit.errors import EditError
 from bot.pages.edit.follow_up import Note
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.rehearsal import rehearse
 from bot.pages.outline import Outline
 from bot.pages.page import Page, look_at

@@ -5,7 +5,8 @@ from decimal import Decimal
 
 from bot.core.reply import counted
 from bot.pages.edit import wording
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.text_search import Span
 from bot.pages.lexicon import idle_words, pattern, words_of
 from bot.pages.outline import FACTS

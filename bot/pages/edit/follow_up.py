@@ -3,7 +3,8 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from bot.pages.edit.job import IT, EditError, Wish
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import IT, Wish
 from bot.pages.page import Page
 from bot.pages.target import Target
 

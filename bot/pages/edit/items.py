@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from bot.core.reply import excerpt, listed
 from bot.pages.edit import asking
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.structure import AFTER, BEFORE, START
 from bot.pages.edit.text_search import Span, rewritten
 from bot.pages.lexicon import idle_words, pattern, says, stems, words_of

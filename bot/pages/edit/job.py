@@ -5,28 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt
 from bot.model.writer import Writer
 from bot.pages.colours import Colour
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.rehearsal import Expectation
 from bot.pages.lexicon import pattern
 from bot.pages.outline import Outline
 from bot.pages.page import Page
 from bot.pages.source import Node, Splice
 from bot.pages.target import Target, find, mentioned, together, whole_page
 
-if TYPE_CHECKING:
-    from bot.pages.edit.rehearsal import Expectation
-
 IT = "it"
 MOST_CHOICES = 6
 _MULTIPLES = {"twice": 2, "double": 2, "half": 0.5}
-
-
-class EditError(PocketdeskError):
-    """Why a change was not made."""
 
 
 class Ambiguous(Exception):

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from bot.pages.browser import PHONE_WIDTH
 from bot.pages.css import pixels, written_style
+from bot.pages.edit.errors import EditError
 from bot.pages.edit.inherit import holders
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.styler import Styler, add_css
 from bot.pages.page import Page
 from bot.pages.source import Node, Splice, everything_in, is_inline

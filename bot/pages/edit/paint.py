@@ -8,8 +8,9 @@ from bot.pages.colour_names import family, named_colour
 from bot.pages.colours import BLACK, WHITE, Colour, colours_in
 from bot.pages.compose.themes import theme_of
 from bot.pages.edit import palette
+from bot.pages.edit.errors import EditError
 from bot.pages.edit.inherit import holders, origin
-from bot.pages.edit.job import IT, Change, EditError, Job
+from bot.pages.edit.job import IT, Change, Job
 from bot.pages.edit.sizes import size
 from bot.pages.edit.styler import Styler
 from bot.pages.lexicon import table

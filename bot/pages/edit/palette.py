@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from bot.pages.colour_names import family, named_colour
 from bot.pages.colours import Colour, colours_in
 from bot.pages.css import Declaration, Rule, variables_in
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.styler import Styler
 from bot.pages.outline import Outline
 from bot.pages.page import Page

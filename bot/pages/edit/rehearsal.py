@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from bot.core.reply import excerpt
 from bot.pages.browser import Browser
-from bot.pages.edit.job import EditError
+from bot.pages.edit.errors import EditError
 from bot.pages.lexicon import data_file
 from bot.pages.page import Page
 from bot.pages.source import Node

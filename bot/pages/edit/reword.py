@@ -8,7 +8,8 @@ from functools import partial
 
 from bot.core.reply import counted, excerpt
 from bot.pages.edit import asking, spelling
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.text_search import Span, rewritten, text_span
 from bot.pages.edit.wording import retitled
 from bot.pages.lexicon import idle_words, pattern, says, stems, table, words_of

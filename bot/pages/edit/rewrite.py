@@ -5,7 +5,8 @@ import re
 from bot.core.reply import excerpt
 from bot.model.prompt import Prompt
 from bot.pages.edit import asking
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.structure import placed
 from bot.pages.freeform.source import fault_in, page_in
 from bot.pages.source import DATA_URI, Source, Splice, outermost

@@ -6,7 +6,8 @@ from textwrap import dedent
 
 from bot.core.reply import listed
 from bot.pages.edit import asking, behaviours, javascript
-from bot.pages.edit.job import IT, Change, EditError, Job
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import IT, Change, Job
 from bot.pages.edit.styler import Styler
 from bot.pages.edit.text_search import Span
 from bot.pages.freeform.source import fault_in, script_in

@@ -5,7 +5,8 @@ from html import escape
 
 from bot.pages.compose import themes
 from bot.pages.compose.page import NewSection, new_section
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.structure import BEFORE, START, placed
 from bot.pages.edit.styler import add_css
 from bot.pages.source import Node, Source, Splice, splice

@@ -4,8 +4,9 @@ import re
 from functools import partial
 
 from bot.pages.css import pixels
+from bot.pages.edit.errors import EditError
 from bot.pages.edit.inherit import holders
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.spacing import Spacer
 from bot.pages.edit.styler import Styler
 from bot.pages.page import Page

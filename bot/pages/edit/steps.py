@@ -22,7 +22,8 @@ from bot.pages.edit import (
     widgets,
     wording,
 )
-from bot.pages.edit.job import IT, Change, EditError, Job
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import IT, Change, Job
 from bot.pages.lexicon import pattern
 
 BY_HOST: dict[str, Callable[[Job], Change]] = {

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.text_search import rewritten, text_span
 from bot.pages.lexicon import idle_words, stems
 from bot.pages.outline import FACTS

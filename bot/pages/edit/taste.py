@@ -11,8 +11,9 @@ from bot.pages.compose import themes
 from bot.pages.compose.library import table as compose_table
 from bot.pages.css import covers, written_style
 from bot.pages.edit import asking, palette
+from bot.pages.edit.errors import EditError
 from bot.pages.edit.inherit import holders
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.lettering import set_font
 from bot.pages.edit.styler import Styler
 from bot.pages.lexicon import respelled, says, table

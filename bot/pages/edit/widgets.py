@@ -2,7 +2,8 @@
 
 import re
 
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.structure import placed
 from bot.pages.edit.styler import add_css
 from bot.pages.lexicon import table

@@ -6,7 +6,8 @@ from dataclasses import replace
 from html import escape
 
 from bot.core.reply import excerpt
-from bot.pages.edit.job import Change, EditError, Job
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.job import Change, Job
 from bot.pages.edit.text_search import Span, occurrences, rewritten, text_span
 from bot.pages.lexicon import first_group, pattern
 from bot.pages.outline import FACTS

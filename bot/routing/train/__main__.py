@@ -10,7 +10,7 @@ from bot.model.encoder import Encoder
 
 
 @click.command()
-@click.option("--messages", default=110_000, show_default=True, help="How many to train on.")
+@click.option("--messages", default=160_000, show_default=True, help="How many to train on.")
 def main(messages: int) -> None:
     """Rebuild the tagger's weights from the examples."""
     if find_spec("torch") is None:

@@ -117,11 +117,13 @@ class Examples:
         joined = gluable | leading | set(self._slots["joined_kinds"])
         for kind, line in self._chance.choices(pool, weights, k=count):
             pieces = self.filled(kind, line)
-            for odds in (0.14, 0.15):
+            for odds in (0.2, 0.2):
                 if kind not in joined or self._chance.random() > odds:
                     break
                 at = self._chance.randint(kind in leading, len(pieces))
-                pieces[at:at] = self.filled(*next(others))
+                twin = kind in gluable and self._chance.random() < 0.2
+                other = (kind, self._chance.choice(self.lines[kind])) if twin else next(others)
+                pieces[at:at] = self.filled(*other)
             if kind != SEVERAL:
                 pieces[1:] = [self._around(piece, "joint") for piece in pieces[1:]]
             if pieces:

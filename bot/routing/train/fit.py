@@ -18,7 +18,7 @@ from bot.routing.train.network import Network
 
 _TOKENS_IN_A_BATCH = 450
 _SORTED_AT_ONCE = 2000
-_RATE, _HEAD_RATE = 1.2e-3, 4e-3
+_RATE, _HEAD_RATE = 1.5e-3, 5e-3
 _SMOOTHING = 0.02
 _NO_WORD = -100
 
@@ -57,7 +57,7 @@ def _inputs(batch: list[Row]) -> tuple[Tensor, Tensor, Tensor]:
 def _loss(scores: Tensor, batch: list[Row], kinds: list[str], fields: list[str]) -> Tensor:
     opens, by_kind, by_field = scores.split([1, len(kinds), len(fields)], dim=2)
     marks, starts = np.full(opens.shape[:2], _NO_WORD), np.zeros(opens.shape[:2], np.float32)
-    stretches, right = [], []
+    owners, stretches, right = np.zeros_like(marks), [], []
     for row, (pieces, _) in enumerate(batch):
         at = 0
         for piece in pieces:
@@ -65,16 +65,19 @@ def _loss(scores: Tensor, batch: list[Row], kinds: list[str], fields: list[str])
             starts[row, at] = at > 0
             if piece.kind not in BY_ROUTE:
                 marks[row, words] = [fields.index(field) for _, field in piece.words]
+                owners[row, words] = kinds.index(piece.kind)
             stretches.append(by_kind[row, words].mean(dim=0))
             right.append([kind in kinds_of(piece.kind) for kind in kinds])
             at = words.stop
     chances, marked = torch.stack(stretches).log_softmax(dim=1), torch.tensor(marks != _NO_WORD)
     naming = -chances.masked_fill(~torch.tensor(right), -torch.inf).logsumexp(dim=1).mean()
+    # Each word's own kind shows where one request gives way to the next.
+    each_word = functional.cross_entropy(by_kind[marked], torch.tensor(owners)[marked])
     marking = functional.cross_entropy(by_field[marked], torch.tensor(marks)[marked])
     cutting = functional.binary_cross_entropy_with_logits(
         opens[marked][:, 0], torch.tensor(starts)[marked]
     )
-    return naming - _SMOOTHING * chances.mean() + 2 * marking + 6 * cutting
+    return naming - _SMOOTHING * chances.mean() + 0.3 * each_word + 3 * marking + 8 * cutting
 
 
 def _fit(network: Network, batches: list[list[Row]], loss: Callable[..., Tensor]) -> None:

@@ -11,9 +11,9 @@ from torch.nn import functional
 
 from bot.model.encoder import DIMENSIONS, GRAPH, HEADS, LAYERS, LINEAR, ROW, WORDS
 
-_RANK = 24
+_RANK = 32
 _PLAIN_LAYERS = 3  # the lowest, which know words rather than requests
-_WORD_DROPOUT = 0.04
+_WORD_DROPOUT = 0.03
 
 
 class Network(nn.Module):

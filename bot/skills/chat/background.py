@@ -15,7 +15,7 @@ from storage import notes
 from storage.notes import Note
 
 # The least likeness to the question at which a note is told: any note, and a fact about the person.
-_BEARS_ON_IT, _MAY_MATTER = 0.6, 0.3
+_BEARS_ON_IT, _MAY_MATTER = 0.5, 0.3
 _MOST_NOTES, _LONGEST_NOTE, _LONGEST_QUESTION = 3, 200, 500
 _MOST_FACTS = 200
 _FACT_WORDS = ("i", "im", "we", "allergic", "allergy", "intolerant", "vegan", "vegetarian")

@@ -41,8 +41,8 @@ async def save(turn: Turn, request: SaveNote) -> Outcome:
 
 
 async def find(turn: Turn, request: FindNotes) -> Outcome:
-    if not request.about and not PHRASES.find("speaks_of_notes", turn.text):
-        return await lookup.recall(turn) or await _search(turn, turn.text)
+    if not PHRASES.find("speaks_of_notes", turn.text):
+        return await lookup.recall(turn) or await _search(turn, request.about or turn.text)
     about = PHRASES.without("around_a_name", request.about[:_LONGEST_QUERY])
     return await _search(turn, about) if keywords(about) else await views.browse(turn)
 
@@ -81,7 +81,7 @@ async def _search(turn: Turn, query: str) -> Outcome:
     if not about_notes:  # a plain question: a note on a nearby subject is no answer to it
         hits = [hit for hit in hits if hit.has_every_word or hit.likeness >= _MAY_ANSWER]
     if not hits and not about_notes:
-        if await lookup.said_in_chat(turn, query):
+        if not PHRASES.find("personal", turn.text) or await lookup.said_in_chat(turn, query):
             return await turn.handle(turn.message, Route.CHAT)
         return lookup.no_note(turn)
     if not hits:

@@ -110,8 +110,6 @@ def time_of(reminder: Reminder, now: datetime, zone: ZoneInfo) -> str:
         return "no time yet"
     if reminder.paused_at:
         return "paused"
-    if reminder.sort == "timer" and not reminder.repeat:
-        return f"{length(due - now)} from now, at {wall_clock(due, zone):%H:%M}"
     text = full_moment(wall_clock(due, zone), today)
     schedule = schedule_of(reminder)
     return f"{text}, then {repeat_name(schedule.repeat, today)}" if schedule else text
@@ -122,7 +120,7 @@ def stated_time(reminder: Reminder, now: datetime) -> str:
     text = f"{time_of(reminder, now, ZoneInfo(reminder.zone))} ({zone_label(reminder.zone)})"
     due = due_of(reminder)
     soon = due and 0 < (due - now).total_seconds() < _SOON_HOURS * 3600 and not reminder.repeat
-    return f"{text}, in {length(due - now)}" if due and soon and reminder.sort != "timer" else text
+    return f"{text}, in {length(due - now)}" if due and soon else text
 
 
 def may_change(turn: Turn, reminder: Reminder) -> bool:

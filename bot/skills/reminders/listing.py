@@ -15,6 +15,7 @@ from bot.language.phrasing import best_matches, keywords
 from bot.language.times.recurrence import instant, wall_clock
 from bot.language.times.sentence import read_time
 from bot.language.times.when import When
+from bot.language.times.wording import length
 from bot.language.times.zones import zone_label
 from bot.skills.asking import expect
 from bot.skills.everyday.paging import Page, in_rows
@@ -69,6 +70,8 @@ async def numbered(
     for number, reminder in list(enumerate(shown, 1))[page.items]:
         subject = excerpt(book.subject_of(reminder), 200)
         text += [f"\n{number}. ", bold(subject), f" — {book.time_of(reminder, turn.now, zone)}"]
+        if reminder.sort == "timer" and not reminder.paused_at and (due := book.due_of(reminder)):
+            text.append(f", {length(due - turn.now)} left")
         buttons.append(Button(f"Cancel {number}", f"rem:{reminder.id}:drop"))
     reply = Reply(
         text, in_rows(buttons, 4) + page.buttons("rem:{}:page"), replaces=tapped_message(turn)

@@ -9,6 +9,8 @@ from zoneinfo import ZoneInfo
 from bot.core.record import Status
 from bot.core.reply import Button, Span, bold
 from bot.language.times.recurrence import instant
+from bot.language.times.wording import calendar_day
+from bot.skills.everyday.zone import today_of
 from bot.skills.outcome import Outcome, say
 from bot.skills.reminders import book
 from bot.skills.reminders.fields import Period
@@ -19,7 +21,7 @@ from storage.reminders import Reminder
 
 async def skip(turn: Turn, found: Sequence[Reminder], request: SkipReminder) -> Outcome:
     pauses = isinstance(request, PauseReminder)
-    if pauses and not request.when:
+    if pauses and not (request.when and request.when.first):
         now = turn.now.timestamp()
         paused = [replace(each, paused_at=each.paused_at or now) for each in found]
         return await _keep(turn, found, paused, "Paused")
@@ -33,7 +35,10 @@ async def skip(turn: Turn, found: Sequence[Reminder], request: SkipReminder) -> 
     if skipped == list(found):
         text = [bold(book.subject_of(found[0])), " doesn't ring then, so I changed nothing. "]
         return say([*text, f"Next: {book.stated_time(found[0], turn.now)}"], status=Status.REFUSED)
-    return await _keep(turn, found, skipped, "Paused" if pauses else "Skipping")
+    today, period = await today_of(turn), request.when or Period()
+    days = dict.fromkeys(calendar_day(day, today) for day in (period.first, period.last) if day)
+    when = f" ({' to '.join(days) or 'once'})"
+    return await _keep(turn, found, skipped, "Paused" if pauses else "Skipped", when)
 
 
 def _without(reminder: Reminder, period: Period, now: datetime) -> Reminder:
@@ -74,13 +79,14 @@ def _resumed(reminder: Reminder, now: datetime) -> Reminder:
     return replace(running, due_at=due)
 
 
-async def _keep(turn: Turn, old: Sequence[Reminder], new: Sequence[Reminder], verb: str) -> Outcome:
+async def _keep(
+    turn: Turn, old: Sequence[Reminder], new: Sequence[Reminder], verb: str, when: str = ""
+) -> Outcome:
     text: list[str | Span] = []
     for before, after in zip(old, new, strict=True):
         await book.change(turn, before, after)
         following = f"Next: {book.stated_time(after, turn.now)}"
         if after.paused_at or after.state != "waiting":
             following = "Say “resume it” to go on." if after.paused_at else "It has no rings left."
-        text += ["\n", f"⏰ {verb} ", bold(book.subject_of(after)), f". {following}"]
-    done = {"Skipping": "skipped"}.get(verb, verb.lower())
-    return book.changed(turn, text[1:], f"{done} a reminder")
+        text += ["\n", f"⏰ {verb} ", bold(book.subject_of(after)), f"{when}. {following}"]
+    return book.changed(turn, text[1:], f"{verb.lower()} a reminder")

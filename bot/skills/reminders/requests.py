@@ -12,7 +12,7 @@ from storage.reminders import Sort
 
 MAX_LENGTH = 1000
 
-Length = Annotated[Span | None, Parse(fields.read_length, dated=True)]
+Length = Annotated[Span | None, Parse(fields.read_length, dated=True, joint=" or ")]
 Day = Annotated[When, Parse(fields.read_day, dated=True)]
 
 
@@ -35,8 +35,10 @@ class Remind(ReminderRequest):
         """A subject can hold a time and a time can be split, so the two are read together."""
         if len(words) > MAX_LENGTH:
             return cls(words=words)  # to be refused
+        if not PHRASES.find("asks", " ".join(marks.get(UNMARKED, ["remind"]))):
+            marks = {}  # nothing in it is a way to ask, so all of it is what was asked
         about, when = (" ".join(marks.get(name, ())) for name in ("about", "when"))
-        rest = []
+        when, rest = when.removeprefix("to "), []
         for stretch in marks.get(UNMARKED, ()):  # a time that was not marked is a time all the same
             spans = find_time(stretch, today).spans
             when = " ".join([when, *(stretch[start:end] for start, end in spans)]).strip()
@@ -51,7 +53,7 @@ class Remind(ReminderRequest):
         return cls(
             words=words,
             marks={**marks, UNMARKED: rest} if marks else {},
-            about=subject,
+            about=subject or ("wake up" if PHRASES.find("wakes", words) else ""),
             when=tuple(fields.hinted(each, hint) for each in times),
             guesses=guesses,
             anchored=text != said,

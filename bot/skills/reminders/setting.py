@@ -182,7 +182,7 @@ async def _ask(turn: Turn, reminder: Reminder, question: Question) -> Outcome:
     rows = in_rows(
         [_answer_button(reminder, choice) for choice in dict.fromkeys(question.choices)], 3
     )
-    cancel = Button("Cancel reminder", f"rem:{reminder.id}:cancel")
+    cancel = Button(f"Cancel {reminder.sort}", f"rem:{reminder.id}:cancel")
     text = [f"{question.text} Tap or type it.", *_subject_line(reminder)]
     return Outcome(
         [

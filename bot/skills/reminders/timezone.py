@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, counted, excerpt
 from bot.language.times.answers import Due
-from bot.language.times.zones import find_zones, similar_zones, zone_label
+from bot.language.times.zones import find_zones, similar_zones, towns_called, zone_label
 from bot.skills.asking import ask_for
 from bot.skills.everyday.paging import in_rows
 from bot.skills.everyday.turns import tapped_message
@@ -35,10 +35,11 @@ async def show(turn: Turn) -> Outcome:
 
 
 async def set_zone(turn: Turn, request: SetZone) -> Outcome | None:
-    if not request.place:
-        return await ask_for(turn, request, "place", "Which city or time zone?")
-    if request.place == request.words.strip() or re.search(r"(?i)time|zone|clock", request.words):
+    is_meant = re.search(r"(?i)time|zone|clock", request.words)
+    if request.place == request.words.strip() or (request.place and is_meant):
         return await _choose(turn, request.place)
+    if is_meant:
+        return await ask_for(turn, request, "place", "Which city or time zone?")
     # "I'm in Lisbon" may be only news.
     zones = find_zones(request.place[:_LONGEST_NAME])
     buttons = in_rows([Button(zone, f"zone:{zone}") for zone in zones], 2)
@@ -49,7 +50,7 @@ async def _choose(turn: Turn, name: str) -> Outcome:
     current = await zone_of(turn)
     if not name:
         return say([*_described(turn, current), f"\n{_HOW}"])
-    zones = find_zones(name[:_LONGEST_NAME])
+    zones = find_zones(name[:_LONGEST_NAME]) or towns_called(name[:_LONGEST_NAME])
     if len(zones) == 1:
         return await _set(turn, current, ZoneInfo(zones[0]))
     offered = zones or similar_zones(name[:_LONGEST_NAME])

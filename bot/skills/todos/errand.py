@@ -12,7 +12,7 @@ from bot.skills.asking import expect
 from bot.skills.everyday.turns import check_length, tapped_message
 from bot.skills.outcome import Outcome, say
 from bot.skills.todos import requests, views
-from bot.skills.todos.items import split_items
+from bot.skills.todos.items import split_items, starts_with_verb
 from bot.skills.todos.names import PHRASES, SHOPPING, TASKS, canonical
 from bot.skills.todos.views import EVERY_LIST, Shelf
 from bot.skills.turn import Turn
@@ -51,7 +51,7 @@ class Errand:
             named = self.shelf.named(self.name)
             self.list_id, self.shows_list = named.id if named else EVERY_LIST, True
             if question.field:
-                await expect(self.turn, self.request, question.field)
+                await expect(self.turn, self.request, question.field, stays_open=False)
             return replace(await self._outcome(), status=Status.WAITING)
         # Beside other requests' results, the whole list would be in the way.
         self.shows_list &= not self.turn.message.part
@@ -107,7 +107,7 @@ class Errand:
                 f"A chat's lists hold up to {MAX_ITEMS:,} items, so nothing was added. "
                 "“Clear finished” makes room."
             )
-        target = await self._list(self.name or self._likeliest_list())
+        target = await self._list(self.name or self._likeliest_list(texts))
         there = {item.text.casefold(): item for item in self.shelf.on(target.id)}
         wanted = list({text.casefold(): text for text in texts}.values())
         twins = [there[text.casefold()] for text in wanted if text.casefold() in there]
@@ -129,13 +129,18 @@ class Errand:
             [item for item in self.shelf.on(target.id) if item.text.casefold() in folded]
         )
 
-    def _likeliest_list(self) -> str:
+    def _likeliest_list(self, texts: Sequence[str]) -> str:
         """For "add eggs": the list just talked about, else the only one in use, else the tasks."""
         in_use = self.shelf.in_use
         current: str | None = self.turn.recall(views.CURRENT, just_now=True)
         if not current and PHRASES.find("about_shopping", self.request.words):
             return SHOPPING
-        return current or (in_use[0].name if len(in_use) == 1 else TASKS)
+        only = in_use[0].name if len(in_use) == 1 else TASKS
+        chosen = current or only
+        is_chore = any(map(starts_with_verb, texts[:1])) and not PHRASES.find(
+            "about_shopping", texts[0]
+        )
+        return TASKS if chosen == SHOPPING and is_chore else chosen
 
     async def _list(self, name: str) -> TodoList:
         if known := self.shelf.named(name):

@@ -31,6 +31,8 @@ async def add(turn: Turn, request: requests.AddItems) -> Outcome | None:
         return None
     if len(items) == 1 and (pointer := PHRASES.whole("pointer", items[0])):
         items = _pointed_at(turn, pointer["noun"] or "")
+    else:  # "we're out of tea, so add that"
+        items = [item for item in items if not PHRASES.whole("pointer", item)]
     if isinstance(request, requests.StartList):
         if not request.list_name:
             question = "What is it for? Say, for one, “packing”."

@@ -25,5 +25,11 @@ def canonical(name: str, known: Collection[str] = ()) -> str:
     return slips[0] if slips else name[:_LONGEST_NAME]
 
 
+def one_name(names: str) -> str | None:
+    """Two different lists are two requests, which were not told apart."""
+    found = set(map(canonical, names.split("\0"))) - {""}
+    return None if len(found) > 1 else next(iter(found), "")
+
+
 def title(name: str) -> str:
     return name[:1].upper() + name[1:]

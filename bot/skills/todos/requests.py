@@ -6,13 +6,11 @@ from bot.core.request import Parse, Request
 from bot.core.route import Route
 from bot.language.naming import Target, read_target
 from bot.skills.todos.items import split_items
-from bot.skills.todos.names import SHOPPING, canonical
+from bot.skills.todos.names import SHOPPING, one_name
 
 Items = Annotated[Sequence[str], Parse(split_items, joint=", ", free=True)]
 Which = Annotated[Target, Parse(read_target, joint=", ", free=True)]
-ListName = Annotated[
-    str, Parse(lambda names: canonical(names.split("\0")[-1]), joint="\0", free=True)
-]
+ListName = Annotated[str, Parse(one_name, joint="\0", free=True)]
 
 
 class ListRequest(Request):

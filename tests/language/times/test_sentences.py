@@ -4,12 +4,13 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.core.route import Context, Route
 from bot.language.times.answers import Question
 from bot.language.times.resolve import resolve
 from bot.language.times.sentence import read_time
 from bot.language.times.when import When
 from bot.skills.reminders.requests import StartTimer
-from tests.support.understanding import requests
+from tests.support.understanding import reader
 
 pytestmark = pytest.mark.needs("encoder")
 
@@ -37,7 +38,8 @@ def described(due):
 
 def times(sentence, now):
     """The times that the sentence asks for, and the subject."""
-    (request,) = requests(sentence, today=now.date())
+    context = Context(False, None, today=now.date())
+    (request,) = reader().understand_as(Route.REMINDER, sentence, context).requests
     assert request.kind() in ("remind", "set_alarm", "start_timer"), sentence
     is_timer = isinstance(request, StartTimer)
     return [When(span=request.length)] if is_timer else request.when, request.about

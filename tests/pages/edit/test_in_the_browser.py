@@ -3,7 +3,7 @@
 import pytest
 
 from bot.pages.edit.editor import Editor
-from bot.pages.edit.job import EditError
+from bot.pages.edit.errors import EditError
 from tests.pages.judge import judge
 from tests.pages.samples import sample
 

@@ -7,7 +7,7 @@ import pytest
 
 from bot.pages.browser import Browser
 from bot.pages.edit.editor import Editor
-from bot.pages.edit.job import EditError
+from bot.pages.edit.errors import EditError
 from tests.pages.samples import sample
 
 REQUESTS = tomllib.loads(Path(__file__).with_name("requests.toml").read_text(encoding="utf-8"))

@@ -17,7 +17,7 @@ async def test_a_timer_leaves_reminders_alone(ann, desk, text):
     await ann.say("remind me at 6pm to take my pills")
     assert (
         await ann.say(text)
-    ).text == "⏰ Timer set for 8 min from now, at 10:23 (UTC)\n8 min timer"
+    ).text == "⏰ Timer set for today, Tue 2 Mar at 10:23 (UTC), in 8 min\n8 min timer"
     assert await waiting(desk) == [("take my pills", "03-02 18:00"), ("8 min timer", "03-02 10:23")]
     assert (await after(ann, minutes=8)).text == "🔔 8 min timer"
 
@@ -28,7 +28,7 @@ async def test_timers_are_named_listed_extended_and_cancelled(ann, desk):
     await ann.say("set a timer for 20 minutes called laundry")
     await after(ann, minutes=4)
     listed = (await ann.say("how long is left on my timers?")).text
-    assert "pasta timer — 6 min" in listed and "cook" not in listed
+    assert "10:25, 6 min left" in listed and "cook" not in listed
     await ann.say("add 5 minutes to the pasta timer")
     await ann.say("cancel the laundry timer")
     assert await waiting(desk) == [("cook pasta", "03-02 18:00"), ("pasta timer", "03-02 10:30")]
@@ -39,7 +39,7 @@ async def test_a_paused_timer_keeps_what_was_left(ann):
     await after(ann, minutes=4)
     await ann.say("pause the timer")
     assert not await after(ann, minutes=30)
-    assert "6 min from now" in (await ann.say("resume the timer")).text
+    assert "in 6 min" in (await ann.say("resume the timer")).text
     assert await after(ann, minutes=6)
 
 

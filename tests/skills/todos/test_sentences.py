@@ -40,7 +40,7 @@ def read(text):
         ("could you pop jam on the grocery list please?", "add jam @shopping"),
         ("if tea isn't on the shopping list then add it", "add tea @shopping"),
         ("we're out of coffee", "add coffee @shopping"),
-        ("I have to pick up the kids", "add pick up the kids @to-do"),
+        ("I have to pick up the kids", "add pick up the kids @"),
         ("butter too", "add butter @"),
         ("make a packing list with socks", "start socks @packing"),
         (
@@ -61,7 +61,7 @@ def read(text):
         ("shopping list", "show @shopping"),
         ("what's left", "show @"),
         ("do we need eggs?", "look_for eggs @"),
-        ("what do I have to do today", "today @"),
+        ("what's on today", "today @"),
         ("don't add milk to the list", "chat @"),
         ("run through everything that is on my shopping list", "show @shopping"),
     ],

@@ -1,0 +1,5 @@
+from bot.core.errors import PocketdeskError
+
+
+class EditError(PocketdeskError):
+    """Why a change was not made."""
