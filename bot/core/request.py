@@ -50,6 +50,8 @@ class Request(BaseModel):
     """Answered at once and in words, so that it can share a reply with others."""
     oblique: ClassVar[bool] = False
     """Its wording may as well be the answer to a question: "buy milk", "check the weather"."""
+    looks: ClassVar[bool] = False
+    """It only shows something, so it needs little certainty."""
     exact: ClassVar[bool] = False
     """A number outside its fields would make its result wrong, so that is no reading."""
     continues: ClassVar[tuple[str, ...]] = ()

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.core.request import Request
+from bot.core.request import UNMARKED, Request
 from bot.core.route import Asked, Layer
 from bot.language.phrasing import backs_out, bare, is_question
 from bot.routing.reading import Reading, Words
@@ -29,7 +29,10 @@ def _answer(words: Words, asked: Asked, reading: Reading) -> Request | None:
         text = bare(text) or text
         # A lone number, some turns later, is likelier about something else.
         fits = len(text) <= _LONGEST_TYPED_ANSWER and (asked.just_now or not text.isdigit())
-    return words.read(asked.kind, {**asked.marks, asked.field: [text]}) if fits else None
+    # "Pop some jam on it" answers "What should I add?" with only the words that are marked.
+    own = next((each.marks for each in reading.requests if each.kind() == asked.kind), {})
+    marks = own if {asked.field, UNMARKED} <= own.keys() else {asked.field: [text]}
+    return words.read(asked.kind, {**asked.marks, **marks}) if fits else None
 
 
 def _is_no_request(text: str, reading: Reading, asked: Asked) -> bool:

@@ -5,10 +5,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bot.core.request import Request
-from bot.core.route import Layer
+from bot.core.route import Context, Layer, Route
 from bot.language.phrasing import without_opening
 from bot.routing.answers import with_answer
+from bot.routing.pull import DRAFT_WORK
 from bot.routing.reading import CHAT, EDIT, REVISE, Reading, Words
+from bot.routing.rules import PHRASES
+from bot.skills.reminders.requests import Remind
 
 if TYPE_CHECKING:
     from bot.routing.tagger import Tagged
@@ -27,7 +30,7 @@ def several(
     unread: list[str] = []
     context = whole.context
     for stretch in stretches:
-        text = without_opening(stretch.text.lstrip(",;.?!& ") + " ").strip()
+        text = without_opening(stretch.text.lstrip(",;.?!&+ ") + " ").strip(" ,;")
         if not text:
             continue
         words = Words(text, context, whole.types)
@@ -39,13 +42,39 @@ def several(
         if part.options or (is_idle and not with_answer(words, part).answers):
             unread.append(text)
         elif part.requests:
-            requests = _joined(requests, part.requests[0], whole.text)
-            turns = context.turns_since_draft + 1
-            context = replace(context, previous=part.route_in(context), turns_since_draft=turns)
+            request = _another(words, stretch.text, requests, part.requests[0])
+            requests = _joined(requests, request, whole.text)
+            context = _after(part.route_in(context), context)
     only_talk = all(request.kind() in (CHAT, REVISE) for request in requests)
     # A rule that holds for all of it also places what was left: "remind me to eat and call Al".
     takes_it_all = len(requests) == 1 and (_carries_words(requests[0]) or whole.by_rule())
     return None if only_talk or takes_it_all else Reading(requests, unread=unread)
+
+
+def _after(route: Route, context: Context) -> Context:
+    """The context that the next request will find."""
+    draft_open = context.draft_open or route is Route.DRAFT_NEW
+    turns = 0 if route in DRAFT_WORK else context.turns_since_draft + 1
+    seconds = context.seconds_since_draft if turns else 0
+    return replace(
+        context,
+        previous=route,
+        draft_open=draft_open,
+        turns_since_draft=turns,
+        seconds_since_draft=seconds,
+    )
+
+
+def _another(words: Words, said: str, requests: Sequence[Request], new: Request) -> Request:
+    """A mere time after "alarm at 8" is a second one like it, unless it is a correction."""
+    last = requests[-1] if requests else None
+    is_a_time = "when" in new.marks and "which" not in new.marks and not getattr(new, "about", "")
+    follows = type(new) is type(last) or "when" in new.continues
+    if not (isinstance(last, Remind) and is_a_time and follows):
+        return new
+    marks = {"about": [last.about], "when": new.marks["when"]}
+    is_correction = PHRASES.find("reminders.corrects", said)
+    return new if is_correction else last.read(words.text, marks, words.context.today)
 
 
 def _carries_words(request: Request) -> bool:

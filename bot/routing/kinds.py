@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from bot.core.route import Route
-from bot.language.phrasing import in_another_script, is_question, tidy
-from bot.routing.pull import Pull, pull_of
+from bot.language.phrasing import bare, in_another_script, is_question, tidy
+from bot.routing.pull import DRAFT_WORK, Pull, pull_of
 from bot.routing.reading import CHAT, EDIT, REVISE, Words
 from bot.routing.rules import PHRASES
 
@@ -50,6 +50,7 @@ _BY_PULL = {Pull.NONE: 0.15, Pull.FADED: 0.15, Pull.NEAR: 0.6, Pull.FOCUS: 2.0}
 _SAME_SKILL_AGAIN = 2.0
 _EXPECTED_FOLLOW_UP = 6.0
 _STRAY_FOLLOW_UP = 0.4
+_MERE_QUESTION = 0.05
 
 
 def is_foreign(chances: Mapping[str, float], text: str) -> bool:
@@ -62,11 +63,14 @@ def shares(chances: Mapping[str, float], words: Words) -> dict[str, float]:
     weights: dict[str, float] = defaultdict(float)
     # A search sends the words off this machine, so a plain question is never one.
     may_search = PHRASES.find("points_to_the_web", tidy(text))
+    only_asks = PHRASES.start("only_asks", bare(tidy(text)) + "?" * ("?" in text))
     for kind, chance in chances.items():
         name, weight = _meaning(kind if may_search or kind != "search" else CHAT, words)
         fits = name in (CHAT, *_ON_THE_DRAFT) and (kind != "question" or is_question(text))
         if context.replying_to_draft and not fits:  # an order given to a draft is for the draft
             name = EDIT
+        if only_asks and words.types[name].route in DRAFT_WORK:
+            weight *= _MERE_QUESTION
         weights[name] += chance * weight
     total = sum(weights.values())
     return {name: weights[name] / total for name in sorted(weights, key=lambda n: -weights[n])}

@@ -18,6 +18,7 @@ WORD = re.compile(r"\d+(?:[.,:/]\d+)*\w*|\w+(?:['’]\w+)*|\S")
 # A long message is known by its two ends.
 _FIRST_WORDS, _LAST_WORDS = 64, 16
 _MOST_TOKENS_IN_A_WORD = 5
+_JOINTS = ("and", "then", "also", "and then", "and also")  # never a field by themselves
 _WORD_OPENS = 6  # a token of its own before punctuation
 
 Floats = NDArray[np.float32]
@@ -52,6 +53,11 @@ class Tagged:
                 starts.append(at)
         return [self._slice(slice(*ends)) for ends in pairwise([*starts, len(self.spans)])]
 
+    def halves(self) -> list["Tagged"]:
+        """Cut where a second request is likeliest to begin, however unlikely that is."""
+        at = 2 + int(self.opens[2:-1].argmax()) if len(self.spans) > 3 else 0
+        return [self._slice(slice(at)), self._slice(slice(at, None))] if at else []
+
     def kinds(self) -> dict[str, float]:
         chances = _softmax(self.kind_scores.mean(axis=0)).tolist()
         return dict(zip(self.kind_names, chances, strict=True))
@@ -64,7 +70,8 @@ class Tagged:
         for field, run in groupby(zip(best, self.spans, strict=True), key=lambda pair: pair[0]):
             spans = [span for _, span in run]
             if stretch := self.message[spans[0][0] : spans[-1][1]].strip(" ,;"):
-                marks.setdefault(self.field_names[field], []).append(stretch)
+                name = UNMARKED if stretch.lower() in _JOINTS else self.field_names[field]
+                marks.setdefault(name, []).append(stretch)
         return marks
 
     def _slice(self, words: slice) -> "Tagged":

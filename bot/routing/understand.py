@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from bot.core.message import Part
 from bot.core.request import Request
 from bot.core.route import Context, Entrance, Layer, Route
+from bot.language.phrasing import without_opening
 from bot.model.encoder import Encoder
 from bot.routing.answers import with_answer
 from bot.routing.corrections import repeated, resembling
@@ -43,7 +44,8 @@ class Reader:
         words = Words(text, context, self._types)
         request = words.read(part.kind, part.marks)
         reading = Reading([request], Layer(part.by)) if request else Reading(unread=[text])
-        return _in_context(words, reading)
+        is_settled = request and request.quick and "when" not in request.continues
+        return reading if is_settled else _in_context(words, reading)
 
     def understand_as(self, route: Route, text: str, context: Context) -> Reading:
         """The message read again, after a correction or a button has settled its route."""
@@ -61,8 +63,23 @@ class Reader:
     def _cut(self, words: Words) -> Reading | None:
         if not PHRASES.find("joint", words.text) and words.by_rule():
             return None
-        stretches = tagged.cut() if (tagged := self._tag(words)) else []
+        if not (tagged := self._tag(words)):
+            return None
+        stretches = [each for part in tagged.cut() for each in self._closer(words, part, tagged)]
         return several(words, stretches, self._one) if stretches[1:] else None
+
+    def _closer(self, whole: Words, stretch: "Tagged", tagged: "Tagged") -> list["Tagged"]:
+        """A second look at a stretch that may still hold two requests."""
+        words = replace(whole, text=stretch.text.lstrip(",;. "))
+        if not PHRASES.find("joint", without_opening(words.text)):
+            return [stretch]
+        if stretch.text != tagged.text and len(alone := self._tagger.tag(words.text).cut()) > 1:
+            return alone
+        if self._one(words, stretch).unread:
+            readings = [self._one(replace(words, text=h.text), h) for h in stretch.halves()]
+            if readings and all(r.requests and not (r.unread or r.is_talk) for r in readings):
+                return stretch.halves()
+        return [stretch]
 
     def _one(self, words: Words, tagged: "Tagged | None" = None) -> Reading:
         if reading := words.by_rule():

@@ -31,7 +31,7 @@ def weigh_on(route: Route, words: Words, tagged: "Tagged") -> Reading | None:
     here = replace(words.context, previous=route, draft_open=route is Route.DRAFT_SHARE)
     for kind, share in kinds.shares(tagged.kinds(), replace(words, context=here)).items():
         if words.types[kind].route is route and share >= _WORTH_OFFERING:
-            return found if (found := _marked(kind, words, tagged)).requests else None
+            return None if (found := _marked(kind, words, tagged)).unread else found
     return None
 
 
@@ -44,9 +44,16 @@ def _likeliest(words: Words, tagged: "Tagged", chances: Mapping[str, float]) -> 
         talk = words.taken_as(best if best == REVISE else CHAT)
         strays = (_marked(kind, words, tagged) for kind in kinds.strays(chances, words))
         return replace(talk, hunches=[as_hunch(r) for each in strays for r in each.requests])
-    of_route = sum(share for kind, share in shares.items() if words.types[kind].route is route)
+    alike = [
+        kind
+        for kind, each in words.types.items()
+        if each.route is route or (each.looks and words.types[best].looks)
+    ]
     faded = best == EDIT and pull_of(words.context) is Pull.FADED
-    sure = of_route >= _SURE_OF_THE_ROUTE and shares[best] >= _SURE_OF_THE_KIND
+    sure = (
+        shares[best] >= _SURE_OF_THE_KIND
+        and sum(shares.get(k, 0) for k in alike) >= _SURE_OF_THE_ROUTE
+    )
     if route is Route.CHAT or (sure and (not faded or PHRASES.find("names_the_page", words.text))):
         return _marked(best, words, tagged)
     rivals = [words.types[kind].route for kind in others[:2] if shares[kind] >= _WORTH_OFFERING]

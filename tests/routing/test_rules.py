@@ -59,13 +59,13 @@ def test_no_rule_takes_an_example_for_another_route():
     examples = Examples(random.Random(0))
     routes = {each.kind(): each.route for skill in SKILLS for each in skill.requests}
     wrong = []
-    for kind in set(examples.kinds) - {"foreign", "bare", "cannot", *FRAGMENTS}:
+    for kind in sorted(set(examples.kinds) - {"foreign", "bare", "cannot", *FRAGMENTS}):
         for line in examples.lines[kind]:
             text = examples.plain(line)
             taken, by = decided(text, Context(True, Route.CHAT, 2), False)
             if by == "rule" and taken is not routes.get(kind, Route.CHAT):
                 wrong.append((text, taken))
-    assert wrong == []
+    assert not wrong, wrong
 
 
 def test_undo_belongs_to_what_was_done_last():

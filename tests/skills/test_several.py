@@ -140,3 +140,18 @@ async def test_the_ingredients_are_those_of_the_last_answer(ann, desk, ollama):
 async def test_it_is_what_was_just_stored(ann, desk):
     await ann.say("put stamps on my shopping list and remind me about it at 5pm")
     assert await waiting(desk) == [("stamps", "03-02 17:00")]
+
+
+@pytest.mark.parametrize(
+    ("text", "reminders"),
+    [
+        ("two alarms please, 6:30 and 6:45", [("", "03-03 06:30"), ("", "03-03 06:45")]),
+        (
+            "remind me at 5 to stretch and at 7",
+            [("stretch", "03-02 17:00"), ("stretch", "03-02 19:00")],
+        ),
+    ],
+)
+async def test_a_second_time_is_a_second_reminder(ann, desk, text, reminders):
+    await ann.say(text)
+    assert await waiting(desk) == reminders

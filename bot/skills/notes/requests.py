@@ -33,6 +33,8 @@ class SaveNote(_NoteRequest):
 
 
 class FindNotes(_NoteRequest):
+    looks = True
+
     about: str = ""
 
 

@@ -2,12 +2,12 @@
 
 import re
 from datetime import date, datetime, time, timedelta
-from typing import Annotated
+from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import counted, excerpt
-from bot.core.request import Parse, Request
+from bot.core.request import Marks, Parse, Request
 from bot.core.route import Route
 from bot.language.times.when import CLOCK_FIELDS, DAY_FIELDS, When
 from bot.language.times.zones import region_in, similar_zones, zone_label, zones_across
@@ -23,6 +23,7 @@ _OWN = re.compile(
     r"(?i)(?:(?:over |right )?here|me|mine|home|where i am|(?:my|our|local|my local|my own)"
     r"(?: time)?(?: ?zone| place| location| area| city)?)?"
 )
+_ELSEWHERE = re.compile(r"(?i)\bin (?!(?:the|my|this|here|an?)\b)([^\W\d][\w ]*)")
 _WHERE = "Which place? A city, a country or a time zone will do."
 
 
@@ -39,6 +40,13 @@ def _clock(text: str, today: date) -> str | None:
 class TellTime(Request):
     route = Route.CHAT
     place: str = ""
+
+    @classmethod
+    def read(cls, words: str, marks: Marks, today: date) -> Self | None:
+        """The time here is no answer to a question about a place that was left unmarked."""
+        if "place" not in marks and (elsewhere := _ELSEWHERE.search(words[-_LONGEST_NAME:])):
+            marks = {"place": [elsewhere[1]]}
+        return super().read(words, marks, today)
 
 
 class TellZone(Request):

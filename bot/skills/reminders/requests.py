@@ -38,6 +38,8 @@ class Remind(ReminderRequest):
         if not PHRASES.find("asks", " ".join(marks.get(UNMARKED, ["remind"]))):
             marks = {}  # nothing in it is a way to ask, so all of it is what was asked
         about, when = (" ".join(marks.get(name, ())) for name in ("about", "when"))
+        if not any(map(str.isalpha, about)):  # a lone number is no subject
+            about, when = "", f"{when} {about}".strip()
         when, rest = when.removeprefix("to "), []
         for stretch in marks.get(UNMARKED, ()):  # a time that was not marked is a time all the same
             spans = find_time(stretch, today).spans
@@ -56,7 +58,7 @@ class Remind(ReminderRequest):
             about=subject or ("wake up" if PHRASES.find("wakes", words) else ""),
             when=tuple(fields.hinted(each, hint) for each in times),
             guesses=guesses,
-            anchored=text != said,
+            anchored=text != said or [set(each.said) for each in times] == [{"shift"}],
         )
 
 
@@ -71,6 +73,7 @@ class StartTimer(ReminderRequest):
 
 class ShowReminders(ReminderRequest):
     continues = ("pick",)
+    looks = True
 
     which: Annotated[Which, Parse(fields.read_which)] = Which()
     about: str = ""
@@ -79,6 +82,7 @@ class ShowReminders(ReminderRequest):
 
 class ShowDay(Request):
     route = Route.TODO
+    looks = True
 
     when: Day = When()
 

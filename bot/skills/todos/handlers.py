@@ -5,10 +5,11 @@ from dataclasses import replace
 from bot.core.errors import NotAllowedError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, counted, excerpt
+from bot.core.request import Request
 from bot.core.route import Route
 from bot.language.naming import read_target
 from bot.language.phrasing import bare, is_question
-from bot.skills.asking import ask_for
+from bot.skills.asking import ask_for, expect
 from bot.skills.everyday.turns import check_length, decline
 from bot.skills.outcome import Outcome, say
 from bot.skills.todos import requests, views
@@ -37,7 +38,12 @@ async def add(turn: Turn, request: requests.AddItems) -> Outcome | None:
         if not request.list_name:
             question = "What is it for? Say, for one, “packing”."
             return await ask_for(turn, request, "list_name", question)
+        if not items:
+            more = requests.AddItems(marks={"list_name": [request.list_name]})
+            await expect(turn, more, "items", stays_open=False)
     elif not items:
+        if not (request.items or PHRASES.find("asks_to_add", request.words)):
+            return await offer(turn, request)
         return await ask_for(turn, request, "items", "What should I add?")
     return await Errand(turn, shelf, request.model_copy(update={"items": items})).run()
 
@@ -59,6 +65,8 @@ async def change(turn: Turn, request: requests.ListRequest) -> Outcome | None:
         said_so = request.list_name or PHRASES.find("about_a_list", request.words)
         if request.hunch or not (said_so or on_topic or not request.which.words):
             return None
+    if request.marks.get("list_name") == [request.words] and not errand.shelf.named(errand.name):
+        return None  # it came after "Which list?", and is no list's name
     return await errand.run()
 
 
@@ -90,7 +98,7 @@ async def show(turn: Turn, request: requests.ListRequest) -> Outcome:
     return await views.show(turn, EVERY_LIST, f"{empty} Here is what you do have.")
 
 
-async def offer(turn: Turn, request: requests.MaybeItem) -> Outcome:
+async def offer(turn: Turn, request: Request) -> Outcome:
     shelf, words = await Shelf.of(turn), bare(request.words)
     current = shelf.named(turn.recall(views.CURRENT, just_now=True))
     if current and not shelf.on(current.id) and not is_question(request.words):

@@ -49,7 +49,9 @@ class MaybeItem(Request):
 
 
 class ShowList(ListRequest):
-    pass
+    looks = True
+
+    list_name: Annotated[str, Parse(lambda names: one_name(names) or "", joint="\0")] = ""
 
 
 class ShowLists(ShowList):
@@ -69,7 +71,7 @@ class ItemRequest(ListRequest):
 
 
 class CheckList(ItemRequest):
-    pass
+    looks = True
 
 
 class RemoveItems(ItemRequest):

@@ -30,7 +30,7 @@ GYM = Which(words="gym")
         ("i don't want to forget the cake", r.Remind(about="the cake")),
         ("cancel 2 and 3", r.CancelReminder(which=Which((2, 3)))),
         ("delete all reminders", r.CancelReminder(which=Which(everything=True))),
-        ("stop reminding me about the gym", r.CancelReminder(which=GYM)),
+        ("stop reminding me about the gym", r.CancelReminder(which=Which(words="the gym"))),
         ("don't remind me about bins anymore", r.CancelReminder(which=Which(words="bins"))),
         ("done with 2", r.FinishReminder(which=Which((2,)))),
         ("move reminder 5 to 6pm", r.MoveReminder(which=Which((5,)), when=SIX_PM)),
