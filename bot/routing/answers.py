@@ -25,13 +25,14 @@ def _answer(words: Words, asked: Asked, reading: Reading) -> Request | None:
         return words.read("never_mind", {"say": [asked.never_mind]})
     if words.types[asked.kind].parsers()[asked.field].free:
         fits = _is_no_request(text, reading, asked) and not is_question(text)
+        # "Pop some jam on it" answers "What should I add?" with only the words that are marked.
+        own = next((each.marks for each in reading.requests if each.kind() == asked.kind), {})
+        marks = own if {asked.field, UNMARKED} <= own.keys() else {asked.field: [text]}
     else:
         text = bare(text) or text
+        marks = {asked.field: [text]}
         # A lone number, some turns later, is likelier about something else.
         fits = len(text) <= _LONGEST_TYPED_ANSWER and (asked.just_now or not text.isdigit())
-    # "Pop some jam on it" answers "What should I add?" with only the words that are marked.
-    own = next((each.marks for each in reading.requests if each.kind() == asked.kind), {})
-    marks = own if {asked.field, UNMARKED} <= own.keys() else {asked.field: [text]}
     return words.read(asked.kind, {**asked.marks, **marks}) if fits else None
 
 

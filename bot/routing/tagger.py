@@ -19,6 +19,7 @@ WORD = re.compile(r"\d+(?:[.,:/]\d+)*\w*|\w+(?:['’]\w+)*|\S")
 _FIRST_WORDS, _LAST_WORDS = 64, 16
 _MOST_TOKENS_IN_A_WORD = 5
 _JOINTS = ("and", "then", "also", "and then", "and also")  # never a field by themselves
+_WHERE_THE_KIND_TURNS = 2.5  # added to the log odds that a request begins
 _WORD_OPENS = 6  # a token of its own before punctuation
 
 Floats = NDArray[np.float32]
@@ -47,8 +48,9 @@ class Tagged:
 
     def cut(self) -> list["Tagged"]:
         """One stretch for each request."""
-        starts = [0]
-        for at in np.flatnonzero(self.opens > 0).tolist():
+        starts, kinds = [0], self.kind_scores.argmax(axis=1)
+        turns = (kinds != np.roll(kinds, 1)) & (kinds == np.roll(kinds, -1))
+        for at in np.flatnonzero(self.opens + _WHERE_THE_KIND_TURNS * turns > 0).tolist():
             if at > starts[-1] + (len(starts) > 1):  # a joining word alone is no request
                 starts.append(at)
         return [self._slice(slice(*ends)) for ends in pairwise([*starts, len(self.spans)])]
