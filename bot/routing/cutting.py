@@ -1,11 +1,12 @@
-"""Reads each stretch of a message that the tagger has cut, and names those it cannot place."""
+"""Cuts a message into its requests, reads each, and names what it cannot place."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from bot.core.request import Request
+from bot.core.request import UNMARKED, Request
 from bot.core.route import Context, Layer, Route
+from bot.language.phrasebook import pattern
 from bot.language.phrasing import without_opening
 from bot.routing.answers import with_answer
 from bot.routing.pull import DRAFT_WORK
@@ -18,37 +19,100 @@ if TYPE_CHECKING:
 
 # Talk that deserves the model's answer even beside a request.
 _ANSWERABLE = ("question", "draft_talk", "reword", "search")
+_MOST_JOINTS, _LONGEST_LOOKED_AT_TWICE = 4, 200
 # The second, right after the first, only adds to it.
 _GOES_ON = (("new_page", EDIT), (CHAT, REVISE))
 
 
-def several(
-    whole: Words, stretches: Sequence["Tagged"], read: Callable[[Words, "Tagged"], Reading]
-) -> Reading | None:
-    """None if the message is one request after all."""
-    requests: list[Request] = []
-    unread: list[str] = []
-    context = whole.context
-    for stretch in stretches:
-        text = without_opening(stretch.text.lstrip(",;.?!&+ ") + " ").strip(" ,;")
-        if not text:
-            continue
-        words = Words(text, context, whole.types)
-        part = read(words, stretch)
-        unread += part.unread
-        if part.is_talk and part.by is Layer.RULE:  # thanks need no answer
-            continue
-        is_idle = part.is_talk and part.kind not in _ANSWERABLE
-        if part.options or (is_idle and not with_answer(words, part).answers):
-            unread.append(text)
-        elif part.requests:
-            request = _another(words, stretch.text, requests, part.requests[0])
-            requests = _joined(requests, request, whole.text)
-            context = _after(part.route_in(context), context)
-    only_talk = all(request.kind() in (CHAT, REVISE) for request in requests)
-    # A rule that holds for all of it also places what was left: "remind me to eat and call Al".
-    takes_it_all = len(requests) == 1 and (_carries_words(requests[0]) or whole.by_rule())
-    return None if only_talk or takes_it_all else Reading(requests, unread=unread)
+@dataclass(frozen=True)
+class Cutter:
+    """Its readings are None where the message is one request after all."""
+
+    whole: Words
+    tag: Callable[[str], "Tagged"]
+    read: Callable[[Words, "Tagged"], Reading]
+
+    def cut(self, tagged: "Tagged") -> Reading | None:
+        return self._several([each for part in tagged.cut() for each in self._closer(part, tagged)])
+
+    def before_a_reminder(self) -> Reading | None:
+        """A note or a command is never cut, except from a "remind me" that ends the message."""
+        tail = PHRASES.find("then_a_reminder", self.whole.text)
+        halves = (self.whole.text[: tail.start()], tail[0]) if tail and tail.start() else ()
+        return self._several([self.tag(half) for half in halves])
+
+    def _closer(self, stretch: "Tagged", tagged: "Tagged") -> list["Tagged"]:
+        """A second look at a stretch that may still hold two requests."""
+        text = _own_words(stretch.text)
+        joints = list(pattern(PHRASES.source("between_requests")).finditer(text))
+        if not 0 < len(joints) <= _MOST_JOINTS or len(text) > _LONGEST_LOOKED_AT_TWICE:
+            return [stretch]
+        if stretch.text != tagged.text and len(alone := self.tag(text).cut()) > 1:
+            return alone
+        reading = self._read(text, stretch)
+        rest = [words for each in reading.requests for words in each.marks.get(UNMARKED, ())]
+        for joint in joints:
+            head, tail = text[: joint.start()], _own_words(text[joint.end() :])
+            unplaced = reading.unread or any(words.endswith(tail) for words in rest)
+            certain = joint["word"] and replace(self.whole, text=tail).by_rule()
+            if not (head.strip() and tail and (unplaced or certain)):
+                continue
+            # Read beside the head, a tail with no verb of its own gets the head's.
+            if reading.unread and self._stand_alone(*stretch.halves(tail)):
+                return stretch.halves(tail)
+            if self._stand_alone(self.tag(head), self.tag(tail)):
+                return [self.tag(head), self.tag(tail)]
+        return [stretch]
+
+    def _stand_alone(self, head: "Tagged", tail: "Tagged") -> bool:
+        first, last = (self._read(_own_words(each.text), each) for each in (head, tail))
+        is_whole = any(r.quick and not r.points_back and _says_what(r) for r in last.requests)
+        return (
+            is_whole
+            and bool(first.requests)
+            and not (first.unread or last.unread or _is_idle(first))
+        )
+
+    def _read(self, text: str, stretch: "Tagged") -> Reading:
+        return self.read(replace(self.whole, text=text), stretch)
+
+    def _several(self, stretches: Sequence["Tagged"]) -> Reading | None:
+        if len(stretches) < 2:
+            return None
+        requests: list[Request] = []
+        unread: list[str] = []
+        context = self.whole.context
+        for stretch in (each for each in stretches if _own_words(each.text)):
+            words = Words(_own_words(stretch.text), context, self.whole.types)
+            part = self.read(words, stretch)
+            unread += part.unread
+            if part.is_talk and part.by is Layer.RULE:  # thanks need no answer
+                continue
+            if part.options or (_is_idle(part) and not with_answer(words, part).answers):
+                unread.append(words.text)
+            elif part.requests:
+                request = _another(words, stretch.text, requests, part.requests[0])
+                requests = _joined(requests, request, self.whole.text)
+                context = _after(part.route_in(context), context)
+        only_talk = all(request.kind() in (CHAT, REVISE) for request in requests)
+        # A rule that holds for all of it also places what was left: "remind me to eat and call Al".
+        takes_it_all = len(requests) == 1 and (_carries_words(requests[0]) or self.whole.by_rule())
+        return None if only_talk or takes_it_all else Reading(requests, unread=unread)
+
+
+def _own_words(stretch: str) -> str:
+    return without_opening(stretch.lstrip(",;.?!&+ \n") + " ").strip(" ,;")
+
+
+def _is_idle(part: Reading) -> bool:
+    return part.is_talk and part.kind not in _ANSWERABLE
+
+
+def _says_what(request: Request) -> bool:
+    """Unlike the "update my list" that only rounds off a request."""
+    return (
+        not request.marks or bool(request.marks.keys() - {UNMARKED, "list_name"}) or request.looks
+    )
 
 
 def _after(route: Route, context: Context) -> Context:

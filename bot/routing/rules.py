@@ -10,13 +10,13 @@ from typing import Literal
 from bot.core.request import Marks
 from bot.core.route import Context
 from bot.language.phrasebook import Phrasebook, pattern
-from bot.language.phrasing import bare, spoken, tidy, without_opening
+from bot.language.phrasing import bare, single_spaced, spoken, tidy, without_opening
 from bot.routing.pull import Pull, pull_of
 
 PHRASES = Phrasebook(__package__)
 _LONGEST_WITH_FIELDS = 1000
 _FORMS: dict[str, Callable[[str], str]] = {
-    "bare": bare,
+    "bare": lambda text: bare(single_spaced(text)),
     "opened": lambda text: without_opening(text).rstrip(),
     "polite": str.strip,
     "spoken": spoken,

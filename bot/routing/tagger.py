@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, pairwise, takewhile
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bot.core.request import UNMARKED, Marks
+from bot.language.times.words import NUMBERS
 from bot.model.encoder import Encoder
 
 WEIGHTS = Path(__file__).with_name("tagger.npz")
@@ -18,8 +19,9 @@ WORD = re.compile(r"\d+(?:[.,:/]\d+)*\w*|\w+(?:['’]\w+)*|\S")
 # A long message is known by its two ends.
 _FIRST_WORDS, _LAST_WORDS = 64, 16
 _MOST_TOKENS_IN_A_WORD = 5
-_JOINTS = ("and", "then", "also", "and then", "and also")  # never a field by themselves
+_JOINTS = (",", ".", ";", "and", "then", "also")
 _WHERE_THE_KIND_TURNS = 2.5  # added to the log odds that a request begins
+_COUNTED = ("length", "amount", "sum", "items")
 _WORD_OPENS = 6  # a token of its own before punctuation
 
 Floats = NDArray[np.float32]
@@ -55,10 +57,10 @@ class Tagged:
                 starts.append(at)
         return [self._slice(slice(*ends)) for ends in pairwise([*starts, len(self.spans)])]
 
-    def halves(self) -> list["Tagged"]:
-        """Cut where a second request is likeliest to begin, however unlikely that is."""
-        at = 2 + int(self.opens[2:-1].argmax()) if len(self.spans) > 3 else 0
-        return [self._slice(slice(at)), self._slice(slice(at, None))] if at else []
+    def halves(self, tail: str) -> list["Tagged"]:
+        """Cut before these, its last words."""
+        at = sum(start < self.spans[0][0] + self.text.rfind(tail) for start, _ in self.spans)
+        return [self._slice(slice(at)), self._slice(slice(at, None))]
 
     def kinds(self) -> dict[str, float]:
         chances = _softmax(self.kind_scores.mean(axis=0)).tolist()
@@ -68,12 +70,18 @@ class Tagged:
         """The words of each of these fields, and under UNMARKED the rest."""
         usable = [name in fields or name == UNMARKED for name in self.field_names]
         best = np.where(usable, self.field_scores, -np.inf).argmax(axis=1).tolist()
+        words = [self.message[start:end].lower() for start, end in self.spans]
+        for at, word in reversed(list(enumerate(words[:-1]))):
+            is_number = (word.isdigit() or word in NUMBERS) and word != "one"
+            if is_number and not best[at] and self.field_names[best[at + 1]] in _COUNTED:
+                best[at] = best[at + 1]  # "25 minutes" is never just "minutes"
+        joining = len(list(takewhile(_JOINTS.__contains__, words)))
+        best[:joining] = [0] * joining
         marks: dict[str, list[str]] = {}
         for field, run in groupby(zip(best, self.spans, strict=True), key=lambda pair: pair[0]):
             spans = [span for _, span in run]
             if stretch := self.message[spans[0][0] : spans[-1][1]].strip(" ,;"):
-                name = UNMARKED if stretch.lower() in _JOINTS else self.field_names[field]
-                marks.setdefault(name, []).append(stretch)
+                marks.setdefault(self.field_names[field], []).append(stretch)
         return marks
 
     def _slice(self, words: slice) -> "Tagged":

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING
 from bot.core.message import Part
 from bot.core.request import Request
 from bot.core.route import Context, Entrance, Layer, Route
-from bot.language.phrasing import without_opening
 from bot.model.encoder import Encoder
 from bot.routing.answers import with_answer
 from bot.routing.corrections import repeated, resembling
-from bot.routing.cutting import several
+from bot.routing.cutting import Cutter
 from bot.routing.kinds import USUAL
 from bot.routing.reading import CHAT, EDIT, Reading, Words
 from bot.routing.rules import PHRASES
@@ -32,6 +31,9 @@ class Reader:
         if route := repeated(text, context):
             reading = self._on_route(route, words, Layer.CORRECTION)
         elif ruled := words.by_rule(lambda rule: rule.whole):
+            cutter = Cutter(words, self._tagger.tag, self._one) if self._encoder.ready else None
+            if cutter and (with_reminder := cutter.before_a_reminder()):
+                return with_reminder
             reading = ruled
         elif cut := self._cut(words):
             return with_answer(words, replace(cut, hunches=words.hunches(lambda rule: rule.whole)))
@@ -63,23 +65,8 @@ class Reader:
     def _cut(self, words: Words) -> Reading | None:
         if not PHRASES.find("joint", words.text) and words.by_rule():
             return None
-        if not (tagged := self._tag(words)):
-            return None
-        stretches = [each for part in tagged.cut() for each in self._closer(words, part, tagged)]
-        return several(words, stretches, self._one) if stretches[1:] else None
-
-    def _closer(self, whole: Words, stretch: "Tagged", tagged: "Tagged") -> list["Tagged"]:
-        """A second look at a stretch that may still hold two requests."""
-        words = replace(whole, text=stretch.text.lstrip(",;. "))
-        if not PHRASES.find("joint", without_opening(words.text)):
-            return [stretch]
-        if stretch.text != tagged.text and len(alone := self._tagger.tag(words.text).cut()) > 1:
-            return alone
-        if self._one(words, stretch).unread:
-            readings = [self._one(replace(words, text=h.text), h) for h in stretch.halves()]
-            if readings and all(r.requests and not (r.unread or r.is_talk) for r in readings):
-                return stretch.halves()
-        return [stretch]
+        tagged = self._tag(words)
+        return Cutter(words, self._tagger.tag, self._one).cut(tagged) if tagged else None
 
     def _one(self, words: Words, tagged: "Tagged | None" = None) -> Reading:
         if reading := words.by_rule():

@@ -72,7 +72,8 @@ def _marked(kind: str, words: Words, tagged: "Tagged") -> Reading:
         and tagged.text.rstrip(" ,;").endswith(rest[-1])
     ):
         unread += [order[0]] if (order := PHRASES.find("further_order", rest[-1])) else []
-    if not request or (unread and request.exact):
+    doubtful = unread or PHRASES.find("quantity", " ".join(rest))
+    if not request or (doubtful and request.exact):
         return Reading(unread=[words.text])
     return Reading([request], unread=unread)
 

@@ -155,3 +155,23 @@ async def test_it_is_what_was_just_stored(ann, desk):
 async def test_a_second_time_is_a_second_reminder(ann, desk, text, reminders):
     await ann.say(text)
     assert await waiting(desk) == reminders
+
+
+@pytest.mark.parametrize(
+    ("text", "results"),
+    [
+        ("2+2 and 3+3", ["= 4", "= 6"]),
+        ("how much is 15% of 240 and split 96 between 4", ["36", "24"]),
+    ],
+)
+async def test_two_sums_are_not_one(ann, text, results):
+    seen = await ann.say(text)
+    assert all(result in seen.text for result in results)
+
+
+async def test_a_note_is_cut_only_from_a_reminder_at_its_end(ann, desk):
+    await ann.say("todo: stamps")
+    await ann.say("note: eggs. clear my to-do list and remind me at 7pm to stir")
+    assert await note_texts(desk) == ["eggs. clear my to-do list"]
+    assert await lists(desk) == {"to-do": ["stamps"]}
+    assert await waiting(desk) == [("stir", "03-02 19:00")]

@@ -40,7 +40,8 @@ class Remind(ReminderRequest):
         about, when = (" ".join(marks.get(name, ())) for name in ("about", "when"))
         if not any(map(str.isalpha, about)):  # a lone number is no subject
             about, when = "", f"{when} {about}".strip()
-        when, rest = when.removeprefix("to "), []
+        # The marks are kept so that they read the same way again.
+        when, rest = when.removeprefix("to "), ["remind me"]
         for stretch in marks.get(UNMARKED, ()):  # a time that was not marked is a time all the same
             spans = find_time(stretch, today).spans
             when = " ".join([when, *(stretch[start:end] for start, end in spans)]).strip()
@@ -51,10 +52,11 @@ class Remind(ReminderRequest):
         subject, times, guesses = fields.subject_and_times(text, today)
         if when and not (times or guesses):
             subject = f"{about} ({when})" if about else ""
+        given = {name: [said] for name, said in (("about", about), ("when", when)) if said}
         hint = f"{subject} {words} {cls.sort}"
         return cls(
             words=words,
-            marks={**marks, UNMARKED: rest} if marks else {},
+            marks={**given, UNMARKED: rest} if marks else {},
             about=subject or ("wake up" if PHRASES.find("wakes", words) else ""),
             when=tuple(fields.hinted(each, hint) for each in times),
             guesses=guesses,
@@ -67,6 +69,8 @@ class SetAlarm(Remind):
 
 
 class StartTimer(ReminderRequest):
+    exact = True
+
     length: Length = None
     about: str = ""
 

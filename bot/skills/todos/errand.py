@@ -230,7 +230,9 @@ class Errand:
         elif target.numbers:
             found = self._by_number(target, seen, scope)
         else:
-            touched = self.turn.recall(_LAST_TOUCHED, just_now=True) or []
+            # With no word for the item, words that the tagger passed over may be naming another.
+            is_meant = request.points_back or "which" in request.marks or not request.marks
+            touched = (is_meant and self.turn.recall(_LAST_TOUCHED, just_now=True)) or []
             found = [item for item in scope if item.id in touched]
         if not found:
             if scope:

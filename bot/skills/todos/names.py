@@ -27,7 +27,9 @@ def canonical(name: str, known: Collection[str] = ()) -> str:
 
 def one_name(names: str) -> str | None:
     """Two different lists are two requests, which were not told apart."""
-    found = set(map(canonical, names.split("\0"))) - {""}
+    said = names.split("\0")
+    outright = [name for name in said if name.lower().removeprefix("to ") not in ("do", "buy")]
+    found = set(map(canonical, outright or said)) - {""}
     return None if len(found) > 1 else next(iter(found), "")
 
 
