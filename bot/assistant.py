@@ -132,6 +132,8 @@ class Assistant:
             unread = several.not_followed(reading.unread)
             return say(unread, [model_button(turn)], status=Status.REFUSED)
         if (requests[1:] or reading.unread) and by is not Entrance.CHOICE:
+            if reading.settles:
+                await turn.remember(reading.settles.key, None)
             return await several.split(turn, requests, reading.unread, by)
         return await self._do(turn, requests[0], by) or await self.dispatch(turn, Route.CHAT)
 

@@ -16,7 +16,9 @@ Marks = Mapping[str, Sequence[str]]
 """For each field, the stretches of the message that give it."""
 UNMARKED = ""
 """Where the tagger's marks keep the rest of the words."""
-_POINTS_BACK = re.compile(r"\b(?:it|that|this|them|those|these|the (?:answer|ingredients))\b", re.I)
+_POINTS_BACK = re.compile(
+    r"(?i)\b(?:it|(?<!note )(?<!remember )that|this|them|those|these|the (?:answer|ingredients))\b"
+)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Cuts a message into its requests, reads each, and names what it cannot place."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING
 from bot.core.request import UNMARKED, Request
 from bot.core.route import Context, Layer, Route
 from bot.language.phrasebook import pattern
-from bot.language.phrasing import without_opening
+from bot.language.phrasing import keywords, without_opening
 from bot.routing.answers import with_answer
 from bot.routing.pull import DRAFT_WORK
 from bot.routing.reading import CHAT, EDIT, REVISE, Reading, Words
@@ -20,6 +21,21 @@ if TYPE_CHECKING:
 # Talk that deserves the model's answer even beside a request.
 _ANSWERABLE = ("question", "draft_talk", "reword", "search")
 _MOST_JOINTS, _LONGEST_LOOKED_AT_TWICE = 4, 200
+_MOST_BREAKS, _PEELED = 8, 400  # looked at, from the end of a message
+_ONE_QUESTION = 0.9
+_ONLY_ADD = (
+    "save_note",
+    "add_items",
+    "add_purchase",
+    "remind",
+    "set_alarm",
+    "start_timer",
+    "calculate",
+    "convert",
+    "tell_time",
+    "flip_coin",
+    "roll_dice",
+)
 # The second, right after the first, only adds to it.
 _GOES_ON = (("new_page", EDIT), (CHAT, REVISE))
 
@@ -32,14 +48,65 @@ class Cutter:
     tag: Callable[[str], "Tagged"]
     read: Callable[[Words, "Tagged"], Reading]
 
-    def cut(self, tagged: "Tagged") -> Reading | None:
-        return self._several([each for part in tagged.cut() for each in self._closer(part, tagged)])
+    def cut(self) -> Reading | None:
+        head, tails = self._peeled(self.whole.text, verbatim=False)
+        if not (tails or PHRASES.find("joint", head)) and self.whole.by_rule():
+            return None
+        wholes = [self.tag(text) for text in (head, *tails)]
+        return self._several([s for w in wholes for part in w.cut() for s in self._closer(part, w)])
 
-    def before_a_reminder(self) -> Reading | None:
-        """A note or a command is never cut, except from a "remind me" that ends the message."""
-        tail = PHRASES.find("then_a_reminder", self.whole.text)
-        halves = (self.whole.text[: tail.start()], tail[0]) if tail and tail.start() else ()
-        return self._several([self.tag(half) for half in halves])
+    def after_a_label(self) -> Reading | None:
+        """What follows "note:" is kept whole, but for plain requests at its end that only add."""
+        head, tails = self._peeled(self.whole.text, verbatim=True)
+        return self._several([self.tag(text) for text in (head, *tails)]) if tails else None
+
+    def _peeled(self, text: str, verbatim: bool) -> tuple[str, list[str]]:
+        """The start of the text, and the requests that stand by themselves after breaks in it."""
+        whole, tails, starts = text, list[str](), list[int]()
+        breaks = pattern(PHRASES.source("a_break")).finditer(text, max(len(text) - _PEELED, 0))
+        for found in reversed(list(breaks)[-_MOST_BREAKS:]):
+            head, tail = text[: found.start()], _own_words(text[found.end() :])
+            follows_a_word = (
+                found[0] != " " or keywords(head.rpartition(" ")[2]) or not found["weak"]
+            )
+            if tail and _own_words(head) and follows_a_word and self._is_new(tail, found, verbatim):
+                text, tails, starts = head, [tail, *tails], [len(text), *starts]
+        if tails and not verbatim and self._only_leads_in(text):
+            return whole[: starts[0]], tails[1:]
+        return text, tails
+
+    def _is_new(self, tail: str, after: re.Match[str], verbatim: bool) -> bool:
+        if after["strong"] and not verbatim:
+            return True
+        words = replace(self.whole, text=tail)
+        reading = words.by_rule()
+        if (
+            not (reading or after["weak"])
+            and PHRASES.find("gives_an_order", tail)
+            and (verbatim or not self._is_one_question())
+        ):
+            reading = self.read(words, self.tag(tail))
+        if not (reading and reading.requests) or reading.unread:
+            return False
+        request = reading.requests[0]
+        if verbatim:
+            return request.kind() in _ONLY_ADD and tail[0].isalpha()
+        has_a_subject = not isinstance(request, Remind) or request.about
+        return bool(
+            request.quick and not request.points_back and _says_what(request) and has_a_subject
+        )
+
+    def _is_one_question(self) -> bool:
+        """Its "remind him to…" or "add a timer" is then part of what the model is asked."""
+        return self.tag(self.whole.text).kinds()["question"] > _ONE_QUESTION
+
+    def _only_leads_in(self, head: str) -> bool:
+        words = replace(self.whole, text=_own_words(head))
+        reading = self.read(words, self.tag(head))
+        is_lost = reading.options or _is_idle(reading)
+        return (
+            bool(is_lost) and reading.kind != "cannot" and not with_answer(words, reading).answers
+        )
 
     def _closer(self, stretch: "Tagged", tagged: "Tagged") -> list["Tagged"]:
         """A second look at a stretch that may still hold two requests."""
@@ -54,8 +121,7 @@ class Cutter:
         for joint in joints:
             head, tail = text[: joint.start()], _own_words(text[joint.end() :])
             unplaced = reading.unread or any(words.endswith(tail) for words in rest)
-            certain = joint["word"] and replace(self.whole, text=tail).by_rule()
-            if not (head.strip() and tail and (unplaced or certain)):
+            if not (head.strip() and tail and unplaced):
                 continue
             # Read beside the head, a tail with no verb of its own gets the head's.
             if reading.unread and self._stand_alone(*stretch.halves(tail)):
@@ -81,14 +147,17 @@ class Cutter:
             return None
         requests: list[Request] = []
         unread: list[str] = []
-        context = self.whole.context
+        context, settles = self.whole.context, None
         for stretch in (each for each in stretches if _own_words(each.text)):
             words = Words(_own_words(stretch.text), context, self.whole.types)
             part = self.read(words, stretch)
+            answer = with_answer(words, part) if not (requests or settles) else part
+            if answer.answers:
+                settles, part = answer.answers, Reading(answer.hunches[:1])
             unread += part.unread
             if part.is_talk and part.by is Layer.RULE:  # thanks need no answer
                 continue
-            if part.options or (_is_idle(part) and not with_answer(words, part).answers):
+            if part.options or _is_idle(part):
                 unread.append(words.text)
             elif part.requests:
                 request = _another(words, stretch.text, requests, part.requests[0])
@@ -97,11 +166,14 @@ class Cutter:
         only_talk = all(request.kind() in (CHAT, REVISE) for request in requests)
         # A rule that holds for all of it also places what was left: "remind me to eat and call Al".
         takes_it_all = len(requests) == 1 and (_carries_words(requests[0]) or self.whole.by_rule())
-        return None if only_talk or takes_it_all else Reading(requests, unread=unread)
+        return (
+            None if only_talk or takes_it_all else Reading(requests, unread=unread, settles=settles)
+        )
 
 
 def _own_words(stretch: str) -> str:
-    return without_opening(stretch.lstrip(",;.?!&+ \n") + " ").strip(" ,;")
+    text = pattern(PHRASES.source("bullet")).sub("", stretch.lstrip(",;.?!&+ \n"))
+    return without_opening(text + " ").strip(" ,;\n")
 
 
 def _is_idle(part: Reading) -> bool:

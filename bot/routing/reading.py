@@ -23,6 +23,8 @@ class Reading:
     """To try first, in order. Each may be declined."""
     answers: Asked | None = None
     """The question that the first hunch answers."""
+    settles: Asked | None = None
+    """The question that the first of several requests answers."""
     kind: str = ""
     """What the tagger took the words for, whatever the context."""
 

@@ -100,8 +100,8 @@ class Tagger:
                 for name in stored
                 if name.endswith((".down", ".up"))
             }
-        # A message that a skill declines is read again.
-        self.tag = lru_cache(maxsize=8)(self._tag)
+        # Cutting a message looks at some of its stretches more than once.
+        self.tag = lru_cache(maxsize=32)(self._tag)
 
     def _tag(self, message: str) -> Tagged:
         """The message must hold more than white space."""

@@ -14,7 +14,6 @@ from bot.routing.corrections import repeated, resembling
 from bot.routing.cutting import Cutter
 from bot.routing.kinds import USUAL
 from bot.routing.reading import CHAT, EDIT, Reading, Words
-from bot.routing.rules import PHRASES
 from bot.routing.weighing import weigh, weigh_on
 
 if TYPE_CHECKING:
@@ -30,15 +29,10 @@ class Reader:
         words = Words(text, context, self._types)
         if route := repeated(text, context):
             reading = self._on_route(route, words, Layer.CORRECTION)
-        elif ruled := words.by_rule(lambda rule: rule.whole):
-            cutter = Cutter(words, self._tagger.tag, self._one) if self._encoder.ready else None
-            if cutter and (with_reminder := cutter.before_a_reminder()):
-                return with_reminder
-            reading = ruled
-        elif cut := self._cut(words):
+        elif cut := self._cut(words, ruled := words.by_rule(lambda rule: rule.whole)):
             return with_answer(words, replace(cut, hunches=words.hunches(lambda rule: rule.whole)))
         else:
-            reading = self._one(words)
+            reading = ruled or self._one(words)
         return _in_context(words, reading)
 
     def understand_part(self, part: Part, text: str, context: Context) -> Reading:
@@ -62,11 +56,13 @@ class Reader:
                 reading = weigh_on(route, words, tagged)
         return replace(reading or words.taken_as(USUAL[route]), by=by)
 
-    def _cut(self, words: Words) -> Reading | None:
-        if not PHRASES.find("joint", words.text) and words.by_rule():
+    def _cut(self, words: Words, ruled: Reading | None) -> Reading | None:
+        if not (self._encoder.ready and words.text.strip()):
             return None
-        tagged = self._tag(words)
-        return Cutter(words, self._tagger.tag, self._one).cut(tagged) if tagged else None
+        cutter = Cutter(words, self._tagger.tag, self._one)
+        if not ruled:
+            return cutter.cut()
+        return cutter.after_a_label() if ruled.requests[0].marks else None
 
     def _one(self, words: Words, tagged: "Tagged | None" = None) -> Reading:
         if reading := words.by_rule():

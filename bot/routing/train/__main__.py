@@ -11,7 +11,8 @@ from bot.model.encoder import Encoder
 
 @click.command()
 @click.option("--messages", default=160_000, show_default=True, help="How many to train on.")
-def main(messages: int) -> None:
+@click.option("--resume", is_flag=True, help="Go on from the present weights.")
+def main(messages: int, resume: bool) -> None:
     """Rebuild the tagger's weights from the examples."""
     if find_spec("torch") is None:
         raise SystemExit("Training needs torch. Install it with: scripts/venv train")
@@ -22,7 +23,7 @@ def main(messages: int) -> None:
         encoder.load()
     except PocketdeskError as error:
         raise SystemExit(str(error)) from None
-    train(encoder, messages)
+    train(encoder, messages, resume)
 
 
 if __name__ == "__main__":

@@ -104,12 +104,8 @@ class Examples:
         return " ".join(_MARK.sub(r"\2", self._chosen(line)).split())
 
     def messages(self, count: int) -> Iterator[list[Piece]]:
-        """A line counts for more if it has many fillings, or if its kind has few lines."""
         pool = [(kind, line) for kind, lines in self.lines.items() for line in lines]
-        weights = [
-            (1 + min(len(re.findall(r"[{(]", line)), 4) / 2) / len(self.lines[kind]) ** 0.2
-            for kind, line in pool
-        ]
+        weights = [self._weight(kind, line) for kind, line in pool]
         gluable = set(self._slots["glued_kinds"])
         glued = [(kind in gluable) * w for (kind, _), w in zip(pool, weights, strict=True)]
         others = iter(self._chance.choices(pool, glued, k=2 * count))
@@ -126,8 +122,32 @@ class Examples:
                 pieces[at:at] = self.filled(*other)
             if kind != SEVERAL:
                 pieces[1:] = [self._around(piece, "joint") for piece in pieces[1:]]
+            if kind == "question" and not pieces[1:] and self._chance.random() < 0.3:
+                pieces = [self._with_background(piece) for piece in pieces]
             if pieces:
                 yield self._hurried(pieces, aside=kind in gluable)
+
+    def _weight(self, kind: str, line: str) -> float:
+        """A line counts for more if it has many fillings, is long talk, or its kind has few."""
+        fillings = min(len(re.findall(r"[{(]", line)), 4) / 2
+        long_talk = 3 * (kind == "question" and line.count(" ") > 14)
+        return float((1 + fillings + long_talk) / len(self.lines[kind]) ** 0.2)
+
+    def _with_background(self, question: Piece) -> Piece:
+        """A remark or two beside a question is part of the question."""
+        words = question.words
+        for _ in range(self._chance.randint(1, 2)):
+            line = self._chance.choice(
+                self._slots["background"]
+                if self._chance.random() < 0.6
+                else self.lines["smalltalk"]
+            )
+            remark, stop = (
+                list(_marked(self._chosen(line))),
+                [(self._chance.choice("..,"), UNMARKED)],
+            )
+            words = remark + stop + words if self._chance.random() < 0.7 else words + stop + remark
+        return replace(question, words=words)
 
     def _hurried(self, pieces: list[Piece], aside: bool) -> list[Piece]:
         """With the greetings, remarks and slips of a real message."""

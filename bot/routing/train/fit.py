@@ -19,6 +19,7 @@ from bot.routing.train.network import Network
 _TOKENS_IN_A_BATCH = 450
 _SORTED_AT_ONCE = 2000
 _RATE, _HEAD_RATE = 1.5e-3, 5e-3
+_RESUMED_PACE = 0.35
 _SMOOTHING = 0.02
 _NO_WORD = -100
 
@@ -80,11 +81,17 @@ def _loss(scores: Tensor, batch: list[Row], kinds: list[str], fields: list[str])
     return naming - _SMOOTHING * chances.mean() + 0.3 * each_word + 3 * marking + 8 * cutting
 
 
-def _fit(network: Network, batches: list[list[Row]], loss: Callable[..., Tensor]) -> None:
+def _fit(
+    network: Network, pace: float, batches: list[list[Row]], loss: Callable[..., Tensor]
+) -> None:
     groups = [list(network.adapter.values()), list(network.head.parameters())]
     optimiser = torch.optim.AdamW([{"params": group} for group in groups], fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, [_RATE, _HEAD_RATE], len(batches), pct_start=0.06, anneal_strategy="linear"
+        optimiser,
+        [pace * _RATE, pace * _HEAD_RATE],
+        len(batches),
+        pct_start=0.06,
+        anneal_strategy="linear",
     )
     recent = 0.0
     for step, batch in enumerate(batches, 1):
@@ -100,8 +107,16 @@ def _fit(network: Network, batches: list[list[Row]], loss: Callable[..., Tensor]
             recent = 0.0
 
 
-def train(encoder: Encoder, messages: int) -> None:
-    chance, stamp = random.Random(0), fingerprint()
+def _resume(learnt: dict[str, Tensor], kinds: list[str], fields: list[str]) -> None:
+    with np.load(WEIGHTS) as stored, torch.no_grad():
+        if (stored["kinds"].tolist(), stored["fields"].tolist()) != (kinds, fields):
+            raise click.ClickException("A kind or a field is new, so train without --resume.")
+        for name, values in learnt.items():
+            values.copy_(torch.tensor(stored[name]))
+
+
+def train(encoder: Encoder, messages: int, resume: bool) -> None:
+    chance, stamp = random.Random(int(resume)), fingerprint()
     torch.manual_seed(0)
     examples, tokens_of = Examples(chance), cache(encoder.tokens)
     kinds = [kind for kind in examples.kinds if kind not in BY_ROUTE]
@@ -110,12 +125,15 @@ def train(encoder: Encoder, messages: int) -> None:
         for pieces in examples.messages(messages)
     ]
     network = Network(encoder.folder, 1 + len(kinds) + len(examples.fields))
+    learnt = {**network.adapter, "head": network.head.weight.T, "bias": network.head.bias}
+    if resume:
+        _resume(learnt, kinds, examples.fields)
     _fit(
         network,
+        _RESUMED_PACE if resume else 1,
         list(_batches(rows, chance)),
         lambda scores, batch: _loss(scores, batch, kinds, examples.fields),
     )
-    learnt = {**network.adapter, "head": network.head.weight.T, "bias": network.head.bias}
     arrays: dict[str, Any] = {
         name: values.detach().half().numpy() for name, values in learnt.items()
     }

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.core.errors import NotAllowedError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, counted, excerpt
-from bot.core.request import Request
+from bot.core.request import UNMARKED, Request
 from bot.core.route import Route
 from bot.language.naming import read_target
 from bot.language.phrasing import bare, is_question
@@ -80,6 +80,9 @@ def _names_an_item(errand: Errand, request: requests.ItemRequest) -> bool:
 
 
 async def check(turn: Turn, request: requests.CheckList) -> Outcome:
+    rest = " ".join(request.marks.get(UNMARKED, ()))
+    if request.which.words and "?" not in request.words and PHRASES.whole("only_onto", rest):
+        return await _add_words(turn, request.which.words, request.list_name)
     return await (look_for if request.which.words else show)(turn, request)
 
 
