@@ -23,19 +23,7 @@ _ANSWERABLE = ("question", "draft_talk", "reword", "search")
 _MOST_JOINTS, _LONGEST_LOOKED_AT_TWICE = 4, 200
 _MOST_BREAKS, _PEELED = 8, 400  # looked at, from the end of a message
 _ONE_QUESTION = 0.9
-_ONLY_ADD = (
-    "save_note",
-    "add_items",
-    "add_purchase",
-    "remind",
-    "set_alarm",
-    "start_timer",
-    "calculate",
-    "convert",
-    "tell_time",
-    "flip_coin",
-    "roll_dice",
-)
+_TAKES_AWAY = "clear|remove|delete|cancel|edit|reword|move|undo|maybe"
 # The second, right after the first, only adds to it.
 _GOES_ON = (("new_page", EDIT), (CHAT, REVISE))
 
@@ -56,7 +44,7 @@ class Cutter:
         return self._several([s for w in wholes for part in w.cut() for s in self._closer(part, w)])
 
     def after_a_label(self) -> Reading | None:
-        """What follows "note:" is kept whole, but for plain requests at its end that only add."""
+        """What follows "note:" is kept whole, but for certain, harmless requests at its end."""
         head, tails = self._peeled(self.whole.text, verbatim=True)
         return self._several([self.tag(text) for text in (head, *tails)]) if tails else None
 
@@ -80,21 +68,18 @@ class Cutter:
             return True
         words = replace(self.whole, text=tail)
         reading = words.by_rule()
-        if (
-            not (reading or after["weak"])
-            and PHRASES.find("gives_an_order", tail)
-            and (verbatim or not self._is_one_question())
-        ):
+        may_guess = not (reading or verbatim or after["weak"])
+        if may_guess and PHRASES.find("gives_an_order", tail) and not self._is_one_question():
             reading = self.read(words, self.tag(tail))
         if not (reading and reading.requests) or reading.unread:
             return False
         request = reading.requests[0]
         if verbatim:
-            return request.kind() in _ONLY_ADD and tail[0].isalpha()
-        has_a_subject = not isinstance(request, Remind) or request.about
-        return bool(
-            request.quick and not request.points_back and _says_what(request) and has_a_subject
-        )
+            return request.quick and not re.match(_TAKES_AWAY, request.kind()) and tail[0].isalpha()
+        # "…, so add it to the list" and "…, remind me an hour before" finish what came first.
+        leans = PHRASES.find("leans_on_the_last", tail) and request.kind() != "save_note"
+        leans = leans or (isinstance(request, Remind) and not request.about)
+        return request.quick and _says_what(request) and not leans
 
     def _is_one_question(self) -> bool:
         """Its "remind him to…" or "add a timer" is then part of what the model is asked."""
@@ -147,7 +132,7 @@ class Cutter:
             return None
         requests: list[Request] = []
         unread: list[str] = []
-        context, settles = self.whole.context, None
+        context, settles, beyond_us = self.whole.context, None, False
         for stretch in (each for each in stretches if _own_words(each.text)):
             words = Words(_own_words(stretch.text), context, self.whole.types)
             part = self.read(words, stretch)
@@ -159,13 +144,17 @@ class Cutter:
                 continue
             if part.options or _is_idle(part):
                 unread.append(words.text)
+                beyond_us |= part.kind == "cannot"
             elif part.requests:
                 request = _another(words, stretch.text, requests, part.requests[0])
                 requests = _joined(requests, request, self.whole.text)
                 context = _after(part.route_in(context), context)
         only_talk = all(request.kind() in (CHAT, REVISE) for request in requests)
         # A rule that holds for all of it also places what was left: "remind me to eat and call Al".
-        takes_it_all = len(requests) == 1 and (_carries_words(requests[0]) or self.whole.by_rule())
+        is_placed = self.whole.by_rule() and (
+            not beyond_us or any(isinstance(r, Remind) for r in requests)
+        )
+        takes_it_all = len(requests) == 1 and (_carries_words(requests[0]) or is_placed)
         return (
             None if only_talk or takes_it_all else Reading(requests, unread=unread, settles=settles)
         )

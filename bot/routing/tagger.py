@@ -81,7 +81,8 @@ class Tagged:
         for field, run in groupby(zip(best, self.spans, strict=True), key=lambda pair: pair[0]):
             spans = [span for _, span in run]
             if stretch := self.message[spans[0][0] : spans[-1][1]].strip(" ,;"):
-                marks.setdefault(self.field_names[field], []).append(stretch)
+                said = marks.setdefault(self.field_names[field], [])
+                said += [stretch] if not said or re.search(r"\w", stretch) else []
         return marks
 
     def _slice(self, words: slice) -> "Tagged":
@@ -114,7 +115,7 @@ class Tagger:
         scores = sums / np.array(sizes, np.float32)[:, None] @ self._head + self._bias
         if len(read) < len(spans):  # the middle goes with the word before it
             read[_FIRST_WORDS - 1] = read[_FIRST_WORDS - 1][0], spans[-_LAST_WORDS - 1][1]
-            scores[:, 0] = -1
+            scores[:, 0] = -np.inf
         opens, kinds, fields = np.split(scores, [1, 1 + len(self._kinds)], axis=1)
         return Tagged(message, read, opens[:, 0], kinds, fields, self._kinds, self._fields)
 

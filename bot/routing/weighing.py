@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _SURE_OF_THE_ROUTE = 0.55
 _SURE_OF_THE_KIND = 0.35
+_SURELY_A_SUM = 0.7
 _WORTH_OFFERING = 0.12
 
 
@@ -54,7 +55,12 @@ def _likeliest(words: Words, tagged: "Tagged", chances: Mapping[str, float]) -> 
         shares[best] >= _SURE_OF_THE_KIND
         and sum(shares.get(k, 0) for k in alike) >= _SURE_OF_THE_ROUTE
     )
-    if route is Route.CHAT or (sure and (not faded or PHRASES.find("names_the_page", words.text))):
+    if route is Route.CHAT:  # a likely sum that does not parse is a question after all
+        reading = _marked(best, words, tagged)
+        return (
+            reading if reading.requests or shares[best] >= _SURELY_A_SUM else words.taken_as(CHAT)
+        )
+    if sure and (not faded or PHRASES.find("names_the_page", words.text)):
         return _marked(best, words, tagged)
     rivals = [words.types[kind].route for kind in others[:2] if shares[kind] >= _WORTH_OFFERING]
     routes = [each for each in dict.fromkeys([route, *rivals]) if each and each != Route.CHAT]

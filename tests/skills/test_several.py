@@ -169,9 +169,21 @@ async def test_two_sums_are_not_one(ann, text, results):
     assert all(result in seen.text for result in results)
 
 
-async def test_a_note_is_cut_only_from_a_reminder_at_its_end(ann, desk):
+async def test_a_note_is_cut_only_from_a_harmless_request_at_its_end(ann, desk):
     await ann.say("todo: stamps")
     await ann.say("note: eggs. clear my to-do list and remind me at 7pm to stir")
     assert await note_texts(desk) == ["eggs. clear my to-do list"]
     assert await lists(desk) == {"to-do": ["stamps"]}
     assert await waiting(desk) == [("stir", "03-02 19:00")]
+
+
+async def test_sentences_that_only_sound_like_requests_stay_in_a_note(ann, desk):
+    note = "went well. The task list is long. Sam will cancel the contract. Timer broke again."
+    await ann.say(f"note: {note}")
+    assert await note_texts(desk) == [note]
+
+
+async def test_a_question_with_its_background_is_one_question(ann, desk, ollama):
+    text = "I have an interview tomorrow. Can you list five questions? Note that it's a sales role."
+    await ann.say(text)
+    assert text in ollama.prompt and not await note_texts(desk)

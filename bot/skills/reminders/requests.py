@@ -46,6 +46,10 @@ class Remind(ReminderRequest):
             spans = find_time(stretch, today).spans
             when = " ".join([when, *(stretch[start:end] for start, end in spans)]).strip()
             rest += [] if spans else [stretch]
+        stray, marked, _ = fields.subject_and_times(f"remind me {when}", today)
+        if marked and stray and stray in when:  # marked as part of the time, which it is not
+            about = " ".join(sorted(filter(None, [about, stray]), key=words.find))
+            when = when.replace(stray, "", 1).strip()
         link = "to" if about and about != words.strip() else ""
         said = single_spaced(f"remind me {when} {link} {about}" if marks else words)
         text = PHRASES.without("anchor", said) if PHRASES.find("anchor", said) else said
