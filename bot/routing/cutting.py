@@ -38,7 +38,7 @@ class Cutter:
 
     def cut(self) -> Reading | None:
         head, tails = self._peeled(self.whole.text, verbatim=False)
-        if not (tails or PHRASES.find("joint", head)) and self.whole.by_rule():
+        if not (tails or PHRASES.find("joint", head)) and self.whole.certain:
             return None
         wholes = [self.tag(text) for text in (head, *tails)]
         return self._several([s for w in wholes for part in w.cut() for s in self._closer(part, w)])
@@ -67,8 +67,9 @@ class Cutter:
         if after["strong"] and not verbatim:
             return True
         words = replace(self.whole, text=tail)
-        reading = words.by_rule()
-        may_guess = not (reading or verbatim or after["weak"])
+        reading = words.certain
+        is_a_note = self.whole.certain and self.whole.certain.requests[0].kind() == "save_note"
+        may_guess = not (reading or verbatim or is_a_note or after["weak"])
         if may_guess and PHRASES.find("gives_an_order", tail) and not self._is_one_question():
             reading = self.read(words, self.tag(tail))
         if not (reading and reading.requests) or reading.unread:
@@ -151,9 +152,11 @@ class Cutter:
                 context = _after(part.route_in(context), context)
         only_talk = all(request.kind() in (CHAT, REVISE) for request in requests)
         # A rule that holds for all of it also places what was left: "remind me to eat and call Al".
-        is_placed = self.whole.by_rule() and (
+        is_placed = self.whole.certain and (
             not beyond_us or any(isinstance(r, Remind) for r in requests)
         )
+        if is_placed and requests and _cut_inside_a_time(requests):
+            return None
         takes_it_all = len(requests) == 1 and (_carries_words(requests[0]) or is_placed)
         return (
             None if only_talk or takes_it_all else Reading(requests, unread=unread, settles=settles)
@@ -200,6 +203,13 @@ def _another(words: Words, said: str, requests: Sequence[Request], new: Request)
     marks = {"about": [last.about], "when": new.marks["when"]}
     is_correction = PHRASES.find("reminders.corrects", said)
     return new if is_correction else last.read(words.text, marks, words.context.today)
+
+
+def _cut_inside_a_time(requests: Sequence[Request]) -> bool:
+    """As at the comma of "remind me at 8, 1 May to pay"."""
+    first = requests[0]
+    is_bare = first.kind() == "remind" and isinstance(first, Remind) and not first.about
+    return is_bare and all(each.kind() in ("remind", "move_reminder") for each in requests)
 
 
 def _carries_words(request: Request) -> bool:

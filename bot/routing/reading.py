@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from bot.core.request import Marks, Request
 from bot.core.route import Asked, Context, Entrance, Layer, Route
@@ -60,7 +61,11 @@ class Words:
         request = self.types[kind].from_words(self.text, self.context.today)
         return Reading([request], by) if request else Reading(by=by, unread=[self.text])
 
-    def by_rule(self, wanted: Wanted = lambda rule: not rule.guess) -> Reading | None:
+    @cached_property
+    def certain(self) -> Reading | None:
+        return self.by_rule(lambda rule: not rule.guess)
+
+    def by_rule(self, wanted: Wanted) -> Reading | None:
         request = next(self._ruled(lambda rule: not rule.hunch and wanted(rule)), None)
         return Reading([request], Layer.RULE) if request else None
 

@@ -65,7 +65,7 @@ class Reader:
         return cutter.after_a_label() if ruled.requests[0].marks else None
 
     def _one(self, words: Words, tagged: "Tagged | None" = None) -> Reading:
-        if reading := words.by_rule():
+        if reading := words.certain:
             return reading
         if not (tagged := tagged or self._tag(words)):
             otherwise = words.taken_as(EDIT if words.context.replying_to_draft else CHAT)

@@ -46,7 +46,9 @@ class Remind(ReminderRequest):
             spans = find_time(stretch, today).spans
             when = " ".join([when, *(stretch[start:end] for start, end in spans)]).strip()
             rest += [] if spans else [stretch]
-        stray, marked, _ = fields.subject_and_times(f"remind me {when}", today)
+        stray, marked, _ = (
+            fields.subject_and_times(f"remind me {when}", today) if when else ("", (), ())
+        )
         if marked and stray and stray in when:  # marked as part of the time, which it is not
             about = " ".join(sorted(filter(None, [about, stray]), key=words.find))
             when = when.replace(stray, "", 1).strip()
