@@ -78,7 +78,10 @@ class Cutter:
         if verbatim:
             return request.quick and not re.match(_TAKES_AWAY, request.kind()) and tail[0].isalpha()
         # "…, so add it to the list" and "…, remind me an hour before" finish what came first.
-        leans = PHRASES.find("leans_on_the_last", tail) and request.kind() != "save_note"
+        leans: object = PHRASES.find("leans_on_the_last", tail)
+        if request.kind() == "save_note":  # "save it" keeps the answer; "note that…" guides it
+            leans = PHRASES.whole("notes.pointer", request.marks.get("text", [""])[0]) is None
+            leans = leans and self._is_one_question()
         leans = leans or (isinstance(request, Remind) and not request.about)
         return request.quick and _says_what(request) and not leans
 
