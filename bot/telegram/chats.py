@@ -5,7 +5,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from telegram import InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, ReplyParameters
+from telegram import (
+    Bot,
+    InlineKeyboardButton,
+    InlineKeyboardMarkup,
+    LinkPreviewOptions,
+    ReplyParameters,
+)
 from telegram.error import (
     BadRequest,
     ChatMigrated,
@@ -18,7 +24,7 @@ from telegram.error import (
 from bot.core.errors import UndeliverableError
 from bot.core.message import Place
 from bot.core.reply import Button
-from bot.telegram.connection import Connection, flood_seconds, persistently
+from bot.telegram.connection import flood_seconds, persistently
 from bot.telegram.pacing import Pacer
 from bot.telegram.styled import Styled
 from storage import outbox, people
@@ -74,7 +80,7 @@ async def follow_upgrade(db: Session, old: int, new: int) -> None:
 
 
 class Chats:
-    def __init__(self, bot: Connection, database: Database, pacer: Pacer) -> None:
+    def __init__(self, bot: Bot, database: Database, pacer: Pacer) -> None:
         self.bot, self.database, self.pacer = bot, database, pacer
 
     async def address(self, chat_id: int) -> int:
@@ -125,16 +131,17 @@ class Chats:
         silent: bool,
         answers: int | None,
     ) -> int:
-        return await self.bot.send_for_id(
+        sent = await self.bot.send_message(
             chat_id=address,
             text=text.text,
             entities=text.entities(),
             reply_markup=keyboard(buttons),
-            disable_notification=silent or None,
+            disable_notification=silent,
             message_thread_id=place.topic_id or None,
             reply_parameters=answering(place, answers),
             link_preview_options=_NO_PREVIEW,
         )
+        return sent.message_id
 
     async def edit_text(
         self, address: int, message_id: int, text: Styled, buttons: Buttons

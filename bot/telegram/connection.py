@@ -5,8 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from datetime import timedelta
-from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import httpx
 from telegram import Bot
@@ -20,7 +19,7 @@ from telegram.error import (
     TelegramError,
     TimedOut,
 )
-from telegram.request import BaseRequest, HTTPXRequest
+from telegram.request import HTTPXRequest
 
 from bot.core.errors import SettingsError
 from bot.core.logs import redact
@@ -40,63 +39,43 @@ _CONNECTIONS = 8
 _STALL_SECONDS = 10
 
 
-class Connection(Bot):
+class _Polls(HTTPXRequest):
+    """Leaves updates unparsed, since one that the library cannot read would fail its batch."""
+
     __slots__ = ()
 
-    async def raw_updates(self, offset: int | None, seconds: int) -> list[dict[str, Any]]:
-        """Unparsed, so that one update which the library cannot read does not block the rest."""
-        updates = await self._post(
-            "getUpdates",
-            {"offset": offset, "timeout": seconds, "allowed_updates": _UPDATE_KINDS},
-            read_timeout=seconds + _STALL_SECONDS,
-        )
-        return cast(list[dict[str, Any]], updates)
-
-    async def send_for_id(self, **message: Any) -> int:
-        """sendMessage. Parsing the echoed message would cost a tenth of a quick turn."""
-        return int(cast(dict[str, Any], await self._post("sendMessage", message))["message_id"])
+    @staticmethod
+    def parse_json_payload(payload: bytes) -> dict[str, Any]:
+        answer = HTTPXRequest.parse_json_payload(payload)
+        updates = answer.get("result", ())
+        return answer | {"result": [{"update_id": u["update_id"], "raw": u} for u in updates]}
 
 
-class _Lines(BaseRequest):
-    """Clients of one connection each: httpx's own pool checks them all for every request."""
-
-    __slots__ = ("_all", "_free")
-
-    def __init__(self, make: Callable[[], HTTPXRequest]) -> None:
-        self._all = [make() for _ in range(_CONNECTIONS)]
-        self._free = asyncio.LifoQueue[HTTPXRequest]()  # The last one used is still open.
-        for line in self._all:
-            self._free.put_nowait(line)
-
-    @property
-    def read_timeout(self) -> float | None:
-        return self._all[0].read_timeout
-
-    async def initialize(self) -> None:
-        for line in self._all:
-            await line.initialize()
-
-    async def shutdown(self) -> None:
-        for line in self._all:
-            await line.shutdown()
-
-    async def do_request(self, *arguments: Any, **named: Any) -> tuple[int, bytes]:
-        line = await self._free.get()
-        try:
-            return await line.do_request(*arguments, **named)
-        finally:
-            self._free.put_nowait(line)
+async def raw_updates(bot: Bot, offset: int | None, seconds: int) -> list[dict[str, Any]]:
+    updates = await bot.get_updates(
+        offset,
+        timeout=timedelta(seconds=seconds),
+        allowed_updates=_UPDATE_KINDS,
+        read_timeout=_STALL_SECONDS,  # The library adds the poll's own time.
+    )
+    return [update.api_kwargs["raw"] for update in updates]
 
 
 @asynccontextmanager
-async def connected(settings: Settings) -> AsyncIterator[Connection]:
+async def connected(settings: Settings) -> AsyncIterator[Bot]:
     """Makes no call; `initialize` does the first."""
     shared = {"verify": httpx.create_ssl_context()}
-    line = partial(HTTPXRequest, connection_pool_size=1, httpx_kwargs=shared)
-    calls = _Lines(partial(line, read_timeout=20, write_timeout=20, media_write_timeout=120))
-    polls = line()
+    calls = HTTPXRequest(
+        connection_pool_size=_CONNECTIONS,
+        pool_timeout=None,
+        read_timeout=20,
+        write_timeout=20,
+        media_write_timeout=120,
+        httpx_kwargs=shared,
+    )
+    polls = _Polls(connection_pool_size=1, httpx_kwargs=shared)
     try:
-        yield Connection(
+        yield Bot(
             settings.token,
             base_url=f"{settings.telegram_api_url}/bot",
             base_file_url=f"{settings.telegram_api_url}/file/bot",

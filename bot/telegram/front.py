@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Sequence
 
-from telegram import ChatMember, ChatMemberRestricted
+from telegram import Bot, ChatMember, ChatMemberRestricted
 from telegram.error import BadRequest, TelegramError
 
 from bot.core.errors import PocketdeskError, UndeliverableError
@@ -12,7 +12,7 @@ from bot.core.front import Parcel, Step
 from bot.core.message import Attachment, Message
 from bot.core.reply import excerpt
 from bot.telegram.chats import Chats, plain_refusal, says
-from bot.telegram.connection import REFUSALS, Connection, persistently
+from bot.telegram.connection import REFUSALS, persistently
 from bot.telegram.pacing import Pacer
 from bot.telegram.progress import LiveMessage
 from bot.telegram.sending import Sending
@@ -28,7 +28,7 @@ _LAST_CALLS_SECONDS = 1
 
 
 class TelegramFront:
-    def __init__(self, bot: Connection, database: Database, *, pacing: bool) -> None:
+    def __init__(self, bot: Bot, database: Database, *, pacing: bool) -> None:
         self._bot, self._chats = bot, Chats(bot, database, Pacer(enabled=pacing))
         self._live: dict[int, LiveMessage] = {}
         self._toasts: set[asyncio.Task[None]] = set()

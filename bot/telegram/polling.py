@@ -4,13 +4,13 @@ import logging
 from functools import partial
 from typing import Any
 
-from telegram import Update
+from telegram import Bot, Update
 from telegram.error import Conflict, NetworkError
 
 from bot.runtime.patience import until_stored
 from bot.runtime.runtime import Runtime
 from bot.telegram.access import Access
-from bot.telegram.connection import REFUSALS, Connection, persistently
+from bot.telegram.connection import REFUSALS, persistently, raw_updates
 from storage import inbox
 from storage.database import Session
 from storage.errors import StorageUnavailableError
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 class Poller:
-    def __init__(self, bot: Connection, access: Access, runtime: Runtime) -> None:
+    def __init__(self, bot: Bot, access: Access, runtime: Runtime) -> None:
         self._bot, self._access, self._runtime = bot, access, runtime
         self._services = runtime.services
 
@@ -38,7 +38,7 @@ class Poller:
 
     async def _fetch(self, offset: int | None) -> list[dict[str, Any]]:
         try:
-            return await self._bot.raw_updates(offset, self._services.settings.poll_seconds)
+            return await raw_updates(self._bot, offset, self._services.settings.poll_seconds)
         except Conflict as error:
             if "webhook" not in error.message.lower():
                 raise

@@ -4,7 +4,7 @@ import logging
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import aclosing, asynccontextmanager
 
-from telegram import BotCommandScopeAllGroupChats
+from telegram import Bot, BotCommandScopeAllGroupChats
 from telegram.error import InvalidToken, TelegramError
 
 from bot.core.clock import Clock
@@ -13,7 +13,7 @@ from bot.core.settings import Settings
 from bot.runtime.runtime import Runtime, running
 from bot.skills.services import Listed
 from bot.telegram.access import Access
-from bot.telegram.connection import REFUSALS, Connection, connected, in_plain_words, persistently
+from bot.telegram.connection import REFUSALS, connected, in_plain_words, persistently
 from bot.telegram.front import TelegramFront
 from bot.telegram.polling import Poller
 from storage.database import open_database
@@ -61,7 +61,7 @@ async def serving(
                 yield runtime
 
 
-async def _publish_menus(bot: Connection, skills: Sequence[Listed]) -> None:
+async def _publish_menus(bot: Bot, skills: Sequence[Listed]) -> None:
     commands = sorted(
         ((command, skill.owners_only) for skill in skills for command in skill.commands),
         key=lambda pair: (pair[0].owners_only or pair[1], pair[0].name != "help", pair[0].name),
