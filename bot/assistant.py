@@ -46,38 +46,56 @@ class Assistant:
     async def take(self, turn: Turn, inbox_ids: Sequence[int], replays: int) -> Outcome:
         """Its changes, journal row, replies and inbox mark commit together."""
         started, part = time.monotonic(), turn.message.part
+        if replays:
+            await self._count_replay(turn, replays)
         await turn.load()
         draft_open = turn.has_draft
+
+        async def record(outcome: Outcome) -> Outcome:
+            replies = outcome.replies
+            if part and part.reported_by:
+                replies = await several.report(turn, part, outcome)
+            await _post(turn, replies, had_progress=turn.showed_progress or replays > 0)
+            await journal.add(turn.db, _entry(turn, outcome, draft_open, started))
+            await inbox.finish(turn.db, inbox_ids)
+            await turn.checkpoint()
+            return outcome
+
         if replays > MOST_REPLAYS:
             log.error("Turn %d was interrupted %d times and is set aside.", turn.id, replays)
-            outcome = _retry(turn, "I was interrupted each time I tried this, so I set it aside.")
-        else:
+            notice = "I was interrupted each time I tried this, so I set it aside."
+            return await record(_retry(turn, notice))
+        try:
             outcome = await self._attempt(turn)
-        if (task := asyncio.current_task()) and task.cancelling():
-            raise asyncio.CancelledError  # The bot is stopping; the turn stays in the inbox.
-        shared = part and part.reported_by
-        replies = await several.report(turn, part, outcome) if part and shared else outcome.replies
-        await _post(turn, replies, had_progress=turn.showed_progress or replays > 0)
-        await journal.add(turn.db, _entry(turn, outcome, draft_open, started))
-        await inbox.finish(turn.db, inbox_ids)
-        await turn.checkpoint()
-        return outcome
+            _leave_if_shutting_down()
+            return await record(outcome)
+        except StorageUnavailableError:
+            raise
+        except Exception:  # The one catch-all: a bug fails its own turn and no other.
+            _leave_if_shutting_down()
+            log.exception("Turn %d failed and is set aside.", turn.id)
+        await turn.db.rollback()
+        notice = "Something went wrong on my side, so I didn't finish that."
+        return await record(_retry(turn, notice))
+
+    async def _count_replay(self, turn: Turn, replays: int) -> None:
+        """Only once start-up is over, so that a start that is cut short counts against no turn."""
+        await self._encoder_settled.wait()
+        await inbox.count_replay(turn.db, turn.id, replays + 1)
+        await turn.db.commit()
 
     async def _attempt(self, turn: Turn) -> Outcome:
         turn.work = asyncio.ensure_future(self.dispatch(turn, None))
+        if turn.stopped:
+            turn.work.cancel()
         try:
             return await turn.work
         except asyncio.CancelledError:
             if not turn.stopped:
                 raise
             outcome = Outcome(status=Status.STOPPED)
-        except StorageUnavailableError:
-            raise
         except PocketdeskError as error:
             outcome = _explained(turn, error)
-        except Exception:  # The one catch-all: a bug fails its own turn and no other.
-            log.exception("Turn %d failed and is set aside.", turn.id)
-            outcome = _retry(turn, "Something went wrong on my side, so I didn't finish that.")
         await turn.db.rollback()
         return outcome
 
@@ -197,6 +215,12 @@ async def _enter(
     if skill.owners_only:
         turn.require_owner()
     return await handler(turn)
+
+
+def _leave_if_shutting_down() -> None:
+    """The turn then stays in the inbox, whatever its handler made of the cancellation."""
+    if (task := asyncio.current_task()) and task.cancelling():
+        raise asyncio.CancelledError
 
 
 def _retry(turn: Turn, reason: str) -> Outcome:

@@ -70,14 +70,14 @@ async def close_draft_everywhere(db: Session, draft_id: int) -> None:
 async def remember(
     db: Session, chat_id: int, topic_id: int, key: str, turn_id: int, value: str
 ) -> None:
-    await db.defer(
+    await db.write(
         "INSERT OR REPLACE INTO memory VALUES (?, ?, ?, ?, ?)",
         (chat_id, topic_id, key, turn_id, value),
     )
 
 
 async def forget(db: Session, chat_id: int, topic_id: int, key: str) -> None:
-    await db.defer(
+    await db.write(
         "DELETE FROM memory WHERE chat_id = ? AND topic_id = ? AND key = ?",
         (chat_id, topic_id, key),
     )

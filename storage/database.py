@@ -1,16 +1,19 @@
 """Connections and transactions."""
 
+import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
+from typing import Any
 
-from storage.connection import Connection, Statement
-from storage.connection import Row as Row
-from storage.connection import Values as Values
+from aiosqlite import Connection, connect
+
 from storage.errors import StorageError, translated
 from storage.migrate import migrate
-from storage.transactions import Transactions
+
+Row = sqlite3.Row
+Values = Sequence[Any] | Mapping[str, Any]
 
 
 class Session:
@@ -19,17 +22,14 @@ class Session:
     An open transaction holds up every other writer, so do slow work first and write last.
     """
 
-    def __init__(self, reader: Connection, transactions: Transactions) -> None:
-        self._reader, self._writer = reader, transactions.connection
-        self._transactions = transactions
-        self._deferred: list[Statement] = []
+    def __init__(self, reader: Connection, writer: Connection, lock: asyncio.Lock) -> None:
+        self._reader, self._writer, self._lock = reader, writer, lock
         self.writing = False
 
     async def all(self, sql: str, values: Values = ()) -> list[Row]:
         connection = self._writer if self.writing else self._reader
-        statements, self._deferred = [*self._deferred, (sql, values)], []
         with translated():
-            return await connection.run(statements)
+            return list(await connection.execute_fetchall(sql, values))
 
     async def one(self, sql: str, values: Values = ()) -> Row | None:
         rows = await self.all(sql, values)
@@ -40,16 +40,7 @@ class Session:
         await self.begin()
         return await self.all(sql, values)
 
-    async def defer(self, sql: str, values: Values = ()) -> None:
-        """A write that travels with the next statement or the commit, and fails only then.
-
-        For bookkeeping: a trip to the database's thread costs more than such a write."""
-        await self.begin()
-        self._deferred.append((sql, values))
-
-    async def _catch_up(self) -> None:
-        if self._deferred:
-            await self.all(*self._deferred.pop())
+    defer = write  # Skills written for release 0.1.0 call it by this name.
 
     async def insert(self, sql: str, values: Values = ()) -> int:
         """Insert one row and return its id."""
@@ -57,38 +48,52 @@ class Session:
 
     async def write_many(self, sql: str, rows: Iterable[Values]) -> None:
         await self.begin()
-        await self._catch_up()
         with translated():
             await self._writer.executemany(sql, rows)
 
     async def begin(self) -> None:
         """Open the transaction now, so that what is read next cannot change before the commit."""
-        if not self.writing:
-            await self._transactions.begin()
-            self.writing = True
+        if self.writing:
+            return
+        await self._lock.acquire()
+        self.writing = True
+        try:
+            await self.all("BEGIN IMMEDIATE")
+        except BaseException:
+            await self.rollback()  # A cancelled BEGIN still runs.
+            raise
 
     async def commit(self) -> None:
         if self.writing:
-            await self._catch_up()
-            self.writing = False
-            await self._transactions.commit()
+            try:
+                await self.all("COMMIT")
+            except BaseException:
+                await self.rollback()
+                raise
+            self._end()
 
     async def rollback(self) -> None:
         if self.writing:
-            self.writing, self._deferred = False, []
-            await self._transactions.rollback()
+            try:
+                await self._writer.rollback()
+            finally:
+                self._end()
+
+    def _end(self) -> None:
+        self.writing = False
+        self._lock.release()
 
 
 class Database:
     """One connection that writes and one that reads, so reads never wait for a commit."""
 
     def __init__(self, reader: Connection, writer: Connection) -> None:
-        self._reader, self._transactions = reader, Transactions(writer)
+        self._reader, self._writer, self._lock = reader, writer, asyncio.Lock()
 
     @asynccontextmanager
     async def session(self) -> AsyncIterator[Session]:
         """Commits when the block ends, and rolls back when it fails."""
-        session = Session(self._reader, self._transactions)
+        session = Session(self._reader, self._writer, self._lock)
         try:
             yield session
             await session.commit()
@@ -98,7 +103,8 @@ class Database:
 
 @asynccontextmanager
 async def _connect(path: Path) -> AsyncIterator[Connection]:
-    async with (connection := Connection(path)):
+    async with connect(path, isolation_level=None, timeout=10) as connection:
+        connection.row_factory = Row
         await connection.executescript(
             "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"
         )

@@ -62,19 +62,18 @@ async def unfinished(db: Session, *, terminal: bool, after: int) -> list[Unfinis
     return [Unfinished(*row) for row in rows]
 
 
-async def count_replay(db: Session, *, terminal: bool) -> None:
-    """Only the oldest turn's count grows past one: the others may only have queued behind it."""
-    left = "message IS NOT NULL AND (chat_id = 0) = :terminal"
+async def count_replay(db: Session, turn_id: int, replays: int) -> None:
+    """Only the oldest turn's count grows: the others may only be queueing behind it."""
     await db.write(
-        f"""UPDATE inbox SET replays = replays + 1
-            WHERE {left} AND (replays = 0 OR id = (SELECT min(id) FROM inbox WHERE {left}))""",
-        {"terminal": terminal},
+        """UPDATE inbox AS turn SET replays = :replays WHERE id = :id AND NOT EXISTS (
+               SELECT 1 FROM inbox INDEXED BY inbox_unfinished
+               WHERE message IS NOT NULL AND id < :id AND (chat_id = 0) = (turn.chat_id = 0))""",
+        {"id": turn_id, "replays": replays},
     )
 
 
 async def finish(db: Session, ids: Sequence[int]) -> None:
-    for each in ids:
-        await db.defer("UPDATE inbox SET message = NULL WHERE id = ?", (each,))
+    await db.write_many("UPDATE inbox SET message = NULL WHERE id = ?", zip(ids))
 
 
 async def prune(db: Session, before: float) -> None:
@@ -82,7 +81,7 @@ async def prune(db: Session, before: float) -> None:
 
 
 async def set_timer(db: Session, chat_id: int, signal: str, due_at: float, message: str) -> None:
-    await db.defer(
+    await db.write(
         "INSERT OR REPLACE INTO timers VALUES (?, ?, ?, ?)", (chat_id, signal, due_at, message)
     )
 

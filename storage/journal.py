@@ -34,7 +34,7 @@ _INSERT = f"INSERT INTO journal VALUES ({', '.join(f':{each.name}' for each in f
 
 
 async def add(db: Session, entry: Entry) -> None:
-    await db.defer(_INSERT, vars(entry))
+    await db.write(_INSERT, vars(entry))
 
 
 async def settle(db: Session, turn_id: int, status: str, summary: str) -> None:

@@ -21,7 +21,7 @@ class ProgressMessage:
 
 
 async def add(db: Session, chat_id: int, parcel: str, file: bytes | None) -> None:
-    await db.defer(
+    await db.write(
         "INSERT INTO outbox (chat_id, parcel, file) VALUES (?, ?, ?)", (chat_id, parcel, file)
     )
 
@@ -46,11 +46,11 @@ async def advance(db: Session, parcel_id: int, steps_done: int) -> None:
 
 
 async def remove(db: Session, parcel_id: int) -> None:
-    await db.defer("DELETE FROM outbox WHERE id = ?", (parcel_id,))
+    await db.write("DELETE FROM outbox WHERE id = ?", (parcel_id,))
 
 
 async def name_message(db: Session, chat_id: int, message_id: int, ref: str) -> None:
-    await db.defer(
+    await db.write(
         "INSERT OR REPLACE INTO refs SELECT id, ?, ? FROM chats WHERE id = ?",
         (message_id, ref, chat_id),
     )
@@ -87,4 +87,4 @@ async def progress_of(db: Session, turn_id: int) -> ProgressMessage | None:
 
 
 async def close_progress(db: Session, turn_id: int) -> None:
-    await db.defer("DELETE FROM progress WHERE turn_id = ?", (turn_id,))
+    await db.write("DELETE FROM progress WHERE turn_id = ?", (turn_id,))

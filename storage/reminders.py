@@ -43,7 +43,7 @@ async def _select(db: Session, condition: str, *values: object) -> list[Reminder
 
 async def save(db: Session, reminder: Reminder, turn_id: int, now: float) -> Reminder:
     """Also erases reminders that have been closed for too long to be snoozed or brought back."""
-    await db.defer(
+    await db.write(
         "DELETE FROM reminders WHERE state != 'waiting' AND changed_at < ?", (now - CLOSED_SECONDS,)
     )
     values = vars(reminder) | {"id": reminder.id or None, "turn": turn_id, "now": now}

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.assistant import Assistant
 from bot.core.message import Message, Place
@@ -53,11 +53,9 @@ class Dispatcher:
 
     async def resume(self) -> None:
         """Take up what an earlier run left unfinished."""
-        async with self._services.database.session() as db:
-            await inbox.count_replay(db, terminal=self._terminal)
-        await self.collect(with_parts=True)
+        await self.collect(left_over=True)
 
-    async def collect(self, with_parts: bool = False) -> None:
+    async def collect(self, left_over: bool = False) -> None:
         """Take up the inbox rows that are new."""
         async with self._services.database.session() as db:
             rows = await inbox.unfinished(db, terminal=self._terminal, after=self._last_id)
@@ -66,8 +64,9 @@ class Dispatcher:
                 continue
             self._last_id = row.id
             message = Message.from_json(row.message)
-            if with_parts or not message.part:  # else the turn that made it hands it over
-                self._line(message.place).waiting.append(_Arrival(row.id, message, row.replays))
+            if left_over or not message.part:  # else the turn that made it hands it over
+                arrival = _Arrival(row.id, message, max(row.replays, int(left_over)))
+                self._line(message.place).waiting.append(arrival)
 
     def _line(self, place: Place) -> _Line:
         """The conversation's line, with a worker for what is about to join it."""
@@ -95,6 +94,7 @@ class Dispatcher:
 
     async def _take(self, pieces: list[_Arrival], lanes: Lanes[Turn], aside: asyncio.Event) -> None:
         first, services = pieces[0], self._services
+        pieces[0] = replace(first, replays=first.replays or 1)  # In case the disk refuses this try.
         message = gathering.joined([p.message for p in pieces]) if pieces[1:] else first.message
 
         def let_others_in(toast: str = "") -> None:

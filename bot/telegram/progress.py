@@ -1,9 +1,14 @@
-"""The one message that shows a running turn. Best effort: the outbox has the last word."""
+"""The one message that shows a running turn. Best effort: the outbox has the last word.
+
+It gets its Stop button only once its id is stored. A message whose id is lost, to a kill or a
+dropped connection, can never be tidied away, so it must not offer a button that does nothing.
+"""
 
 import asyncio
 import logging
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 from telegram.constants import ChatAction
 from telegram.error import BadRequest, TelegramError
@@ -34,7 +39,7 @@ class LiveMessage:
         self._answers = None if message.button else message.message_id
         self._stop = [[Button("Stop", f"stop:{turn_id}")]]
         self._wanted: Text | None = None
-        self._is_answer = self._frozen = False
+        self._is_answer = self._frozen = self._is_stored = self._lacks_button = False
         self._shown: Text | None = None
         self._sent: ProgressMessage | None = None
         self._due = self._typing_due = float("inf")
@@ -69,6 +74,7 @@ class LiveMessage:
     async def _keep_up(self) -> None:
         async with self._chats.database.session() as db:
             self._sent = await outbox.progress_of(db, self._turn_id)  # From before a restart.
+        self._is_stored = self._sent is not None
         while not self._frozen:
             self._changed.clear()
             now = time.monotonic()
@@ -88,11 +94,11 @@ class LiveMessage:
                 self._due = self._resting_until = time.monotonic() + _REST_AFTER_A_FAULT
 
     def _delay(self, now: float) -> float:
-        if self._wanted == self._shown:
+        if self._wanted == self._shown and not self._lacks_button:
             return float("inf")
         pacer, chat_id = self._chats.pacer, self._place.chat_id
-        first_words = self._is_answer and self._shown is None
-        return max(self._due - now, pacer.progress_delay(chat_id, urgent=first_words))
+        urgent = self._lacks_button or (self._is_answer and self._shown is None)
+        return max(self._due - now, pacer.progress_delay(chat_id, urgent=urgent))
 
     async def _type(self) -> None:
         self._typing_due = time.monotonic() + _TYPING_LASTS
@@ -103,24 +109,33 @@ class LiveMessage:
         )
 
     async def _show(self) -> None:
-        chats, place, notify = self._chats, self._place, self._is_answer
         self._shown = self._wanted
         parts = render(self._shown or "").split()
         if not parts:
+            self._lacks_button = False
             return
-        await chats.pacer.wait(place.chat_id)
-        if self._sent:
+        await self._chats.pacer.wait(self._place.chat_id)
+        if self._sent and self._is_stored:
             await self._edit(self._sent.message_id, parts[-1])
+            self._lacks_button = False
             return
+        self._sent = self._sent or await self._send(parts[-1])
+        self._lacks_button = True
+        async with self._chats.database.session() as db:
+            await outbox.open_progress(db, self._turn_id, self._sent)
+        self._is_stored = True
+
+    async def _send(self, text: Styled) -> ProgressMessage:
+        chats, place, notify = self._chats, self._place, self._is_answer
+        if not text.text.endswith("…"):  # Should it be left behind, it reads as broken off.
+            text = replace(text, text=f"{text.text}…").split()[-1]
         message_id = await chats.once(
             place.chat_id,
             lambda address: chats.send_text(
-                address, place, parts[-1], self._stop, silent=not notify, answers=self._answers
+                address, place, text, (), silent=not notify, answers=self._answers
             ),
         )
-        self._sent = ProgressMessage(message_id, notify)
-        async with chats.database.session() as db:
-            await outbox.open_progress(db, self._turn_id, self._sent)
+        return ProgressMessage(message_id, notify)
 
     async def _edit(self, message_id: int, text: Styled) -> None:
         try:

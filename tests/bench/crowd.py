@@ -26,8 +26,14 @@ def names():
         yield "Zq" + "".join(letters)
 
 
+def has_stop_button(message):
+    return any((button.data or "").startswith("stop:") for button in message.buttons)
+
+
 def is_final(message):
-    return not message.deleted and not message.button("Stop")
+    """A progress message first comes with an ellipsis, and then has a Stop button."""
+    is_bare_progress = message.text.endswith("…") and not message.buttons
+    return not (message.deleted or is_bare_progress or has_stop_button(message))
 
 
 def content(message):

@@ -1,6 +1,6 @@
 """Nothing lost: the real process under kills, a failing Telegram and a failing Ollama.
 
-python -m tests.bench.faults [--updates 2000] [--kills 100] [--chats 50] [--seed 1]
+python -m tests.bench.faults [--updates 2000] [--kills 300] [--chats 50] [--seed 1]
 """
 
 import argparse
@@ -17,8 +17,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
 
+from bot.assistant import MOST_REPLAYS
 from bot.core.settings import Settings
-from tests.bench.crowd import LAST_WORDS, NAME, Visitor, content, is_final, names
+from tests.bench.crowd import LAST_WORDS, NAME, Visitor, content, has_stop_button, is_final, names
 from tests.support.botapi import BotApi
 from tests.support.machine import Machine
 from tests.support.ollama import Answer, ScriptedOllama
@@ -44,7 +45,7 @@ class FaultRun:
         self.api, self.ollama, self.machine = api, ollama, machine
         self.random, self._model_random = Random(seed), Random(f"{seed} model")
         self.injected, self.runs = Counter(), []
-        self.crashes = self.updates_with_kills = 0
+        self.crashes = self.updates_with_kills = self.kills_in_start_up = 0
         self.memory = {"before each kill": [], "without kills": []}
         people = [api.person(100 + number, f"Person {number}") for number in range(chats)]
         for number in range(chats // 5):
@@ -119,20 +120,37 @@ class FaultRun:
                 await asyncio.sleep(self.random.random())
                 await self.ollama.start()
 
+    async def _kill(self, how=signal.SIGKILL):
+        self.crashes += self.runs[-1].process.returncode is not None
+        self.injected[how.name] += 1
+        await self.runs[-1].stop(how)
+
+    async def _kills_in_start_up(self, start_seconds):
+        """More in a row than a turn may be replayed, each once the inbox has been taken up, and
+        one at any earlier moment."""
+        await self._start()
+        await asyncio.sleep(self.random.random() * start_seconds)
+        await self._kill()
+        for _ in range(MOST_REPLAYS + 2):
+            since = len(self.api.calls)
+            await self._start()
+            await self._polling(since)
+            await self._kill()
+        self.kills_in_start_up += MOST_REPLAYS + 3
+
     async def with_kills(self, updates, kills):
+        lives = 0
         while self.injected["SIGKILL"] < kills or self._short_of(updates):
-            since, bot = len(self.api.calls), await self._start()
+            began, since, bot = time.monotonic(), len(self.api.calls), await self._start()
             await self._traffic(2, patience=0)  # Sent while the bot is down.
-            if self.random.random() < 0.1:
-                await asyncio.sleep(self.random.random())  # Killed while it starts.
-            else:
-                await self._polling(since)
-                await self._traffic(self.random.randint(1, round(1.3 * updates / kills)))
-                self.memory["before each kill"].append(resident_megabytes(bot.process))
-            how = signal.SIGTERM if self.random.random() < 0.05 else signal.SIGKILL
-            self.crashes += bot.process.returncode is not None
-            self.injected[how.name] += 1
-            await bot.stop(how)
+            await self._polling(since)
+            start_seconds = time.monotonic() - began
+            await self._traffic(self.random.randint(1, round(1.3 * updates / kills)))
+            self.memory["before each kill"].append(resident_megabytes(bot.process))
+            await self._kill(signal.SIGTERM if self.random.random() < 0.05 else signal.SIGKILL)
+            if lives % 25 == 0:
+                await self._kills_in_start_up(start_seconds)
+            lives += 1
         self.updates_with_kills = self.updates
 
     async def without_kills(self, updates):
@@ -170,13 +188,21 @@ def judge(run):
         damage += db.execute("PRAGMA foreign_key_check").fetchall()
         unfinished = db.execute("SELECT message FROM inbox WHERE message IS NOT NULL").fetchall()
         unfinished += db.execute("SELECT parcel FROM outbox").fetchall()
+        journal = dict(db.execute("SELECT id, message FROM journal"))
     log = run.machine.workspace / "ran.txt"
     ran = Counter(log.read_text().split() if log.exists() else [])
     items = [(r, saved[r.kind][r.name]) for r in requests if r.kind in SAVED]
     commands = [r for r in requests if r.kind == "command"]
     output = "".join(each.output for each in run.runs)
+    shown = [m for chat in run.api.chats.values() for m in chat.visible]
+    notices = {m.button("Retry").data for m in shown if "so I set it aside" in m.text}
+    set_aside = [journal[int(data.removeprefix("retry:"))] for data in notices]
+    # Work without the model is over in a moment, so only what reached the model can have begun.
+    begun = set(NAME.findall(str(run.ollama.requests)))
     failures = {
         "no answer or notice": [r for r in requests if r.outcome == "waiting"],
+        "set aside, never begun": [m for m in set_aside if begun.isdisjoint(NAME.findall(m))],
+        "dead Stop buttons": [m for m in shown if has_stop_button(m)],
         "items lost": [r for r, copies in items if r.outcome == "answered" and not copies],
         "items doubled": [r for r, copies in items if copies > 1],
         "commands run twice": [r for r in commands if ran[r.name] > 1],
@@ -187,7 +213,6 @@ def judge(run):
         "crashes": ["exit"] * run.crashes + re.findall(r"(.*)\nTraceback", output),
         "token in the log": [True] * (run.api.token in output),
     }
-    shown = [m for chat in run.api.chats.values() for m in chat.visible]
     copies = Counter((m.chat.id, content(m)) for m in shown if is_final(m) and NAME.search(m.text))
     telegram = Counter(f"Telegram {call.fault}" for call in run.api.calls if call.fault)
     return {
@@ -196,17 +221,20 @@ def judge(run):
         "requests": dict(Counter(r.kind for r in requests)),
         "outcomes": dict(Counter(r.outcome for r in requests)),
         "faults": dict(sorted((run.injected + telegram).items())),
+        "kills in start-up": run.kills_in_start_up,
+        "set aside": len(set_aside),
         "commands approved": sum(r.approved for r in commands),
         "commands run": len(ran),
         "replies": copies.total(),
         "doubled replies": copies.total() - len(copies),
         "progress messages left behind": sum(not is_final(message) for message in shown),
-        "resident MB": run.memory,
+        "most resident MB before a kill": max(run.memory["before each kill"]),
+        "resident MB without kills": run.memory["without kills"],
         "failures": {name: [str(one)[:200] for one in found] for name, found in failures.items()},
     }
 
 
-async def fault_run(folder, updates=2000, kills=100, chats=50, seed=1):
+async def fault_run(folder, updates=2000, kills=300, chats=50, seed=1):
     async with BotApi() as api, ScriptedOllama() as ollama, Machine(folder) as machine:
         run = FaultRun(api, ollama, machine, chats, seed)
         await run.with_kills(updates, kills)
@@ -220,7 +248,7 @@ async def fault_run(folder, updates=2000, kills=100, chats=50, seed=1):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in {"updates": 2000, "kills": 100, "chats": 50, "seed": 1}.items():
+    for name, default in {"updates": 2000, "kills": 300, "chats": 50, "seed": 1}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     folder = Path(tempfile.mkdtemp(prefix="pocketdesk-faults-"))
     report = judge(asyncio.run(fault_run(folder, **vars(parser.parse_args()))))

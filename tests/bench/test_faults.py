@@ -12,7 +12,7 @@ def failures(run):
 
 @pytest.mark.timeout(600)
 async def test_a_short_fault_run_loses_nothing(tmp_path):
-    run = await fault_run(tmp_path, updates=120, kills=6, chats=25)
+    run = await fault_run(tmp_path, updates=120, kills=12, chats=25)
     assert failures(run) == {}
     outcomes = judge(run)["outcomes"]
     assert outcomes["answered"] > 0.6 * sum(outcomes.values()) > 80
@@ -20,6 +20,20 @@ async def test_a_short_fault_run_loses_nothing(tmp_path):
     # Had anything gone wrong, the judge would have seen it.
     with closing(sqlite3.connect(run.machine.database, isolation_level=None)) as db:
         db.execute("UPDATE notes SET text = (SELECT min(text) FROM notes)")
+        (note_turn,) = db.execute("SELECT id FROM journal WHERE route = 'note'").fetchone()
     commands = [r.name for v in run.visitors for r in v.requests if r.kind == "command"]
     (run.machine.workspace / "ran.txt").write_text(" ".join(commands * 2))
-    assert {"items lost", "items doubled", "commands run twice"} <= failures(run).keys()
+    planted = {
+        "Working on it…": {"text": "Stop", "callback_data": "stop:1"},
+        "… so I set it aside.": {"text": "Retry", "callback_data": f"retry:{note_turn}"},
+    }
+    chat = run.visitors[-1].person.chat
+    for text, button in planted.items():
+        chat.sent.append(chat.add(run.api.me, text=text, markup={"inline_keyboard": [[button]]}))
+    assert failures(run).keys() >= {
+        "items lost",
+        "items doubled",
+        "commands run twice",
+        "set aside, never begun",
+        "dead Stop buttons",
+    }

@@ -3,8 +3,10 @@ import asyncio
 import pytest
 
 from bot.assistant import MOST_REPLAYS
+from bot.runtime.runtime import Runtime
 from bot.skills import claims
 from bot.telegram import progress
+from storage import notes
 from storage.errors import StorageError
 
 PAGE = "make a landing page for my bakery"
@@ -16,7 +18,7 @@ async def test_quick_turns_are_answered_while_the_first_token_is_awaited(ann, ol
     ann.raw.say("tell me a joke")
     waiting = await ann.sees("Working on it")
     assert waiting.silent
-    assert waiting.button("Stop")
+    await ann.desk.api.until(lambda: waiting.button("Stop"))
     ann.raw.say("/status")
     await ann.sees("1 in hand here")
     slow.gate.set()
@@ -73,8 +75,7 @@ async def test_a_stream_cut_by_a_restart_is_finished_in_the_same_message(ann, ol
     ollama.stalls("Once upon a time.", after=2)
     ann.raw.say("tell me a story")
     streaming = await ann.sees("Once upon")
-    while not await progress_is_stored(ann.desk):
-        await asyncio.sleep(0.01)
+    await api.until(lambda: streaming.button("Stop"))
     ollama.says("A whole story.")
     await ann.desk.restart()
     await ann.desk.settle()
@@ -82,9 +83,16 @@ async def test_a_stream_cut_by_a_restart_is_finished_in_the_same_message(ann, ol
     assert (streaming.text, streaming.buttons) == ("A whole story.", [])
 
 
-async def progress_is_stored(desk):
-    async with desk.session() as db:
-        return await db.one("SELECT 1 FROM progress")
+async def test_a_progress_message_whose_id_is_lost_has_no_stop_button(ann, ollama, api):
+    api.faults.next("sendMessage", "drop")
+    answer = ollama.stalls("Once upon a time.", after=2)
+    ann.raw.say("tell me a story")
+    lost = await ann.sees("Once upon")
+    answer.gate.set()
+    await ann.desk.settle()
+    assert lost.text.endswith("…")
+    assert ann.chat.last.text == "Once upon a time."
+    assert not any(message.buttons for message in ann.chat.visible)
 
 
 async def test_a_reply_saved_but_not_sent_leaves_after_a_restart(ann, ollama, api):
@@ -103,6 +111,49 @@ async def test_a_turn_that_crashes_its_handler_is_set_aside(ann, monkeypatch, ca
     assert "ZeroDivisionError" in caplog.text
     monkeypatch.undo()
     assert "A scripted answer." in (await ann.tap("Retry")).text
+
+
+@pytest.mark.parametrize("checked_at_commit", [False, True])
+async def test_a_deferred_write_that_fails_ends_only_its_own_turn(
+    ann, desk, monkeypatch, checked_at_commit
+):
+    async def add(db, chat_id, text, now):
+        await db.defer(f"PRAGMA defer_foreign_keys = {checked_at_commit}")
+        note = await really_add(db, chat_id, text, now)
+        await db.defer("INSERT INTO refs VALUES (404, 1, 'no such chat')")
+        return note
+
+    bob, really_add = await desk.member(1002, "Bob"), notes.add
+    monkeypatch.setattr(notes, "add", add)
+    bob.raw.say("add task: mend the gate")
+    seen = await ann.say("note: the shed code is 7731")
+    assert seen.text == "Something went wrong on my side, so I didn't finish that."
+    assert "You have no notes" in (await ann.say("/notes")).text
+    assert "mend the gate" in bob.chat.last.text
+    monkeypatch.undo()
+    await ann.tap("Retry")
+    assert "7731" in (await ann.say("/notes")).text
+
+
+async def test_kills_during_start_up_set_nothing_aside(ann, desk, api, monkeypatch):
+    async def never_loads(runtime):
+        await asyncio.Event().wait()
+
+    loads = Runtime._load_encoder
+    monkeypatch.setattr(Runtime, "_load_encoder", never_loads)
+    await desk.restart()
+    ann.raw.say("note: the shed code is 7731")
+    await api.until(lambda: not api.updates.pending)
+    for _ in range(MOST_REPLAYS + 3):
+        polls = len(api.called("getUpdates"))
+        await desk.restart()
+        await api.until(lambda polls=polls: len(api.called("getUpdates")) > polls)
+    assert not ann.chat.sent
+    monkeypatch.setattr(Runtime, "_load_encoder", loads)
+    await desk.restart()
+    await desk.settle()
+    assert "7731" in ann.chat.last.text
+    assert "7731" in (await ann.say("/notes")).text
 
 
 async def test_a_turn_that_never_survives_a_run_is_set_aside(ann, ollama, api):

@@ -1,15 +1,13 @@
-"""Writers that queue up share a commit, and still succeed or fail alone."""
+"""Writers take turns, and each succeeds or fails alone."""
 
 import asyncio
 import random
-import sqlite3
 from contextlib import suppress
 
 import pytest
 
 from storage import preferences
 from storage.database import open_database
-from storage.errors import StorageUnavailableError
 
 PUT = "INSERT INTO preferences VALUES (?, 'v')"
 
@@ -36,42 +34,21 @@ async def fail(db):
     raise ZeroDivisionError
 
 
-async def test_a_crowd_shares_one_commit_and_a_failure_takes_back_only_its_own(database):
-    committed_before_the_last = []
+async def lose_the_transaction(db):
+    await db.write("INSERT OR ROLLBACK INTO preferences VALUES ('a', 'again')")
 
-    async def look(db):
-        committed_before_the_last.extend(await keys(database))
 
-    work = [put(database, "a"), put(database, "b", fail), put(database, "c", look)]
+async def fail_at_commit(db):
+    await db.write("PRAGMA defer_foreign_keys = ON")
+    await db.write("INSERT INTO refs VALUES (404, 1, 'no such chat')")
+
+
+@pytest.mark.parametrize("failure", [fail, lose_the_transaction, fail_at_commit])
+async def test_a_failure_takes_back_only_its_own_writes(database, failure):
+    work = [put(database, "a"), put(database, "b", failure), put(database, "c")]
     results = await asyncio.gather(*work, return_exceptions=True)
-    assert [type(result) for result in results] == [type(None), ZeroDivisionError, type(None)]
-    assert committed_before_the_last == []
+    assert [result is None for result in results] == [True, False, True]
     assert await keys(database) == {"a", "c"}
-
-
-async def test_when_sqlite_takes_back_everything_no_writer_is_told_it_is_saved(database):
-    async def lose_all(db):
-        await db.write("INSERT OR ROLLBACK INTO preferences VALUES ('a', 'again')")
-
-    work = [put(database, "a"), put(database, "b", lose_all), put(database, "c")]
-    results = await asyncio.gather(*work, return_exceptions=True)
-    assert [type(result) for result in results] == [
-        StorageUnavailableError,
-        sqlite3.IntegrityError,
-        StorageUnavailableError,
-    ]
-    await put(database, "d")
-    assert await keys(database) == {"d"}
-
-
-async def test_a_deferred_write_is_read_back_and_its_failure_saves_nothing(database):
-    with pytest.raises(sqlite3.IntegrityError):
-        async with database.session() as db:
-            await db.defer(PUT, ("a",))
-            assert await preferences.get(db, "a") == "v"
-            await db.defer(PUT, ("a",))
-            await db.defer(PUT, ("b",))
-    assert await keys(database) == set()
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -68,6 +68,8 @@ class Talker:
             return action
 
         async def act(*arguments, **options):
+            if name == "tap" and arguments[0] == "Stop":
+                await self.sees_stop_button()
             async with self.desk.watching(self.raw.chat) as seen:
                 update = action(*arguments, **options)
             if name in ("tap", "forge"):
@@ -76,6 +78,10 @@ class Talker:
             return seen
 
         return act
+
+    async def sees_stop_button(self):
+        """A progress message gets it a moment after it is sent."""
+        await self.desk.api.until(lambda: any(m.button("Stop") for m in self.raw.chat.visible))
 
     async def sees(self, words, timeout=20):
         """Wait for a message with these words, whether or not the bot is still busy."""

@@ -42,6 +42,7 @@ async def test_a_stream_edits_one_message_that_carries_stop(ann, ollama):
     answer = ollama.stalls("Once upon a time there was a fox.", after=3)
     ann.raw.say("tell me a story")
     streaming = await ann.sees("Once upon a")
+    await ann.sees_stop_button()
     assert [button.text for button in streaming.buttons] == ["Stop"]
     answer.gate.set()
     await ann.desk.settle()
@@ -101,7 +102,7 @@ async def test_a_stream_keeps_to_one_edit_a_second(ann, ollama, api):
     await ann.say("tell me a story")
     times = [call.at for call in api.calls if call.method in ("sendMessage", "editMessageText")]
     assert len(times) >= 3
-    assert len(times) <= times[-1] - times[0] + 2
+    assert len(times) <= times[-1] - times[0] + 3  # The first, its Stop button and the last.
 
 
 async def test_a_deleted_stream_is_answered_in_a_new_message(ann, ollama):
