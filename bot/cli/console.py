@@ -83,8 +83,11 @@ class Console:
             click.echo(f"Saved: {await asyncio.to_thread(self._save, reply.file)}")
         if offered := [button for row in reply.buttons for button in row if button.data]:
             self.buttons = offered
-            labels = (f"[{n}] {_safe(button.label)}" for n, button in enumerate(offered, 1))
-            click.secho("  ".join(labels), fg="yellow")
+            labels = (
+                click.style(f"[{n}] {_safe(button.label)}", fg=button.colour or "yellow")
+                for n, button in enumerate(offered, 1)
+            )
+            click.echo("  ".join(labels))
         self._shown += 1
         return self._shown
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 from bot.core.message import Place
 
-Style = Literal["bold", "italic", "strike", "code", "block", "link", "markdown"]
+Style = Literal[
+    "bold", "italic", "strike", "code", "block", "link", "markdown", "time", "local time"
+]
 
 
 @dataclass(frozen=True)
@@ -14,7 +17,7 @@ class Span:
     text: str
     style: Style
     detail: str = ""
-    """A link's address or a block's language."""
+    """A link's address, a block's language or a time's Unix seconds."""
 
 
 Text = str | Span | Sequence[str | Span]
@@ -49,6 +52,16 @@ def markdown(text: str) -> Span:
     return Span(text, "markdown")
 
 
+def stated_moment(text: str, moment: datetime) -> Span:
+    """Words for a time that stay as they are. A tap shows it in the reader's own zone."""
+    return Span(text, "time", str(int(moment.timestamp())))
+
+
+def local_moment(text: str, moment: datetime) -> Span:
+    """A time shown in the reader's own zone. `text` stands in where that is unknown."""
+    return Span(text, "local time", str(int(moment.timestamp())))
+
+
 def pieces(text: Text) -> Sequence[str | Span]:
     return [text] if isinstance(text, str | Span) else text
 
@@ -78,10 +91,19 @@ class Button:
     data: str = ""
     """`prefix:argument`, at most 64 bytes. The prefix picks the handler."""
     url: str = ""
+    copies: str = ""
+    """What a tap puts on the clipboard; see `copy_buttons`."""
+    colour: Literal["green", "red"] | None = None
 
     def __post_init__(self) -> None:
-        if not self.url and not 1 <= len(self.data.encode()) <= 64:
+        if not (self.url or self.copies) and not 1 <= len(self.data.encode()) <= 64:
             raise ValueError(f"button data must be 1 to 64 bytes: {self.data!r}")
+
+
+def copy_buttons(label: str, text: str) -> list[Button]:
+    """One, or none for more than Telegram's 256 characters: half a command would be a trap."""
+    fits = 0 < len(text.encode("utf-16-le", "replace")) <= 2 * 256
+    return [Button(label, copies=text)] if fits else []
 
 
 @dataclass(frozen=True)

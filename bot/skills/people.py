@@ -7,7 +7,7 @@ from datetime import timedelta
 from bot.core.errors import NotAllowedError
 from bot.core.message import Role
 from bot.core.record import Handling
-from bot.core.reply import Button, Reply, Span, bold, excerpt
+from bot.core.reply import Button, Reply, Span, bold, copy_buttons, excerpt
 from bot.skills.outcome import Outcome, say, toast
 from bot.skills.reminders import ringing
 from bot.skills.skill import Command, Skill
@@ -84,7 +84,9 @@ async def joined(turn: Turn) -> Outcome:
         "Hello! I can chat, keep this group's notes, lists and reminders, and draft web pages "
         "that you edit together.\n\n"
         f"Start a message with /ask@{turn.argument}, or reply to one of mine. Telegram's privacy "
-        "mode keeps everything else from me, plain @mentions included."
+        "mode keeps plain @mentions from me, unless it is turned off or I am an admin here.",
+        # A tap on the command itself would send it with no question.
+        copy_buttons("Copy /ask", f"/ask@{turn.argument} "),
     )
 
 

@@ -6,12 +6,11 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import telegram
-from telegram import ChatMember
 
 from bot.core.front import Parcel
 from bot.core.message import HOST, Message, Place, Role, Sender
 from bot.core.reply import Reply
-from bot.telegram.chats import follow_upgrade
+from bot.telegram.chats import follow_upgrade, is_present
 from bot.telegram.reading import Reading, read, replied_to, topic_of
 from storage import outbox, people
 from storage.database import Session
@@ -20,7 +19,7 @@ from storage.people import Group, Person
 log = logging.getLogger(__name__)
 
 _PAIRING_SECONDS = 24 * 3600
-_ABSENT = (ChatMember.LEFT, ChatMember.BANNED)
+_FIRST_SUPERGROUP_ID = -(10**12)
 
 
 class Access:
@@ -51,6 +50,14 @@ class Access:
             return await self._tapped(db, update.callback_query, now)
         source = update.message or update.edited_message
         if source is None or source.from_user is None:
+            return None
+        if source.migrate_to_chat_id or source.migrate_from_chat_id:
+            here = source.chat.id
+            old, new = source.migrate_from_chat_id or here, source.migrate_to_chat_id or here
+            await follow_upgrade(db, old, new)
+            return None
+        # Two bots would answer each other for ever. Behind a `sender_chat` there is a person.
+        if source.from_user.is_bot and not source.sender_chat:
             return None
         if source.chat.type == telegram.Chat.PRIVATE:
             message = await self._in_private(db, source, source.from_user, now)
@@ -102,10 +109,6 @@ class Access:
         self, db: Session, source: telegram.Message, user: telegram.User
     ) -> Message | None:
         chat = source.chat
-        if source.migrate_to_chat_id or source.migrate_from_chat_id:
-            old, new = source.migrate_from_chat_id or chat.id, source.migrate_to_chat_id or chat.id
-            await follow_upgrade(db, old, new)
-            return None
         known = await people.group(db, chat.id)
         group = known or Group(chat.id, chat.id, chat.title or "", served=False)
         if known and chat.title and chat.title != known.title:
@@ -114,11 +117,13 @@ class Access:
         reading = await self._read(db, source, group.id, sender)
         if reading is None or source.is_automatic_forward or not self._is_for_me(reading):
             return None
+        # A link that adds the bot also sends "/start its-code", before or after the joining.
+        by_link = reading.message.command == "start" and bool(reading.message.text)
         if group.served:
-            return reading.message
+            return None if by_link else reading.message
         if sender.is_owner and reading.message.command in ("start", "enable"):
             return await self._serve(db, group, reading.message.place, sender)
-        if known is None or sender.is_owner:
+        if (known is None and not by_link) or sender.is_owner:
             await self._decline(db, group)
         return None
 
@@ -159,15 +164,25 @@ class Access:
         if chat.type not in (telegram.Chat.GROUP, telegram.Chat.SUPERGROUP):
             return None
         group = await people.group(db, chat.id) or Group(chat.id, chat.id, chat.title or "", False)
-        if change.new_chat_member.status in _ABSENT:
+        if not is_present(change.new_chat_member):
             if group.address == chat.id:  # Leaving the old id is part of an upgrade.
                 await people.save_group(db, replace(group, served=False))
-        elif change.old_chat_member.status in _ABSENT and not group.served:
+        elif not is_present(change.old_chat_member) and not group.served:
             sender = await self._group_sender(db, change.from_user)
-            if sender.is_owner:
+            if await self._may_be_an_upgrade(db, chat):
+                await people.save_group(db, replace(group, served=sender.is_owner))
+            elif sender.is_owner:
                 return await self._serve(db, group, Place(group.id), sender)
-            await self._decline(db, group)
+            else:
+                await self._decline(db, group)
         return None
+
+    @staticmethod
+    async def _may_be_an_upgrade(db: Session, chat: telegram.Chat) -> bool:
+        """The bot may hear that it is in the supergroup before it hears which group that was."""
+        is_new = chat.type == chat.SUPERGROUP and await people.group(db, chat.id) is None
+        plain_groups = (g for g in await people.groups(db) if g.address > _FIRST_SUPERGROUP_ID)
+        return is_new and any(group.title == chat.title for group in plain_groups)
 
     async def _serve(self, db: Session, group: Group, place: Place, sender: Sender) -> Message:
         await people.save_group(db, replace(group, served=True))

@@ -7,6 +7,9 @@ from typing import TypeVar
 
 from telegram import (
     Bot,
+    ChatMember,
+    ChatMemberRestricted,
+    CopyTextButton,
     InlineKeyboardButton,
     InlineKeyboardMarkup,
     LinkPreviewOptions,
@@ -17,6 +20,7 @@ from telegram.error import (
     ChatMigrated,
     Forbidden,
     InvalidToken,
+    NetworkError,
     RetryAfter,
     TelegramError,
 )
@@ -35,7 +39,13 @@ Call = Callable[[int], Awaitable[Result]]
 Buttons = Sequence[Sequence[Button]]
 
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+_STYLES = {"green": "success", "red": "danger"}
 _REASONS = {
+    "user is deactivated": "their account was deleted",
+    "can't initiate conversation": "they have never written to me",
+    "too large": "it is too large for the Bot API server",
+    "member list is inaccessible": "Telegram shows me its members only if I am an admin there",
+    "chat_admin_required": "Telegram shows me its members only if I am an admin there",
     "blocked by the user": "they have blocked me",
     "kicked": "I was removed from that group",
     "not a member": "I am no longer in that group",
@@ -46,15 +56,18 @@ _REASONS = {
 
 
 def keyboard(buttons: Buttons) -> InlineKeyboardMarkup | None:
-    rows = [
-        [
-            InlineKeyboardButton(b.label, url=b.url or None, callback_data=b.data or None)
-            for b in row
-        ]
-        for row in buttons
-        if row
-    ]
+    rows = [[_key(button) for button in row] for row in buttons if row]
     return InlineKeyboardMarkup(rows) if rows else None
+
+
+def _key(button: Button) -> InlineKeyboardButton:
+    return InlineKeyboardButton(
+        button.label,
+        url=button.url or None,
+        callback_data=button.data or None,
+        copy_text=CopyTextButton(button.copies) if button.copies else None,
+        style=_STYLES.get(button.colour or ""),
+    )
 
 
 def answering(place: Place, message_id: int | None) -> ReplyParameters | None:
@@ -64,13 +77,19 @@ def answering(place: Place, message_id: int | None) -> ReplyParameters | None:
     return None
 
 
-def says(error: BadRequest, *phrases: str) -> bool:
+def says(error: TelegramError, *phrases: str) -> bool:
     return any(phrase in error.message.lower() for phrase in phrases)
 
 
 def plain_refusal(error: TelegramError) -> str:
     known = (why for sign, why in _REASONS.items() if sign in error.message.lower())
     return next(known, f"Telegram said “{error.message}”")
+
+
+def is_present(member: ChatMember) -> bool:
+    if isinstance(member, ChatMemberRestricted):
+        return member.is_member
+    return member.status not in (ChatMember.LEFT, ChatMember.BANNED)
 
 
 async def follow_upgrade(db: Session, old: int, new: int) -> None:
@@ -100,6 +119,10 @@ class Chats:
             async with self.database.session() as db:
                 await follow_upgrade(db, chat_id, error.new_chat_id)
             return await call(error.new_chat_id)
+        except NetworkError as error:
+            if says(error, "too large"):  # The library takes a 413 for a passing fault.
+                raise BadRequest(error.message) from error
+            raise
 
     async def surely(self, chat_id: int, call: Call[Result], *, spaced: bool = False) -> Result:
         async def paced() -> Result:

@@ -3,15 +3,16 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from pathlib import Path
 
-from telegram import Bot, ChatMember, ChatMemberRestricted
+from telegram import Bot, ChatMember
 from telegram.error import BadRequest, TelegramError
 
 from bot.core.errors import PocketdeskError, UndeliverableError
 from bot.core.front import Parcel, Step
 from bot.core.message import Attachment, Message
 from bot.core.reply import excerpt
-from bot.telegram.chats import Chats, plain_refusal, says
+from bot.telegram.chats import Chats, is_present, plain_refusal, says
 from bot.telegram.connection import REFUSALS, persistently
 from bot.telegram.pacing import Pacer
 from bot.telegram.progress import LiveMessage
@@ -21,7 +22,12 @@ from storage.database import Database
 
 log = logging.getLogger(__name__)
 
-_LARGEST_DOWNLOAD = 20 * 1024 * 1024
+_LARGEST_DOWNLOAD = 100 * 1024 * 1024
+"""A file is held in memory whole. Only a server run with --local gives more than 20 MB."""
+_OUT_OF_REACH = (
+    "Your Bot API server keeps that file on its own disk, where I can't read it. Let my user read "
+    "the server's working folder, at the same path as the server sees it."
+)
 _TOO_BIG = "That file is over 20 MB, the most that Telegram lets a bot fetch."
 _PATIENCE_SECONDS = 120
 _LAST_CALLS_SECONDS = 1
@@ -72,11 +78,18 @@ class TelegramFront:
 
     async def download(self, attachment: Attachment) -> bytes:
         if attachment.size > _LARGEST_DOWNLOAD:
-            raise PocketdeskError(_TOO_BIG)
+            raise PocketdeskError("That file is over 100 MB, which is more than I can take.")
 
         async def fetch() -> bytes:
-            file = await self._bot.get_file(attachment.key)
-            return bytes(await file.download_as_bytearray(read_timeout=60))
+            # A server run with --local answers only once the whole file is on its disk.
+            file = await self._bot.get_file(attachment.key, read_timeout=_PATIENCE_SECONDS)
+            path = Path((file.file_path or "").removeprefix(f"{self._bot.base_file_url}/"))
+            if not path.is_absolute():
+                return bytes(await file.download_as_bytearray(read_timeout=60))
+            try:
+                return await asyncio.to_thread(path.read_bytes)
+            except OSError:  # The path holds the token, so it is not shown.
+                raise PocketdeskError(_OUT_OF_REACH) from None
 
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
@@ -95,12 +108,12 @@ class TelegramFront:
         try:
             member = await persistently("Checking a membership", ask)
         except REFUSALS as error:
-            if isinstance(error, BadRequest) and says(error, "user", "participant", "member"):
+            if isinstance(error, BadRequest) and says(
+                error, "user not found", "member not found", "participant"
+            ):
                 return False
             raise UndeliverableError(plain_refusal(error)) from error
-        if isinstance(member, ChatMemberRestricted):
-            return member.is_member
-        return member.status not in (ChatMember.LEFT, ChatMember.BANNED)
+        return is_present(member)
 
     def link(self, code: str, *, to_group: bool = False) -> str:
         return f"https://t.me/{self._bot.username}?{'startgroup' if to_group else 'start'}={code}"

@@ -10,7 +10,8 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from bot.core.reply import Text, pieces
-from bot.telegram.styled import Styled, can_link
+from bot.telegram.formulas import spelled_out
+from bot.telegram.styled import LOCAL_TIME, STATED_TIME, Styled, can_link
 
 LONGEST_MARKDOWN = 50_000
 _PHONE_COLUMNS = 34
@@ -20,6 +21,8 @@ _SPAN_KINDS = {
     "strike": "strikethrough",
     "code": "code",
     "block": "pre",
+    "time": STATED_TIME,
+    "local time": LOCAL_TIME,
 }
 _EMPHASIS = {"strong": "bold", "em": "italic", "s": "strikethrough"}
 
@@ -44,14 +47,28 @@ def render_markdown(source: str) -> Styled:
     """Falls back to the source as plain text if rendering would lose a letter or a digit."""
     if len(source) <= LONGEST_MARKDOWN:
         out = Styled()
+        spelled = source
         try:
-            _blocks(out, SyntaxTreeNode(_parser().parse(source)).children, depth=0)
+            spelled = _without_latex(source)
+            _blocks(out, SyntaxTreeNode(_parser().parse(spelled)).children, depth=0)
         except RecursionError:
             out = Styled()
         kept = out.text + "".join(mark.detail for mark in out.marks)
-        if out.text.strip() and not _letters(source) - _letters(kept):
+        if out.text.strip() and not _letters(spelled) - _letters(kept):
             return out
     return render(source)
+
+
+def _without_latex(source: str) -> str:
+    if not re.search(r"[$\\]", source):
+        return source
+    lines, done, parts = re.split(r"\r\n?|\n", source), 0, []
+    for token in _parser().parse(source):
+        if token.type in ("fence", "code_block") and token.map:
+            start, end = token.map
+            parts += [spelled_out("\n".join(lines[done:start]))] * (start > done) + lines[start:end]
+            done = end
+    return "\n".join([*parts, spelled_out("\n".join(lines[done:]))])
 
 
 def _letters(text: str) -> Counter[str]:

@@ -7,8 +7,10 @@ from datetime import timedelta
 import telegram
 
 from bot.core.message import Attachment, Message, Place, Quote, Sender
+from bot.telegram import rich
 
 _COMMAND = re.compile(r"/([A-Za-z0-9_]{1,64})(?:@(\w+))?(?:\s+|$)")
+_RICH = "rich_message"
 _UNSUPPORTED = {
     "sticker": "stickers",
     "animation": "GIFs",
@@ -21,6 +23,8 @@ _UNSUPPORTED = {
     "game": "games",
     "checklist": "checklists",
     "paid_media": "paid media",
+    "invoice": "invoices",
+    "giveaway": "giveaways",
 }
 
 
@@ -45,6 +49,10 @@ def replied_to(source: telegram.Message) -> telegram.Message | None:
 
 
 def _attachments(source: telegram.Message) -> tuple[Attachment, ...]:
+    if (blocks := source.api_kwargs.get(_RICH)) and not rich.text_of(blocks):
+        bare = {"message_id": source.message_id, "date": 0, "chat": source.chat.to_dict()}
+        parts = (telegram.Message.de_json(bare | field) for field in rich.media_in(blocks))
+        return tuple(each for part in parts for each in _attachments(part))
     if source.photo:
         largest = max(source.photo, key=lambda size: size.width * size.height)
         size = largest.file_size or 0
@@ -62,6 +70,8 @@ def _attachments(source: telegram.Message) -> tuple[Attachment, ...]:
 
 def _typed(source: telegram.Message) -> str:
     """The text with what clients turn into entities: backticks, and the addresses behind words."""
+    if not (source.text or source.caption):
+        return rich.text_of(source.api_kwargs.get(_RICH, {}))
     units = (source.text or source.caption or "").encode("utf-16-le", "surrogatepass")
     marks: list[tuple[int, str]] = []
     for entity in source.entities or source.caption_entities:
@@ -70,9 +80,9 @@ def _typed(source: telegram.Message) -> str:
             marks += [(start, "`"), (end, "`")]
         elif entity.type == entity.PRE:
             marks += [(start, "```\n"), (end, "\n```")]
-        elif (url := entity.url or "").startswith("http"):
-            is_spelt_out = units[start:end].decode("utf-16-le", "replace") in (url, url.rstrip("/"))
-            marks += [] if is_spelt_out else [(end, f" ({url})")]
+        else:
+            words = units[start:end].decode("utf-16-le", "replace")
+            marks.append((end, rich.address_after(words, entity.url)))
     for at, mark in sorted(marks, key=lambda each: each[0])[::-1]:
         units = units[:at] + mark.encode("utf-16-le", "surrogatepass") + units[at:]
     return units.decode("utf-16-le", "replace")
@@ -115,6 +125,9 @@ def read(
         album=source.media_group_id,
         forwarded=forwarded,
     )
-    if kind := next((n for key, n in _UNSUPPORTED.items() if getattr(source, key, None)), None):
-        return Reading(replace(message, signal=f"unsupported:{kind}", album=None), named)
-    return Reading(message, named) if text or command or message.attachments else None
+    has_content = text or command or message.attachments
+    kind = next((name for key, name in _UNSUPPORTED.items() if getattr(source, key, None)), None)
+    if kind or (_RICH in source.api_kwargs and not has_content):
+        signal = f"unsupported:{kind or 'that kind of message'}"
+        return Reading(replace(message, signal=signal, album=None), named)
+    return Reading(message, named) if has_content else None

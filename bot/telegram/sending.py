@@ -11,14 +11,21 @@ from telegram.error import BadRequest
 from bot.core.errors import UndeliverableError
 from bot.core.front import Parcel, Step
 from bot.core.message import Place
-from bot.core.reply import File
+from bot.core.reply import Button, File, Span, copy_buttons, excerpt, pieces
 from bot.telegram.chats import Buttons, Chats, answering, keyboard, says
-from bot.telegram.markup import render
-from bot.telegram.styled import CAPTION_LIMIT, Styled
+from bot.telegram.markup import render, render_markdown
+from bot.telegram.styled import CAPTION_LIMIT, MESSAGE_LIMIT, Styled
 from storage import outbox
 from storage.outbox import ProgressMessage
 
 _LARGEST_UPLOAD = 50_000_000
+_SHELLS = ("bash", "sh", "shell", "zsh", "powershell", "cmd")
+_MOST_COPY_BUTTONS = 3
+
+
+def _commands(text: Styled) -> list[str]:
+    blocks = (m for m in text.marks if m.kind == "pre" and m.detail.lower() in _SHELLS)
+    return [text.text[mark.start : mark.end].strip() for mark in blocks]
 
 
 class Sending:
@@ -43,12 +50,24 @@ class Sending:
                 return [partial(self._file, reply.file, caption, reply.buttons)]
             steps.append(partial(self._file, reply.file, Styled(), ()))
         for part in parts:
-            buttons = reply.buttons if part is parts[-1] else ()
+            buttons = [*self._copy_rows(part), *(reply.buttons if part is parts[-1] else ())]
             if steps:
                 steps.append(partial(self._text, part, buttons, silent=True))
             else:
                 steps.append(partial(self._first_text, part, buttons))
         return steps or [self._without_text]
+
+    def _copy_rows(self, part: Styled) -> list[list[Button]]:
+        """For the commands that a model suggests, unless the split cut one in two."""
+        answers = [
+            p.text
+            for p in pieces(self._reply.text)
+            if isinstance(p, Span) and p.style == "markdown"
+        ]
+        whole = {command for each in answers for command in _commands(render_markdown(each))}
+        shown = [command for command in dict.fromkeys(_commands(part)) if command in whole]
+        rows = (copy_buttons(f"Copy: {excerpt(command, 30)}", command) for command in shown)
+        return [row for row in rows if row][:_MOST_COPY_BUTTONS]
 
     async def _first_text(self, text: Styled, buttons: Buttons) -> int:
         progress = await self._progress()
@@ -63,14 +82,16 @@ class Sending:
     async def _without_text(self) -> None:
         await self._remove(await self._progress())
         if target := await self._replaced():
-            markup = keyboard(self._reply.buttons)
-            with suppress(UndeliverableError):  # It is gone, or already has these buttons.
-                await self._chats.surely(
-                    self._chat_id,
-                    lambda address: self._chats.bot.edit_message_reply_markup(
-                        address, target, reply_markup=markup
-                    ),
-                )
+            await self._set_buttons(target, self._reply.buttons)
+
+    async def _set_buttons(self, message_id: int, buttons: Buttons) -> None:
+        with suppress(UndeliverableError):  # It is gone, or already has these buttons.
+            await self._chats.surely(
+                self._chat_id,
+                lambda address: self._chats.bot.edit_message_reply_markup(
+                    address, message_id, reply_markup=keyboard(buttons)
+                ),
+            )
 
     async def _progress(self) -> ProgressMessage | None:
         turn_id = self._parcel.ends_progress
@@ -83,12 +104,15 @@ class Sending:
             return await outbox.message_named(db, self._chat_id, self._reply.replaces)
 
     async def _remove(self, progress: ProgressMessage | None) -> None:
-        if progress:
-            with suppress(UndeliverableError):
-                await self._chats.surely(
-                    self._chat_id,
-                    lambda address: self._chats.bot.delete_message(address, progress.message_id),
-                )
+        if not progress:
+            return
+        try:
+            await self._chats.surely(
+                self._chat_id,
+                lambda address: self._chats.bot.delete_message(address, progress.message_id),
+            )
+        except UndeliverableError:  # After 48 hours it can only be edited, so Stop at least goes.
+            await self._set_buttons(progress.message_id, ())
 
     async def _edited(self, target: int, text: Styled, buttons: Buttons, *, spaced: bool) -> bool:
         try:
@@ -108,7 +132,7 @@ class Sending:
                 address, place, text, buttons, silent=silent, answers=answers
             )
 
-        return await self._send(send, text)
+        return await self._send(send, text, MESSAGE_LIMIT)
 
     async def _file(self, file: File, caption: Styled, buttons: Buttons) -> int:
         if not 0 < len(file.data) <= _LARGEST_UPLOAD:
@@ -134,22 +158,29 @@ class Sending:
                 raise
             return sent.message_id
 
-        return await self._send(partial(send, as_picture=file.as_picture), caption)
+        return await self._send(partial(send, as_picture=file.as_picture), caption, CAPTION_LIMIT)
 
     async def _send(
-        self, send: Callable[[int, Place, Styled], Awaitable[int]], text: Styled
+        self, send: Callable[[int, Place, Styled], Awaitable[int]], text: Styled, limit: int
     ) -> int:
         """The words matter more than their styling or their topic."""
 
-        async def call(address: int) -> int:
-            place = self._parcel.place
-            try:
-                return await send(address, place, text)
-            except BadRequest as error:
-                if says(error, "thread not found", "topic_closed", "topic_deleted"):
-                    return await send(address, replace(place, topic_id=0), text)
-                if says(error, "entit"):
-                    return await send(address, place, Styled(text.text))
-                raise
+        place, parts = self._parcel.place, [text]
 
-        return await self._chats.surely(self._chat_id, call)
+        async def call(address: int) -> int:
+            nonlocal place, parts
+            try:
+                return await send(address, place, parts[0])
+            except BadRequest as error:
+                if place.topic_id and says(error, "thread not found", "topic_"):
+                    place = replace(place, topic_id=0)
+                elif parts[0].marks and says(error, "entit", "url"):
+                    parts = text.unstyled().split(limit)
+                else:
+                    raise
+            return await call(address)
+
+        message_id = await self._chats.surely(self._chat_id, call)
+        for part in parts[1:]:  # Links that were spelled out made it too long for one message.
+            await self._text(part, (), silent=True)
+        return message_id

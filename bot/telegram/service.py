@@ -21,6 +21,13 @@ from storage.lock import sole_user
 
 log = logging.getLogger(__name__)
 
+_SHORT_DESCRIPTION = "A private assistant for notes, lists, reminders, web pages and questions."
+_DESCRIPTION = (
+    "I keep notes, lists and reminders, draft web pages, search the web, read documents and "
+    "answer questions. Write as you would to a person; /help shows examples.\n\n"
+    "This is a private bot. To use it, ask its owner for an invite."
+)
+
 
 async def check_token(settings: Settings) -> str:
     """The bot's username, after one try."""
@@ -57,6 +64,7 @@ async def serving(
                     on_pairing(front.link(code))
                 runtime.spawn(Poller(bot, access, runtime).run())
                 runtime.spawn(_publish_menus(bot, skills))
+                runtime.spawn(_describe(bot))
                 log.info("Polling as @%s.", bot.username)
                 yield runtime
 
@@ -75,3 +83,18 @@ async def _publish_menus(bot: Bot, skills: Sequence[Listed]) -> None:
         )
     except REFUSALS as error:
         log.warning("Telegram refused the command menu: %s", error)
+
+
+async def _describe(bot: Bot) -> None:
+    """What an empty chat and the profile show. Words that the owner gave @BotFather stay."""
+
+    async def fill_in() -> None:
+        if not (await bot.get_my_description()).description:
+            await bot.set_my_description(_DESCRIPTION)
+        if not (await bot.get_my_short_description()).short_description:
+            await bot.set_my_short_description(_SHORT_DESCRIPTION)
+
+    try:
+        await persistently("Setting the description", fill_in)
+    except TelegramError as error:
+        log.warning("Telegram refused the description: %s", error)

@@ -1,8 +1,10 @@
 """Text with styled ranges, and how to split it within Telegram's limits."""
 
 import re
+import time
 from bisect import bisect_right
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from itertools import accumulate
 from urllib.parse import urlsplit
 
@@ -10,6 +12,11 @@ from telegram import MessageEntity
 
 MESSAGE_LIMIT = 4096
 CAPTION_LIMIT = 1024
+STATED_TIME, LOCAL_TIME = "stated time", "local time"
+# The most UTF-16 units that Telegram lets each cover, and how it writes the time in their place.
+_TIMES = {STATED_TIME: (127, None), LOCAL_TIME: (31, "wDt")}
+_FURTHEST_TIME_SECONDS = 1097 * 86_400
+_HOST = re.compile(r"(?:[^\W_][\w-]*\.)+[^\W_][\w-]*\.?")
 _MOST_MARKS = 90
 _MOST_MARK_BYTES = 8000
 _LONGEST_LINK = 2000
@@ -28,10 +35,10 @@ class Mark:
 
 
 def can_link(url: str) -> bool:
-    """Telegram turns any other link into plain text, and the address would be lost."""
+    """Telegram refuses the whole message for any other link."""
     try:
         parts = urlsplit(url)
-        dotted = "." in (parts.hostname or "").strip(".")
+        dotted = bool(_HOST.fullmatch(parts.hostname or "")) and parts.port != 0
     except ValueError:
         return False
     short = len(url.encode(errors="replace")) <= _LONGEST_LINK
@@ -61,16 +68,17 @@ class Styled:
 
     def entities(self) -> list[MessageEntity]:
         units = _units_before(self.text) if self.marks else []
-        return [
-            MessageEntity(
-                mark.kind,
-                units[mark.start],
-                units[mark.end] - units[mark.start],
-                url=mark.detail if mark.kind == MessageEntity.TEXT_LINK else None,
-                language=(mark.detail or None) if mark.kind == MessageEntity.PRE else None,
-            )
-            for mark in sorted(self.marks, key=lambda mark: (mark.start, -mark.end))
-        ]
+        marks = sorted(self.marks, key=lambda mark: (mark.start, -mark.end))
+        found = (_entity(m, units[m.start], units[m.end] - units[m.start]) for m in marks)
+        return [entity for entity in found if entity]
+
+    def unstyled(self) -> "Styled":
+        """The same words with no entities, and each link's address after it."""
+        text = self.text
+        for mark in sorted(self.marks, key=lambda mark: -mark.end):
+            if mark.kind == MessageEntity.TEXT_LINK and text[mark.start : mark.end] != mark.detail:
+                text = f"{text[: mark.end]} ({mark.detail}){text[mark.end :]}"
+        return Styled(text)
 
     def split(self, limit: int = MESSAGE_LIMIT) -> list["Styled"]:
         """Parts that are each valid alone. Only white space between them is dropped."""
@@ -110,6 +118,20 @@ class Styled:
             if mark.start < end and mark.end > start
         ]
         return Styled(self.text[start:end], inside)
+
+
+def _entity(mark: Mark, offset: int, length: int) -> MessageEntity | None:
+    if mark.kind not in _TIMES:
+        url = mark.detail if mark.kind == MessageEntity.TEXT_LINK else None
+        language = (mark.detail or None) if mark.kind == MessageEntity.PRE else None
+        return MessageEntity(mark.kind, offset, length, url=url, language=language)
+    (longest, shape), seconds = _TIMES[mark.kind], int(mark.detail)
+    if length > longest or not 0 <= seconds <= time.time() + _FURTHEST_TIME_SECONDS:
+        return None
+    moment = datetime.fromtimestamp(seconds, UTC)
+    return MessageEntity(
+        MessageEntity.DATE_TIME, offset, length, unix_time=moment, date_time_format=shape
+    )
 
 
 def _units_before(text: str) -> list[int]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from PIL import Image
@@ -24,6 +25,11 @@ def ann(api):
 
 def keyboard(data):
     return InlineKeyboardMarkup([[InlineKeyboardButton("Go", callback_data=data)]])
+
+
+def moment(length, days=0):
+    at = datetime.now(UTC) + timedelta(days)
+    return MessageEntity("date_time", 0, length, unix_time=at, date_time_format="t")
 
 
 def picture(width, height):
@@ -52,6 +58,9 @@ async def test_a_message_a_tap_and_an_edit(api, client, ann):
         ({"parse_mode": "HTML"}, "parse_mode"),
         ({"entities": [MessageEntity("bold", 1, 1)]}, "middle"),
         ({"entities": [MessageEntity("bold", 0, 3)]}, "after the end"),
+        ({"entities": [MessageEntity("text_link", 0, 2, "http://localhost")]}, "is invalid"),
+        ({"entities": [moment(2, days=1100)]}, "date_invalid"),
+        ({"text": "x" * 32, "entities": [moment(32)]}, "date_too_long"),
         ({"reply_markup": keyboard("é" * 33)}, "Button_data_invalid"),
         ({"reply_to_message_id": 99}, "to be replied not found"),
         ({"message_thread_id": 1}, "thread not found"),
@@ -94,6 +103,10 @@ async def test_groups(api, client, ann):
     there.add_bot()
     assert there.say(f"@{api.username} hi") is None
     assert there.say(f"/help@{api.username}")
+    await client.send_message(group.id, "hi")
+    assert there.say("/help")
+    api.person(9, "Rival", is_bot=True).at(group).say("beep")
+    assert there.say("/help") is None
     assert (await client.get_chat(group.id)).title == "Family"
     assert (await client.get_chat_member(group.id, ann.id)).status == "creator"
     upgraded = there.upgrade()

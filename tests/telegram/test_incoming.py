@@ -2,6 +2,8 @@ import asyncio
 
 import pytest
 
+from tests.support.botapi.methods import Methods
+
 
 async def test_a_paste_that_the_client_split_is_one_turn(ann, ollama):
     first, second = "What is this about? " + "alpha " * 350 + "one.", "And omega is the end."
@@ -97,3 +99,72 @@ async def test_a_link_behind_words_is_kept(ann):
     link = {"type": "text_link", "offset": 7, "length": 4, "url": "https://a.test/menu"}
     await ann.say("🍕 the menu is up", entities=[link], forward_from="Sam")
     assert "🍕 the menu (https://a.test/menu) is up" in (await ann.say("save this")).text
+
+
+async def test_past_20_mb_telegram_refuses_a_file_and_a_local_server_gives_it(ann, api, tmp_path):
+    big = {"name": "minutes.txt", "data": b"The hall is booked.", "size": 21 * 1024 * 1024}
+    assert "over 20 MB" in (await ann.send_document(**big)).text
+    api.local_folder = tmp_path / "server"
+    assert "The hall is booked" in (await ann.send_document(**big)).text
+    assert "over 100 MB" in (await ann.send_document(**big | {"size": 101 * 1024 * 1024})).text
+
+
+async def test_a_local_servers_disk_that_is_out_of_reach_is_named(ann, api, tmp_path, monkeypatch):
+    elsewhere = {"file_id": "a", "file_unique_id": "b", "file_path": f"{tmp_path}/{api.token}/a"}
+    monkeypatch.setattr(Methods, "getFile", lambda *_: elsewhere)
+    seen = await ann.send_document("minutes.txt", b"The hall is booked.")
+    assert "on its own disk" in seen.text
+    assert api.token not in seen.text
+
+
+def paragraph(*text):
+    return {"type": "paragraph", "text": list(text)}
+
+
+def listing(*items):
+    rows = [{"label": label, "blocks": [paragraph(text), *more]} for label, text, *more in items]
+    return {"type": "list", "items": rows}
+
+
+async def test_a_rich_message_is_read_as_a_request(ann):
+    items = listing(("•", "milk"), ("•", {"type": "bold", "text": "eggs"}))
+    await ann.send_rich(paragraph("add to the shopping list:"), items)
+    assert (await ann.say("show my shopping list")).buttons[:2] == ["☐ 1. milk", "☐ 2. eggs"]
+
+
+async def test_every_word_of_a_forwarded_rich_message_is_kept(ann):
+    picture = [{"file_id": "a", "file_unique_id": "b", "width": 1, "height": 1}]
+    await ann.send_rich(
+        {"type": "heading", "size": 1, "text": "Fête"},
+        paragraph("See ", {"type": "url", "text": "the map", "url": "https://a.test/"}, ", 10"),
+        paragraph("10", {"type": "superscript", "text": "2"}, {"type": "code", "text": "ls"}),
+        listing(("1.", "Tents", listing(("", "Pegs")))),
+        {"type": "table", "cells": [[{"text": "Tea"}, {}, {"text": "£2"}]], "caption": "Prices"},
+        {"type": "details", "summary": "More", "blocks": [paragraph("No dogs")]},
+        {"type": "photo", "photo": picture, "caption": {"text": "Last year", "credit": "Jo"}},
+        {"type": "mathematical_expression", "expression": "x^2"},
+        {"type": "not_invented_yet", "text": "The end"},
+        forward_from="Sam",
+    )
+    assert (await ann.say("save this")).text.splitlines()[1:] == [
+        *("Fête", "See the map (https://a.test/), 10", "10^(2)`ls`", "1. Tents", "  - Pegs"),
+        *("Tea |  | £2", "Prices", "More", "No dogs", "[photo, not read]", "Last year", "Jo"),
+        *("$x^2$", "The end"),
+    ]
+
+
+async def test_a_rich_message_can_be_replied_to_and_can_name_the_bot(ann, desk, api, ollama):
+    here = ann.at(await desk.group("Family", ann, privacy=False))
+    assert not await here.send_rich(paragraph("Otters hold hands."))
+    mention = {"type": "mention", "text": f"@{api.username}", "username": api.username}
+    await here.send_rich(paragraph(mention, " is that really true?"), reply_to=here.said)
+    assert "Otters hold hands." in ollama.prompt
+
+
+async def test_a_rich_message_without_words_is_its_file_or_gets_a_line(ann, api):
+    file = api.store("document", "minutes.txt", b"The hall is booked.", {})
+    assert (
+        "hall is booked"
+        in (await ann.send_rich({"type": "document", "document": file.wire()})).text
+    )
+    assert "I can't read" in (await ann.send_rich({"type": "video", "video": {}})).text

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -54,3 +55,55 @@ def test_a_link_that_telegram_would_drop_shows_its_address():
 def test_nesting_past_the_parsers_depth_is_shown_as_written():
     source = "> " * 500 + "deep"
     assert render_markdown(source).text == source
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        (r"So $x = \frac{-b \pm \sqrt{b^2-4ac}}{2a}$.", "So x = (-b ± √(b²-4ac))/(2a)."),
+        (r"\(\dfrac{a+b}{2}\) and \( 3 \div \frac12 \)", "(a+b)/2 and 3 ÷ (1/2)"),
+        (r"$\frac{1}{2}mv^2$, $2\frac{1}{2}$ cups", "(1/2)mv², 2 1/2 cups"),
+        (r"$\frac{\frac{1}{2}}{3}$", "(1/2)/3"),
+        (r"$\sqrt[3]{8} = 2$ and $e^{i\pi} + 1 = 0$", "³√8 = 2 and e^(iπ) + 1 = 0"),
+        (
+            "$$\n\\text{speed} = 50\\% \\times a_1\n- b_2 * c * d\n$$",
+            "speed = 50% × a₁ - b₂ * c * d",
+        ),
+        ("\\[\n\\boxed{90^\\circ}\n\\]", "90°"),
+        (r"**$ E = mc^2 $** where $c$ is $3 \times 10^{8}$", "E = mc² where c is 3 × 10⁸"),
+        (r"$\sum_{i=1}^{n} i$, $\binom{n}{k}$, $\sin x$", "∑ᵢ₌₁ⁿ i, C(n, k), sin x"),
+        (r"$$\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}$$", "a = 1\nb = 2"),
+        (r"$\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}$", "(1, 2; 3, 4)"),
+        (r"It is \boxed{42}, or $\$5 + 10% = \$5.50$", "It is 42, or $5 + 10% = $5.50"),
+        (r"$\sqrt{2}x + \text{file_name} + a\_{1}$", "√2·x + file_name + a_1"),
+        ("> $$\n> x^2\n> $$", "x²"),
+        (r"It costs $5, so $x = 5$.", "It costs $5, so x = 5."),
+        ("`$x^2$` is $x^2$\n\n```\n$y^2$\n```\n\n$y^2$", "$x^2$ is x²\n\n$y^2$\n\ny²"),
+    ],
+)
+def test_latex_becomes_text_that_means_the_same(source, shown):
+    assert render_markdown(source).text == shown
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "It is $5 or $6",
+        "From $5-$6, or $1,000.50/$2,000",
+        "$5 + $6 = $11",
+        "Between 5 $ and 10 $, or $ 5 + $ 6",
+        "$5 (US$) or 5$/6$",
+        "Cheap: $, dear: $$, dearer: $$$, and $$ again",
+        "Try echo $HOME/$USER and $PATH",
+        r"$\unheardof{x} + 1$",
+        r"\(\frac{1}{\)",
+        "$" + "{" * 240 + "x^2" + "}" * 239 + "$",
+    ],
+)
+def test_money_and_what_cannot_be_converted_stay_as_written(source):
+    assert render_markdown(source).text == source
+
+
+@pytest.mark.parametrize("url", ["http://a..b/", "http://a.test:port/", "https://a,b.test"])
+def test_a_malformed_link_is_no_entity(url):
+    assert not render_markdown(f"[here]({url})").marks

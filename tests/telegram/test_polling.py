@@ -85,3 +85,12 @@ async def test_the_group_menu_leaves_out_what_is_for_owners(desk, api):
     private, group = ({entry["command"] for entry in menu} for menu in api.commands.values())
     assert {"help", "stop", "new", "ask"} <= group
     assert "model" in private - group
+
+
+async def test_a_description_is_set_unless_the_owner_wrote_one(desk, api):
+    await api.until(lambda: api.short_description)
+    assert "reminders" in api.description
+    api.description, api.short_description = "Ann's own words.", ""
+    await desk.restart()
+    await api.until(lambda: api.short_description)
+    assert api.description == "Ann's own words."

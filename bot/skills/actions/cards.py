@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.core.reply import Button, File, Reply, block, bold, counted
+from bot.core.reply import Button, File, Reply, block, bold, copy_buttons, counted
 from bot.skills.actions.shell import is_about_the_machine
 from bot.tools.commands import RunCommand
 from bot.tools.gate import Grant, Request
@@ -62,13 +62,16 @@ def asking(
     text: Words = [f"{why}\n" if why else "", bold("Approval needed"), "\n", *_body(request)]
     if in_group:
         text.append("\nThe output will show here, to everyone in this group.")
-    rows = [[Button("✅ Approve", f"approve:{number}"), Button("🚫 Deny", f"deny:{number}")]]
+    approve = Button("✅ Approve", f"approve:{number}", colour="green")
+    rows = [[approve, Button("🚫 Deny", f"deny:{number}", colour="red")]]
     if offer_reads:
         rows.append([Button("Allow reads for this task", f"reads:{number}")])
     if isinstance(call, RunCommand) and has_sandbox:
         rows.append([_mode_button(number, mode) for mode in Mode if mode is not call.mode])
         if call.mode is not Mode.OUTSIDE and is_about_the_machine(call.command):
             text.append("\nIt will describe the sandbox. For the machine itself, run it outside.")
+    if isinstance(call, RunCommand) and call.command == preview.detail:  # Nothing in it is hidden.
+        rows.append(copy_buttons("Copy command", call.command))
     card = Reply(text, rows, ref=_ref(request))
     if len(preview.detail) <= MOST_SHOWN:
         return [card]

@@ -8,11 +8,11 @@ from zoneinfo import ZoneInfo
 from bot.core.errors import NotAllowedError
 from bot.core.message import Place
 from bot.core.record import Handling
-from bot.core.reply import Button, Reply, Text
+from bot.core.reply import Button, Reply, Span, Text, local_moment, stated_moment
 from bot.language.times.answers import Due
 from bot.language.times.recurrence import Schedule, wall_clock
 from bot.language.times.when import Repeat
-from bot.language.times.wording import full_moment, length, repeat_name
+from bot.language.times.wording import calendar_day, full_moment, length, repeat_name
 from bot.language.times.zones import zone_label
 from bot.skills.outcome import Outcome
 from bot.skills.turn import Turn
@@ -103,24 +103,34 @@ def subject_of(reminder: Reminder) -> str:
     return reminder.text or reminder.sort.title()
 
 
-def time_of(reminder: Reminder, now: datetime, zone: ZoneInfo) -> str:
+def time_of(reminder: Reminder, now: datetime, zone: ZoneInfo) -> list[str | Span]:
     """ "tomorrow, Wed 3 Mar at 09:00, then every day"."""
     due, today = due_of(reminder), now.astimezone(zone).date()
     if due is None:
-        return "no time yet"
+        return ["no time yet"]
     if reminder.paused_at:
-        return "paused"
-    text = full_moment(wall_clock(due, zone), today)
+        return ["paused"]
+    first = stated_moment(full_moment(wall_clock(due, zone), today), due)
     schedule = schedule_of(reminder)
-    return f"{text}, then {repeat_name(schedule.repeat, today)}" if schedule else text
+    return [first, f", then {repeat_name(schedule.repeat, today)}"] if schedule else [first]
 
 
-def stated_time(reminder: Reminder, now: datetime) -> str:
+def stated_time(reminder: Reminder, now: datetime) -> list[str | Span]:
     """The day, time and zone, as a confirmation gives them."""
-    text = f"{time_of(reminder, now, ZoneInfo(reminder.zone))} ({zone_label(reminder.zone)})"
+    text = [*time_of(reminder, now, ZoneInfo(reminder.zone)), f" ({zone_label(reminder.zone)})"]
     due = due_of(reminder)
     soon = due and 0 < (due - now).total_seconds() < _SOON_HOURS * 3600 and not reminder.repeat
-    return f"{text}, in {length(due - now)}" if due and soon else text
+    return [*text, f", in {length(due - now)}"] if due and soon else text
+
+
+async def readers_time(turn: Turn, due: datetime) -> list[str | Span]:
+    """A line for readers whose zone is not known: a group's, and a member who never named one."""
+    sender = turn.sender
+    if not turn.place.is_group and (sender.is_owner or await reminders.zone(turn.db, sender.id)):
+        return []
+    utc = due.astimezone(UTC)
+    words = f"{calendar_day(utc.date(), turn.now.date())} {utc:%H:%M} UTC"
+    return ["\nYour time: ", local_moment(words, due)]
 
 
 def may_change(turn: Turn, reminder: Reminder) -> bool:

@@ -102,7 +102,8 @@ async def _reword(turn: Turn, reminder: Reminder, request: requests.RewordRemind
     text: Text = [
         "⏰ It now says ",
         bold(reminder.text),
-        f": {book.stated_time(reminder, turn.now)}",
+        ": ",
+        *book.stated_time(reminder, turn.now),
     ]
     return book.changed(turn, text, "reworded a reminder")
 
@@ -141,4 +142,4 @@ async def drop_question(turn: Turn) -> Outcome | None:
         return await listing.cancel(turn, [reminder])
     book.require_right(turn, reminder)
     await book.keep(turn, replace(reminder, said=None))
-    return say(f"All right. It stays at {book.stated_time(reminder, turn.now)}.")
+    return say(["All right. It stays at ", *book.stated_time(reminder, turn.now), "."])

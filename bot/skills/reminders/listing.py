@@ -69,7 +69,7 @@ async def numbered(
     buttons = []
     for number, reminder in list(enumerate(shown, 1))[page.items]:
         subject = excerpt(book.subject_of(reminder), 200)
-        text += [f"\n{number}. ", bold(subject), f" — {book.time_of(reminder, turn.now, zone)}"]
+        text += [f"\n{number}. ", bold(subject), " — ", *book.time_of(reminder, turn.now, zone)]
         if reminder.sort == "timer" and not reminder.paused_at and (due := book.due_of(reminder)):
             text.append(f", {length(due - turn.now)} left")
         buttons.append(Button(f"Cancel {number}", f"rem:{reminder.id}:drop"))

@@ -34,7 +34,7 @@ async def skip(turn: Turn, found: Sequence[Reminder], request: SkipReminder) -> 
     skipped = [_without(each, request.when or Period(), turn.now) for each in found]
     if skipped == list(found):
         text = [bold(book.subject_of(found[0])), " doesn't ring then, so I changed nothing. "]
-        return say([*text, f"Next: {book.stated_time(found[0], turn.now)}"], status=Status.REFUSED)
+        return say([*text, "Next: ", *book.stated_time(found[0], turn.now)], status=Status.REFUSED)
     today, period = await today_of(turn), request.when or Period()
     days = dict.fromkeys(calendar_day(day, today) for day in (period.first, period.last) if day)
     when = f" ({' to '.join(days) or 'once'})"
@@ -85,8 +85,10 @@ async def _keep(
     text: list[str | Span] = []
     for before, after in zip(old, new, strict=True):
         await book.change(turn, before, after)
-        following = f"Next: {book.stated_time(after, turn.now)}"
+        following = ["Next: ", *book.stated_time(after, turn.now)]
         if after.paused_at or after.state != "waiting":
-            following = "Say “resume it” to go on." if after.paused_at else "It has no rings left."
-        text += ["\n", f"⏰ {verb} ", bold(book.subject_of(after)), f"{when}. {following}"]
+            following = [
+                "Say “resume it” to go on." if after.paused_at else "It has no rings left."
+            ]
+        text += ["\n", f"⏰ {verb} ", bold(book.subject_of(after)), f"{when}. ", *following]
     return book.changed(turn, text[1:], f"{verb.lower()} a reminder")

@@ -7,7 +7,8 @@ from zoneinfo import ZoneInfo
 from bot.core.errors import NotAllowedError
 from bot.core.message import TERMINAL_CHAT
 from bot.core.record import Handling
-from bot.core.reply import Button, Reply, Text, bold, strike
+from bot.core.reply import Button, Reply, bold, local_moment, strike
+from bot.core.reply import Span as Styled
 from bot.language.times.answers import Due
 from bot.language.times.recurrence import wall_clock
 from bot.language.times.resolve import resolve
@@ -87,15 +88,18 @@ def _name(reminder: Reminder) -> str:
 def _delivery(turn: Turn, reminder: Reminder, due: datetime, late: bool) -> Reply:
     zone, name = ZoneInfo(reminder.zone), _name(reminder)
     named = turn.place.is_group and turn.sender.id == reminder.user_id
-    notes = f"\nSet by {turn.sender.name}." if named else ""
+    text: list[str | Styled] = [
+        "🔔 ",
+        bold(book.subject_of(reminder)),
+        f"\nSet by {turn.sender.name}." * named,
+    ]
     if late:
         was_due = full_moment(wall_clock(due, zone), turn.now.astimezone(zone).date())
-        notes += f"\nSorry, this is late: it was due {was_due}."
+        text += ["\nSorry, this is late: it was due ", local_moment(was_due, due), "."]
     snoozes = [Button(label, f"rem:{name}:{n}:snooze") for n, (label, _) in enumerate(_SNOOZES)]
     first_row = [Button("✓ Done", f"rem:{name}:done")]
     if reminder.repeat and reminder.state == "waiting":
         first_row.append(Button("Stop repeating", f"rem:{reminder.id}:cancel"))
-    text: Text = ["🔔 ", bold(book.subject_of(reminder)), notes]
     return Reply(text, [first_row, snoozes], ref=f"reminder:{name}")
 
 
@@ -139,9 +143,9 @@ async def finish(turn: Turn, reminder: Reminder) -> Outcome:
 
 def _finished(turn: Turn, reminder: Reminder) -> Outcome:
     goes_on = reminder.state == "waiting"
-    following = f"\nNext: {book.stated_time(reminder, turn.now)}" if goes_on else ""
+    following = ["\nNext: ", *book.stated_time(reminder, turn.now)] if goes_on else []
     reply = Reply(
-        ["✓ Done: ", strike(book.subject_of(reminder)), following], replaces=tapped_message(turn)
+        ["✓ Done: ", strike(book.subject_of(reminder)), *following], replaces=tapped_message(turn)
     )
     return Outcome([reply], Handling.ACTION, tool=book.ABILITY, summary="marked a reminder done")
 

@@ -162,7 +162,8 @@ async def confirm(turn: Turn, reminder: Reminder, due: Due, heading: str = "") -
     buttons = [cancel]
     if other := due.other_half:
         buttons.insert(0, _answer_button(reminder, replace(other, label=f"I meant {other.label}")))
-    text = [f"⏰ {heading} {book.stated_time(reminder, turn.now)}", *_subject_line(reminder)]
+    text = [f"⏰ {heading} ", *book.stated_time(reminder, turn.now), *_subject_line(reminder)]
+    text += await book.readers_time(turn, due.at)
     name = f"{'an' if reminder.sort == 'alarm' else 'a'} {reminder.sort}"
     return Outcome(
         [Reply(text, [buttons], ref=f"reminder:{reminder.id}", replaces=tapped_message(turn))],

@@ -3,7 +3,7 @@
 from datetime import datetime, time
 
 from bot.core.record import Handling
-from bot.core.reply import Reply, Span, bold, excerpt
+from bot.core.reply import Reply, Span, bold, excerpt, stated_moment
 from bot.language.times.recurrence import instant
 from bot.language.times.wording import calendar_day
 from bot.language.times.zones import zone_label
@@ -41,7 +41,8 @@ async def command(turn: Turn) -> Outcome:
     for reminder in due[:_MOST_SHOWN]:
         clock = datetime.fromtimestamp(reminder.due_at or 0, zone)
         rung = " (not marked done)" if reminder.state == "sent" else ""
-        text.append(f"\n⏰ {clock:%H:%M} {excerpt(book.subject_of(reminder), 100)}{rung}")
+        subject = excerpt(book.subject_of(reminder), 100)
+        text += ["\n⏰ ", stated_moment(f"{clock:%H:%M}", clock), f" {subject}{rung}"]
     if not due:
         text.append("\nNo reminders are due today.")
     if len(due) > _MOST_SHOWN:

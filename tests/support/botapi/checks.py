@@ -2,6 +2,7 @@
 
 import io
 import re
+import time
 from urllib.parse import urlsplit
 
 from .records import Refusal
@@ -55,7 +56,7 @@ def _formatted(params, text_key, entities_key):
         _check_entity(entity, encoded)
     if sum(12 + len(e.get("url", "").encode()) for e in entities[:100]) > 9500:
         raise Refusal("ENTITIES_TOO_LONG")
-    return _trimmed(text, [e for e in entities if _linkable(e)][:100])
+    return _trimmed(text, entities[:100])
 
 
 def _check_entity(entity, encoded):
@@ -64,6 +65,10 @@ def _check_entity(entity, encoded):
         raise Refusal("can't parse MessageEntity: Unsupported type specified")
     if kind in ENTITY_NEEDS and ENTITY_NEEDS[kind] not in entity:
         raise Refusal(f"can't parse MessageEntity: Can't find field \"{ENTITY_NEEDS[kind]}\"")
+    if kind == "text_link" and not _valid_url(entity["url"]):
+        raise Refusal(f"entity URL '{entity['url']}' is invalid: Wrong HTTP URL")
+    if kind == "date_time":
+        _check_time(entity)
     start, end = entity["offset"], entity["offset"] + entity["length"]
     if start < 0 or end < start or 2 * end > len(encoded):
         raise Refusal(f"entity beginning at UTF-16 offset {start} ends after the end of the text")
@@ -72,17 +77,23 @@ def _check_entity(entity, encoded):
             raise Refusal(f"entity has an edge in a middle of a UTF-16 symbol at offset {edge}")
 
 
-def _linkable(entity):
-    """A link to a host without a dot silently becomes plain text."""
-    return entity["type"] != "text_link" or _valid_url(entity["url"])
+def _check_time(entity):
+    shape = entity.get("date_time_format", "")
+    if not re.fullmatch(r"r|w?[dD]?[tT]?", shape):
+        raise Refusal("ENTITY_DATE_FORMAT_INVALID")
+    if not 0 <= entity["unix_time"] <= time.time() + 1098 * 86400:
+        raise Refusal("ENTITY_DATE_INVALID")
+    if entity["length"] > (31 if shape else 127):
+        raise Refusal("ENTITY_DATE_TOO_LONG")
 
 
 def _valid_url(url):
     try:
         parts = urlsplit(url if "://" in url else f"http://{url}")
+        host = parts.port != 0 and re.fullmatch(r"[\w-]+(\.[\w-]+)+\.?", parts.hostname or "")
     except ValueError:
         return False
-    web = parts.scheme in ("http", "https") and "." in (parts.hostname or "")
+    web = parts.scheme in ("http", "https") and host
     return web or parts.scheme == "tg"
 
 
@@ -118,6 +129,8 @@ def _check_button(button):
         raise Refusal("can't parse inline keyboard button: Can't find field \"text\"")
     if not BUTTON_ACTIONS & button.keys():
         raise Refusal("text buttons are unallowed in the inline keyboard")
+    if "copy_text" in button and not 1 <= len(button["copy_text"]["text"]) <= 256:
+        raise Refusal("BUTTON_COPY_TEXT_INVALID")
     if "callback_data" in button and not 1 <= len(button["callback_data"].encode()) <= 64:
         raise Refusal("BUTTON_DATA_INVALID")
     if "url" in button and not _valid_url(button["url"]):
@@ -135,6 +148,12 @@ def commands(menu):
         if not 1 <= len(item["description"]) <= 256:
             raise Refusal("BOT_COMMAND_DESCRIPTION_INVALID")
     return menu
+
+
+def description(text, longest):
+    if len(text) > longest:
+        raise Refusal("BOT_DESC_INVALID")
+    return text
 
 
 def upload(kind, data):

@@ -50,6 +50,20 @@ class Methods:
         self._api.commands[scope] = checks.commands(params.get("commands", []))
         return True
 
+    def getMyDescription(self, params):
+        return {"description": self._api.description}
+
+    def setMyDescription(self, params):
+        self._api.description = checks.description(params.get("description", ""), 512)
+        return True
+
+    def getMyShortDescription(self, params):
+        return {"short_description": self._api.short_description}
+
+    def setMyShortDescription(self, params):
+        self._api.short_description = checks.description(params.get("short_description", ""), 120)
+        return True
+
     def sendMessage(self, params):
         chat = self._writable(params)
         return self._send(chat, params, *checks.message_text(params))
@@ -109,13 +123,18 @@ class Methods:
         file = self._api.files.get(params.get("file_id"))
         if file is None:
             raise Refusal("invalid file_id")
-        if file.size > 20 * checks.MEGABYTE:
+        path = f"{file.kind}s/{file.id}"
+        if self._api.local_folder:
+            path = self._api.local_folder / self._api.token / path
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(file.data)
+        elif file.size > 20 * checks.MEGABYTE:
             raise Refusal("file is too big")
         return {
             "file_id": file.id,
             "file_unique_id": f"u{file.id}",
             "file_size": file.size,
-            "file_path": f"{file.kind}s/{file.id}",
+            "file_path": str(path),
         }
 
     def getChat(self, params):
@@ -130,6 +149,8 @@ class Methods:
         chat, user_id = self._joined(params), params.get("user_id")
         if user_id == self._api.me["id"]:
             return member(self._api.me, chat.bot_status)
+        if chat.hides_members and chat.bot_status != "administrator":
+            raise Refusal("member list is inaccessible")
         if user_id not in self._api.users:
             raise Refusal("member not found")
         return member(self._api.users[user_id], chat.members.get(user_id, "left"))
@@ -148,6 +169,10 @@ class Methods:
         if chat.migrated_to:
             raise Refusal(
                 "group chat was upgraded to a supergroup chat", migrate_to_chat_id=chat.migrated_to
+            )
+        if chat.gone:
+            raise Refusal(
+                "user is deactivated" if chat.private else "the group chat was deleted", 403
             )
         if chat.bot_status == "kicked" and chat.private:
             raise Refusal("bot was blocked by the user", 403)

@@ -21,6 +21,8 @@ ANONYMOUS_ADMIN = {
     "first_name": "Group",
     "username": "GroupAnonymousBot",
 }
+CHANNEL = {"id": 136817688, "is_bot": True, "first_name": "Channel", "username": "Channel_Bot"}
+LINKED_CHANNEL = {"id": 777000, "is_bot": False, "first_name": "Telegram"}
 DETECTED = re.compile(
     r"(?<![\w/])(?:(?P<url>https?://[^\s<>]*[^\s<>.,!?)])"
     r"|(?P<bot_command>/[A-Za-z0-9_]{1,64}(?:@\w{3,32})?(?![\w/]))"
@@ -63,6 +65,15 @@ class Person:
         """Options: `reply_to` (a Message), `forward_from` (a name), `entities`, `date`, `extra`."""
         assert 0 < len(text) <= 4096, "Telegram's apps split longer text"
         return self.send(text, **options)
+
+    def send_rich(self, *blocks, **options):
+        return self.send(extra={"rich_message": {"blocks": list(blocks)}}, **options)
+
+    def say_as_channel(self, text, automatic=False):
+        """`automatic` is a post that the group's linked channel forwards to it."""
+        extra = {"sender_chat": {"id": -1009000000001, "type": "channel", "title": "News"}}
+        extra |= {"is_automatic_forward": True} if automatic else {}
+        return replace(self, user=LINKED_CHANNEL if automatic else CHANNEL).send(text, extra=extra)
 
     def edit(self, text, message=None):
         message = message or self.said
@@ -152,6 +163,10 @@ class Person:
     def promote_bot(self):
         return self.api.set_bot_status(self.chat, "administrator", by=self.user)
 
+    def add_bot_by_link(self, code):
+        self.add_bot()
+        return self.say(f"/start@{self.api.username} {code}")
+
     def add_bot(self):
         update_id = self.api.set_bot_status(self.chat, "member", by=self.user)
         self._announce(self.chat, new_chat_members=[self.api.me])
@@ -173,12 +188,17 @@ class Person:
         self.api.updates.push("message", first.wire(nested=True))
         return first.id
 
-    def upgrade(self, announce=True):
-        """Turn the group into a supergroup, move there, and return the new chat."""
+    def upgrade(self, announce=True, joins_first=False):
+        """Turn the group into a supergroup, move there, and return the new chat.
+
+        With `joins_first`, the bot is told that it is in the supergroup before it is told why."""
         old = self.chat
         new = replace(old, id=old.id - 10**12, type="supergroup", messages={}, sent=[])
         old.migrated_to = new.id
         self.chat = self.api.chats[new.id] = new
+        if joins_first:
+            new.bot_status = "left"
+            self.api.set_bot_status(new, old.bot_status, by=self.user)
         if announce:
             self._announce(old, migrate_to_chat_id=new.id)
             self._announce(new, migrate_from_chat_id=old.id)
@@ -204,4 +224,11 @@ class Person:
             return False
         # A bare command goes to the bot that posted last.
         addressee = command[0].partition("@")[2]
-        return addressee.lower() == self.api.username.lower() if addressee else bool(chat.sent)
+        if addressee:
+            return addressee.lower() == self.api.username.lower()
+        bots = [
+            m.sender
+            for m in chat.messages.values()
+            if m.sender["is_bot"] and "sender_chat" not in m.extra
+        ]
+        return bots[-1:] == [self.api.me]

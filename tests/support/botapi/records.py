@@ -30,6 +30,7 @@ class Button:
     data: str | None = None
     url: str | None = None
     style: str | None = None
+    copies: str | None = None
 
 
 @dataclass
@@ -72,7 +73,16 @@ class Message:
     @property
     def rows(self):
         return [
-            [Button(b["text"], b.get("callback_data"), b.get("url"), b.get("style")) for b in row]
+            [
+                Button(
+                    b["text"],
+                    b.get("callback_data"),
+                    b.get("url"),
+                    b.get("style"),
+                    b.get("copy_text", {}).get("text"),
+                )
+                for b in row
+            ]
             for row in (self.markup or {}).get("inline_keyboard", [])
         ]
 
@@ -128,6 +138,8 @@ class Chat:
     privacy: bool = True
     bot_status: str = "member"
     migrated_to: int | None = None
+    hides_members: bool = False
+    gone: bool = False
     members: dict[int, str] = field(default_factory=dict, repr=False)
     topics: set[int] = field(default_factory=set, repr=False)
     messages: dict[int, Message] = field(default_factory=dict, repr=False)

@@ -23,7 +23,9 @@ JSON_FIELDS = {
 
 
 class BotApi:
-    """`answers` maps a tap's update id to its toast; `commands` maps a scope to its menu."""
+    """`answers` maps a tap's update id to its toast; `commands` maps a scope to its menu.
+
+    With a `local_folder` it behaves as a server run with --local."""
 
     def __init__(self, token=TOKEN, username="pocketdesk_test_bot", rate_limits=False):
         self.token = token
@@ -33,7 +35,8 @@ class BotApi:
         self.rate_limits = RateLimits() if rate_limits else None
         self.faults = Faults()
         self.updates = Updates()
-        self.webhook = None
+        self.webhook = self.local_folder = None
+        self.description = self.short_description = ""
         self.users, self.chats, self.files, self.commands, self.answers = {}, {}, {}, {}, {}
         self.calls = []
         self.port = 0
@@ -143,7 +146,7 @@ class BotApi:
     async def _answer(self, request, call):
         if call.method == "download":
             file = self.files.get(request.match_info["file"])
-            if file is None:
+            if file is None or self.local_folder:
                 raise Refusal("Not Found", 404)
             return web.Response(body=file.data)
         if call.method.startswith("_") or not hasattr(self._methods, call.method):
