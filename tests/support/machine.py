@@ -29,8 +29,9 @@ def free_port():
 class Run:
     """A running command. `output` is all that it has printed, less colours."""
 
-    def __init__(self, process, stream, keyboard=None):
+    def __init__(self, process, stream, pipe, keyboard=None):
         self.process = process
+        self._pipe = pipe
         self._keyboard = keyboard
         self._printed = bytearray()
         self._seen = 0
@@ -62,7 +63,7 @@ class Run:
 
     async def finished(self, timeout=120):
         async with asyncio.timeout(timeout):
-            await self._reading
+            await asyncio.shield(self._reading)  # A later wait needs it, if this one times out.
             return await self.process.wait()
 
     async def stop(self, how=signal.SIGTERM, timeout=120):
@@ -70,8 +71,22 @@ class Run:
             self.process.send_signal(how)
         return await self.finished(timeout)
 
+    async def end(self, patience):
+        """Leave nothing behind for a later test to trip on. True if SIGTERM was enough."""
+        try:
+            await self.stop(timeout=patience)
+        except TimeoutError:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self._pipe.close()  # A child in a session of its own may still hold the other end.
+            await self.finished()
+            return False
+        return True
+
 
 class Machine:
+    patience = 30
+
     def __init__(self, home, program=POCKETDESK):
         self.home = home
         self.program = program
@@ -98,12 +113,8 @@ class Machine:
         return self
 
     async def __aexit__(self, *_):
-        for run in self._runs:
-            try:
-                await run.stop(timeout=30)
-            except TimeoutError:
-                run.process.kill()
-                raise
+        deaf = [run.output for run in self._runs if not await run.end(self.patience)]
+        assert not deaf, f"SIGTERM did not end the process that printed:\n{deaf[0]}"
 
     def connect(self, api, *owners, ollama=None):
         if ollama:
@@ -138,18 +149,24 @@ class Machine:
         log = self.home / "commands"
         return log.read_text().splitlines() if log.exists() else []
 
-    async def start(self, *arguments, terminal=False, **options):
+    async def start(self, *arguments, terminal=False, preexec_fn=None, **options):
         options = {"cwd": self.home, "env": self.env, "start_new_session": True, **options}
         command = [self.program, *map(str, arguments)]
-        if terminal:
-            run = await _in_terminal(command, options)
-        else:
-            pipes = {"stdout": asyncio.subprocess.PIPE, "stderr": asyncio.subprocess.STDOUT}
-            options = {"stdin": asyncio.subprocess.DEVNULL, **pipes, **options}
-            process = await asyncio.create_subprocess_exec(*command, **options)
-            run = Run(process, process.stdout)
-        self._runs.append(run)
-        return run
+        ours, theirs = pty.openpty() if terminal else os.pipe()
+        process = await asyncio.create_subprocess_exec(
+            *command,
+            stdout=theirs,
+            stderr=theirs,
+            preexec_fn=lambda: _as_from_a_shell(terminal, preexec_fn),
+            **{"stdin": theirs if terminal else asyncio.subprocess.DEVNULL, **options},
+        )
+        os.close(theirs)
+        stream = asyncio.StreamReader()
+        pipe, _ = await asyncio.get_running_loop().connect_read_pipe(
+            lambda: asyncio.StreamReaderProtocol(stream), os.fdopen(ours, "rb", 0)
+        )
+        self._runs.append(Run(process, stream, pipe, ours if terminal else None))
+        return self._runs[-1]
 
     async def run(self, *arguments, status=0):
         """Run a command to its end with no terminal, and return what it printed."""
@@ -159,19 +176,11 @@ class Machine:
         return run.output
 
 
-async def _in_terminal(command, options):
-    ours, theirs = pty.openpty()
-    process = await asyncio.create_subprocess_exec(
-        *command,
-        stdin=theirs,
-        stdout=theirs,
-        stderr=theirs,
-        preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
-        **options,
-    )
-    os.close(theirs)
-    stream = asyncio.StreamReader()
-    await asyncio.get_running_loop().connect_read_pipe(
-        lambda: asyncio.StreamReaderProtocol(stream), os.fdopen(ours, "rb", 0)
-    )
-    return Run(process, stream, ours)
+def _as_from_a_shell(terminal, then):
+    # A child inherits what its parent ignores: SIGHUP under nohup, and SIGINT in the background.
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        signal.signal(number, signal.SIG_DFL)
+    if terminal:
+        fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    if then:
+        then()
