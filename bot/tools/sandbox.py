@@ -1,9 +1,11 @@
 """Where a command runs: inside bubblewrap, with or without the network, or outside it."""
 
 import asyncio
+import functools
 import os
 import re
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -33,6 +35,14 @@ _ETC_ENTRIES = (
 _INHERITED = ("LANG", "LC_ALL", "LC_CTYPE", "LOGNAME", "TZ", "USER")
 _INHERITED_OUTSIDE = ("HOME", "TMPDIR", "XDG_RUNTIME_DIR")
 _SCRATCH_BYTES = 512 * 2**20
+
+_STOPPED_BY_APPARMOR = re.compile(r"uid map: Permission denied|RTM_NEW\w+: Operation not permitted")
+_APPARMOR_CURE = (
+    "On Ubuntu 24.04, AppArmor forbids it until its profile is loaded. Run: "
+    "sudo apt install bubblewrap apparmor-profiles && sudo install -m 644 "
+    "/usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && "
+    "sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict"
+)
 
 _NO_NETWORK = re.compile(
     r"network is unreachable|could not resolve|name resolution|name or service not known"
@@ -87,7 +97,7 @@ def _mounts(workspace: Path, hidden: Iterable[Path]) -> list[str]:
     shown = [*_PROGRAM_FOLDERS, *(f"/etc/{entry}" for entry in _ETC_ENTRIES.split())]
     mounts = [word for path in shown for word in ("--ro-bind-try", path, path)]
     mounts += ["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev"]
-    mounts += ["--size", str(_SCRATCH_BYTES), "--tmpfs", "/tmp"]
+    mounts += [*_scratch_limit(environment(Mode.SANDBOX)["PATH"]), "--tmpfs", "/tmp"]
     for path in (path.resolve() for path in hidden):
         if path.exists() and any(path.is_relative_to(folder) for folder in shown):
             mask = ["--tmpfs"] if path.is_dir() else ["--ro-bind", "/dev/null"]
@@ -97,6 +107,14 @@ def _mounts(workspace: Path, hidden: Iterable[Path]) -> list[str]:
     mounts += [word for path in parent for word in ("--tmpfs", path)]
     mounts += ["--bind", str(workspace), str(workspace)]
     return mounts + [word for path in (*parent, "/") for word in ("--remount-ro", path)]
+
+
+@functools.cache
+def _scratch_limit(path: str) -> list[str]:
+    """Before 0.7, as on Ubuntu 22.04, there is no --size, and the kernel's own limit applies."""
+    limit = ["--size", str(_SCRATCH_BYTES)]
+    tried = subprocess.run(["bwrap", *limit, "--version"], env={"PATH": path}, capture_output=True)
+    return [] if tried.returncode else limit
 
 
 async def check() -> SandboxCheck:
@@ -117,10 +135,12 @@ async def check() -> SandboxCheck:
         _, complaint = await process.communicate()
     if process.returncode == 0:
         return SandboxCheck(works=True)
+    said = " ".join(complaint.decode(errors="replace").split())
+    cure = "It needs unprivileged user namespaces to be allowed."
     return SandboxCheck(
         works=False,
-        problem=f"bubblewrap cannot start a sandbox ({complaint.decode(errors='replace').strip()}),"
-        " so commands are not sandboxed. It needs unprivileged user namespaces to be allowed.",
+        problem=f"bubblewrap cannot start a sandbox ({said}), so commands are not sandboxed. "
+        + (_APPARMOR_CURE if _STOPPED_BY_APPARMOR.search(said) else cure),
     )
 
 
