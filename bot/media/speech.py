@@ -3,17 +3,31 @@
 import asyncio
 import contextlib
 import io
+import logging
 import tempfile
+import wave
+from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from bot.core.errors import PocketdeskError
+from bot.core.parts import LoadError, in_one_line, loading
 from bot.core.settings import Settings
 from bot.media.apart import run_apart
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
 MAX_SECONDS = 600
 INSTALL_HINT = "run “scripts/venv voice” (or pip install '.[voice]') in the Pocketdesk folder"
+_PART = "Speech recognition"
 _RATE = 16_000
 _WEIGHTS = "model.bin"
 
@@ -43,13 +57,26 @@ class Speech:
         async with self._one_at_a_time:
             if not self.downloaded:
                 job = partial(_download, self._name, self._folder)
-                await run_apart(job, what="the speech model", seconds=1800)
+                await _logged(job, "the speech model", 1800)
 
     async def transcribe(self, audio: bytes) -> str:
         """Return the words in a recording of any common format; "" if there are none."""
         job = partial(_transcribe, audio, self._folder)
         async with self._one_at_a_time:
-            return await run_apart(job, what="that recording", seconds=2 * MAX_SECONDS)
+            return await _logged(job, "that recording", 2 * MAX_SECONDS)
+
+    async def check(self) -> None:
+        """Load the libraries, and the model if it is here."""
+        job = partial(_rehearse, self._folder if self.downloaded else None)
+        await run_apart(job, what="a sample recording", seconds=MAX_SECONDS)
+
+
+async def _logged(job: Callable[[], T], what: str, seconds: float) -> T:
+    try:
+        return await run_apart(job, what=what, seconds=seconds)
+    except LoadError as error:
+        log.warning("%s", error)
+        raise
 
 
 def check_length(seconds: float) -> None:
@@ -60,10 +87,11 @@ def check_length(seconds: float) -> None:
 
 
 def _download(model: str, target: Path) -> None:
-    from faster_whisper import available_models, download_model
-    from huggingface_hub import snapshot_download
+    with loading(_PART):
+        from faster_whisper import available_models, download_model
+        from huggingface_hub import hf_hub_download
 
-    from bot.media.whisper_import import convert
+        from bot.media.whisper_import import SOURCES, convert
 
     if model not in available_models():
         raise PocketdeskError(
@@ -73,36 +101,56 @@ def _download(model: str, target: Path) -> None:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            staged = Path(scratch, "model")
-            # Some mirrors and company proxies carry only the original weights.
-            with contextlib.suppress(OSError):
+            staged, original = Path(scratch, "model"), Path(scratch, "original")
+            # Some mirrors carry only the original weights, or serve files but list none.
+            with contextlib.suppress(Exception):
                 download_model(model, output_dir=str(staged))
-            if not (staged / _WEIGHTS).is_file():
-                wanted = ["*.json", "model.safetensors"]
-                source = snapshot_download(f"openai/whisper-{model}", allow_patterns=wanted)
+            if not all((staged / name).is_file() for name in (_WEIGHTS, "tokenizer.json")):
+                for name in SOURCES:
+                    hf_hub_download(f"openai/whisper-{model}", name, local_dir=original)
                 staged.mkdir(exist_ok=True)
-                convert(Path(source), staged)
+                convert(original, staged)
             staged.rename(target)
-    except OSError as error:
-        raise PocketdeskError(
-            "I couldn't download the speech model from Hugging Face. "
+    except Exception as error:  # The hub lets its HTTP library's own errors through.
+        raise LoadError(
+            f"I couldn't download the speech model from Hugging Face ({in_one_line(error)}). "
             "Check the connection and the free disk space, then try again."
         ) from error
 
 
-def _transcribe(audio: bytes, folder: Path) -> str:
-    from faster_whisper import WhisperModel, decode_audio
+def _open(folder: Path) -> Any:
+    with loading(_PART):
+        from faster_whisper import WhisperModel
+    with loading("The speech model", f"Delete {folder} and I'll fetch it again."):
+        return WhisperModel(str(folder), device="cpu", compute_type="int8")
 
-    _check_recording(audio)
-    samples = decode_audio(io.BytesIO(audio), sampling_rate=_RATE)
-    check_length(len(samples) / _RATE)
+
+def _rehearse(folder: Path | None) -> None:
+    """All that a transcription needs, tried on a moment of silence."""
+    with wave.open(silence := io.BytesIO(), "wb") as recording:
+        recording.setparams((1, 2, _RATE, 0, "NONE", ""))
+        recording.writeframes(bytes(_RATE))
+    with loading(_PART):
+        import_module("faster_whisper")
+        samples = _decode(silence.getvalue())
+        if folder:
+            _words(samples, folder)
+
+
+def _transcribe(audio: bytes, folder: Path) -> str:
     try:
-        whisper = WhisperModel(str(folder), device="cpu", compute_type="int8")
-    except RuntimeError as error:
-        raise PocketdeskError(
-            f"The speech model won't load. Delete {folder} and I'll fetch it again."
-        ) from error
-    segments, _ = whisper.transcribe(
+        samples = _decode(audio)
+    except PocketdeskError:
+        raise
+    except Exception:
+        _rehearse(None)  # The recording is blamed only if a sound one can be read.
+        raise
+    with loading(_PART):
+        return _words(samples, folder)
+
+
+def _words(samples: "NDArray[np.float32]", folder: Path) -> str:
+    segments, _ = _open(folder).transcribe(
         samples,
         # `multilingual` overrides this with the language it hears, from the same encoder pass.
         # Leaving the language unset would encode the audio twice.
@@ -115,11 +163,27 @@ def _transcribe(audio: bytes, folder: Path) -> str:
     return " ".join(segment.text.strip() for segment in segments).strip()
 
 
-def _check_recording(audio: bytes) -> None:
-    """Refuse hours of sound before they are unpacked into memory."""
+def _decode(audio: bytes) -> "NDArray[np.float32]":
+    """faster-whisper's own decoder fails with PyAV 19, and would unpack hours of sound."""
     import av
+    import numpy as np
+
+    resampler = av.AudioResampler(format="s16", layout="mono", rate=_RATE)
+    sound = bytearray()
+
+    def keep(frame: av.AudioFrame | None) -> None:
+        for resampled in resampler.resample(frame):
+            sound.extend(resampled.to_ndarray().tobytes())
+        check_length(len(sound) / 2 / _RATE)
 
     with av.open(io.BytesIO(audio), "r") as recording:
         if not recording.streams.audio:
             raise PocketdeskError("That recording has no sound.")
         check_length((recording.duration or 0) / av.time_base)
+        for packet in recording.demux(recording.streams.audio[0]):
+            # Many sound files end in a stray tag or half a frame.
+            with contextlib.suppress(av.InvalidDataError):
+                for frame in packet.decode():
+                    keep(frame)
+    keep(None)
+    return np.divide(np.frombuffer(sound, np.int16), 2**15, dtype=np.float32)

@@ -12,6 +12,8 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 Weights = dict[str, NDArray[np.float32]]
+_COPIED = ("tokenizer.json", "preprocessor_config.json")
+SOURCES = ("config.json", "generation_config.json", *_COPIED, "model.safetensors")
 
 
 def convert(source: Path, target: Path) -> None:
@@ -48,7 +50,7 @@ def convert(source: Path, target: Path) -> None:
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(target))
-    for name in ("tokenizer.json", "preprocessor_config.json"):
+    for name in _COPIED:
         shutil.copyfile(source / name, target / name)
 
 

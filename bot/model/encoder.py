@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 import subprocess
 import sys
 import threading
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.core.errors import PocketdeskError
+from bot.core.parts import LoadError, loading
 
 if TYPE_CHECKING:
     import numpy as np
@@ -61,7 +63,7 @@ class Encoder:
 
     def load(self) -> None:
         """Fetch the model if this is its first use, and open it. Blocks."""
-        with self._loading:
+        with self._loading, loading("The sentence encoder"):
             if not self.ready:
                 if not self.cached:
                     self._fetch()
@@ -124,11 +126,14 @@ class Encoder:
         ) as building:
             assert building.stdin and building.stdout
             with building.stdin:
-                log.debug("%s", building.stdout.read().decode(errors="replace"))
+                printed = building.stdout.read().decode(errors="replace")
+        log.debug("%s", printed)
         if not self.cached:
-            raise PocketdeskError(
+            causes = re.findall(r"(?m)^[\w.]*?(\w+(?:Error|Exception|Timeout)\b.{0,160})", printed)
+            raise LoadError(
                 f"I couldn't download the sentence encoder ({REPOSITORY}, {DOWNLOAD}) to "
                 f"{self.folder}. Check the connection to huggingface.co and the free disk space."
+                + "".join(f" The cause: {cause}" for cause in causes[:1])
             )
 
     def _open(self) -> None:
@@ -146,6 +151,6 @@ class Encoder:
             )
             self.states([len(self._splitter)], {})  # The last row: is the table whole?
         except Exception as error:  # both libraries raise straight from Exception
-            raise PocketdeskError(
+            raise LoadError(
                 f"The sentence encoder is damaged. Delete {self.folder} to have it fetched again."
             ) from error

@@ -12,6 +12,7 @@ from bot.assistant import Assistant
 from bot.core.clock import Clock
 from bot.core.errors import PocketdeskError
 from bot.core.front import Front
+from bot.core.parts import loading
 from bot.core.registry import Registry
 from bot.core.settings import Settings
 from bot.model.encoder import Encoder
@@ -106,8 +107,10 @@ class Runtime:
                 rules.compile_all()
                 encoder.load()
                 # So that the first message is read as quickly as any other.
-                self._reader.understand("hello there", bare_context(False, None))
+                with loading("The tagger"):
+                    self._reader.understand("hello there", bare_context(False, None))
             except PocketdeskError as error:
+                encoder.ready = False
                 log.warning("%s", error)
             finally:
                 with suppress(RuntimeError):  # The loop has closed.
@@ -115,7 +118,8 @@ class Runtime:
 
         # A daemon, so that a slow download never holds up stopping.
         threading.Thread(target=load, daemon=True).start()
-        loop.call_later(_ENCODER_WAIT_SECONDS, self._encoder_settled.set)
+        # Turns wait for it to open, but not for a download.
+        loop.call_later(_ENCODER_WAIT_SECONDS if encoder.cached else 0, self._encoder_settled.set)
         await loaded.wait()
         self._encoder_settled.set()
         if encoder.ready:

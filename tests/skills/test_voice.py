@@ -59,3 +59,10 @@ async def test_a_long_recording_is_refused_without_fetching_it(ann, api):
 async def test_without_the_extra_the_owner_learns_how_to_add_it(ann, monkeypatch):
     monkeypatch.setattr(speech, "is_installed", lambda: False)
     assert "[voice]" in (await ann.send_voice(b"OggS", 2)).text
+
+
+@real_speech
+async def test_a_recording_that_is_cut_short_is_heard_as_far_as_it_goes(ann):
+    note = spoken("add milk to my shopping list, and then I will go on talking for a good while")
+    heard, *_ = await ann.send_voice(note[: len(note) * 3 // 4], 4)
+    assert "milk" in heard.text
