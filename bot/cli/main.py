@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from bot.core.errors import PocketdeskError
+from bot.core.network import check_network, respell_proxies
 from storage.errors import StorageError
 
 # Each command's module is imported only when it runs, which keeps the bot's start quick.
@@ -54,6 +55,7 @@ def main(context: click.Context, yes: bool) -> None:
 
     With no command, sets up what is missing and runs the bot.
     """
+    respell_proxies()
     if context.invoked_subcommand is None:
         _run_bot(context, yes)
 
@@ -65,6 +67,7 @@ def _run_bot(context: click.Context, yes: bool) -> None:
     from bot.core.settings import env_file, load_settings
 
     settings = load_settings()
+    check_network()
     asker = Asker(settings.data_dir, yes)
     settings = with_token(settings, asker)
     if settings.token:

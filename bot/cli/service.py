@@ -10,10 +10,19 @@ import click
 import platformdirs
 
 from bot.core.errors import PocketdeskError
+from bot.core.network import CERTIFICATES, PROXIES
 from bot.core.settings import env_file, load_settings
 
 _LABEL = "local.pocketdesk"
-_CARRIED = ("TELEGRAM_", "OLLAMA_", "POCKETDESK_", "XDG_DATA_HOME", "XDG_CACHE_HOME")
+_CARRIED = (
+    *("TELEGRAM_", "OLLAMA_", "POCKETDESK_", "XDG_DATA_HOME", "XDG_CACHE_HOME"),
+    *(*PROXIES, "NO_PROXY", "DDGS_PROXY", *CERTIFICATES, "HF_", "HUGGINGFACE_"),
+)
+# A service starts in another folder than this shell's.
+_PATHS = (
+    *("POCKETDESK_DATA_DIR", "POCKETDESK_CACHE_DIR", "POCKETDESK_WORKSPACE", "POCKETDESK_BROWSER"),
+    *(*CERTIFICATES, "HF_HOME", "HF_HUB_CACHE", "OLLAMA_MODELS"),
+)
 
 _UNIT = """\
 [Unit]
@@ -48,6 +57,7 @@ def launchd_agent(program: Path, environment: dict[str, str]) -> str:
         "ProgramArguments": [str(program)],
         "EnvironmentVariables": environment,
         "RunAtLoad": True,
+        "ProcessType": "Interactive",  # With none, launchd throttles its processor and disk use.
         "KeepAlive": {"SuccessfulExit": False},
         "StandardOutPath": log,
         "StandardErrorPath": log,
@@ -56,12 +66,15 @@ def launchd_agent(program: Path, environment: dict[str, str]) -> str:
 
 
 def _environment() -> dict[str, str]:
-    """What this shell tells the bot, less the token, which belongs in the settings file."""
-    carried = {name: value for name, value in os.environ.items() if name.startswith(_CARRIED)}
-    carried.pop("TELEGRAM_BOT_TOKEN", None)
-    for name in ("POCKETDESK_DATA_DIR", "POCKETDESK_CACHE_DIR", "POCKETDESK_WORKSPACE"):
+    """What this shell tells the bot, less the tokens, which belong in files of their own."""
+    carried = {
+        name: value
+        for name, value in os.environ.items()
+        if name.upper().startswith(_CARRIED) and not name.upper().endswith("_TOKEN")
+    }
+    for name in _PATHS:
         if carried.get(name):
-            carried[name] = str(Path(carried[name]).expanduser().resolve())
+            carried[name] = str(Path(carried[name]).expanduser().absolute())
     path = os.environ.get("PATH", os.defpath)
     return carried | {"POCKETDESK_ENV_FILE": str(env_file()), "PATH": path}
 
@@ -96,7 +109,8 @@ def service(manager: str, only_print: bool) -> None:
         return
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)  # An address may hold a password.
+        path.touch()
+        path.chmod(0o600)  # An address may hold a password.
         path.write_text(text, "utf-8")
     except OSError as error:
         raise PocketdeskError(f"{path} could not be written: {error.strerror}.") from None

@@ -13,10 +13,61 @@ async def test_yes_installs_ollama_with_conda_and_pulls_the_default(machine):
     packaged = machine.install_ollama(library=[DEFAULT], folder=machine.home / "package")
     machine.install("micromamba", f'mkdir -p "$5/bin"; cp {packaged} "$5/bin"')
     await machine.run("--yes", "setup")
-    assert machine.commands[0].endswith("--override-channels -c conda-forge ollama=0.24")
+    assert machine.commands[0].endswith("--override-channels -c conda-forge ollama=0.24.*=cpu*")
     assert list(machine.ollama["models"]) == [DEFAULT]
     # It is on nobody's PATH, yet the next run finds it.
     assert f"{DEFAULT} is installed" in await machine.run("doctor", status=1)
+
+
+@pytest.mark.parametrize(
+    ("driver", "build"),
+    [
+        ("echo 'GPU 0: NVIDIA GeForce RTX 3060 (UUID: GPU-1)'", "cuda*"),
+        ("echo 'No devices were found'; exit 6", "cpu*"),
+    ],
+)
+async def test_ollamas_build_follows_the_hardware(machine, driver, build):
+    machine.install("micromamba")
+    machine.install("nvidia-smi", driver)
+    await machine.run("--yes", "setup")
+    assert next(line for line in machine.commands if "ollama" in line).endswith(f"={build}")
+
+
+def system_ollama(machine, state, host=None):
+    host = host or machine.env["OLLAMA_HOST"]
+    facts = f"UnitFileState=enabled {state} Environment=OLLAMA_HOST={host}"
+    machine.install("systemctl", f'[ "$1" = --user ] || printf "%s\\n" {facts}')
+
+
+async def test_at_boot_the_systems_ollama_keeps_its_port(machine, api):
+    ann = api.person(1, "Ann")
+    machine.connect(api, ann)
+    ollama = machine.install_ollama([DEFAULT])
+    system_ollama(machine, "ActiveState=inactive Job=87")
+    ann.say("Why is the sky blue?")
+    bot = await machine.start()
+    await bot.expect("Waiting for the system's Ollama")
+    assert "ollama serve" not in machine.commands
+
+    machine.program = ollama
+    system = {"HOME": str(machine.home), "OLLAMA_HOST": f"http://{machine.env['OLLAMA_HOST']}"}
+    await machine.start("serve", env=system)
+    await api.until(lambda: ann.chat.last and f"Hello from {DEFAULT}" in ann.chat.last.text, 60)
+    assert "I'm starting it" not in bot.output
+
+
+async def test_a_stopped_system_ollama_is_named_and_not_replaced(machine):
+    machine.install_ollama([DEFAULT])
+    system_ollama(machine, "ActiveState=failed Job=")
+    assert "sudo systemctl start ollama" in await machine.run("setup", "--yes")
+    assert "ollama serve" not in machine.commands
+
+
+async def test_a_system_ollama_on_another_port_is_no_obstacle(machine):
+    machine.install_ollama([DEFAULT])
+    system_ollama(machine, "ActiveState=active Job=", host="0.0.0.0:1")
+    await machine.run("setup", "--yes")
+    assert "ollama serve" in machine.commands
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Linux has these packages")

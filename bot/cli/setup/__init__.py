@@ -13,6 +13,7 @@ from bot.cli.setup.models import with_model
 from bot.cli.setup.server import answers, can_run_here, running_ollama
 from bot.cli.setup.token import with_token
 from bot.core.errors import PocketdeskError
+from bot.core.network import check_network
 from bot.core.settings import Settings, load_settings
 from bot.model.encoder import DOWNLOAD, Encoder
 from bot.pages.browser import find_browser
@@ -77,6 +78,7 @@ def setup(yes: bool) -> None:
     asker = _asker(settings, yes)
     if not asker.can_offer:
         raise PocketdeskError("There is no terminal to ask in. Add --yes to accept every offer.")
+    check_network()
     asker.forget_refusals()
     with prepared(with_token(settings, asker), asker):
         _fetch_encoder(Encoder(settings.cache_dir))

@@ -31,6 +31,7 @@ class Program:
     system: str | None = None
     brew: str | None = None
     conda: str | None = None
+    conda_cuda: str | None = None
     linux_only: bool = False
 
 
@@ -40,7 +41,9 @@ OLLAMA = Program(
     "Without it, notes, to-dos and reminders work, but chat and pages don't.",
     "Get it from https://ollama.com/download.",
     brew="ollama",
-    conda="ollama=0.24",
+    # Left to itself, the solver picks a build with no regard to the hardware.
+    conda="ollama=0.24.*=cpu*",
+    conda_cuda="ollama>=0.17,<0.25=cuda*",
 )
 CHROMIUM = Program(
     "Chromium",
@@ -83,8 +86,22 @@ def install_commands(program: Program, cache_dir: Path, *, attended: bool = True
     if program.conda and conda:
         folder = str(cache_dir / "programs" / program.executable)
         source = ["--override-channels", "-c", "conda-forge"]
-        return [[conda, "create", "-y", "-q", "-p", folder, *source, program.conda]]
+        package = program.conda_cuda if program.conda_cuda and _has_nvidia_gpu() else program.conda
+        return [[conda, "create", "-y", "-q", "-p", folder, *source, package]]
     return []
+
+
+def _has_nvidia_gpu() -> bool:
+    """The driver's own tool knows whether there is a card that it can drive."""
+    return output_of("nvidia-smi", "-L").startswith("GPU ")
+
+
+def output_of(*command: str) -> str:
+    """What a quick query prints; "" if its program is missing or fails."""
+    try:
+        return subprocess.check_output(command, stderr=subprocess.DEVNULL, text=True, timeout=10)
+    except (OSError, subprocess.SubprocessError):
+        return ""
 
 
 def _as_root(attended: bool) -> Command | None:
