@@ -20,6 +20,7 @@ _LIGHTNESS = {
     "deep": 0.26,
     "dark": 0.22,
 }
+_CALMER = {"blue": "#1d4ed8", "red": "#c81e1e", "green": "#15803d", "purple": "#6b21a8"}
 _WORD = re.compile(r"#\w+|(?:rgb|hsl)a?\([^()]*\)|[a-z]+")
 _HUES = (
     (14, "red"),
@@ -50,6 +51,11 @@ def named_colour(name: str) -> tuple[Colour, str] | None:
     most = 1 if shade in ("bright", "neon", "vivid") else 0.8
     colour = Colour.from_hsl(hue, min(saturation, most), _LIGHTNESS[shade])
     return colour, colour.css
+
+
+def calm_colour(name: str) -> tuple[Colour, str] | None:
+    """The same for a band or a whole page, where CSS's own are too loud."""
+    return named_colour(_CALMER.get(name, name))
 
 
 def colour_names_in(text: str) -> Iterator[tuple[int, int]]:

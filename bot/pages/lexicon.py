@@ -8,6 +8,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from bot.pages.prices import PRICE, SIGN
+
 _FOLDER = Path(__file__).parent / "data"
 _LONGEST_WORD = 24
 
@@ -25,7 +27,8 @@ def table(name: str) -> dict[str, Any]:
 @cache
 def pattern(name: str) -> re.Pattern[str]:
     """A regular expression from phrases.toml. Line breaks in it are only for reading."""
-    return re.compile(table("phrases")[name].replace("\n", ""), re.I | re.S)
+    source = table("phrases")[name].replace("\n", "")
+    return re.compile(source.replace("{price}", PRICE).replace("{sign}", SIGN), re.I | re.S)
 
 
 def says(name: str, text: str) -> bool:

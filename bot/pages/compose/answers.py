@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.pages.compose.facts import Kind, facts_in
 from bot.pages.compose.library import any_of
 from bot.pages.compose.section import Item, capitalised
+from bot.pages.prices import OFFER
 
 _BULLET = re.compile(r"^\s*(?:\d{1,2}[.):]|[-*•]|#+|step \d+[:.]?|q\d?[:.])\s*", re.I)
 _CHATTER = re.compile(
@@ -30,7 +31,7 @@ _BOAST = re.compile(
 _SENTENCE = re.compile(r"(?<!\b(?:St|Dr|Mr|Ms|Co))(?<!Mrs)(?<=[.!?])\s+")
 _DIVIDER = re.compile(r"(?<!\s)\s+[-–—]\s*|-\s+(?!and |or )|[–—]\s*|:\s+")
 _PRICE_TAG = re.compile(
-    r"(?<!\s)\s*+[-–:,(]{1,5}+\s*[$€£]\s?\d[\d.,]*(?:/\w+| per \w+)?\)?(?=\s*(?:[-–:]|$))"
+    rf"(?<!\s)\s*+[-–:,(]{{1,5}}+\s*{OFFER}(?: per \w+)?\.?\)?(?=\s*(?:[-–:]|$))"
 )
 _FILLER = re.compile(r", every \w+(?=\W*$)| or (?:a )?related field")
 _DEFINITION = re.compile(r".{2,80}? (?:is|are) (.{24,}?)(?:,| that | which | where |\W{0,20}$)")

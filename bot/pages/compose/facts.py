@@ -6,6 +6,8 @@ from enum import StrEnum
 from functools import lru_cache
 from urllib.parse import quote
 
+from bot.pages.prices import OFFER
+
 
 class Kind(StrEnum):
     EMAIL = "Email"
@@ -32,7 +34,6 @@ _FULL_DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b"
 _TO = r"(?: ?[-–—] ?| to | until | till | through )"
 _NTH = r"\d{1,2}(?:st|nd|rd|th)?"
 _CLOCK = r"(?:\d{1,2}(?:[:.]\d\d)? ?[ap](?:m\b|\.m\.)|\d{1,2}[:h]\d\d|noon|midnight)"
-_AMOUNT = r"\d+(?:[,.]\d+){0,6}k?"
 _CAPITAL = r"[A-ZÀ-ÖØ-ÞĀ-ŽА-Я]"
 _NAME_WORD = (
     rf"(?!(?i:{_FULL_DAY}|{_DAY}{_TO}|{_MONTH} \d)|(?:I|CV|FAQ|RSVP|HTML|CSS)\b)"
@@ -49,11 +50,7 @@ _PATTERNS = {
     Kind.WEB: r"(?i:(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)]"
     r"|[a-z\d][\w.-]{0,60}\.(?:com|org|net|io|dev|app|co|uk|de|fr|me)\b(?:/[\w/-]*)?)",
     Kind.HANDLE: r"@\w(?:[\w.]*\w)?",
-    Kind.PRICE: rf"(?i:(?:(?:[$€£¥₹₽₩₦]|(?:rs\.?|chf|usd|eur|gbp|r\$) ?) ?{_AMOUNT}"
-    rf"(?:[-–][$€£]?{_AMOUNT})?"
-    rf"|{_AMOUNT} ?(?:[$€£₽]|(?:dollars?|euros?|pounds|bucks|usd|eur|gbp|chf|kr|zł|yen|rupees)\b))"
-    r"(?: ?/ ?[a-z]+| (?:per|an?) (?:hour|day|night|week|month|year|person|head|session|class)\b"
-    r"| each\b)?)",
+    Kind.PRICE: OFFER,
     Kind.DATE: rf"(?i:(?:{_DAY},? )?(?:the )?(?:{_NTH}(?:{_TO}{_NTH})? (?:of )?{_MONTH}"
     rf"|{_MONTH}\.? {_NTH}(?:{_TO}{_NTH})?(?![\d:]| ?[ap]m))(?:,? \d{{4}}\b)?"
     rf"|{_MONTH} \d{{4}}\b|\d{{4}}-\d\d-\d\d|\d{{1,2}}/\d{{1,2}}/\d{{2,4}}|\d\d?\.\d\d?\.\d{{4}}"

@@ -11,6 +11,7 @@ from bot.pages.compose.library import any_of, table
 from bot.pages.compose.section import Item, Section, capitalised, designs, unique_id
 from bot.pages.compose.subject import occasion_of, stated_theme
 from bot.pages.compose.themes import theme_named
+from bot.pages.prices import sign_in
 
 MOST_SECTIONS = 12
 _SAMPLE_EMAIL = "hello@example.com"
@@ -136,8 +137,7 @@ def dress(each: Section, brief: Brief, *, was_given: bool) -> None:
         each.to_fill_in = "" if is_knowledge else design.sample
     missing = "" if was_given else design.stand_in
     if design.layout == "prices":
-        currency = re.search("[$€£¥₹]", brief.request)
-        missing = f"{currency[0] if currency else '$'}0.00"
+        missing = f"{sign_in(brief.request) or '$'}0.00"
         each.to_fill_in = "" if all(item.aside for item in each.items) else "prices"
     if design.name == "experience" and was_given and len(each.items) == 1:
         each.items[0].text = each.items[0].text or capitalised(brief.subject)

@@ -10,6 +10,7 @@ from bot.pages.edit.job import Change, Job
 from bot.pages.edit.text_search import Span
 from bot.pages.lexicon import idle_words, pattern, words_of
 from bot.pages.outline import FACTS
+from bot.pages.prices import sign_in
 from bot.pages.source import Splice
 
 _NUMBER = re.compile(r"\d(?:[\d,.]*\d)?")
@@ -85,7 +86,7 @@ def _meant(job: Job, spans: list[Span], noun: str) -> list[Span]:
 
 def _in_the_form_of(old: str, new: str, kind: str) -> str:
     """What the user left unsaid is kept: the currency, the days, the month, the year."""
-    if kind == "price" and not re.search("[$£€¥₹]", new) and (number := _NUMBER.search(new)):
+    if kind == "price" and not sign_in(new) and (number := _NUMBER.search(new)):
         return _NUMBER.sub(number[0], old, count=1)
     if kind == "hours" and new[0].isdigit() and (was := pattern(kind).match(old)):
         return (was["days"] or "") + new

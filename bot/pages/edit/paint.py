@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.pages.colour_names import family, named_colour
+from bot.pages.colour_names import calm_colour, family, named_colour
 from bot.pages.colours import BLACK, WHITE, Colour, colours_in
 from bot.pages.compose.themes import theme_of
 from bot.pages.edit import palette
@@ -21,8 +21,6 @@ from bot.pages.target import Target
 LEAST_CONTRAST = 3
 _FILL = "-webkit-text-fill-color"  # outranks `color`, and is how gradient text is made
 _NEAR_BLACK = Colour(0.07, 0.07, 0.07)
-# CSS's own are too loud for a whole band.
-_CALMER = {"blue": "#1d4ed8", "red": "#c81e1e", "green": "#15803d", "purple": "#6b21a8"}
 _NEXT_COLOUR = {"blue": "forest green", "green": "purple", "purple": "teal", "teal": "burgundy"}
 
 
@@ -35,7 +33,7 @@ def colour(job: Job) -> Change:
         return palette.recolour(job)
     now = _current(job.page, target, on_background)
     name = wish.value or _NEXT_COLOUR.get(family(now), "navy")
-    wanted, css = named_colour(_CALMER.get(name, name) if on_background else name) or (now, now.css)
+    wanted, css = (calm_colour if on_background else named_colour)(name) or (now, now.css)
     if wish.other:
         like = job.find(wish.other)
         wanted = _current(job.page, like, _means_background(job.page, like, ""))

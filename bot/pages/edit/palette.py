@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
-from bot.pages.colour_names import family, named_colour
+from bot.pages.colour_names import calm_colour, family, named_colour
 from bot.pages.colours import Colour, colours_in
 from bot.pages.css import Declaration, Rule, variables_in
 from bot.pages.edit.errors import EditError
@@ -66,16 +66,10 @@ def flip(page: Page, styler: Styler, *, to_dark: bool) -> None:
 def recolour(job: Job) -> Change:
     """One hue for another; the old one is the page's main colour unless it is named."""
     wish, styler = job.wish, Styler(job.page)
-    old, new = named_colour(wish.other), named_colour(wish.value)
+    old, new = named_colour(wish.other), calm_colour(wish.value)
     main = old[0] if old else main_colour(job.outline)
     wanted = new[0] if new else _SLATE if old or not main else _turned(main)
     name = wish.value or ("slate grey" if wanted == _SLATE else family(wanted))
-    if wish.value.isalpha():  # CSS's own blue and green are too loud for a whole page
-        wanted = Colour.from_hsl(
-            wanted.hsl[0] - 18 * (wish.value == "blue"),
-            min(wanted.hsl[1], 0.75),
-            wanted.hsl[2] * 0.9,
-        )
     if not recolour_into(job.outline, styler, main, wanted) and old:
         raise EditError(f"I can't find any {wish.other} in the page's colours.")
     summary = f"changed the {wish.other} to {name}" if old else f"made the main colour {name}"

@@ -91,7 +91,7 @@ def fact(outline: Outline, clause: str) -> Wish | None:
     """A new price, date, time, address, phone number or email address."""
     if re.search(r"(?i)\bprices\b", clause) and (match := pattern("all_prices").search(clause)):
         sign = 1 if match["way"].lower() in ("raise", "increase", "up") else -1
-        amount = sign * float(match["by"].lstrip("$£€"))
+        amount = sign * float(match["by"])
         return Wish("reprice", amount=amount, detail="%" if match["percent"] else "")
     kind = next((kind for kind in _FACT_KINDS if says(kind, clause)), None)
     if kind is None or (kind == "year" and not re.search(r"(?i)year|copyright", clause)):
