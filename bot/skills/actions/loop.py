@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from bot.core.errors import ModelError, PocketdeskError, TooLongError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, excerpt, plain
-from bot.skills.actions import cards
+from bot.skills.actions import cards, model_code
 from bot.skills.actions.chooser import as_answer
 from bot.skills.actions.planning import Planner
 from bot.skills.actions.task import Explain, Mistake, Revise, Task
@@ -81,18 +81,27 @@ class Loop:
     async def _steps(self, approved: Request | None) -> Outcome:
         task = self._task
         while approved or task.has_more:
+            tapped = approved is not None
             if approved is None:
                 step = await Planner(self._turn, self._gate, task).next()
                 if isinstance(step, Outcome):
                     await self._answered(step)
                     continue
                 request = await self._submit(step)
-                if task.warning and not step.is_read:
-                    return await self._wait_for(request, task.warning)
+                if not step.is_read and (warning := await self._warning_for(request.call)):
+                    return await self._wait_for(request, warning)
                 reads = task.reads_allowed
                 approved = await self._gate.waive(self._turn.db, request, reads_allowed=reads)
                 if approved is None:
                     return await self._wait_for(request)
+            workspace = (await self._gate.desk()).workspace
+            await model_code.note(
+                self._turn.db,
+                workspace,
+                approved.call,
+                by_model=task.worded_by_model,
+                tapped=tapped,
+            )
             status = await self._run(approved)
             if status is not Status.DONE:
                 return await self._end(status)
@@ -100,6 +109,10 @@ class Loop:
             if task.has_more:
                 await self._checkpoint()
         return await self._end(Status.DONE)
+
+    async def _warning_for(self, call: Tool) -> str:
+        workspace = (await self._gate.desk()).workspace
+        return self._task.warning or await model_code.warning_for(self._turn.db, workspace, call)
 
     async def _submit(self, call: Tool) -> Request:
         turn, task = self._turn, self._task

@@ -59,7 +59,8 @@ class Planner:
                 f"That takes more than {MOST_STEPS} steps. Ask for it in parts, or as one command."
             )
         ready = await self._ready(task.steps[0])
-        del task.steps[0]
+        is_worded = isinstance(task.steps.pop(0), Compose | Revise | Keep)
+        task.worded_by_model = is_worded or task.chosen_by_model
         return ready
 
     async def _phrase(self, clause: str) -> Phrase:
@@ -108,6 +109,8 @@ class Planner:
             task.warning = "The model chose this after seeing a file, output or page, so check it."
         elif isinstance(step, WebSearch | WebRead):
             task.warning = "The model chose this, and it leaves your machine."
+        elif isinstance(step, RunCommand):
+            task.warning = "The model wrote this command, so check it."
         return with_reading(step)
 
     async def _ready(self, step: Step) -> Tool | Outcome:

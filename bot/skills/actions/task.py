@@ -78,6 +78,8 @@ class Task(BaseModel):
     steps: list[Step] = []
     """What is left of `clause`."""
     chosen_by_model: bool = False
+    worded_by_model: bool = False
+    """What the latest call writes may be the model's words."""
     warning: str = ""
     """Why this clause's steps get a card whatever their permission."""
     mistakes: list[Mistake] = []
