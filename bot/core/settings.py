@@ -1,6 +1,5 @@
 """Settings from the environment and `.env`. `.env.example` explains each one."""
 
-import codecs
 import io
 import os
 import re
@@ -15,6 +14,7 @@ from pydantic import BeforeValidator, Field, SecretStr, ValidationError, model_v
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.core.errors import SettingsError
+from bot.core.text import NotTextError, decode_text
 
 DEFAULT_MODEL = "qwen3:4b-instruct"
 _APP = "pocketdesk"
@@ -170,11 +170,10 @@ def _read_env_file(path: Path) -> dict[str, str]:
         return {}
     except OSError as error:
         raise SettingsError(f"{path} cannot be read: {error.strerror}.") from None
-    wide = saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = saved.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = saved.decode("cp1252", errors="replace")
+        text = decode_text(saved, str(path)).text
+    except NotTextError as error:
+        raise SettingsError(str(error)) from None
     values = {}
     for line in parse_stream(io.StringIO(text, newline=None)):
         if line.error and (name := _OURS.search(line.original.string)):

@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 from xml.etree import ElementTree
 
 from bot.core.errors import PocketdeskError
+from bot.core.text import decode_text
 from bot.media.apart import run_apart
-from bot.media.text import NotTextError, decode_text
 
 MAX_CHARACTERS = 2_000_000
 MAX_PAGES = 500
@@ -67,20 +67,14 @@ def _from_text(data: bytes, name: str, charset: str | None) -> Document:
     decoded = decode_text(data, name, charset)
     text = re.sub(r"\r+\n|[\r\f\x85\u2028\u2029]", "\n", decoded.text).rstrip("\x1a")
     text = re.sub(r"\x1b\[[0-9;]*m", "", text)  # A log's colours.
-    unsure = decoded.guessed and decoded.encoding != "cp1252"
-    caveat = f"It isn't UTF-8, so I read it as {decoded.encoding}." if unsure else ""
+    caveat = f"It isn't UTF-8, so I read it as {decoded.encoding}." if decoded.guessed else ""
     return Document(text.replace("\ufeff", ""), caveat=caveat)
 
 
 def _from_html(data: bytes, name: str, charset: str | None) -> Document:
     import trafilatura
 
-    declared = re.search(rb"(?i)<meta[^>]+charset=[\"']?([\w-]+)", data[:4096])
-    try:
-        html = decode_text(data, name, charset or (declared[1].decode() if declared else None)).text
-    except NotTextError:
-        # Sites often paste a stray byte into UTF-8, and browsers read past it.
-        html = decode_text(data.decode("utf-8", "replace").encode(), name).text
+    html = decode_text(data, name, charset, exact=False).text
     if (tree := trafilatura.load_html(html if "<html" in html else f"<html>{html}</html>")) is None:
         raise PocketdeskError(f"{name} has no text in it.")
     title = tree.findtext(".//title") or tree.findtext(".//h1") or ""

@@ -8,12 +8,13 @@ import logging
 import os
 import shutil
 from collections.abc import AsyncIterator, Hashable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.core.errors import PocketdeskError
+from bot.pages import scratch
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser as Chromium
@@ -45,6 +46,7 @@ _FLAGS = (
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,"
     "DestroyProfileOnBrowserClose,MediaRouter,OptimizationHints,PaintHolding,Translate",
 )
+_LONGEST_FOLDER = 55
 _VISITS = itertools.count()
 # With the same dice and nothing stored, two versions of a page differ only by their edit.
 _FRESH_START = """
@@ -161,6 +163,10 @@ class Browser:
         self._playwright: Playwright | None = None
         self._chromium: Chromium | None = None
         self._lifecycle = asyncio.Lock()
+        self._scratch = AsyncExitStack()
+        self._chromium_folder: dict[str, str] = {}
+        if executable:
+            scratch.sweep()
         self._tabs = asyncio.Semaphore(2)
         self._kept: dict[Hashable, Tab] = {}
         self._visitors = 0
@@ -253,13 +259,14 @@ class Browser:
                 return self._chromium
             self._kept = {}
             await asyncio.to_thread(__import__, "playwright.async_api")
-            from playwright.async_api import Error, async_playwright
+            from playwright.async_api import Error
 
-            self._playwright = self._playwright or await async_playwright().start()
+            self._playwright = self._playwright or await self._start_driver()
             try:
                 self._chromium = await self._playwright.chromium.launch(
                     executable_path=executable,
                     args=_FLAGS,
+                    env={**os.environ, **self._chromium_folder},
                     chromium_sandbox=os.geteuid() != 0,  # Chromium refuses its sandbox as root
                     timeout=60_000,
                 )
@@ -268,8 +275,22 @@ class Browser:
                 raise BrowserError(f"The browser at {executable} wouldn't start.") from error
             return self._chromium
 
+    async def _start_driver(self) -> Playwright:
+        from playwright.async_api import async_playwright
+
+        folder = await self._scratch.enter_async_context(scratch.scratch_folder())
+        # Chromium makes a socket in its own, and fails if that path is too long.
+        self._chromium_folder = {"TMPDIR": folder} if len(folder) <= _LONGEST_FOLDER else {}
+        # Playwright takes the place for profiles from our environment alone.
+        usual, os.environ["TMPDIR"] = os.environ.get("TMPDIR"), folder
+        try:
+            return await async_playwright().start()
+        finally:
+            del os.environ["TMPDIR"]
+            os.environ.update({"TMPDIR": usual} if usual else {})
+
     async def _stop(self) -> None:
-        async with self._lifecycle:
+        async with self._lifecycle, self._scratch:
             playwright, chromium = self._playwright, self._chromium
             self._playwright = self._chromium = None
             self._kept = {}

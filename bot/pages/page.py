@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import json
 import math
 import re
@@ -232,15 +231,18 @@ async def look_at(
     series: Hashable = None,
     picture_from: Callable[[Page], int] | None = None,
 ) -> Page:
-    """`html` as the browser draws it, if there is one. `picture_from` says how far down."""
-    page = await asyncio.to_thread(Page, html)
+    """`html` as the browser draws it, if there is one. `picture_from` says how far down.
+
+    Blocks, for long on a hostile page, as does all that reads a `Page`: use it in `run_apart`.
+    """
+    page = Page(html)
     if not browser.available:
         return page
-    async with browser.visit(await asyncio.to_thread(page.numbered), series) as tab:
+    async with browser.visit(page.numbered(), series) as tab:
         report = await tab.page.evaluate(data_file("look.js"), table("watched")["properties"])
         inspection = await tab.inspect()
         page.script_errors, page.overflow = inspection.script_errors, inspection.overflow
-        await asyncio.to_thread(lambda: page._record(json.loads(report)))
+        page._record(json.loads(report))
         if picture_from:
             page.picture_top, _ = await tab.frame(picture_from(page))
             page.picture = await tab.picture(page.picture_top)

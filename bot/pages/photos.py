@@ -1,13 +1,14 @@
 """Put photos into a page, changing nothing else in it."""
 
-import asyncio
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import counted
+from bot.media.apart import lend, run_apart
 from bot.media.photos import Photo
 from bot.pages import target
 from bot.pages.browser import Browser
@@ -42,8 +43,15 @@ async def place_photos(
     html: str, photos: Sequence[Photo], request: str, browser: Browser
 ) -> Placed | None:
     """Put them where the request says. None means that it names no place in this page."""
+    job = partial(_place, html, photos, request, lend(browser))
+    return await run_apart(job, what="that page", warm=True)
+
+
+async def _place(
+    html: str, photos: Sequence[Photo], request: str, browser: Browser
+) -> Placed | None:
     before = await look_at(html, browser)
-    edit = await asyncio.to_thread(_plan, Outline(before), photos, request.casefold())
+    edit = _plan(Outline(before), photos, request.casefold())
     if edit is None:
         return None
     result = splice(html, edit.splices)
@@ -65,7 +73,7 @@ async def place_photos(
     after = await look_at(result, browser, picture_from=top)
     if not shown(after):
         raise PocketdeskError("The photo wouldn't show there, so I left the page as it was.")
-    await asyncio.to_thread(refuse_damage, before, after, edit)
+    refuse_damage(before, after, edit)
     return Placed(result, edit.summary, after.picture)
 
 

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Callable
+from typing import TypeVar
 
 from bot.core.reply import counted, excerpt, listed
-from bot.pages.browser import PHONE_WIDTH
+from bot.pages.browser import PHONE_WIDTH, Browser
 from bot.pages.colour_names import describe
 from bot.pages.lexicon import idle_words, respelled, words_of
 from bot.pages.outline import FACTS, Outline
+from bot.pages.page import look_at
 from bot.pages.source import without_data
 from bot.pages.target import Target, find, together, whole_page
 
+T = TypeVar("T")
 _THE_PAGE = re.compile(
     r"\b(?:(?:on|in|of|for) )?(?:the|this|my|our|that) (?:web ?)?(?:page|draft|site|"
     r"app|game|invitation)\b|\b(?:on|in) (?:this|it|there)$"
@@ -20,6 +23,11 @@ _ASKING = re.compile(
     r"right now|listed|got|tell)\b"
 )
 _MOST_LISTED = 4
+
+
+async def read(html: str, how: Callable[[Outline], T], browser: Browser) -> T:
+    """Blocks, for long on a hostile page: call it through `run_apart`."""
+    return how(Outline(await look_at(html, browser)))
 
 
 def names_the_page(question: str) -> bool:
@@ -63,7 +71,7 @@ def answer(outline: Outline, question: str) -> str | None:
 def readable(outline: Outline, *, with_code: bool) -> str:
     """The page's words, or its scripts, for the model to answer from."""
     source = outline.source
-    if with_code:
+    if with_code and source.select("script"):
         return without_data("\n".join(source.inner(script) for script in source.select("script")))
     blocks = outline.blocks([source.body])
     return "\n".join(source.text(node) or outline.page.wording(node) for node in blocks)

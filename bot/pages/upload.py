@@ -5,14 +5,12 @@ import re
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt
-from bot.media.text import decode_text
+from bot.core.text import decode_text
 from bot.pages.freeform.source import CUT_OFF, ends_mid_tag
 from storage.drafts import Page
 
 MOST_BYTES = 5 * 1024 * 1024
 MOST_ELEMENTS = 250_000
-
-_CHARSET = re.compile(rb"<meta[^>]{0,200}charset\s*=\s*[\"']?([\w-]+)", re.I)
 
 
 def is_html_file(name: str, mime: str) -> bool:
@@ -28,8 +26,7 @@ def check_size(name: str, size: int) -> None:
 
 def read_upload(name: str, data: bytes) -> Page:
     check_size(name, len(data))
-    declared = _CHARSET.search(data[:4096])
-    decoded = decode_text(data, name, declared[1].decode() if declared else None)
+    decoded = decode_text(data, name)
     if not decoded.text.strip():
         raise PocketdeskError(f"{name} is empty.")
     if decoded.text.startswith("{\\rtf"):

@@ -1,6 +1,5 @@
 """Documents: summarise them, answer questions about them, save them to the workspace."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -76,7 +75,7 @@ async def _read(turn: Turn, files: Sequence[Attachment]) -> Reading:
 async def _introduce(turn: Turn, reading: Reading, table: tables.Table | None) -> Outcome:
     buttons = _save_button(turn)
     if table is not None:
-        about = await asyncio.to_thread(tables.overview, table)
+        about = await answering.of_table(tables.overview, table)
         offer = "Ask me for a total, an average, a count or anything else in it."
     else:
         pages, words = reading.text.count(PAGE_BREAK), counted(len(reading.text.split()), "word")

@@ -1,9 +1,9 @@
 """Photos: put them in the open draft, or ask a vision model about them."""
 
-import asyncio
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 
 from bot.core.errors import ModelError, NotAllowedError, PocketdeskError
 from bot.core.message import Attachment, Message
@@ -13,6 +13,7 @@ from bot.core.reply import Button, Reply, markdown
 from bot.core.request import Spoken
 from bot.core.route import Route
 from bot.language.phrasing import without_opening
+from bot.media.apart import run_apart
 from bot.media.photos import Photo, prepare_photo
 from bot.model.prompt import user
 from bot.pages.photos import place_photos
@@ -95,7 +96,8 @@ def _ask_where(photos: Sequence[Attachment], sent_in: int) -> Outcome:
 
 
 async def _prepared(turn: Turn, photos: Sequence[Attachment], side: int) -> list[Photo]:
-    return [await asyncio.to_thread(prepare_photo, await turn.download(p), side) for p in photos]
+    jobs = [partial(prepare_photo, await turn.download(photo), side) for photo in photos]
+    return [await run_apart(job, what="that picture", warm=True) for job in jobs]
 
 
 async def _place(turn: Turn, photos: Sequence[Attachment], request: str, sent_in: int) -> Outcome:

@@ -245,7 +245,7 @@ async def _watch(
         while not (await asyncio.wait([work], timeout=1))[0]:
             each_second()
     except asyncio.CancelledError:
-        if call.is_slow:
+        if call.is_slow or call.is_read:
             work.cancel()
         await asyncio.wait([work])
         if not was_stopped():

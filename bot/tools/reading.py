@@ -2,6 +2,9 @@
 
 import asyncio
 import os
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,8 +12,9 @@ from pydantic import Field
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import File, counted, excerpt
+from bot.core.text import NotTextError
+from bot.media.apart import run_apart
 from bot.media.documents import read_document
-from bot.media.text import NotTextError
 from bot.tools.tool import (
     Desk,
     FileTool,
@@ -23,7 +27,14 @@ from bot.tools.tool import (
     guarded,
     shown,
 )
-from bot.tools.workspace import MAX_FILE_BYTES, MAX_TEXT_BYTES, Workspace, is_folder, size_in_words
+from bot.tools.workspace import (
+    MAX_ENTRIES,
+    MAX_FILE_BYTES,
+    MAX_TEXT_BYTES,
+    Workspace,
+    is_folder,
+    size_in_words,
+)
 
 MOST_MATCHES = 200
 MOST_BYTES_SEARCHED = 100 * 2**20
@@ -61,7 +72,7 @@ class ListFiles(FileTool):
         return f"{name}  ({'link' if entry.is_symlink() else size_in_words(entry.stat().st_size)})"
 
 
-class SearchFiles(FileTool):
+class SearchFiles(Tool):
     tool: Literal["search_files"] = "search_files"
     text: Annotated[str, Field(min_length=1, max_length=200)]
     path: PathName = "."
@@ -75,37 +86,44 @@ class SearchFiles(FileTool):
         title: Words = ["Search ", *_place(desk.workspace, path), " for ", shown(self.text)]
         return Preview(title, state=str(path))
 
-    def apply(self, desk: Desk, job: Job) -> Result:
-        workspace, wanted = desk.workspace, self.text.casefold()
+    async def perform(self, desk: Desk, job: Job) -> Result:
+        return await run_apart(partial(self._search, desk.workspace), what="that search", warm=True)
+
+    def _search(self, workspace: Workspace) -> Result:
         top = workspace.existing(self.path)
+        paths = list(workspace.walk(top)) if top.is_dir() else [top]
         lines: list[str] = []
         names: list[str] = []
-        searched, remark = 0, ""
-        for path in workspace.walk(top) if top.is_dir() else [top]:
-            if len(lines) >= MOST_MATCHES or searched > MOST_BYTES_SEARCHED:
-                remark = ", before I reached my limit for one search"
-                break
+        searched, is_cut = 0, len(paths) >= MAX_ENTRIES
+        for path in paths:
             name, text = workspace.label(path), ""
             try:
+                searched += workspace.size_of(path, MAX_TEXT_BYTES)
                 text = workspace.read_text(path).text
-            except (PocketdeskError, OSError):  # A folder, a link, or not text.
+            except (PocketdeskError, OSError):  # A folder, a link, too large, or not text.
                 if path == top:
                     raise
-            searched += len(text)
-            found = [name] if wanted in path.name.casefold() and path != top else []
-            found += [
-                f"{name}:{number}: {excerpt(line, 200)}"
-                for number, line in enumerate(text.split("\n"), 1)
-                if wanted in line.casefold()
-            ]
+            found = [name] if self.text.casefold() in path.name.casefold() and path != top else []
+            found += islice(self._matches(name, text), MOST_MATCHES + 1)
+            names += [name] * bool(found and len(lines) < MOST_MATCHES)
             lines += found
-            names += [name] * bool(found)
+            if len(lines) > MOST_MATCHES or searched > MOST_BYTES_SEARCHED:
+                is_cut = True
+                break
+        del lines[MOST_MATCHES:]
         count = f"{len(lines):,} match{'' if len(lines) == 1 else 'es'}"
+        remark = ", before I reached my limit for one search" * is_cut
         return Result(
             ["searched ", *_place(workspace, top), " for ", shown(self.text), f": {count}{remark}"],
             output="\n".join(lines),
             paths=names,
         )
+
+    def _matches(self, name: str, text: str) -> Iterator[str]:
+        wanted = self.text.casefold()
+        for number, line in enumerate(text.split("\n") if wanted in text.casefold() else (), 1):
+            if wanted in line.casefold():
+                yield f"{name}:{number}: {excerpt(line, 200)}"
 
 
 class ReadFile(Tool):

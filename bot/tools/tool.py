@@ -101,7 +101,7 @@ class Tool(BaseModel, ABC):
     is_read: ClassVar[bool] = False
     """Covered by "allow reads for this task"."""
     is_slow: ClassVar[bool] = False
-    """Stop can end it. Any other tool runs to its end once it has begun."""
+    """Stop can end it. Any other tool but a read runs to its end once it has begun."""
 
     @property
     def permission(self) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import counted
-from bot.media.text import decode_text
+from bot.core.text import decode_text
 from bot.tools.textfile import TextFile
 
 MAX_TEXT_BYTES = 2 * 2**20
@@ -60,7 +60,7 @@ class Workspace:
         queue, seen = [folder], 0
         while queue and seen < MAX_ENTRIES:
             with contextlib.suppress(OSError):
-                for entry in sorted(queue.pop(0).iterdir()):
+                for entry in sorted(queue.pop(0).iterdir())[: MAX_ENTRIES - seen]:
                     seen += 1
                     yield entry
                     if is_folder(entry) and entry.name not in _NOT_SEARCHED:

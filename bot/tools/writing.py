@@ -10,7 +10,7 @@ from pydantic import Field
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import counted, excerpt
-from bot.media.text import DecodedText, decode_text
+from bot.core.text import DecodedText, decode_text
 from bot.tools.textfile import TextFile, diff
 from bot.tools.tool import Desk, FileTool, Job, PathName, Preview, Result, Words, guarded, shown
 from bot.tools.workspace import (
@@ -190,7 +190,7 @@ class MoveFile(FileTool):
         "move_file", "Workspace", "move and rename files", "rename a.txt to b.txt", "file rename"
     )
 
-    def _ends(self, workspace: Workspace) -> tuple[Path, Path]:
+    def ends(self, workspace: Workspace) -> tuple[Path, Path]:
         source, target = _movable(workspace, self.path), workspace.locate(self.to)
         if target.is_dir() or (self.to.endswith("/") and not is_folder(source)):
             target /= source.name
@@ -203,12 +203,12 @@ class MoveFile(FileTool):
         return source, target
 
     def preview(self, desk: Desk) -> Preview:
-        source, target = ends = self._ends(desk.workspace)
+        source, target = ends = self.ends(desk.workspace)
         old, new = map(desk.workspace.name_of, ends)
         return Preview(["Move ", shown(old), " to ", shown(new)], state=f"{source}\0{target}")
 
     def apply(self, desk: Desk, job: Job) -> Result:
-        source, target = ends = self._ends(desk.workspace)
+        source, target = ends = self.ends(desk.workspace)
         desk.workspace.move(source, target)
         old, new = map(desk.workspace.name_of, ends)
         return Result(

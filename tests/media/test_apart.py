@@ -1,12 +1,15 @@
 import asyncio
 import os
+import re
 import time
+from contextlib import asynccontextmanager
 from functools import partial
 
 import pytest
 
 from bot.core.errors import PocketdeskError
-from bot.media.apart import run_apart
+from bot.media.apart import lend, run_apart
+from tests.support.jobs import visit
 
 
 async def test_what_a_job_prints_does_not_spoil_its_result():
@@ -30,3 +33,45 @@ async def test_stopping_ends_the_process(tmp_path):
     await asyncio.wait([work])
     with pytest.raises(ProcessLookupError):
         os.kill(int(marker.readlink().name), 0)
+
+
+async def test_a_warm_job_reuses_a_process_but_not_one_that_was_cut_short():
+    pid = partial(run_apart, os.getpid, what="that", warm=True)
+    used = {await pid() for _ in range(6)}
+    assert len(used) <= 2 and os.getpid() not in used
+    endless = partial(re.match, r"(a+)+$", "a" * 99 + "!")
+    with pytest.raises(PocketdeskError, match="gave up"):
+        await run_apart(endless, what="that", seconds=0.2, warm=True)
+    assert await pid()
+
+
+class Door:
+    def __init__(self, seconds):
+        self.seconds, self.events = seconds, []
+
+    @asynccontextmanager
+    async def opened(self):
+        try:
+            async with asyncio.timeout(self.seconds):
+                yield self
+        except TimeoutError:
+            raise PocketdeskError("It slammed.") from None
+        finally:
+            self.events.append("shut")
+
+    async def knock(self, seconds=0):
+        await asyncio.sleep(seconds)
+        self.events.append("knock")
+        return len(self.events)
+
+
+async def test_what_is_lent_stays_here_and_waiting_for_it_is_not_counted():
+    door = Door(60)
+    assert await run_apart(partial(visit, lend(door), 0, 4), what="that", seconds=3) == [1, 3]
+    assert door.events == ["knock", "shut", "knock"]
+
+
+@pytest.mark.parametrize(("busy", "waiting"), [(0, 60), (1, 0)])
+async def test_a_lent_block_that_times_out_raises_in_the_job_which_goes_on(busy, waiting):
+    job = partial(visit, lend(Door(0.2)), busy, waiting)
+    assert await run_apart(job, what="that") == ["It slammed.", 2]

@@ -138,3 +138,9 @@ def test_any_text_is_described_or_refused(text, question):
         return
     assert "column" in overview(table)
     assert compute(table, question) != ""
+
+
+def test_a_short_file_of_billions_of_empty_cells_is_refused():
+    header = ",".join(f"c{n}" for n in range(20_000))
+    with pytest.raises(PocketdeskError, match="over 3,000,000 cells"):
+        read_table(f"{header}\n" * 3 + "a,b\n" * 100_000, "wide.csv")

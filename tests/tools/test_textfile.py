@@ -1,9 +1,11 @@
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.media.text import decode_text
+from bot.core.text import decode_text
 from bot.skills.actions.wording import as_edit
-from bot.tools.textfile import TextFile, parts_of
+from bot.tools.textfile import TextFile, diff, parts_of
 
 quick = settings(derandomize=True, max_examples=300, deadline=None, database=None)
 lines = st.text("ab é\n", max_size=30)
@@ -27,3 +29,33 @@ def test_parts_fit_and_lose_nothing(text, size):
 @given(lines.filter(bool), lines)
 def test_a_revision_becomes_an_edit_with_exactly_that_result(before, after):
     assert as_edit("a.txt", before, after).changed(before) == after
+
+
+def patched(before, changes):
+    old, result, at = before.splitlines(), [], 0
+    for line in changes.split("\n") if changes else ():
+        if hunk := re.match(r"@@ -(\d+)(,0 )?", line):
+            start = int(hunk[1]) - (not hunk[2])
+            result, at = result + old[at:start], start
+        if line[0] in " -":
+            assert old[at] == line[1:]
+            at += 1
+        if line[0] in " +":
+            result.append(line[1:])
+    return "".join(f"{line}\n" for line in result + old[at:])
+
+
+whole_lines = st.lists(st.sampled_from(["a\n", "b\n", "c\n"]), max_size=14).map("".join)
+
+
+@quick
+@given(whole_lines, whole_lines)
+def test_a_diff_leads_from_the_old_text_to_the_new(before, after):
+    assert patched(before, diff(before, after)) == after
+
+
+def test_a_long_file_changed_all_through_has_a_diff_of_just_those_lines():
+    before = "".join(f"{n} {'June' if n % 2 else 'May'}\n" for n in range(150_000))
+    changes = diff(before, after := before.replace("June", "July"))
+    assert patched(before, changes) == after
+    assert changes.count("\n-") == 75_000

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.core.errors import SettingsError
 from bot.core.settings import env_file
-from bot.media.text import decode_text
+from bot.core.text import decode_text
 
 
 def save_setting(name: str, value: str) -> Path:

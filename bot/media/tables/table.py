@@ -13,6 +13,7 @@ from bot.core.errors import PocketdeskError
 from bot.core.reply import counted, excerpt
 from bot.media.tables.cells import Numbers, is_number, read_numbers
 
+MOST_CELLS = 3_000_000
 _DELIMITERS = "\t;,|"
 _TOTAL = re.compile(r"(?i)(?:grand |sub-? ?)?(?:totals?|sum|summe|gesamt):?")
 # Numbers that name something; their total means nothing.
@@ -42,6 +43,10 @@ class Table:
         cells = ((column.name, column.cells[index]) for column in self.columns)
         return ", ".join(f"{name}: {cell}" for name, cell in cells if cell)
 
+    def rows(self) -> list[str]:
+        """Each as a line for the model."""
+        return [excerpt(self.row(index), 600) + "\n" for index in range(len(self))]
+
 
 def read_table(text: str, name: str) -> Table:
     """Blocks on a large file."""
@@ -59,6 +64,8 @@ def read_table(text: str, name: str) -> Table:
         header, body = [""] * max(map(len, rows[start:])), rows[start:]
     body, caveats = _data_rows(header, body, name)
     width = max(map(len, [header, *body]))
+    if width * len(body) > MOST_CELLS:
+        raise PocketdeskError(f"{name} has over {MOST_CELLS:,} cells, more than I work with.")
     columns = []
     for index, title in enumerate(header + [""] * (width - len(header))):
         cells = [row[index] if index < len(row) else "" for row in body]

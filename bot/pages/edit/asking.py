@@ -32,21 +32,19 @@ async def code(job: Job, lines: Prompt, max_tokens: int) -> str:
     return completion.text.strip()
 
 
+def _has_a_paragraph(so_far: str) -> bool:
+    return "\n" in _PREAMBLE.sub("", so_far.lstrip()).lstrip() and not so_far.rstrip().endswith(":")
+
+
 async def words(job: Job, lines: Prompt, max_tokens: int) -> str:
     """One paragraph of plain text for the page."""
-
-    def has_a_paragraph(so_far: str) -> bool:
-        return "\n" in _PREAMBLE.sub("", so_far.lstrip()).lstrip() and not so_far.rstrip().endswith(
-            ":"
-        )
-
     # A penalty on repeats steers the model off the subject, so only a second attempt has one.
     temperature, penalty = (0.8, 1.1) if job.attempt else (0.3, 1.0)
     completion = await job.writer.write(
         lines,
         max_tokens=max_tokens,
         temperature=temperature,
-        on_text=has_a_paragraph,
+        on_text=_has_a_paragraph,
         repeat_penalty=penalty,
     )
     text, more, _ = _PREAMBLE.sub("", completion.text.strip()).partition("\n")

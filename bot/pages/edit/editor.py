@@ -1,18 +1,20 @@
 """One message's edit: read its wishes, make each change, and keep only those that pass."""
 
-import asyncio
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt, listed
+from bot.media.apart import lend, run_apart
 from bot.model.writer import Writer
 from bot.pages.browser import PHONE_HEIGHT, Browser, BrowserError, PageHangs
 from bot.pages.edit import checks, follow_up, paint, steps
 from bot.pages.edit.clauses import wishes_in
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.follow_up import Note
-from bot.pages.edit.job import Change, Job
+from bot.pages.edit.job import Ambiguous, Change, Job
 from bot.pages.edit.rehearsal import rehearse
 from bot.pages.outline import Outline
 from bot.pages.page import Page, look_at
@@ -63,8 +65,26 @@ class Editor:
         """Raises Ambiguous with a question, or a PocketdeskError that says why nothing changed."""
         if len(request) > LONGEST_REQUEST:
             raise EditError(f"That is over {LONGEST_REQUEST:,} characters. Send it in parts.")
+        away = Editor(
+            lend(self.browser), lend(self.writer), lend(self.on_progress), lend(self.series)
+        )
+        job = partial(away._edit_or_ask, html, request, last, picks, material)
+        ended = await run_apart(job, what="that page", warm=True)
+        if isinstance(ended, Ambiguous):
+            raise ended
+        return ended
+
+    async def _edit_or_ask(self, *given: Any) -> Edited | Ambiguous:
+        try:
+            return await self._edit(*given)
+        except Ambiguous as doubt:
+            return doubt
+
+    async def _edit(
+        self, html: str, request: str, last: Note | None, picks: Sequence[int], material: str
+    ) -> Edited:
         outline = Outline(await self._first_look(html))
-        wishes = await asyncio.to_thread(wishes_in, outline, request)
+        wishes = wishes_in(outline, request)
         if not 0 < len(wishes) <= MOST_WISHES:
             raise EditError(f"Tell me what to change, up to {MOST_WISHES} things in a message.")
         earlier, target = follow_up.recalled(outline.page, last)
@@ -73,7 +93,7 @@ class Editor:
             try:
                 meant = follow_up.spelt_out(wish, earlier)
                 job = Job(outline, meant, self.writer, target, answers, material, self.on_progress)
-                job = await asyncio.to_thread(steps.settled, job)
+                job = steps.settled(job)
                 step = await self._twice(job)
             except PocketdeskError as error:
                 failures.append((wish.said, error))
@@ -120,8 +140,8 @@ class Editor:
         places = [node.index for node in _changed(before, first, change)]
         after = first if change.chose_text_colour else await self._readable(before, first, places)
         focus = after.source.at_places(places) or (after.body,)
-        await asyncio.to_thread(checks.refuse_damage, before, after, change)
-        await asyncio.to_thread(checks.require_effect, before, after, change, focus)
+        checks.refuse_damage(before, after, change)
+        checks.require_effect(before, after, change, focus)
         remark = change.remark
         if change.rehearse and after.drawn:
             hovered = focus if change.target else ()
@@ -137,8 +157,8 @@ class Editor:
     async def _readable(self, before: Page, after: Page, places: list[int]) -> Page:
         """Mending a part's text can weaken that of a card inside it, hence the rounds."""
         for _ in range(_MENDING_ROUNDS):
-            weak = await asyncio.to_thread(checks.weakened, before, after)
-            html = splice(after.html, await asyncio.to_thread(paint.strengthened, after, weak))
+            weak = checks.weakened(before, after)
+            html = splice(after.html, paint.strengthened(after, weak))
             if html == after.html:
                 break
             after = await self._look(html, lambda page: page.source.at_places(places))

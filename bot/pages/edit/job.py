@@ -24,7 +24,7 @@ _MULTIPLES = {"twice": 2, "double": 2, "half": 0.5}
 
 class Ambiguous(Exception):
     def __init__(self, question: str, choices: Sequence[str]) -> None:
-        super().__init__(question)
+        super().__init__(question, choices)
         self.question, self.choices = question, choices
 
 

@@ -1,6 +1,5 @@
 """The model rewrites words, a piece of text at a time. It never sees or touches the markup."""
 
-import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -196,7 +195,7 @@ async def _proofread(job: Job, speller: spelling.Speller, old: str) -> str:
     with suppress(EditError):  # The dictionary still mends what it can.
         lines = asking.prompt(_PROOFREADER, old, _MISSPELT)
         suggestion = await asking.words(job, lines, _room_for(job, old))
-    return _vetted(old, await asyncio.to_thread(speller.corrected, old, suggestion))
+    return _vetted(old, speller.corrected(old, suggestion))
 
 
 def _vetted(old: str, new: str, *, keeps_dates: bool = True) -> str:

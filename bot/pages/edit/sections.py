@@ -1,8 +1,10 @@
 """A new section. The composer writes it; a page of other origin lends it its own form."""
 
 import re
+from functools import partial
 from html import escape
 
+from bot.media.apart import at_home
 from bot.pages.compose import themes
 from bot.pages.compose.page import NewSection, new_section
 from bot.pages.edit.errors import EditError
@@ -24,7 +26,7 @@ async def add_section(job: Job) -> Change:
     if wish.where:
         job.target()  # a place that can't be found is said before the model is asked
     job.on_progress("Writing the new section…")
-    made = await new_section(job.writer, request, job.outline.about, taken)
+    made = await at_home(partial(new_section, job.writer, request, job.outline.about, taken))
     is_thin = len(Source(made.html).select("details, article, figure")) == 1
     if is_thin and not job.attempt and not wish.value and job.writer.usage.inferences:
         raise EditError("The model wrote only one item for that section.")  # so it tries again

@@ -1,6 +1,5 @@
 """Every kind of wish, and the step that makes it."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
@@ -81,7 +80,7 @@ _PROSE = ("subtitle", "intro", "paragraph", "quote")
 async def make(job: Job) -> Change:
     kind = job.wish.kind
     if kind in BY_HOST:
-        return await asyncio.to_thread(BY_HOST[kind], job)
+        return BY_HOST[kind](job)
     return await WITH_MODEL[kind](job)
 
 

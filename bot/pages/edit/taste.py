@@ -1,11 +1,15 @@
 """Vague wishes about looks. The model, when it is needed, only picks a theme or writes a value."""
 
 import re
+from functools import partial
 from typing import Any, Literal
 
 import tinycss2
 from pydantic import create_model
 
+from bot.media.apart import at_home
+from bot.model.prompt import Prompt
+from bot.model.writer import Writer
 from bot.pages.colours import parse_colour
 from bot.pages.compose import themes
 from bot.pages.compose.library import table as compose_table
@@ -48,6 +52,10 @@ async def theme(job: Job) -> Change:
     return Change(splices, summary, whole_page(job.outline), "Say “another theme” for more.")
 
 
+def _is_enough(said: str, so_far: str) -> bool:
+    return len(_usable(so_far, said)) >= _MOST_DECLARATIONS
+
+
 async def restyle(job: Job) -> Change:
     page, target, styler, said = job.page, job.target(), Styler(job.page), job.wish.said
     is_text = page.worded_in(target.nodes) and not page.paint(target.nodes[0])
@@ -56,7 +64,7 @@ async def restyle(job: Job) -> Change:
         asking.prompt(_STYLIST, f"{said} (it is {kind})", _EXAMPLE),
         max_tokens=60,
         temperature=0.7 if job.attempt else 0.1,
-        on_text=lambda so_far: len(_usable(so_far, said)) >= _MOST_DECLARATIONS,
+        on_text=partial(_is_enough, said),
     )
     if not (style := _usable(reply.text if reply.cut_off else f"{reply.text};", said)):
         raise EditError("The model gave me no style that I could use.")
@@ -105,12 +113,13 @@ async def _chosen_theme(job: Job, current: str | None) -> str:
     names = [name for name in names if job.page.is_dark or not themes.is_dark(name)]
     moods = (" ".join(compose_table("themes")[name]["words"].split()[1:4]) for name in names)
     menu = "\n".join(map("{}: {}".format, names, moods))
+    prompt = asking.prompt(f"{_CHOOSER}\n{menu}", job.wish.said)
+    return await at_home(partial(_one_of, job.writer, prompt, names))
+
+
+async def _one_of(writer: Writer, prompt: Prompt, names: list[str]) -> str:
     one_of: Any = Literal[tuple(names)]
-    choice = await job.writer.fill(
-        asking.prompt(f"{_CHOOSER}\n{menu}", job.wish.said),
-        create_model("Choice", theme=(one_of, ...)),
-        max_tokens=24,
-    )
+    choice = await writer.fill(prompt, create_model("Choice", theme=(one_of, ...)), max_tokens=24)
     return str(choice.model_dump()["theme"])
 
 

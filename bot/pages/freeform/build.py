@@ -3,9 +3,11 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from bot.core.errors import ModelError
 from bot.core.reply import counted, excerpt
+from bot.media.apart import run_apart
 from bot.model.prompt import Prompt, assistant, system, user
 from bot.model.writer import Completion, Writer
 from bot.pages.browser import Browser, BrowserError, PageHangs
@@ -77,12 +79,12 @@ class Builder:
 
     async def repair(self, html: str) -> Built:
         """The best page that the retries reach. It is never worse than `html`."""
-        best = Built(html, source.fault_in(html))
+        best = Built(html, await _fault_in(html))
         try:
             for _ in range(MOST_CONTINUATIONS):
                 if best.fault == source.CUT_OFF:
                     html = await self._continued(best.html)
-                    best = Built(html, source.fault_in(html))
+                    best = Built(html, await _fault_in(html))
             best = await self._checked(best.html)
             for attempt in range(MOST_REPAIRS):
                 if best.fault in ("", source.CUT_OFF):
@@ -115,7 +117,8 @@ class Builder:
         if (whole := source.page_in(answer.text)).lower().startswith(("<!doctype", "<html")):
             html = source.for_phones(whole)
         else:
-            html = source.with_script(page.html, source.script_in(answer.text))
+            job = partial(source.with_script, page.html, source.script_in(answer.text))
+            html = await run_apart(job, what="that page", warm=True)
         # An error also goes away when the code that raised it is simply left out.
         shrank = _script_length(html) < _script_length(page.html) / 2
         is_prose = not whole and "(" not in answer.text
@@ -124,7 +127,7 @@ class Builder:
         return await self._checked(html)
 
     async def _checked(self, html: str) -> Built:
-        if (fault := source.fault_in(html)) or not self.browser.available:
+        if (fault := await _fault_in(html)) or not self.browser.available:
             return Built(html, fault)
         self.report("Trying it in a browser…")
         try:
@@ -156,6 +159,11 @@ class Builder:
         return await self.writer.write(
             prompt, max_tokens=room, temperature=temperature, on_text=follow, repeat_penalty=1.0
         )
+
+
+async def _fault_in(html: str) -> str:
+    """Repair takes uploaded pages too, and they can hold its patterns for hours."""
+    return await run_apart(partial(source.fault_in, html), what="that page", warm=True)
 
 
 def _script_length(html: str) -> int:

@@ -1,13 +1,16 @@
 """Questions about the open draft. Nothing here changes it."""
 
-import asyncio
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
 
 from bot.core.record import Handling
 from bot.core.reply import Reply
 from bot.core.route import Route
 from bot.media import passages
+from bot.media.apart import lend, run_apart
 from bot.pages.browser import Browser, BrowserError
 from bot.skills.drafts import delivery
 from bot.skills.lanes import Lane
@@ -15,6 +18,7 @@ from bot.skills.outcome import Outcome
 from bot.skills.reading import answering
 from bot.skills.turn import Turn
 
+T = TypeVar("T")
 _QUESTION = re.compile(
     r"(?i)(?:(?:ok|so|and|hey|wait)\W+)*(?=what|which|how|why|when|where|who|is |are |"
     r"does |do (?:the|you think)|will (?:it|this)|tell me (?:what|how|about)"
@@ -37,17 +41,18 @@ async def claim(turn: Turn) -> Outcome | None:
         return None
     # Imported here to keep the parsers out of the bot's start-up.
     from bot.pages import questions
-    from bot.pages.outline import Outline
-    from bot.pages.page import look_at
 
     question, html = turn.text[opening.end() :], version.page.html
-    outline = Outline(await look_at(html, Browser(None)))
-    exact = await asyncio.to_thread(questions.answer, outline, question)
+
+    async def read(how: Callable[[Any], T], browser: Browser | None = None) -> T:
+        job = partial(questions.read, html, how, lend(browser or Browser(None)))
+        return await run_apart(job, what="that page", warm=True)
+
+    exact = await read(answer := partial(questions.answer, question=question))
     if exact and _OF_LOOKS.search(question) and turn.services.browser.available:
         await turn.queue(Lane.MEDIA)
         with suppress(BrowserError):  # its CSS gave an answer that will do
-            drawn = Outline(await look_at(html, turn.services.browser))
-            exact = await asyncio.to_thread(questions.answer, drawn, question) or exact
+            exact = await read(answer, turn.services.browser) or exact
     if exact:
         await turn.remember_answer(exact, asked=turn.text)
         return _outcome(Reply(exact), Handling.LOOKUP)
@@ -58,9 +63,8 @@ async def claim(turn: Turn) -> Outcome | None:
     ):
         return None
     await turn.queue(Lane.TALK)
-    with_code = bool(_OF_CODE.search(question) and outline.source.select("script"))
-    text = await asyncio.to_thread(questions.readable, outline, with_code=with_code)
-    preface = questions.overview(outline) if _OPINION.search(question) else ""
+    text = await read(partial(questions.readable, with_code=bool(_OF_CODE.search(question))))
+    preface = await read(questions.overview) if _OPINION.search(question) else ""
     found = await answering.reader(turn).answer(question, passages.split(text), preface)
     await turn.remember_answer(found.text, asked=turn.text)
     return _outcome(Reply(answering.shown(found), streamed=True), Handling.CONVERSATION)

@@ -1,15 +1,16 @@
 """Start a draft: composed, free-form, from an earlier answer, or from an uploaded file."""
 
-import asyncio
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 
 from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, excerpt
 from bot.core.route import Route
+from bot.media.apart import run_apart
 from bot.pages import upload, wishes
 from bot.pages.compose.article import set_out
 from bot.pages.compose.opening import without_asking
@@ -80,8 +81,10 @@ async def receive(turn: Turn) -> Outcome | None:
     await turn.queue(Lane.DRAFT)
     for file in files:
         name = file.name or "That file"
-        page = await asyncio.to_thread(upload.read_upload, name, await turn.download(file))
-        title = upload.title_of(page.html) or PurePath(file.name).stem or "Page"
+        job = partial(upload.read_upload, name, await turn.download(file))
+        page = await run_apart(job, what=name, warm=True)
+        title = await run_apart(partial(upload.title_of, page.html), what=name, warm=True)
+        title = title or PurePath(file.name).stem or "Page"
         caption = "This is the open draft now, exactly as you sent it. Tell me what to change."
         outcome = await _start(turn, title, page, f"opened {name}", [caption])
         if file is files[-1] and not turn.text.strip():
@@ -139,7 +142,8 @@ async def _from_text(turn: Turn, text: str | None) -> Outcome:
     history = await conversations.history(turn.db, turn.place.chat_id, turn.place.topic_id)
     question = next((each.asked for each in reversed(history) if each.answer == text), "")
     request = turn.text.replace(text, "")
-    return await _send_composed(turn, await asyncio.to_thread(set_out, text, request, question))
+    job = partial(set_out, text, request, question)
+    return await _send_composed(turn, await run_apart(job, what="that text", warm=True))
 
 
 async def _send_composed(turn: Turn, composed: Composed) -> Outcome:

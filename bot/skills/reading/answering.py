@@ -2,7 +2,9 @@
 
 import asyncio
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 from bot.core.errors import PocketdeskError
@@ -10,6 +12,7 @@ from bot.core.record import Handling
 from bot.core.reply import Button, Reply, Span, counted, excerpt, italic, link, markdown, plain
 from bot.media import passages, tables
 from bot.media.answers import Answer, Reader
+from bot.media.apart import run_apart
 from bot.media.documents import PAGE_BREAK
 from bot.media.tables import Table
 from bot.skills import claims
@@ -20,6 +23,7 @@ from bot.skills.turn import Turn
 from storage import readings
 from storage.readings import Reading
 
+T = TypeVar("T")
 TOOL = "documents"
 IN_HAND = "reading"
 _MOST_READ_IN_PARTS = 200_000
@@ -46,10 +50,15 @@ def shown(answer: Answer) -> list[str | Span]:
     return words
 
 
+async def of_table(work: Callable[..., T], *given: object) -> T:
+    """A large table takes long, so this runs where it can be stopped."""
+    return await run_apart(partial(work, *given), what="that table", warm=True)
+
+
 async def table_in(reading: Reading) -> Table | None:
     if not (reading.url or reading.name).lower().endswith((".csv", ".tsv")):
         return None
-    return await asyncio.to_thread(tables.read_table, reading.text, reading.name)
+    return await of_table(tables.read_table, reading.text, reading.name)
 
 
 async def take_in_hand(turn: Turn, reading: Reading) -> None:
@@ -93,8 +102,8 @@ async def summarise_all(turn: Turn, reading: Reading) -> Outcome:
 
 
 async def _from_table(turn: Turn, reading: Reading, table: Table, question: str) -> Outcome:
-    overview = await asyncio.to_thread(tables.overview, table)
-    exact = await asyncio.to_thread(tables.compute, table, question) if question else overview
+    overview = await of_table(tables.overview, table)
+    exact = await of_table(tables.compute, table, question) if question else overview
     if exact:
         await take_in_hand(turn, reading)
         await turn.remember_answer(exact, asked=question or f"Summarise {reading.name}")
@@ -103,9 +112,7 @@ async def _from_table(turn: Turn, reading: Reading, table: Table, question: str)
         return Outcome([reply], Handling.LOOKUP, tool=TOOL, summary=summary)
     await turn.queue(Lane.TALK)
     turn.progress.status(f"Reading {excerpt(reading.name)}…")
-    rows = await asyncio.to_thread(
-        lambda: [passages.Passage(excerpt(table.row(n), 600) + "\n") for n in range(len(table))]
-    )
+    rows = [passages.Passage(row) for row in await of_table(Table.rows, table)]
     found = await reader(turn).answer(question, rows, f"{overview[:800]}\n\n")
     basis = (
         f"The model read {len(found.used):,} of {counted(len(table), 'row')}, and its arithmetic "

@@ -6,7 +6,7 @@ import re
 from bot.media import passages, tables
 from bot.model.encoder import Encoder
 from bot.skills.reading import wording
-from bot.skills.reading.answering import IN_HAND, table_in
+from bot.skills.reading.answering import IN_HAND, of_table, table_in
 from bot.skills.turn import Turn
 from storage import readings
 from storage.readings import Reading
@@ -44,7 +44,7 @@ async def is_about(turn: Turn, reading: Reading, *, unclaimed: bool) -> bool:
     if just_now and unclaimed and wording.points_back(text):
         return True
     table = await table_in(reading) if just_now else None
-    if table and await asyncio.to_thread(tables.compute, table, text) is not None:
+    if table and await of_table(tables.compute, table, text) is not None:
         return True
     return await asyncio.to_thread(
         _shares_a_subject, text, reading.text, turn.services.encoder, just_now, unclaimed

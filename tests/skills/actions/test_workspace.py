@@ -210,3 +210,20 @@ async def test_only_the_named_lines_are_removed(ann, put, wish, left):
     await approved(ann, wish)
     await ann.tap("Approve")
     assert path.read_text() == left
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({"a.txt": b"tea\n" * 200}, ": 200 matches."),
+        ({"a.txt": b"tea\n" * 5000}, ": 200 matches, before I reached my limit"),
+        ({f"{n}.bin": 2 * 2**20 for n in range(52)} | {"z.txt": b"tea"}, ": 0 matches, before"),
+        ({f"{n}": b"" for n in range(20_000)} | {"z.txt": b"tea"}, ": 0 matches, before"),
+    ],
+    ids=["at the limit", "matches", "bytes", "entries"],
+)
+async def test_a_search_keeps_its_limits_and_says_so(ann, desk, files, said):
+    for name, content in files.items():
+        with (desk.workspace / name).open("wb") as file:
+            file.truncate(content) if isinstance(content, int) else file.write(content)
+    assert said in (await approved(ann, "search my files for tea")).text

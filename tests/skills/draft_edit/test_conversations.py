@@ -152,3 +152,12 @@ async def test_questions_are_answered_without_a_new_version(no_browser, desk, an
     assert "Tue to Sun" in ollama.prompt
     assert seen.files("document") == []
     assert (await desk.last_turn()).route == "chat"
+
+
+async def test_a_group_members_900_commas_are_refused(no_browser, desk, ann):
+    bob = desk.person(2, "Bob")
+    club = await desk.group("Club", ann, bob)
+    greeting = club.sent[-1]
+    sent = await ann.at(club).send_document("page.html", GARAGE.encode(), reply_to=greeting)
+    seen = await bob.at(club).say("remove the " + ", " * 900 + "x", reply_to=sent[-1])
+    assert "couldn't find" in seen.text and "The page is unchanged" in seen.text

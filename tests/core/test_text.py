@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.core.errors import PocketdeskError
-from bot.media.text import NotTextError, decode_text
+from bot.core.text import NotTextError, decode_text
 
 FRENCH = "Le café coûte 3 € à Noël, c’est très cher.\r\n"
 
@@ -17,18 +17,14 @@ FRENCH = "Le café coûte 3 € à Noël, c’est très cher.\r\n"
         (FRENCH, "utf-8"),
         (FRENCH, "utf-8-sig"),
         (FRENCH, "utf-16"),
-        (FRENCH, "utf-16-le"),
-        (FRENCH, "utf-16-be"),
-        (FRENCH, "utf-32"),
         (FRENCH, "cp1252"),
         ("café", "cp1252"),
         ("It costs £5", "cp1252"),
         ("name\nJosé\nZoë\nSøren\nMüller\nFrançois\nMuñoz\n", "cp1252"),
-        ("Le café est très cher à Noël", "mac_roman"),
-        ("Grüße aus Köln, schönes Wetter für März", "cp850"),
-        ("Zażółć gęślą jaźń, proszę się nie spóźnić", "cp1250"),
+        ("date,shop,amount\n2027-01-05,Café Nero,£4.50\n", "cp1252"),
         ("Příliš žluťoučký kůň úpěl ďábelské ódy", "cp1250"),
-        ("Yarın sabah toplantı için ışıkları açmayı unutmayın, sağ olun", "cp1254"),
+        ("<meta charset=iso-8859-2><p>żółw", "iso-8859-2"),
+        ("<meta charset=iso-8859-1><p>3 €", "cp1252"),
         ("Привет! Встреча завтра в десять часов утра, не опаздывай.", "cp1251"),
         ("明日の会議は午前十時からです。遅れないようにしてください。", "cp932"),
     ],
@@ -45,15 +41,23 @@ def test_binary_is_refused_by_name(data):
         decode_text(data, "x.bin")
 
 
-def test_a_stray_byte_in_utf8_is_reported_rather_than_misread():
+def test_bytes_that_are_not_what_they_declare_are_reported_unless_only_read():
+    page = "<meta charset=utf-8>crème brûlée\n".encode() + b"caf\xe9\n"
     with pytest.raises(NotTextError, match="line 2"):
-        decode_text("crème brûlée\n".encode() + b"caf\xe9\n")
+        decode_text(page)
+    assert decode_text(page, exact=False).text.endswith("brûlée\ncaf\ufffd\n")
 
 
-def test_a_declared_charset_counts_only_for_bytes_that_are_not_unicode():
-    assert decode_text("żółw".encode("iso-8859-2"), declared="iso-8859-2").text == "żółw"
-    assert decode_text("żółw".encode(), declared="iso-8859-2").text == "żółw"
-    assert decode_text("café".encode("cp1252"), declared="utf-16").text == "café"
+def test_a_mark_outranks_a_headers_charset_and_that_outranks_a_tag():
+    text = "<meta charset=koi8-r>żółw"
+    assert decode_text(text.encode("iso-8859-2"), declared="latin2").text == text
+    assert decode_text(text.encode("utf-8-sig"), declared="latin2").text == text
+    assert decode_text("żółw".encode(), declared="nonsense").text == "żółw"
+
+
+def test_what_is_added_to_plain_ascii_is_utf8_unless_a_page_says_otherwise():
+    assert decode_text(b"tea").encode("£") == "£".encode()
+    assert decode_text(b"<meta charset=latin1>").encode("£") == b"\xa3"
 
 
 def test_a_character_the_encoding_lacks_is_named():
