@@ -20,6 +20,8 @@ PROBES = {
     "ollama": lambda: bool(os.environ.get("POCKETDESK_TEST_OLLAMA")),
     # Installing every library again takes minutes and a network, so it must be asked for.
     "registry": lambda: bool(os.environ.get("POCKETDESK_TEST_REGISTRY")),
+    # The Python to install the package on, which every user must be able to run.
+    "python": lambda: bool(os.environ.get("POCKETDESK_TEST_PYTHON")),
 }
 
 
