@@ -115,6 +115,10 @@ async def drop_undo(db: Session, approval_id: int) -> None:
     await db.write("UPDATE approval_details SET undo = NULL WHERE id = ?", (approval_id,))
 
 
+async def drop_details(db: Session, approval_id: int) -> None:
+    await db.write("DELETE FROM approval_details WHERE id = ?", (approval_id,))
+
+
 async def drop_details_expired_before(db: Session, moment: float) -> None:
     await db.write(
         "DELETE FROM approval_details WHERE"
@@ -143,13 +147,15 @@ async def last_started(db: Session, chat_id: int, topic_id: int, tool: str) -> A
 
 
 async def recent(db: Session, chat_id: int | None, limit: int) -> list[Approval]:
-    """Newest first; of every chat when `chat_id` is None."""
-    rows = await db.all(
+    """Up to `limit` of the web's and of the rest, newest first; of every chat if none is named."""
+    latest = (
         "SELECT * FROM approvals WHERE (:chat IS NULL OR chat_id = :chat) AND status != 'replaced'"
-        " ORDER BY id DESC LIMIT :limit",
-        {"chat": chat_id, "limit": limit},
+        " AND (tool GLOB 'web_*') = :web ORDER BY id DESC LIMIT :limit"
     )
-    return [_approval(row) for row in rows]
+    rows: list[Row] = []
+    for web in (False, True):
+        rows += await db.all(latest, {"chat": chat_id, "web": web, "limit": limit})
+    return sorted(map(_approval, rows), key=lambda approval: -approval.id)
 
 
 async def count_pending(db: Session, chat_id: int, now: float) -> int:

@@ -1,43 +1,49 @@
-"""The web, as steps of a task. The search skill holds these tools' entries in the registry."""
+"""The only way to the web. The search skill holds these tools' entries in the registry."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from bot.core.reply import counted, excerpt
+from bot.language.times.zones import country_code, host_zone
 from bot.tools.tool import Desk, Job, Preview, Result, Tool, shown
 from bot.tools.web import Fetcher, read_page, search
 from bot.tools.web.search import MAX_QUERY
+
+LONGEST_URL = 4100
 
 
 class WebSearch(Tool):
     tool: Literal["web_search"] = "web_search"
     query: Annotated[str, Field(min_length=1, max_length=MAX_QUERY)]
-    is_slow = True
+    is_slow = is_web = True
 
     def preview(self, desk: Desk) -> Preview:
         return Preview(["Search the web for ", shown(self.query)])
 
     async def perform(self, desk: Desk, job: Job) -> Result:
-        found = await search(self.query, desk.settings.searxng_url)
+        country = country_code(desk.settings.timezone or host_zone()) or "US"
+        found = await search(self.query, desk.settings.searxng_url, country=country)
         return Result(
             ["searched the web for ", shown(self.query), f": {counted(len(found), 'result')}"],
             output="\n\n".join(
                 f"{number}. {excerpt(each.title)}\n{each.url}\n{excerpt(each.snippet, 200)}"
                 for number, each in enumerate(found, 1)
             ),
-            links=[each.url for each in found],
+            found=found,
         )
 
 
 class WebRead(Tool):
     tool: Literal["web_read"] = "web_read"
-    url: Annotated[str, Field(pattern=r"^https?://\S+$", max_length=2000)]
-    is_slow = True
+    url: Annotated[str, Field(pattern=r"^https?://\S+$", max_length=LONGEST_URL)]
+    is_slow = is_web = True
 
     def preview(self, desk: Desk) -> Preview:
         return Preview(["Fetch ", shown(self.url)])
 
     async def perform(self, desk: Desk, job: Job) -> Result:
-        page = await read_page(self.url, Fetcher(desk.settings.web_allowed_hosts))
-        return Result(["read ", shown(page.url)], output=page.text)
+        fetcher = Fetcher(desk.settings.web_allowed_hosts if job.asker.is_owner else ())
+        page = await read_page(self.url, replace(fetcher, seconds=job.seconds or fetcher.seconds))
+        return Result(["read ", shown(page.url)], output=page.text, page=page)

@@ -67,15 +67,16 @@ class Gate:
     def _now(self) -> float:
         return self._clock.now().timestamp()
 
-    async def desk(self) -> Desk:
+    async def desk(self, *, with_folders: bool = True) -> Desk:
         settings = self._settings
         if self._desk is None:
             works = (await sandbox.check()).works
             undo_folder = undo_copies.folder(settings)
             self._desk = Desk(settings, Workspace(settings.workspace), works, undo_folder)
-        with _in_plain_words():
-            settings.workspace.mkdir(parents=True, exist_ok=True)
-            self._desk.undo_folder.mkdir(mode=0o700, exist_ok=True)
+        if with_folders:
+            with _in_plain_words():
+                settings.workspace.mkdir(parents=True, exist_ok=True)
+                self._desk.undo_folder.mkdir(mode=0o700, exist_ok=True)
         return self._desk
 
     async def default_mode(self, db: Session) -> Mode:
@@ -86,19 +87,28 @@ class Gate:
 
     async def inspect(self, db: Session, call: Tool, sender: Sender) -> tuple[Tool, Preview]:
         """The call with nothing left open, and what it would do. Raises if it may not run."""
-        if not sender.is_owner or sender.anonymous:
+        permission = await self._registry.permission(db, call.permission)
+        is_open = call.is_web and permission is not Permission.ASK
+        if not is_open and (not sender.is_owner or sender.anonymous):
             raise NotAllowedError("That needs an approval, so it is for my owner alone.")
-        if await self._registry.permission(db, call.permission) is Permission.OFF:
+        if permission is Permission.OFF:
             name = call.permission.replace("_", " ")
             raise NotAllowedError(f"“{name}” is switched off. /permissions turns it on.")
         if isinstance(call, RunCommand) and call.mode is None:
             call = call.model_copy(update={"mode": await self.default_mode(db)})
+        desk = await self.desk(with_folders=not call.is_web)
         with _in_plain_words():
-            preview = await asyncio.to_thread(call.preview, await self.desk())
+            preview = await asyncio.to_thread(call.preview, desk)
         return call, replace(preview, detail=visible(preview.detail))
 
     async def submit(
-        self, db: Session, call: Tool, preview: Preview, place: Place, asker: Sender, task_id: int
+        self,
+        db: Session,
+        call: Tool,
+        preview: Preview,
+        place: Place,
+        asker: Sender,
+        task_id: int | None,
     ) -> Request:
         """Store an inspected call as pending."""
         is_command = preview.language == "bash"
@@ -154,9 +164,12 @@ class Gate:
         assert state in (State.DENIED, State.EXPIRED, State.REPLACED, State.WITHDRAWN)
         return await self._move(db, request, state)
 
-    async def mark_if_interrupted(self, db: Session, request: Request) -> Request | None:
+    def was_interrupted(self, approval: Approval) -> bool:
         """A call stored as running that this process is not running died with an earlier one."""
-        if request.approval.status is not State.RUNNING or request.approval.id in self._running:
+        return approval.status is State.RUNNING and approval.id not in self._running
+
+    async def mark_if_interrupted(self, db: Session, request: Request) -> Request | None:
+        if not self.was_interrupted(request.approval):
             return None
         return await self._move(db, request, State.UNKNOWN, was=State.RUNNING)
 
@@ -168,6 +181,7 @@ class Gate:
         commit: Callable[[], Awaitable[None]],
         on_output: Callable[[Output], None],
         was_stopped: Callable[[], bool],
+        seconds: float | None = None,
     ) -> tuple[Request, Result]:
         """Run an approved call. Its result is written to `db`, for the caller to commit."""
         run_id, place = request.approval.id, Place(request.approval.chat_id)
@@ -177,7 +191,8 @@ class Gate:
         output = self._running[run_id] = Output()
         try:
             await commit()
-            work = asyncio.ensure_future(self._perform(db, stored, asker, output))
+            job = Job(run_id, output, lambda other: self.output_of(db, other), asker, seconds)
+            work = asyncio.ensure_future(self._perform(db, stored, job))
             await _watch(work, stored.call, lambda: on_output(output), was_stopped)
             if work.cancelled():
                 what = excerpt(stored.approval.subject, 200)
@@ -207,15 +222,15 @@ class Gate:
         await approvals.drop_details_expired_before(db, limit)
         await tasks.drop_older(db, limit - self._settings.approval_minutes * 60)
 
-    async def _perform(self, db: Session, request: Request, asker: Sender, out: Output) -> Result:
-        job = Job(request.approval.id, out, lambda run_id: self.output_of(db, run_id))
+    async def _perform(self, db: Session, request: Request, job: Job) -> Result:
         try:
             async with contextlib.nullcontext() if request.call.is_slow else self._one_file_tool:
-                await self._check_unchanged(db, request, asker)
+                await self._check_unchanged(db, request, job.asker)
                 with _in_plain_words():
-                    return await request.call.perform(await self.desk(), job)
+                    return await request.call.perform(await self.desk(with_folders=False), job)
         except PocketdeskError as error:
-            return Result([f"couldn't do it. {str(error).removesuffix('.')}"], ok=False)
+            summary = f"couldn't do it. {str(error).removesuffix('.')}"
+            return Result([summary], ok=False, error=str(error))
 
     async def _check_unchanged(self, db: Session, request: Request, sender: Sender) -> None:
         _, now = await self.inspect(db, request.call, sender)

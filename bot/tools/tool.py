@@ -12,11 +12,13 @@ from typing import Annotated, ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from bot.core.message import Sender
 from bot.core.registry import Ability, Permission
 from bot.core.reply import File, Span, code
 from bot.core.settings import Settings
 from bot.tools.sandbox import Mode
 from bot.tools.terminal import Output
+from bot.tools.web import SearchResult, WebPage
 from bot.tools.workspace import Workspace
 
 Words = list[str | Span]
@@ -65,8 +67,11 @@ class Result:
     file: File | None = None
     paths: list[str] = field(default_factory=list)
     """What "it" means next. Folders end in a slash."""
-    links: list[str] = field(default_factory=list)
+    found: list[SearchResult] = field(default_factory=list)
     """What "the second result" means next."""
+    page: WebPage | None = None
+    error: str = ""
+    """Why the tool could not do its work."""
     undo: "Tool | None" = None
     needs: Mode | None = None
     """The looser mode to offer, when the sandbox caused a failure."""
@@ -89,6 +94,9 @@ class Job:
     id: int
     output: Output
     output_of: Callable[[int], Awaitable[str]]
+    asker: Sender
+    seconds: float | None = None
+    """Less patience than the tool's own, for work that the asker can do without."""
 
 
 class Tool(BaseModel, ABC):
@@ -102,6 +110,8 @@ class Tool(BaseModel, ABC):
     """Covered by "allow reads for this task"."""
     is_slow: ClassVar[bool] = False
     """Stop can end it. Any other tool but a read runs to its end once it has begun."""
+    is_web: ClassVar[bool] = False
+    """It needs no workspace, and members may use it while it is set to allow."""
 
     @property
     def permission(self) -> str:

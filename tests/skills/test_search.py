@@ -8,6 +8,8 @@ from bot.core.registry import Permission
 from bot.skills.reading import browsing
 from bot.skills.search.follow_up import varied
 from bot.skills.search.wording import about_the_page, query_in
+from bot.tools.web.search import ENGINE_NAMES
+from tests.support.engines import search_engines
 from tests.support.website import Website, article
 
 FILLER = [f"Paragraph {n} is about the town's old market and its many stalls." for n in range(400)]
@@ -119,6 +121,66 @@ async def test_search_follows_its_permission(ann, desk, site):
         assert not site.requests
     await ann.tap("Approve")
     assert site.paths == ["/search"]
+
+
+async def test_a_members_search_and_every_page_that_it_opens_are_audited(ann, desk, site):
+    await ann.say("run `echo first`")
+    desk.workspace.rmdir()
+    bob = await desk.member(2002, "Bob")
+    for _ in range(4):
+        assert "Tides <today>" in (await bob.say("/search tides")).text
+    assert not desk.workspace.exists()
+    assert site.paths == ["/search"] * 4  # The allowed host is for owners.
+    await ann.say(f"{site.url}/walks".replace("http", "HTTP"))
+    audit = (await ann.say("/audit")).text
+    assert "asked by Bob, allowed in /permissions; done. I searched the web for tides: 3" in audit
+    assert audit.count(f"Fetch {site.url}/gone") >= 3
+    assert f"asked by Ann, allowed in /permissions; done. I read {site.url}/walks" in audit
+    assert "echo first" in audit
+
+
+@pytest.mark.parametrize(("setting", "words"), [("off", "switched off"), ("ask", "my owner alone")])
+async def test_members_reach_the_web_only_while_it_is_set_to_allow(ann, desk, site, setting, words):
+    await ann.say("/permissions")
+    for tool in ("web_search", "web_read"):
+        await ann.forge(f"permit:{tool}:{setting}")
+    bob = await desk.member(2002, "Bob")
+    for request in ("/search tides", f"{site.url}/walks"):
+        assert words in (await bob.say(request)).text
+    assert not site.requests
+
+
+async def test_a_search_that_is_stopped_or_cut_off_is_audited_as_such(ann, desk, site):
+    site.hang("/search")
+    ann.raw.say("/search tides")
+    await desk.api.until(lambda: site.requests)
+    assert "Stopped" in (await ann.say("/stop")).text
+    ann.raw.say("/search moons")
+    await desk.api.until(lambda: site.requests[1:])
+    await desk.stop()
+    site.finds()
+    await desk.start()
+    assert await ann.sees("found nothing for “moons”")
+    entries = (await ann.say("/audit")).text.split("\n\n")[1:]
+    endings = [entry.partition("; ")[2].partition(".")[0] for entry in entries]
+    assert endings == ["done", "outcome unknown", "stopped"]
+
+
+async def test_engines_that_answer_429_are_not_an_empty_search(ann, desk, monkeypatch):
+    async with search_engines(monkeypatch) as engines:
+        await desk.restart(searxng_url=None, timezone="Europe/London")
+        assert "I found nothing" in (await ann.say("/search tides")).text
+        assert engines.requests[0].query["l"] == "uk-en"
+        for name in ENGINE_NAMES:
+            engines.serve(f"/{name}", "<p>Slow down.</p>", status=429)
+        answer = (await ann.say("/search tides")).text
+    assert "search may be blocked" in answer
+    assert "SearXNG" in answer
+
+
+async def test_a_query_past_the_limit_is_refused(ann, site):
+    assert "400 characters" in (await ann.say(f"/search {'tides ' * 70}")).text
+    assert not site.requests
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from collections import defaultdict
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
+from zoneinfo import ZoneInfo
 
 _ABBREVIATED = {
     "UTC": "utc gmt z",
@@ -115,6 +116,20 @@ def zone_label(zone: str) -> str:
     if fixed := re.fullmatch(r"Etc/GMT([+-])(\d+)", zone):
         return f"UTC{'-' if fixed[1] == '+' else '+'}{fixed[2]}"
     return zone.removeprefix("Etc/")
+
+
+def country_code(zone: str) -> str | None:
+    return next((row[0] for row in _table("zone.tab") if row[2] == zone), None)
+
+
+@cache
+def host_zone() -> str:
+    import tzlocal
+
+    try:
+        return ZoneInfo(tzlocal.get_localzone_name() or "UTC").key
+    except (LookupError, ValueError, OSError):  # a host whose zone has no name, or two
+        return "UTC"
 
 
 def _at_offset(sign: str, hours: int, minutes: str) -> list[str]:

@@ -110,7 +110,7 @@ def result_of(request: Request, result: Result) -> Reply:
         text.append(block(output[-450:].lstrip("\n") if is_command else output[:450]))
         file = File("output.txt", result.output.encode())
     elif output.strip():
-        text += ["\n", output if result.links else block(output)]
+        text += ["\n", output if result.found else block(output)]
     buttons, number = [], request.approval.id
     if result.needs:
         text.append(f"\n{_BLAME[result.needs]}")

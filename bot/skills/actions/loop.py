@@ -14,26 +14,18 @@ from bot.skills.actions import cards, model_code
 from bot.skills.actions.chooser import as_answer
 from bot.skills.actions.planning import Planner
 from bot.skills.actions.task import Explain, Mistake, Revise, Task
+from bot.skills.gated import gate_of
 from bot.skills.outcome import Outcome
 from bot.skills.reading.browsing import RESULTS
-from bot.skills.services import Services
 from bot.skills.turn import Turn
 from bot.tools.commands import RunCommand
-from bot.tools.gate import Gate, Request
+from bot.tools.gate import Request
 from bot.tools.tool import Result, Tool, Words
 from storage import conversations, tasks
 from storage.approvals import State
 
 FOCUS = "workspace focus"
 _MOST_REMEMBERED = 8000
-
-
-def _gate(services: Services) -> Gate:
-    return Gate(services.settings, services.registry, services.clock)
-
-
-def gate_of(turn: Turn) -> Gate:
-    return turn.services.shared(_gate)
 
 
 def timer_of(request: Request) -> str:
@@ -191,8 +183,10 @@ class Loop:
         if result.ok and not is_for_the_model:
             task.focus = task.focus.on(result.paths)
             await turn.remember(FOCUS, task.focus.model_dump())
-        if result.links:
-            await turn.remember(RESULTS, {"id": turn.id, "urls": result.links})
+        if result.found:
+            await turn.remember(
+                RESULTS, {"id": turn.id, "urls": [each.url for each in result.found]}
+            )
         self._undo = f"unwrite:{number}" if result.undo else None
 
     def _tries_again(self, call: Tool, result: Result) -> bool:

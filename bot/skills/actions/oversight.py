@@ -1,5 +1,6 @@
 """/permissions and /audit."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from bot.core.errors import NotAllowedError
@@ -7,7 +8,7 @@ from bot.core.record import Handling
 from bot.core.registry import Permission
 from bot.core.reply import Button, Reply, bold, code, excerpt
 from bot.language.times.wording import length
-from bot.skills.actions.loop import gate_of
+from bot.skills.gated import gate_of
 from bot.skills.outcome import Outcome
 from bot.skills.turn import STALE_BUTTON, Turn
 from bot.tools.gate import Grant
@@ -84,13 +85,15 @@ async def _changed(turn: Turn, summary: str) -> Outcome:
 
 
 async def audit(turn: Turn) -> Outcome:
-    """A group sees its own entries alone."""
+    """A group sees its own entries alone. The web's cannot crowd out the others."""
     place = turn.place
     entries = await approvals.recent(turn.db, place.chat_id if place.is_group else None, AUDITED)
     if not entries:
         return Outcome([Reply("Nothing has been asked for or run yet.")], Handling.LOOKUP)
     text: Words = [bold("Latest actions")]
-    for entry in entries:
+    for stored in entries:
+        is_lost = gate_of(turn).was_interrupted(stored)
+        entry = replace(stored, status=State.UNKNOWN) if is_lost else stored
         age = length(turn.now - datetime.fromtimestamp(entry.asked_at, UTC))
         where = "" if entry.chat_id == place.chat_id else ", in another chat"
         subject = code(excerpt(visible(entry.subject), 120))

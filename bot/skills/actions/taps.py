@@ -6,8 +6,9 @@ from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Reply, excerpt
 from bot.skills.actions import cards
-from bot.skills.actions.loop import Loop, closing_words, gate_of, interrupted, replayed, timer_of
+from bot.skills.actions.loop import Loop, closing_words, interrupted, replayed, timer_of
 from bot.skills.actions.task import Task
+from bot.skills.gated import gate_of
 from bot.skills.outcome import Outcome, toast
 from bot.skills.turn import STALE_BUTTON, Turn
 from bot.tools.catalog import CALL

@@ -5,20 +5,24 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pydantic import ValidationError
+
 from bot.core.errors import ModelError, PocketdeskError
 from bot.core.record import Handling
 from bot.core.registry import Permission
 from bot.core.reply import Button, Reply, Span, excerpt, italic, plain
 from bot.media import passages
 from bot.media.passages import Passage
+from bot.skills.gated import run_allowed
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome
 from bot.skills.reading import answering
 from bot.skills.reading.wording import is_question
 from bot.skills.turn import Turn
-from bot.tools import web
+from bot.tools.browsing import WebRead, WebSearch
 from bot.tools.tool import Words
-from bot.tools.web import Fetcher, SearchResult, WebPage
+from bot.tools.web import SearchResult, WebPage
+from bot.tools.web.search import MAX_QUERY
 from storage.readings import Reading
 
 log = logging.getLogger(__name__)
@@ -30,23 +34,35 @@ _SECONDS_FOR_A_RESULT = 6
 _MOST_OF_A_PAGE = 200_000
 
 
-def _fetcher(turn: Turn) -> Fetcher:
-    return Fetcher(turn.services.settings.web_allowed_hosts if turn.sender.is_owner else ())
+def page_at(url: str) -> WebRead:
+    scheme, _, rest = url.partition(":")
+    try:
+        return WebRead(url=f"{scheme.lower()}:{rest}")
+    except ValidationError:
+        raise PocketdeskError("That isn't a web address that I can open.") from None
 
 
-async def read(turn: Turn, url: str, request: str, links: int = 1) -> Outcome:
+def search_for(query: str) -> WebSearch:
+    if len(query) > MAX_QUERY:
+        raise PocketdeskError(f"That's too long to search for. Keep it to {MAX_QUERY} characters.")
+    return WebSearch(query=query)
+
+
+async def read(turn: Turn, call: WebRead, request: str, links: int = 1) -> Outcome:
     await turn.queue(Lane.TALK)
     turn.progress.status("Opening the page…")
-    page = await web.read_page(url, _fetcher(turn))
+    page = (await run_allowed(turn, call)).page
+    assert page
     caveat = f"I opened only the first of the {links} links." if links > 1 else ""
     reading = Reading(turn.id, page.title, page.url, caveat, page.text)
     return replace(await answering.answer(turn, reading, request), tool=READ)
 
 
-async def search(turn: Turn, query: str) -> Outcome:
+async def search(turn: Turn, call: WebSearch) -> Outcome:
     await turn.queue(Lane.TALK)
+    query = call.query
     turn.progress.status(f"Searching for “{excerpt(query)}”…")
-    results = await web.search(query, turn.services.settings.searxng_url)
+    results = (await run_allowed(turn, call)).found
     summary = f"searched the web for “{excerpt(query)}”"
     if not results:
         reply = Reply(f"I found nothing for “{excerpt(query)}”. Try other words.")
@@ -69,11 +85,10 @@ async def _fetch(turn: Turn, results: Sequence[SearchResult]) -> dict[int, WebPa
     """The top results that open in good time, by their index."""
     if await turn.services.registry.permission(turn.db, READ) is not Permission.ALLOW:
         return {}
-    fetcher = replace(_fetcher(turn), seconds=_SECONDS_FOR_A_RESULT)
 
     async def attempt(result: SearchResult) -> WebPage | None:
         try:
-            return await web.read_page(result.url, fetcher)
+            return (await run_allowed(turn, page_at(result.url), _SECONDS_FOR_A_RESULT)).page
         except PocketdeskError as error:
             log.debug("A search result stays unread: %s", error)
             return None

@@ -19,6 +19,7 @@ from bot.skills.search.follow_up import varied
 from bot.skills.skill import Command, Skill, in_words
 from bot.skills.turn import Turn
 from bot.tools import web
+from bot.tools.tool import Tool
 from bot.tools.web.urls import without_urls
 
 _QUERY = "search query"
@@ -85,17 +86,14 @@ async def _open_result(turn: Turn, held: dict[str, Any], number: int, question: 
     return outcome
 
 
-async def _needs_approval(turn: Turn, tool: str, what: str) -> bool:
-    permission = await turn.services.registry.permission(turn.db, tool)
-    if permission is Permission.OFF:
-        raise NotAllowedError(f"{what} is switched off. My owner can turn it on in /permissions.")
-    return permission is Permission.ASK
+async def _needs_a_card(turn: Turn, call: Tool) -> bool:
+    return await turn.services.registry.permission(turn.db, call.permission) is Permission.ASK
 
 
 async def _read(turn: Turn, url: str, request: str, links: int = 1) -> Outcome:
-    if await _needs_approval(turn, READ, "Reading web pages"):
-        return await propose_web(turn, url, is_url=True)
-    return await browsing.read(turn, url, request, links)
+    if await _needs_a_card(turn, call := browsing.page_at(url)):
+        return await propose_web(turn, call.url, is_url=True)
+    return await browsing.read(turn, call, request, links)
 
 
 async def _read_first(turn: Turn, urls: list[str]) -> Outcome:
@@ -105,9 +103,9 @@ async def _read_first(turn: Turn, urls: list[str]) -> Outcome:
 async def _search(turn: Turn, query: str) -> Outcome:
     if not query:
         return say("What shall I search for? Try “search for train times to Leeds”.")
-    if await _needs_approval(turn, SEARCH, "Web search"):
+    if await _needs_a_card(turn, call := browsing.search_for(query)):
         return await propose_web(turn, query, is_url=False)
-    outcome = await browsing.search(turn, query)
+    outcome = await browsing.search(turn, call)
     await turn.remember(_QUERY, query)
     return outcome
 

@@ -1,12 +1,11 @@
 import socket
 
 import pytest
-from ddgs.engines import ENGINES
-from ddgs.http_client import HttpClient
 
 from bot.core.errors import PocketdeskError
 from bot.tools.web import SearchResult, search
 from bot.tools.web.fetch import MAX_BYTES
+from tests.support.engines import FOUND, search_engines
 from tests.support.website import Website
 
 
@@ -25,6 +24,7 @@ async def test_searxng_results_are_tidied(site):
     )
     results = await search("tides & moon", site.url + "/")
     assert dict(site.requests[0].query) == {"q": "tides & moon", "format": "json"}
+    assert site.requests[0].headers["Accept-Language"]
     assert results[0] == SearchResult("Tides today", "https://a.test/", "")
     assert [result.title for result in results[1:]] == [f"Page {n}" for n in range(4)]
 
@@ -33,7 +33,8 @@ async def test_searxng_results_are_tidied(site):
     ("reply", "complaint"),
     [
         ({"status": 403}, "search.formats"),
-        ({"status": 429}, r"error \(429\)"),
+        ({"status": 429}, "pass_ip"),
+        ({"status": 502}, r"error \(502\)"),
         ({"body": ""}, "not with search results"),
         ({"body": "[]"}, "not with search results"),
         ({"body": '{"results": [], "unresponsive_engines": [["a", "timeout"]]}'}, "didn't answer"),
@@ -60,34 +61,21 @@ async def test_a_stopped_searxng_is_explained():
 
 
 @pytest.fixture
-def engines(monkeypatch):
-    """ddgs with engines that answer from this dict, and no way to reach the real ones."""
-    from ddgs.results import TextResult
-
-    state = {"rows": [], "error": None}
-
-    class Engine:
-        priority = 1
-
-        def __init__(self, **_):
-            pass
-
-        def search(self, query, **_):
-            if state["error"]:
-                raise state["error"]
-            return [TextResult(*row) for row in state["rows"]]
-
-    stubs = {n: type(n, (Engine,), {"name": n, "provider": n}) for n in ENGINES["text"]}
-    monkeypatch.setitem(ENGINES, "text", stubs)
-    monkeypatch.delattr(HttpClient, "request")
-    return state
+async def engines(monkeypatch):
+    async with search_engines(monkeypatch) as site:
+        yield site
 
 
-async def test_without_searxng_ddgs_is_asked(engines, caplog):
-    assert await search("tides", None) == []
-    engines["rows"] = [("Tides", "https://a.test/", "High at six")]
+async def test_engines_are_asked_in_turn_until_one_has_results(engines):
+    engines.hang("/duckduckgo")
+    engines.serve("/brave", status=429)
+    engines.serve("/mojeek", FOUND)
     assert await search("tides", None) == [SearchResult("Tides", "https://a.test/", "High at six")]
-    assert "do not exist" not in caplog.text, "ddgs no longer has an engine that is named"
-    engines["error"] = OSError("offline")
-    with pytest.raises(PocketdeskError, match="couldn't reach the search engines"):
+    assert "/yahoo" not in engines.paths
+
+
+async def test_a_search_is_empty_only_if_every_engine_answered(engines):
+    assert await search("tides", None) == []
+    engines.serve("/brave", status=403)
+    with pytest.raises(PocketdeskError, match="may be blocked: 1 of 5"):
         await search("tides", None)
