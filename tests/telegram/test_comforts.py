@@ -1,12 +1,13 @@
 """Colours, copy buttons and times, and what is left of a reply that Telegram refuses."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from bot.cli.console import Console
 from bot.core.front import Parcel
 from bot.core.message import HOST, Place
-from bot.core.reply import File, Reply, link
+from bot.core.reply import Button, File, Reply, copy_buttons, link, local_moment
 from storage import outbox
 
 
@@ -100,3 +101,26 @@ async def test_a_deleted_account_is_named_in_the_log(ann, desk, caplog):
     ann.chat.gone = True
     await desk.advance(minutes=5)
     assert "their account was deleted" in caplog.text
+
+
+async def test_buttons_that_an_earlier_release_left_in_the_outbox_are_sent(ann, desk):
+    stored = (
+        '{"reply":{"text":[{"text":"Hi","style":"bold","detail":""}],'
+        '"buttons":[[{"label":"Deny","data":"deny:1","url":""}]]},'
+        '"place":{"chat_id":1001,"topic_id":0},"origin":{"chat_id":1001,"topic_id":0},'
+        '"sender":{"id":0,"name":"Pocketdesk","role":"member","anonymous":false}}'
+    )
+    await ann.say("/status")
+    async with desk.session() as db:
+        await outbox.add(db, ann.id, stored, None)
+    await desk.restart()
+    assert (await ann.sees("Hi")).button("Deny").data == "deny:1"
+
+
+async def test_the_terminal_prints_times_as_words_and_numbers_no_copy_button(tmp_path, capsys):
+    console, here = Console(tmp_path), Place(0)
+    rows = [copy_buttons("Copy", "ls"), [Button("Approve", "approve:1", colour="green")]]
+    reply = Reply(["Due ", local_moment("at 09:00", datetime.now(UTC))], rows)
+    (show,) = console.steps(Parcel(reply, here, here, HOST))
+    await show()
+    assert capsys.readouterr().out == "Due at 09:00\n[1] Approve\n"
