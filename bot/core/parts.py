@@ -1,4 +1,4 @@
-"""The parts that the bot can run without: the sentence encoder, speech and the browser."""
+"""When a part that the bot can run without, such as speech or the browser, will not load."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +18,10 @@ def in_one_line(error: BaseException) -> str:
     return excerpt(f"{type(error).__name__}: {said}" if said else type(error).__name__, 200)
 
 
+def failed_to_load(part: str, error: Exception, cure: str = REINSTALL) -> LoadError:
+    return LoadError(f"{part} won't load ({in_one_line(error)}). {cure}")
+
+
 @contextmanager
 def loading(part: str, cure: str = REINSTALL) -> Iterator[None]:
     """A library of the wrong version or for another machine can raise anything at all."""
@@ -26,4 +30,4 @@ def loading(part: str, cure: str = REINSTALL) -> Iterator[None]:
     except PocketdeskError:
         raise
     except Exception as error:
-        raise LoadError(f"{part} won't load ({in_one_line(error)}). {cure}") from error
+        raise failed_to_load(part, error, cure) from error

@@ -27,6 +27,7 @@ from pathlib import Path
 from typing import IO, Any, Self, TypeVar, cast, overload
 
 from bot.core.errors import PocketdeskError
+from bot.core.parts import LoadError, failed_to_load
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -71,6 +72,8 @@ async def run_apart(
             _resting[worker] = asyncio.create_task(_rest(worker))
         else:
             await worker.end()
+    if isinstance(error, LoadError):
+        log.warning("%s", error)
     if error:
         raise error
     return result
@@ -300,6 +303,8 @@ def _serve(most_bytes: int) -> None:
                 result = asyncio.run(result)
         except PocketdeskError as refusal:
             result, error = None, refusal
+        except ImportError as fault:
+            result, error = None, failed_to_load("A library that I need for that", fault)
         signal.setitimer(signal.ITIMER_REAL, 0)
         line.send("done", (result, error))
         del result, error

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from xml.etree import ElementTree
 
 from bot.core.errors import PocketdeskError
+from bot.core.parts import failed_to_load
 from bot.core.text import decode_text
 from bot.media.apart import run_apart
 
@@ -96,7 +97,7 @@ def _from_pdf(data: bytes, name: str) -> Document:
             raise _too_long(name)
         pages = [_tidy(page.extract_text()) for page in pdf.pages]
     except DependencyError as error:
-        raise PocketdeskError(f"{name} is encrypted. Send an unlocked copy.") from error
+        raise failed_to_load("What decrypts PDFs", error) from error
     except PyPdfError as error:
         raise PocketdeskError(f"{name} is a damaged PDF, so I can't read it.") from error
     blank = sum(not page for page in pages)

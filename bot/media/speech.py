@@ -3,15 +3,13 @@
 import asyncio
 import contextlib
 import io
-import logging
 import tempfile
 import wave
-from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from bot.core.errors import PocketdeskError
 from bot.core.parts import LoadError, in_one_line, loading
@@ -22,8 +20,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 MAX_SECONDS = 600
 INSTALL_HINT = "run “scripts/venv voice” (or pip install '.[voice]') in the Pocketdesk folder"
@@ -57,26 +53,18 @@ class Speech:
         async with self._one_at_a_time:
             if not self.downloaded:
                 job = partial(_download, self._name, self._folder)
-                await _logged(job, "the speech model", 1800)
+                await run_apart(job, what="the speech model", seconds=1800)
 
     async def transcribe(self, audio: bytes) -> str:
         """Return the words in a recording of any common format; "" if there are none."""
         job = partial(_transcribe, audio, self._folder)
         async with self._one_at_a_time:
-            return await _logged(job, "that recording", 2 * MAX_SECONDS)
+            return await run_apart(job, what="that recording", seconds=2 * MAX_SECONDS)
 
     async def check(self) -> None:
         """Load the libraries, and the model if it is here."""
         job = partial(_rehearse, self._folder if self.downloaded else None)
         await run_apart(job, what="a sample recording", seconds=MAX_SECONDS)
-
-
-async def _logged(job: Callable[[], T], what: str, seconds: float) -> T:
-    try:
-        return await run_apart(job, what=what, seconds=seconds)
-    except LoadError as error:
-        log.warning("%s", error)
-        raise
 
 
 def check_length(seconds: float) -> None:

@@ -7,6 +7,7 @@ import itertools
 import logging
 import os
 import shutil
+import time
 from collections.abc import AsyncIterator, Hashable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.core.errors import PocketdeskError
+from bot.core.parts import LoadError, loading
 from bot.pages import scratch
 
 if TYPE_CHECKING:
@@ -28,7 +30,12 @@ PHONE_HEIGHT = 844
 PICTURE_HEIGHT = 1200
 
 _COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+# A service's PATH may lack this folder. The link works only under its own name: never resolve it.
+_SNAP = "/snap/bin/chromium"
 _MAC_APPS = ("Chromium", "Google Chrome")
+_START_SECONDS = 20
+_RETRY_SECONDS = 600
+_ANOTHER = "Set POCKETDESK_BROWSER to one that works."
 # A real origin, so that localStorage works. It is answered from memory and never resolved.
 _ADDRESS = "https://draft.invalid/"
 _HEADERS = {
@@ -146,7 +153,7 @@ def find_browser(configured: Path | None) -> Path | None:
     else:
         folders = (Path("/Applications"), Path.home() / "Applications")
         apps = [f"{dir}/{app}.app/Contents/MacOS/{app}" for dir in folders for app in _MAC_APPS]
-        candidates = [*_COMMANDS, *apps]
+        candidates = [*_COMMANDS, _SNAP, *apps]
     found = next(filter(None, map(shutil.which, candidates)), None)
     return Path(found) if found else None
 
@@ -170,11 +177,13 @@ class Browser:
         self._tabs = asyncio.Semaphore(2)
         self._kept: dict[Hashable, Tab] = {}
         self._visitors = 0
+        self._fault, self._retry_at = "", 0.0
         self._idle_timer: asyncio.Task[None] | None = None
 
     @property
     def available(self) -> bool:
-        return self._executable is not None
+        """False for a while after a failed start, so that no turn waits for another."""
+        return self._executable is not None and time.monotonic() >= self._retry_at
 
     @property
     def running(self) -> bool:
@@ -230,6 +239,7 @@ class Browser:
                     older, self._kept = [*self._kept.values()], {series: tab}
                     profile = older[0].page.context if older else None
         except TimeoutError:
+            log.warning("A page froze the browser.")
             raise PageHangs("The page froze the browser: a script never finishes.") from None
         except Error as error:
             log.warning("The browser lost a page: %s", error.message.partition("\n")[0])
@@ -250,29 +260,47 @@ class Browser:
     async def _start(self) -> Chromium:
         if self._executable is None:
             raise BrowserError("No Chromium or Chrome is installed, so I can't show pages.")
-        # Shielded, so that a cancelled turn cannot leave a half-started browser behind.
-        return await asyncio.shield(self._launch(self._executable))
+        if self.available:
+            try:
+                # Shielded, so that a cancelled turn cannot leave a half-started browser behind.
+                async with asyncio.timeout(_START_SECONDS):
+                    chromium = await asyncio.shield(self._launch(self._executable))
+            except TimeoutError:
+                self._set_aside(f"The browser at {self._executable} is slow to start. {_ANOTHER}")
+            else:
+                if chromium:
+                    return chromium
+        raise BrowserError(self._fault)
 
-    async def _launch(self, executable: Path) -> Chromium:
+    def _set_aside(self, fault: str) -> None:
+        if self.available:
+            log.warning("%s Pages go without pictures for now.", fault)
+        self._fault, self._retry_at = fault, time.monotonic() + _RETRY_SECONDS
+
+    async def _launch(self, executable: Path) -> Chromium | None:
         async with self._lifecycle:
             if self._chromium is not None and self._chromium.is_connected():
                 return self._chromium
             self._kept = {}
-            await asyncio.to_thread(__import__, "playwright.async_api")
-            from playwright.async_api import Error
-
-            self._playwright = self._playwright or await self._start_driver()
+            if not self.available:  # It failed for the visit before this one.
+                return None
             try:
-                self._chromium = await self._playwright.chromium.launch(
-                    executable_path=executable,
-                    args=_FLAGS,
-                    env={**os.environ, **self._chromium_folder},
-                    chromium_sandbox=os.geteuid() != 0,  # Chromium refuses its sandbox as root
-                    timeout=60_000,
-                )
-            except Error as error:
-                log.warning("The browser at %s did not start: %s", executable, error.message)
-                raise BrowserError(f"The browser at {executable} wouldn't start.") from error
+                with loading("Playwright, which drives the browser,"):
+                    await asyncio.to_thread(__import__, "playwright.async_api")
+                    self._playwright = self._playwright or await self._start_driver()
+                with loading(f"The browser at {executable}", _ANOTHER):
+                    self._chromium = await self._playwright.chromium.launch(
+                        executable_path=executable,
+                        args=_FLAGS,
+                        env={**os.environ, **self._chromium_folder},
+                        chromium_sandbox=os.geteuid() != 0,  # Chromium refuses its sandbox as root
+                        timeout=60_000,
+                    )
+            except LoadError as error:
+                log.debug("The browser did not start.", exc_info=True)
+                self._set_aside(str(error))
+                return None
+            self._retry_at = 0  # A slow start is good for later turns.
             return self._chromium
 
     async def _start_driver(self) -> Playwright:

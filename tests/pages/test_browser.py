@@ -4,6 +4,7 @@ import io
 import pytest
 from PIL import Image
 
+from bot.pages import browser as browsers
 from bot.pages.browser import Browser, BrowserError, PageHangs, find_browser
 
 chromium = pytest.mark.needs("chromium")
@@ -21,6 +22,34 @@ def test_a_configured_browser_is_never_swapped_for_another(tmp_path):
     assert find_browser(program) is None
     program.touch(0o755)
     assert find_browser(program) == program
+
+
+def test_snaps_chromium_is_found_off_the_path_under_its_own_name(tmp_path, monkeypatch):
+    (tmp_path / "snap").touch(0o755)
+    (link := tmp_path / "chromium").symlink_to("snap")
+    monkeypatch.setattr(browsers, "_SNAP", str(link))
+    monkeypatch.setenv("PATH", str(tmp_path / "empty"))
+    assert find_browser(None) == link
+
+
+@chromium
+async def test_a_slow_start_holds_up_no_visit_and_serves_later_ones(tmp_path, monkeypatch):
+    gate, program = tmp_path / "gate", tmp_path / "chromium"
+    wait = f"until [ -e {gate} ]; do sleep 0.1; done"
+    program.write_text(f'#!/bin/sh\n{wait}\nexec {find_browser(None)} "$@"\n')
+    program.chmod(0o755)
+    browser = Browser(program)
+    with monkeypatch.context() as patch:
+        patch.setattr(browsers, "_START_SECONDS", 0.1)
+        with pytest.raises(BrowserError, match="slow to start"):
+            await browser.picture("<p>Hi")
+    assert not browser.available
+    gate.touch()
+    async with asyncio.timeout(60):
+        while not browser.available:
+            await asyncio.sleep(0.05)
+    assert (await browser.inspect("<p>Hi")).text == "Hi"
+    await browser.aclose()
 
 
 async def test_without_a_browser_the_error_says_what_is_missing():

@@ -180,3 +180,9 @@ async def test_no_condition_on_a_spreadsheet_is_lost(ann, ollama):
     }.items():
         assert answer in (await ann.say(question)).text
     assert not ollama.requests
+
+
+@pytest.mark.parametrize("cipher", ["AES-128", "AES-256"])
+async def test_a_pdf_that_is_encrypted_but_needs_no_password_is_read(ann, cipher):
+    statement = pdf("Closing balance 412 pounds", password="", cipher=cipher)
+    assert "Closing balance 412" in (await ann.send_document("statement.pdf", statement)).text

@@ -4,7 +4,7 @@ import io
 import subprocess
 
 
-def pdf(*pages, password=None):
+def pdf(*pages, password=None, cipher=None):
     from pypdf import PdfWriter
     from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
@@ -22,8 +22,8 @@ def pdf(*pages, password=None):
         content = DecodedStreamObject()
         content.set_data(f"BT /F1 10 Tf 12 TL 40 800 Td {lines}ET".encode())
         page.replace_contents(content)
-    if password:
-        writer.encrypt(password)
+    if password is not None:
+        writer.encrypt(password, "the owner's", algorithm=cipher)
     saved = io.BytesIO()
     writer.write(saved)
     return saved.getvalue()

@@ -1,6 +1,5 @@
 """What every skill that touches a draft needs: which version is meant, and sending the next."""
 
-import logging
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -16,8 +15,6 @@ from bot.skills.outcome import Outcome
 from bot.skills.turn import Turn
 from storage import drafts, people
 from storage.drafts import Change, Page, Version
-
-log = logging.getLogger(__name__)
 
 TOOL = "drafts"
 LISTED_AT_ONCE = 8
@@ -69,8 +66,7 @@ async def picture_of(turn: Turn, html: str, top: int = 0) -> bytes | None:
     turn.progress.working()
     try:
         return await turn.services.browser.picture(html, top)
-    except BrowserError as error:
-        log.warning("A page goes out without its picture: %s", error)
+    except BrowserError:  # The browser has logged why.
         return None
 
 
