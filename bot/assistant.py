@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from bot.core.errors import ModelError, NotAllowedError, PocketdeskError, TooLongError
+from bot.core.errors import CloudError, ModelError, NotAllowedError, PocketdeskError, TooLongError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply
 from bot.core.request import Request, Spoken
@@ -18,6 +18,7 @@ from bot.routing.reading import Reading
 from bot.routing.understand import Reader
 from bot.skills import several
 from bot.skills.forwarded import offer_uses
+from bot.skills.models import cloud
 from bot.skills.outcome import Outcome, say, toast
 from bot.skills.record.redo import ask_which, model_button
 from bot.skills.skill import Claim, Skill
@@ -231,6 +232,8 @@ def _retry(turn: Turn, reason: str) -> Outcome:
 def _explained(turn: Turn, error: PocketdeskError) -> Outcome:
     if isinstance(error, NotAllowedError):
         return toast(str(error)) if turn.message.button else say(str(error), status=Status.REFUSED)
+    if isinstance(error, CloudError):
+        return cloud.asking(turn, error)
     if isinstance(error, ModelError) and not isinstance(error, TooLongError):
         log.warning("Turn %d: %s", turn.id, error)
         return _retry(turn, str(error))

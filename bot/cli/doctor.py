@@ -2,10 +2,12 @@
 
 import asyncio
 import os
+import re
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 
 import click
+import httpx
 
 from bot.cli.setup import programs
 from bot.cli.setup.models import wanted_model
@@ -15,7 +17,9 @@ from bot.core.logs import redact, start_logging
 from bot.core.settings import Settings, env_file, load_settings
 from bot.media.speech import INSTALL_HINT, Speech
 from bot.model.encoder import DOWNLOAD, Encoder
-from bot.model.ollama import ModelInfo, Ollama
+from bot.model.engine import Engine
+from bot.model.ollama import Ollama
+from bot.model.profile import USUAL_WINDOW, Profile
 from bot.pages.browser import Browser, find_browser
 from bot.telegram.service import check_token
 from bot.tools import sandbox
@@ -23,7 +27,12 @@ from storage import backup, people
 from storage.database import open_database
 from storage.errors import StorageError
 
-_COMFORTABLE_WINDOW = 4096
+# Each is what older servers ignore without a word.
+_OLLAMA_NEEDED = {
+    (0, 9, 0): "cannot turn a model's thinking off",
+    (0, 12, 6): "cuts long prompts in silence",
+    (0, 12, 11): "does not say how sure the model is, so invented names get through",
+}
 
 
 class _Caution(Exception):
@@ -33,11 +42,11 @@ class _Caution(Exception):
 class _Doctor:
     """Each check returns what it found, or raises the sentence that says how to mend it."""
 
-    def __init__(self, settings: Settings, ollama: Ollama) -> None:
+    def __init__(self, settings: Settings, engine: Engine) -> None:
         self._settings = settings
-        self._ollama = ollama
-        self._installed: list[str] | None = None
-        self._model: ModelInfo | None = None
+        self._engine = engine
+        self._answers = False
+        self._model: Profile | None = None
         self._has_owner = False
 
     async def settings(self) -> str:
@@ -72,42 +81,57 @@ class _Doctor:
             raise _Caution("None yet. Start the bot and open the link that it prints.")
         return "Paired."
 
-    async def ollama(self) -> str:
-        host = self._settings.ollama_host
+    async def server(self) -> str:
+        server = self._engine.server
         try:
-            self._installed = await self._ollama.installed()
-        except ModelError:
-            remedy = "Start it there, or change OLLAMA_HOST."
+            await server.installed()
+        except ModelError as error:
+            if not isinstance(error.__cause__, httpx.TransportError):
+                raise
+            remedy = f"Start it there, or change {server.setting}."
             if can_run_here(self._settings):
                 remedy = (
                     f"Start it with “ollama serve”. Not installed? {self._how(programs.OLLAMA)}"
                 )
-            raise PocketdeskError(f"No Ollama answers at {host}. {remedy}") from None
-        return f"Answers at {host}."
+            what = "Nothing" if self._settings.model_url else "No Ollama"
+            raise PocketdeskError(f"{what} answers at {server.address}. {remedy}") from None
+        self._answers = True
+        if not isinstance(server, Ollama):
+            return f"Answers at {server.address}."
+        version = await server.version()
+        numbers = tuple(int(part) for part in re.findall(r"\d+", version)[:3])
+        # A build from source calls itself 0.0.0.
+        if any(numbers) and (lacks := [w for v, w in _OLLAMA_NEEDED.items() if numbers < v]):
+            raise _Caution(f"Version {version} {'; '.join(lacks)}. Update it to 0.12.11 or newer.")
+        return f"Answers at {server.address}, version {version}."
 
     async def model(self) -> str:
-        if self._installed is None:
-            raise _Caution("Not checked, since Ollama isn't answering.")
-        name = await wanted_model(self._settings)
-        self._model = await self._ollama.show(name)
-        if "completion" not in self._model.capabilities:
+        if not self._answers:
+            raise _Caution(f"Not checked, since {self._engine.server.label} isn't answering.")
+        self._engine.name = await wanted_model(self._settings)
+        self._model = await self._engine.described()
+        name, info = self._model.name, self._model.info
+        if "completion" not in info.capabilities:
             raise PocketdeskError(f"{name} cannot write text. Set OLLAMA_MODEL to a chat model.")
-        if self._model.remote:
-            raise _Caution(f"{name} runs in Ollama's cloud, so your messages leave this machine.")
-        return f"{name} is installed."
+        if info.remote:
+            raise _Caution(
+                f"{name} runs in Ollama's cloud, so your messages leave this machine once you "
+                "have approved that in the chat."
+            )
+        return f"{name} is installed. “pocketdesk model check” measures it."
 
     async def window(self) -> str:
         if self._model is None:
             raise _Caution("Not checked, since there is no model.")
-        wanted, trained = self._settings.num_ctx, self._model.trained_window
-        if trained and trained < wanted:
+        wanted, window = self._settings.num_ctx, self._model.window
+        if window < wanted:
             raise _Caution(
-                f"The model reads only {trained:,} tokens, not the {wanted:,} of "
+                f"The model reads only {window:,} tokens, not the {wanted:,} of "
                 "POCKETDESK_NUM_CTX. Lower that setting, or choose another model."
             )
-        if wanted < _COMFORTABLE_WINDOW:
+        if wanted < USUAL_WINDOW:
             raise _Caution(f"{wanted:,} tokens is tight. Set POCKETDESK_NUM_CTX to 4096 or more.")
-        return f"{wanted:,} tokens."
+        return f"{window:,} tokens."
 
     async def workspace(self) -> str:
         folder = self._settings.workspace
@@ -169,14 +193,14 @@ async def _report(name: str, check: Callable[[], Awaitable[str]], token: str) ->
 
 
 async def _examine(settings: Settings) -> bool:
-    async with aclosing(Ollama(settings.ollama_host)) as ollama:
-        doctor = _Doctor(settings, ollama)
+    async with aclosing(Engine(settings)) as engine:
+        doctor = _Doctor(settings, engine)
         checks = {
             "Settings": doctor.settings,
             "Token": doctor.token,
             "Database": doctor.database,
             "Owner": doctor.owner,
-            "Ollama": doctor.ollama,
+            "Server" if settings.model_url else "Ollama": doctor.server,
             "Model": doctor.model,
             "Window": doctor.window,
             "Workspace": doctor.workspace,

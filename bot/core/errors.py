@@ -4,6 +4,7 @@ PocketdeskError
 ├── SettingsError      a setting is missing or wrong
 ├── NotAllowedError    this person may not do that
 ├── UndeliverableError a chat refuses a reply for good
+├── CloudError         it would leave the machine unasked; the owner gets a card
 └── ModelError         no usable answer; the reply gets a Retry button
     └── TooLongError   the prompt cannot fit the window, so a retry would not help
 """
@@ -23,6 +24,15 @@ class NotAllowedError(PocketdeskError):
 
 class UndeliverableError(PocketdeskError):
     pass
+
+
+class CloudError(PocketdeskError):
+    def __init__(self, model: str, what: str) -> None:
+        super().__init__(
+            f"{model} runs in Ollama's cloud, and my owner hasn't approved sending {what} off "
+            "this machine, so I sent nothing. The owner can decide with /model."
+        )
+        self.model, self.what = model, what
 
 
 class ModelError(PocketdeskError):

@@ -6,10 +6,15 @@ from collections.abc import Hashable
 class FairLock:
     """A lock whose waiters take turns by key, and keep their order within a key."""
 
-    def __init__(self) -> None:
+    def __init__(self, places: int = 1) -> None:
         self._queues: dict[Hashable, deque[asyncio.Future[None]]] = {}
         self._holder: Hashable = None
-        self.locked = False
+        self._places = places
+        self.in_use = 0
+
+    @property
+    def locked(self) -> bool:
+        return self.in_use == self._places
 
     @property
     def waiting(self) -> int:
@@ -17,7 +22,7 @@ class FairLock:
 
     async def acquire(self, key: Hashable) -> None:
         if not self.locked:
-            self.locked, self._holder = True, key
+            self.in_use, self._holder = self.in_use + 1, key
             return
         ticket = asyncio.get_running_loop().create_future()
         self._queues.setdefault(key, deque()).append(ticket)
@@ -40,4 +45,4 @@ class FairLock:
                 self._holder = key
                 ticket.set_result(None)
                 return
-        self.locked = False
+        self.in_use -= 1

@@ -4,13 +4,15 @@ import sys
 
 _TOKEN = re.compile(r"\d{3,}(?::|%3A)[\w-]{20,}", re.IGNORECASE)
 _HIDDEN = "<token>"
+_LOGIN = re.compile(r"(?<=://)[^/\s]{1,500}@")
 # These log every request or statement, with the text of people's messages.
 _CHATTY = ("httpx", "httpcore", "telegram", "aiosqlite", "markdown_it", "filelock", "PIL")
 
 
 def redact(text: str, token: str = "") -> str:
+    """Without the token, anything like one, or the name and password of an address."""
     secret = token.rpartition(":")[2]
-    text = _TOKEN.sub(_HIDDEN, text)
+    text = _LOGIN.sub("", _TOKEN.sub(_HIDDEN, text))
     return text.replace(secret, _HIDDEN) if secret else text
 
 

@@ -55,15 +55,28 @@ def _web_address(value: str) -> str:
 def _ollama_address(value: str) -> str:
     """Read the value as Ollama does: a bare host means port 11434, but http://host means 80."""
     if "://" not in value:
+        login, at, value = value.rpartition("@")
         host, slash, path = value.partition("/")
         if host.count(":") > 1 and not host.startswith("["):
             host = f"[{host}]"
         if not re.search(r":[^\]]*$", host):
             host += ":11434"
-        value = f"http://{host}{slash}{path}"
+        value = f"http://{login}{at}{host}{slash}{path}"
     # A server told to listen everywhere is reached on loopback.
     value = re.sub(r"://(?:0\.0\.0\.0)?(?=[:/]|$)", "://127.0.0.1", value, count=1)
     return _web_address(value.replace("://[::]", "://[::1]"))
+
+
+def _api_address(value: str) -> str:
+    """With no path, the usual /v1 is meant."""
+    address = _web_address(value if "://" in value else f"http://{value}")
+    return address.removesuffix("/chat/completions") + "/v1" * (not urlsplit(address).path)
+
+
+def _key(value: str) -> str:
+    if not re.fullmatch(r"[!-~]+", value):
+        raise ValueError("should be the key alone, with no spaces")
+    return value
 
 
 def _zone(value: str) -> str:
@@ -113,8 +126,11 @@ class Settings(BaseSettings):
         frozenset()
     )
     telegram_api_url: WebAddress = "https://api.telegram.org"
-    ollama_host: Annotated[str, BeforeValidator(_ollama_address)] = "127.0.0.1"
+    ollama_host: Annotated[str, BeforeValidator(_ollama_address), Field(repr=False)] = "127.0.0.1"
     ollama_model: str = DEFAULT_MODEL
+    model_url: Annotated[str, BeforeValidator(_api_address)] | None = Field(None, repr=False)
+    model_key: Annotated[SecretStr, BeforeValidator(_key)] | None = None
+    model_parallel: int = Field(default=1, ge=1, le=256)
     data_dir: Folder = Field(default_factory=lambda: platformdirs.user_data_path(_APP))
     cache_dir: Folder = Field(default_factory=lambda: platformdirs.user_cache_path(_APP))
     workspace: Folder = Field(default_factory=lambda: Path.home() / "pocketdesk-workspace")
@@ -142,6 +158,10 @@ class Settings(BaseSettings):
     @property
     def token(self) -> str:
         return self.telegram_bot_token.get_secret_value() if self.telegram_bot_token else ""
+
+    @property
+    def server_key(self) -> str:
+        return self.model_key.get_secret_value() if self.model_key else ""
 
     @property
     def database(self) -> Path:

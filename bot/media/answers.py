@@ -21,7 +21,6 @@ _SUMMARISE = "Summarise the text above in three or four sentences."
 _NOTE = "Give the main facts of the text above in two sentences."
 _ANSWER_TOKENS = 300
 _NOTE_TOKENS = 90
-_LEAST_READ = 600
 _SECONDS_FOR_A_QUESTION = 20
 _SECONDS_FOR_A_SUMMARY = 60
 _TASK = re.compile(
@@ -91,15 +90,19 @@ class Reader:
         sample = text[:20_000]
         return self.writer.estimate(sample) * len(text) / len(sample) / self.writer.reading_speed
 
+    @property
+    def _answer_tokens(self) -> int:
+        return self.writer.profile.scaled(_ANSWER_TOKENS)
+
     def _room(self, beside: str) -> int:
         # The estimate can be a tenth out on code and tables.
-        room = int(0.9 * (self.writer.room(_prompt("", beside)) - _ANSWER_TOKENS))
+        room = int(0.9 * (self.writer.room(_prompt("", beside)) - self._answer_tokens))
         if room < 2 * _NOTE_TOKENS:
             raise PocketdeskError("That leaves the model no room to read. Ask in fewer words.")
         return room
 
     def _patience(self, seconds: int, beside: str) -> int:
-        return min(self._room(beside), max(_LEAST_READ, int(seconds * self.writer.reading_speed)))
+        return min(self._room(beside), self.writer.profile.source_text(seconds))
 
     def _fits(self, passages: Sequence[Passage], tokens: int) -> bool:
         sizes = accumulate(self.writer.estimate(passage.text) for passage in passages)
@@ -108,7 +111,7 @@ class Reader:
     async def _write(self, material: str, ask: str, used: Sequence[Passage], whole: bool) -> Answer:
         done = await self.writer.write(
             _prompt(material, ask),
-            max_tokens=_ANSWER_TOKENS,
+            max_tokens=self._answer_tokens,
             temperature=0.1,
             on_text=lambda text: self.on_text(_without_links(text, material)),
         )

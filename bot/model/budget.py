@@ -20,7 +20,10 @@ def _rough(text: str) -> int:
 
 
 def _rough_prompt(prompt: Prompt) -> int:
-    return sum(_rough(line.text) + _PER_LINE + _PER_IMAGE * len(line.images) for line in prompt)
+    return sum(
+        _rough(line.reasoning + line.text) + _PER_LINE + _PER_IMAGE * len(line.images)
+        for line in prompt
+    )
 
 
 class Budget:

@@ -3,76 +3,85 @@
 import logging
 from collections.abc import AsyncIterator, Hashable
 from contextlib import aclosing, asynccontextmanager
-from dataclasses import dataclass, field
-from typing import Any
 
-from bot.core.errors import ModelError
+from bot.core.errors import CloudError, ModelError
 from bot.core.fair import FairLock
-from bot.core.settings import Settings
-from bot.model.budget import Budget
-from bot.model.ollama import ModelInfo, Ollama
+from bot.core.settings import DEFAULT_MODEL, Settings
+from bot.model.compatible import CompatibleServer
+from bot.model.ollama import Ollama
+from bot.model.profile import Findings, Profile
 from bot.model.prompt import Prompt
+from bot.model.server import Call, Server
 
 log = logging.getLogger(__name__)
 
 MOST_WAITING = 250
 
 
-@dataclass
-class Profile:
-    """What has been learnt about one model."""
-
-    name: str
-    info: ModelInfo | None = None
-    budget: Budget = field(default_factory=Budget)
-    always_thinks: bool | None = None
-    """Whether it reasons even when told not to; None until an answer has shown that."""
-
-    @property
-    def can_think(self) -> bool:
-        return self.info is not None and "thinking" in self.info.capabilities
-
-    @property
-    def may_leak(self) -> bool:
-        """Whether its text may begin with reasoning that only a later mark gives away."""
-        if self.always_thinks is None:
-            return self.can_think or (self.info is not None and "<think>" in self.info.template)
-        return self.always_thinks and not self.can_think
+def server_of(settings: Settings) -> Server:
+    if settings.model_url:
+        return CompatibleServer(settings.model_url, settings.server_key)
+    return Ollama(settings.ollama_host, settings.server_key, settings.keep_alive)
 
 
 class Engine:
     def __init__(self, settings: Settings) -> None:
-        self.ollama = Ollama(settings.ollama_host, settings.model_timeout)
+        self.server = server_of(settings)
         self.name = settings.ollama_model
+        self.findings: dict[str, Findings] = {}
+        """By the model's digest."""
+        self.approved: set[tuple[str, str]] = set()
+        """Each cloud model, with "text" or "photos", to which the owner lets those go."""
         self._settings = settings
         self._profiles: dict[str, Profile] = {}
-        self._lock = FairLock()
+        self._lock = FairLock(settings.model_parallel)
+
+    async def aclose(self) -> None:
+        await self.server.aclose()
 
     @property
     def busy(self) -> bool:
-        return self._lock.locked
+        return self._lock.in_use > 0
 
     @property
     def waiting(self) -> int:
         return self._lock.waiting
 
     def profile(self, name: str | None = None) -> Profile:
-        name = name or self.name
-        return self._profiles.setdefault(name, Profile(name))
+        name, settings = name or self.name, self._settings
+        if name not in self._profiles:
+            given = settings.model_fields_set
+            self._profiles[name] = Profile(
+                name,
+                settings.num_ctx if "num_ctx" in given else None,
+                settings.model_timeout if "model_timeout" in given else None,
+            )
+        return self._profiles[name]
 
-    def window(self, name: str | None = None) -> int:
-        info, wanted = self.profile(name).info, self._settings.num_ctx
-        return min(wanted, info.trained_window or wanted) if info else wanted
-
-    async def described(self, name: str | None = None) -> Profile:
+    async def described(self, name: str | None = None, *, afresh: bool = False) -> Profile:
+        """`afresh` notices a model that was replaced under its name."""
+        if not name and self.name == DEFAULT_MODEL and self._settings.model_url:
+            self.name = next((each.name for each in await self.server.installed()), self.name)
         profile = self.profile(name)
-        if profile.info is None:
-            profile.info = await self.ollama.show(profile.name)
+        if afresh or not profile.is_described:
+            info = await self.server.show(profile.name)
+            if profile.is_described and info != profile.info:
+                del self._profiles[profile.name]
+                profile = self.profile(profile.name)
+            if not profile.is_described:
+                profile.describe(info)
+        if (found := self.findings.get(profile.info.digest)) and found != profile.findings:
+            profile.adopt(found)
         return profile
+
+    def check_approval(self, profile: Profile, prompt: Prompt) -> None:
+        what = "photos" if any(line.images for line in prompt) else "text"
+        if profile.info.remote and (profile.name, what) not in self.approved:
+            raise CloudError(profile.name, what)
 
     @asynccontextmanager
     async def slot(self, conversation: Hashable) -> AsyncIterator[None]:
-        """Sole use of the model. Conversations take turns."""
+        """One of the requests that may be in flight. Conversations take turns."""
         if self.waiting >= MOST_WAITING:
             raise ModelError(f"{MOST_WAITING} requests are already waiting for the model.")
         await self._lock.acquire(conversation)
@@ -81,30 +90,21 @@ class Engine:
         finally:
             self._lock.release()
 
-    def request(self, name: str, prompt: Prompt, **options: Any) -> dict[str, Any]:
-        return {
-            "model": name,
-            "messages": [line.to_api() for line in prompt],
-            "stream": True,
-            "think": False,
-            "truncate": False,
-            "shift": False,
-            "keep_alive": self._settings.keep_alive,
-            # Any other num_ctx would reload the model.
-            "options": {"num_ctx": self._settings.num_ctx, **options},
-        }
-
     async def warm_up(self, prompt: Prompt) -> None:
         """Load the model and cache the start that every chat prompt shares."""
         try:
             async with self.slot("warm-up"):
                 profile = await self.described()
-                request = self.request(profile.name, prompt, num_predict=1)
-                async with aclosing(self.ollama.chat(request)) as chunks:
-                    last = [chunk async for chunk in chunks][-1]
+                if not (profile.info.remote or self._settings.model_url):
+                    window, seconds = profile.load_for(0), profile.seconds_to_wait(0)
+                    think = profile.think if profile.always_thinks else False
+                    call = Call(profile.name, profile.info, prompt, window, 1, seconds, think)
+                    async with aclosing(self.server.chat(call)) as chunks:
+                        async for chunk in chunks:
+                            if chunk.totals:
+                                profile.learn(prompt, chunk.totals)
+                    profile.budget.now_cached(prompt)
         except ModelError as error:
             log.warning("%s Whatever needs no model still works.", error)
             return
-        profile.budget.learn(prompt, last.prompt_eval_count, last.prompt_eval_duration / 1e9)
-        profile.budget.now_cached(prompt)
         log.info("The model %s is ready.", profile.name)

@@ -15,7 +15,9 @@ from typing import Any, Protocol
 import httpx
 
 from bot.core.errors import PocketdeskError
+from bot.core.logs import redact
 from bot.core.settings import Settings
+from bot.model.server import authorization
 
 _is_model_file = re.compile(
     r"(config|generation_config|special_tokens_map|added_tokens)\.json"
@@ -29,8 +31,8 @@ class Report(Protocol):
     def __call__(self, step: str, done: int = 0, total: int = 0) -> None: ...
 
 
-def pull(host: str, name: str, report: Report) -> None:
-    with _connection(host) as ollama:
+def pull(host: str, name: str, report: Report, key: str = "") -> None:
+    with _connection(host, key) as ollama:
         _follow(ollama, "/api/pull", {"model": name}, report, f"Ollama could not download {name}")
 
 
@@ -42,7 +44,7 @@ def import_model(
     folder = Path(source).expanduser()
     local = folder.is_dir()
     name = name or re.sub(r"[^\w.-]+", "-", folder.resolve().name, flags=re.ASCII).lower()
-    with _connection(settings.ollama_host) as ollama:
+    with _connection(settings.ollama_host, settings.server_key) as ollama:
         ollama.get("/api/tags").raise_for_status()  # Fail before a long download, not after it.
         if not local:
             folder = _download(source, settings.cache_dir, report)
@@ -54,15 +56,33 @@ def import_model(
                 "For a GGUF repository, use “ollama pull hf.co/OWNER/NAME”."
             )
         digests = {path.name: _upload(ollama, path, report) for path in files}
-        request: dict[str, Any] = {"model": name, "files": digests}
-        if quantize == "auto":
-            quantize = "q4_K_M" if weights > _SMALL_BYTES else "none"
-        if quantize != "none":
-            request["quantize"] = quantize
-        _follow(ollama, "/api/create", request, report, f"Ollama could not build {name}")
+        choices = (
+            ["q4_K_M", "none"][weights <= _SMALL_BYTES :] if quantize == "auto" else [quantize]
+        )
+        _create(ollama, name, digests, choices, report)
     if not local:
         shutil.rmtree(folder, ignore_errors=True)
     return name
+
+
+def _create(
+    ollama: httpx.Client, name: str, files: dict[str, str], choices: list[str], report: Report
+) -> None:
+    """Newer servers will not quantise safetensors, and convert fewer architectures."""
+    quantize, *others = choices
+    request = {"model": name, "files": files} | (
+        {} if quantize == "none" else {"quantize": quantize}
+    )
+    try:
+        _follow(ollama, "/api/create", request, report, f"Ollama could not build {name}")
+    except PocketdeskError as error:
+        if not (others and "quantiz" in str(error).lower()):
+            raise PocketdeskError(
+                f"{error}\nThis Ollama may not convert or quantise such a model. Try --quantize "
+                "none, or get a GGUF of it with “ollama pull hf.co/OWNER/NAME”."
+            ) from error
+        report("This Ollama will not quantise it, so it stays at full size and will be slower")
+        _create(ollama, name, files, others, report)
 
 
 def _download(repository: str, cache_dir: Path, report: Report) -> Path:
@@ -126,19 +146,35 @@ def _follow(
     raise PocketdeskError(f"{failure}: it stopped before the end.")
 
 
+def _check_sign_in(response: httpx.Response) -> None:
+    if response.status_code == httpx.codes.UNAUTHORIZED:
+        raise PocketdeskError(
+            "Ollama refused my sign-in. Check POCKETDESK_MODEL_KEY, or the name and password in "
+            "OLLAMA_HOST."
+        )
+
+
 @contextmanager
-def _connection(host: str) -> Iterator[httpx.Client]:
+def _connection(host: str, key: str) -> Iterator[httpx.Client]:
     # Converting a large model is silent for minutes, so reads have no time limit.
     timeout = httpx.Timeout(10, read=None, write=None)
+    address, headers = redact(host), authorization(key)
     try:
-        with httpx.Client(base_url=host, timeout=timeout, trust_env=False) as client:
+        with httpx.Client(
+            base_url=host,
+            headers=headers,
+            timeout=timeout,
+            trust_env=False,
+            verify=httpx.create_ssl_context(),
+            event_hooks={"response": [_check_sign_in]},
+        ) as client:
             yield client
     except (httpx.ConnectError, httpx.ConnectTimeout) as error:
         raise PocketdeskError(
-            f"Ollama isn't answering at {host}. “pocketdesk setup” can install it."
+            f"Ollama isn't answering at {address}. “pocketdesk setup” can install it."
         ) from error
     except (httpx.HTTPStatusError, json.JSONDecodeError) as error:
-        raise PocketdeskError(f"What answers at {host} doesn't speak like Ollama.") from error
+        raise PocketdeskError(f"What answers at {address} doesn't speak like Ollama.") from error
     except httpx.HTTPError as error:
         raise PocketdeskError("The connection to Ollama broke. Trying again resumes.") from error
     except OSError as error:

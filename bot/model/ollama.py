@@ -1,161 +1,133 @@
-"""Ollama's native HTTP API. Every fault leaves here as a ModelError."""
+"""Ollama's native HTTP API."""
 
-import asyncio
+import base64
 import json
-from collections.abc import AsyncGenerator, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from typing import Any
 
-import httpx
-from pydantic import BaseModel, ValidationError
+from bot.core.errors import ModelError
+from bot.model.prompt import Line
+from bot.model.server import Call, Chunk, Installed, ModelInfo, Server, Totals, same_model
 
-from bot.core.errors import ModelError, TooLongError
-from bot.core.reply import excerpt
-
-_QUICK_SECONDS = 10
-_LONGEST_PAUSE_SECONDS = 120
-
-
-class _Delta(BaseModel):
-    content: str = ""
-    thinking: str = ""
+# Before servers listed `thinking.values`, this family alone took levels, and it ignores "off".
+_LEVELS = {"gptoss": ("low", "medium", "high"), "gpt-oss": ("low", "medium", "high")}
+# Ollama's default until 0.32.10. With none, a small model goes in circles.
+_REPEAT_PENALTY = 1.1
 
 
-class _Token(BaseModel):
-    logprob: float = 0
+class Ollama(Server):
+    label, setting, how_to_start = "Ollama", "OLLAMA_HOST", "Start it with “ollama serve”"
 
+    def __init__(self, host: str, key: str = "", keep_alive: int | str = "5m") -> None:
+        super().__init__(host, key)
+        self._keep_alive = keep_alive
 
-class Chunk(BaseModel):
-    message: _Delta = _Delta()
-    logprobs: list[_Token] | None = None
-    done: bool = False
-    done_reason: str = ""
-    error: str = ""
-    prompt_eval_count: int = 0
-    prompt_eval_duration: int = 0
-    eval_count: int = 0
+    async def version(self) -> str:
+        with self._translated():
+            return str((await self._ask("GET", "/api/version"))["version"])
 
-
-@dataclass(frozen=True)
-class ModelInfo:
-    capabilities: frozenset[str]
-    trained_window: int | None
-    template: str
-    remote: bool
-
-
-class Ollama:
-    def __init__(self, host: str, first_token_seconds: float = 600) -> None:
-        self.host = host
-        self._first_token_seconds = first_token_seconds
-        # A proxy set for the internet must not receive prompts meant for a local server.
-        self._http = httpx.AsyncClient(
-            base_url=host, timeout=_QUICK_SECONDS, trust_env=False, verify=host.startswith("https")
-        )
-
-    async def aclose(self) -> None:
-        await self._http.aclose()
-
-    async def installed(self) -> list[str]:
-        listing = await self._ask("GET", "/api/tags")
-        return [each["name"] for each in listing.get("models") or ()]
+    async def installed(self) -> list[Installed]:
+        with self._translated():
+            return [
+                Installed(
+                    each["name"],
+                    each.get("digest") or each["name"],
+                    bool(each.get("remote_host")) or _is_cloud(each["name"]),
+                )
+                for each in (await self._ask("GET", "/api/tags")).get("models") or ()
+            ]
 
     async def show(self, model: str) -> ModelInfo:
-        shown = await self._ask("POST", "/api/show", {"model": model})
-        facts = shown.get("model_info") or {}
-        return ModelInfo(
-            frozenset(shown.get("capabilities") or ("completion",)),
-            facts.get(f"{facts.get('general.architecture')}.context_length"),
-            shown.get("template") or "",
-            bool(shown.get("remote_host")),
-        )
-
-    async def chat(self, request: dict[str, Any]) -> AsyncGenerator[Chunk]:
-        """Stream an answer. Closing the generator closes the connection, which stops the model."""
-        outgoing = self._http.build_request(
-            "POST", "/api/chat", json=request, timeout=httpx.Timeout(_QUICK_SECONDS, read=None)
-        )
-        patience = self._first_token_seconds
+        # ollama.com describes a cloud model as if it were local, so the listing decides.
+        listed = (each for each in await self.installed() if same_model(each.name, model))
+        entry = next(listed, Installed(model, model, _is_cloud(model)))
         with self._translated():
-            async with asyncio.timeout(patience):
-                response = await self._http.send(outgoing, stream=True)
-            try:
-                await _check(response, request["model"])
-                lines = _lines(response)
-                while line := await _within(patience, lines):
-                    chunk = Chunk.model_validate_json(line)
-                    if chunk.error:
-                        raise _refusal(chunk.error)
-                    yield chunk
-                    if chunk.done:
+            shown = await self._ask("POST", "/api/show", {"model": model})
+            facts = shown.get("model_info") or {}
+            family = facts.get("general.architecture", "")
+            capabilities = frozenset(shown.get("capabilities") or ("completion",))
+            values = (shown.get("thinking") or {}).get("values") or _LEVELS.get(family, ())
+            remote = entry.remote or bool(shown.get("remote_host"))
+            return ModelInfo(
+                capabilities,
+                facts.get(f"{family}.context_length"),
+                window_is_fixed=remote,
+                thinking_values=sorted(values, key=lambda each: each not in (False, "low")),
+                may_reason="thinking" in capabilities or "<think>" in shown.get("template", ""),
+                sets_repeat_penalty="repeat_penalty" in shown.get("parameters", ""),
+                remote=remote,
+                digest=entry.digest,
+            )
+
+    async def chat(self, call: Call) -> AsyncGenerator[Chunk]:
+        with self._translated():
+            async with aclosing(self._stream("/api/chat", self._body(call), call)) as lines:
+                async for line in lines:
+                    event = json.loads(line)
+                    if event.get("error"):
+                        raise self._refusal(event["error"])
+                    yield _chunk(event)
+                    if event.get("done"):
                         return
-                    patience = min(patience, _LONGEST_PAUSE_SECONDS)
-            finally:
-                await response.aclose()
-        raise ModelError("The model broke off before it finished, perhaps stuck on one word.")
 
-    async def _ask(self, method: str, path: str, body: dict[str, str] | None = None) -> Any:
-        with self._translated():
-            response = await self._http.request(method, path, json=body)
-            await _check(response, (body or {}).get("model"))
-            return response.json()
-
-    @contextmanager
-    def _translated(self) -> Iterator[None]:
-        try:
-            yield
-        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            raise ModelError(
-                "I can't reach Ollama, so the model can't answer. Start it with “ollama serve”; "
-                "“pocketdesk doctor” tells more."
-            ) from error
-        except (TimeoutError, httpx.TimeoutException) as error:
-            raise ModelError(
-                "The model took too long to answer. The machine may be busy; "
-                "/model offers the other installed models."
-            ) from error
-        except httpx.HTTPError as error:
-            raise ModelError("The connection to Ollama broke before the answer ended.") from error
-        except (ValidationError, json.JSONDecodeError) as error:
-            raise ModelError(
-                "What answers at OLLAMA_HOST doesn't speak like Ollama. Check that setting."
-            ) from error
-
-
-async def _within(seconds: float, lines: AsyncGenerator[bytes]) -> bytes:
-    async with asyncio.timeout(seconds):  # wait_for() can swallow a cancellation on Python 3.11.
-        return await anext(lines, b"")
-
-
-async def _lines(response: httpx.Response) -> AsyncGenerator[bytes]:
-    # Not aiter_lines(): it also splits at U+0085, which JSON leaves unescaped.
-    pending = b""
-    async for data in response.aiter_bytes():
-        *complete, pending = (pending + data).split(b"\n")
-        for line in filter(bytes.strip, complete):
-            yield line
-    if pending.strip():
-        yield pending
-
-
-async def _check(response: httpx.Response, model: str | None) -> None:
-    if response.is_success:
-        return
-    await response.aread()
-    if response.status_code == httpx.codes.NOT_FOUND and model:
-        raise ModelError(
+    def missing(self, model: str) -> ModelError:
+        return ModelError(
             f"The model {model} isn't installed. Run “ollama pull {model}”, "
             "or pick another with /model."
         )
-    try:
-        reason = str(response.json()["error"])
-    except (ValueError, KeyError, TypeError):
-        reason = f"HTTP {response.status_code}"
-    raise _refusal(reason)
+
+    def _body(self, call: Call) -> dict[str, Any]:
+        options: dict[str, Any] = {"num_ctx": call.window, "num_predict": call.limit}
+        if not call.info.sets_repeat_penalty:
+            options["repeat_penalty"] = _REPEAT_PENALTY
+        if call.stop:
+            options["stop"] = list(call.stop)
+        body: dict[str, Any] = {
+            "model": call.model,
+            "messages": [_message(line) for line in call.prompt],
+            "stream": True,
+            "think": "thinking" in call.info.capabilities and call.think,
+            "truncate": False,
+            "shift": False,
+            "keep_alive": self._keep_alive,
+            "options": {**options, **call.options},
+        }
+        if call.schema and call.info.remote:  # The cloud takes no schema, so it is asked for.
+            wanted = f"Answer with JSON alone, to this schema: {json.dumps(call.schema)}"
+            body["messages"].insert(0, {"role": "system", "content": wanted})
+        elif call.schema:
+            body["format"] = call.schema
+        if call.with_odds:
+            body["logprobs"] = True
+        return body
 
 
-def _refusal(reason: str) -> ModelError:
-    if "exceeds the context length" in reason:
-        return TooLongError("That is too long for the model to read at once. Send it in parts.")
-    return ModelError(f"Ollama reported an error: {excerpt(reason, 200)}")
+def _is_cloud(name: str) -> bool:
+    return name.lower().endswith((":cloud", "-cloud"))
+
+
+def _message(line: Line) -> dict[str, Any]:
+    message: dict[str, Any] = {"role": line.role, "content": line.text}
+    if line.images:
+        message["images"] = [base64.b64encode(image).decode() for image in line.images]
+    if line.reasoning:
+        message["thinking"] = line.reasoning
+    return message
+
+
+def _chunk(event: dict[str, Any]) -> Chunk:
+    message, odds = event.get("message") or {}, event.get("logprobs")
+    totals = Totals(
+        event.get("done_reason") == "length",
+        event.get("prompt_eval_count", 0),
+        event.get("prompt_eval_duration", 0) / 1e9,
+        event.get("eval_count", 0),
+        event.get("eval_duration", 0) / 1e9,
+    )
+    return Chunk(
+        message.get("content", ""),
+        message.get("thinking", ""),
+        sum(token.get("logprob", 0) for token in odds) if odds else None,
+        totals if event.get("done") else None,
+    )

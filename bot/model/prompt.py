@@ -1,7 +1,6 @@
-import base64
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -11,12 +10,8 @@ class Line:
     role: Literal["system", "user", "assistant"]
     text: str
     images: tuple[bytes, ...] = ()
-
-    def to_api(self) -> dict[str, Any]:
-        message: dict[str, Any] = {"role": self.role, "content": self.text}
-        if self.images:
-            message["images"] = [base64.b64encode(image).decode() for image in self.images]
-        return message
+    reasoning: str = ""
+    """Closed reasoning, after which the model goes on with this message."""
 
 
 Prompt = Sequence[Line]
@@ -32,3 +27,8 @@ def user(text: str, *images: bytes) -> Line:
 
 def assistant(text: str) -> Line:
     return Line("assistant", text)
+
+
+def exchanges(pairs: Iterable[tuple[str, str]]) -> list[Line]:
+    """Questions and their answers, as turns."""
+    return [line for asked, answer in pairs for line in (user(asked), assistant(answer))]

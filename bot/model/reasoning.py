@@ -1,6 +1,7 @@
 """Keeps a model's reasoning out of its answer, however the reasoning is marked."""
 
 import re
+from typing import NamedTuple
 
 _TAGS = ("think", "thinking", "thought", "reasoning", "reflection", "scratchpad", "seed:think")
 _MARKS = {f"<{tag}>": f"</{tag}>" for tag in _TAGS} | {
@@ -11,46 +12,57 @@ _MARKS = {f"<{tag}>": f"</{tag}>" for tag in _TAGS} | {
     "<|channel>thought": "<channel|>",
     "<|channel|>analysis": "<|channel|>final<|message|>",
 }
-_OPENING = re.compile("|".join(map(re.escape, _MARKS)), re.IGNORECASE | re.ASCII)
-_CLOSING = re.compile("|".join(map(re.escape, _MARKS.values())), re.IGNORECASE | re.ASCII)
+_OPENING, _CLOSING = ("|".join(map(re.escape, marks)) for marks in (_MARKS, _MARKS.values()))
+# Code comes first, so that a mark inside it is passed over. It may not have ended yet.
+_CODE = r"(?P<fence>`{3,}+|~{3,}+).*?(?:(?P=fence)|\Z)|(?<!`)`[^`\n]*+(?:`|\Z)"
+_FLAGS = re.IGNORECASE | re.ASCII | re.DOTALL
+_NEXT = re.compile(f"{_CODE}|(?P<opening>{_OPENING})|(?P<closing>{_CLOSING})", _FLAGS)
+_OPENING_MARK = re.compile(_OPENING, _FLAGS)
+_OPENED_BY_TEMPLATES = re.compile(r"(?<!`)</(?:seed:)?think>", _FLAGS)
 _BEGINNINGS = {mark[:end] for mark in (*_MARKS, *_MARKS.values()) for end in range(1, len(mark))}
 _LONGEST = max(map(len, _BEGINNINGS))
 
 
-def _quoted(text: str, mark: re.Match[str]) -> bool:
-    """A mark right after a lone backtick is being talked about."""
-    return text.endswith("`", 0, mark.start()) and not text.endswith("``", 0, mark.start())
+class Parted(NamedTuple):
+    answer: str
+    reasoning: str | None
+    """What it thought before it began to answer, if it did."""
 
 
-def _without_blocks(text: str) -> str:
-    kept, position = [], 0
-    for opening in _OPENING.finditer(text):
-        if opening.start() < position or _quoted(text, opening):
+def parted(text: str, *, final: bool, opened: bool = False) -> Parted:
+    """Until the text is final, an end that may become a mark is held.
+
+    With `opened`, the prompt may hold the opening mark, so the first closing one counts even
+    after a fence that the reasoning left open."""
+    answer, reasoning, at = "", None, 0
+    closing = _OPENED_BY_TEMPLATES.search(text) if opened else None
+    if closing and not _OPENING_MARK.search(text, 0, closing.start()):
+        reasoning, at = text[: closing.start()], closing.end()
+    while mark := _NEXT.search(text, at):
+        before, leads = text[at : mark.start()], not (answer + text[at : mark.start()]).strip()
+        at = mark.end()
+        if mark["opening"]:
+            closer = re.compile(re.escape(_MARKS[mark[0].lower()]), re.IGNORECASE)
+            closing = closer.search(text, at)
+            if closing or leads or not final:
+                thought = text[at : closing.start() if closing else None]
+                answer, at = answer + before, closing.end() if closing else len(text)
+                reasoning = thought if leads else reasoning
+                continue
+        elif mark["closing"] and reasoning is None and not _is_talked_of(mark[0], answer + before):
+            answer, reasoning = "", answer + before
             continue
-        kept.append(text[position : opening.start()])
-        closer = re.compile(re.escape(_MARKS[opening[0].lower()]), re.IGNORECASE)
-        closing = closer.search(text, opening.end())
-        position = closing.end() if closing else len(text)
-    return "".join(kept) + text[position:]
-
-
-def _unopened_end(text: str) -> int:
-    """Where reasoning ends whose opening mark was in the prompt's template, or 0."""
-    return max((m.end() for m in _CLOSING.finditer(text) if not _quoted(text, m)), default=0)
-
-
-def has_unopened_reasoning(text: str) -> bool:
-    return _unopened_end(_without_blocks(text)) > 0
-
-
-def answer_in(text: str, *, final: bool) -> str:
-    """The text without reasoning. Until it is final, an end that may become a mark is held."""
-    answer = _without_blocks(text)
-    answer = answer[_unopened_end(answer) :]
-    if answer != text and not text.startswith(answer[:1]):
-        answer = answer.lstrip()
+        answer += before + mark[0]
+    answer += text[at:]
+    answer = answer if reasoning is None else answer.lstrip()
     if not final:
         for length in range(min(_LONGEST, len(answer)), 0, -1):
             if answer[-length:].lower() in _BEGINNINGS:
-                return answer[:-length]
-    return answer
+                return Parted(answer[:-length], reasoning)
+    return Parted(answer, reasoning)
+
+
+def _is_talked_of(closing: str, before: str) -> bool:
+    """Its opening mark stood in code, or it is a word of its sentence."""
+    opening = next(mark for mark, closer in _MARKS.items() if closer == closing.lower())
+    return opening in before.lower() or bool(re.search(r"\w \Z", before[-2:]))

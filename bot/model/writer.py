@@ -4,8 +4,8 @@ import math
 import re
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Sequence
-from contextlib import aclosing, asynccontextmanager
-from dataclasses import dataclass
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from statistics import fmean
 from typing import Any, TypeVar
@@ -13,16 +13,17 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from bot.core.errors import ModelError, TooLongError
-from bot.model.engine import Engine, Profile
-from bot.model.ollama import Chunk
-from bot.model.prompt import Prompt, assistant
-from bot.model.reasoning import answer_in, has_unopened_reasoning
+from bot.model.attempt import Attempt, OnText
+from bot.model.engine import Engine
+from bot.model.profile import USUAL_ANSWER, Profile
+from bot.model.prompt import Line, Prompt, assistant, user
+from bot.model.server import Call
 
 Shape = TypeVar("Shape", bound=BaseModel)
-OnText = Callable[[str], object]
 
 _MARGIN = 32
-_REASONING_TOKENS = 2048
+LEAST_ANSWER = 256
+_TRIVIAL_QUESTION = (user("Say OK."),)
 
 
 @dataclass(frozen=True)
@@ -71,30 +72,37 @@ class Writer:
         engine: Engine,
         conversation: Hashable = None,
         before_use: Callable[[], Awaitable[None]] | None = None,
+        on_reasoning: Callable[[], object] = lambda: None,
     ) -> None:
         self.usage = Usage()
+        self._on_reasoning = on_reasoning
         self._engine, self._conversation, self._before_use = engine, conversation, before_use
         self._holding = False
 
     @property
+    def profile(self) -> Profile:
+        """The source of every cap. It is whole once the model has been held."""
+        return self._engine.profile()
+
+    @property
     def window(self) -> int:
-        return self._engine.window()
+        return self.profile.window
 
     @property
     def reading_speed(self) -> float:
         """Prompt tokens a second, as measured."""
-        return self._engine.profile().budget.reading_speed
+        return self.profile.budget.reading_speed
 
     def estimate(self, text: str | Prompt) -> int:
-        return self._engine.profile().budget.estimate(text)
+        return self.profile.budget.estimate(text)
 
     def unread(self, prompt: Prompt) -> int:
         """The tokens that the model would have to read now. Ask while holding it."""
-        return self._engine.profile().budget.unread(prompt)
+        return self.profile.budget.unread(prompt)
 
     def room(self, prompt: Prompt) -> int:
         """The tokens that this prompt leaves for its answer."""
-        return self.window - self.estimate(prompt) - _MARGIN
+        return self.window - self.estimate(prompt) - _MARGIN - self.profile.reasoning_room
 
     @asynccontextmanager
     async def hold(self) -> AsyncIterator[None]:
@@ -115,7 +123,7 @@ class Writer:
         self,
         prompt: Prompt,
         *,
-        max_tokens: int,
+        max_tokens: int | None,
         temperature: float = 0.3,
         stop: Sequence[str] = (),
         on_text: OnText | None = None,
@@ -126,40 +134,39 @@ class Writer:
     ) -> Completion:
         """Raises TooLongError unless the window holds the prompt and `max_tokens` more.
 
-        `on_text` gets the whole answer so far, without reasoning; by returning True it ends
-        the answer there. `options` are Ollama's, such as `seed` or `repeat_penalty`.
+        With None the answer is as long as the profile allows. `on_text` gets the whole answer so
+        far, without reasoning; by returning True it ends the answer there. `options` are the
+        server's, such as `seed` or `repeat_penalty`.
         """
         async with self.hold():
             profile = await self._engine.described(model)
-            window, needed = self._engine.window(model), profile.budget.estimate(prompt)
-            room = window - needed - _MARGIN
-            if room < max_tokens:
+            self._engine.check_approval(profile, prompt)
+            needed, least = profile.budget.estimate(prompt), max_tokens or LEAST_ANSWER
+            if needed + least + _MARGIN > profile.window:
                 raise TooLongError(
                     f"That is too long for the model: about {needed:,} tokens, and beside its "
-                    f"answer there is room for {max(window - max_tokens - _MARGIN, 0):,}. "
+                    f"answer there is room for {max(profile.window - least - _MARGIN, 0):,}. "
                     "Send it in parts."
                 )
-            while True:
-                # Ollama ignores a schema when a thinking model is told not to think.
-                thinks = bool(profile.always_thinks or (schema and profile.can_think))
-                limit = min(room, max_tokens + _REASONING_TOKENS * thinks)
-                request = self._engine.request(
-                    profile.name, prompt, num_predict=limit, temperature=temperature, **options
-                )
-                request["think"] = thinks and profile.can_think
-                if stop:
-                    request["options"]["stop"] = list(stop)
-                if schema:
-                    request["format"] = schema
-                if with_odds:
-                    request["logprobs"] = True
-                completion, reasoned = await self._stream(profile, prompt, request, on_text)
-                if not thinks and (reasoned or not completion.cut_off):
-                    profile.always_thinks = reasoned
-                if not (reasoned and completion.cut_off and not completion.text.strip()):
-                    return completion
-                if thinks:
-                    raise ModelError("The model used all its room thinking and gave no answer.")
+            window = profile.load_for(
+                needed + (max_tokens or USUAL_ANSWER) + _MARGIN + profile.reasoning_room
+            )
+            call = Call(
+                profile.name,
+                profile.info,
+                prompt,
+                min(window, profile.window),
+                max_tokens or profile.scaled(USUAL_ANSWER),
+                profile.seconds_to_wait(needed),
+                stop=stop,
+                schema=schema,
+                with_odds=with_odds,
+                options={"temperature": temperature, **options},
+            )
+            done = await self._answer(profile, call, on_text or (lambda _: None))
+        # Where the server took no schema, words or a fence may stand around the JSON.
+        found = re.search(r"(?s)\{.*\}", done.answer) if schema else None
+        return Completion(found[0] if found else done.answer, done.cut_off, tuple(done.pieces))
 
     async def fill(
         self, prompt: Prompt, shape: type[Shape], *, max_tokens: int, temperature: float = 0
@@ -174,37 +181,76 @@ class Writer:
             fault = "was cut off" if completion.cut_off else "wasn't in the form I asked for"
             raise ModelError(f"The model's answer {fault}.") from error
 
-    async def _stream(
-        self, profile: Profile, prompt: Prompt, request: dict[str, Any], on_text: OnText | None
-    ) -> tuple[Completion, bool]:
-        """The answer, and whether reasoning came with it."""
+    async def _answer(self, profile: Profile, call: Call, on_text: OnText) -> Attempt:
+        """`call` is as for a model that does not reason. What it shows of itself is learnt."""
+        thinks = bool(profile.always_thinks or (call.schema and profile.schema_needs_thinking))
+        done = await self._attempt(profile, call, on_text, thinks=thinks)
+        if not thinks:
+            if done.reasoning is not None and done.reasoning.strip():
+                profile.always_thinks = True
+            elif call.schema:
+                ignored = "{" not in done.answer and "thinking" in profile.info.capabilities
+                profile.schema_needs_thinking = ignored and not profile.info.remote
+            elif done.is_in_doubt:
+                await self._find_out_whether_it_reasons(profile, call)
+            elif call.prompt[-1].role != "assistant":
+                profile.always_thinks = False
+            lacks_answer = done.is_in_doubt or (done.cut_off and not done.answer.strip())
+            if (profile.always_thinks and lacks_answer) or (
+                call.schema and profile.schema_needs_thinking
+            ):
+                return await self._answer(profile, call, on_text)
+        elif done.is_in_doubt or (done.cut_off and not done.answer.strip()):
+            # Out of time or room: its reasoning is closed for it, and it answers from there.
+            so_far = Line("assistant", "", reasoning=(done.reasoning or done.raw)[-1500:])
+            call = replace(call, prompt=[*call.prompt, so_far])
+            done = await self._attempt(profile, call, on_text, thinks=True)
+            if done.is_in_doubt or not done.answer.strip():
+                raise ModelError("The model used all its room thinking and gave no answer.")
+        return done
+
+    async def _find_out_whether_it_reasons(self, profile: Profile, call: Call) -> None:
+        """A trivial question's answer ends, so it shows the mark if there is one."""
+        trivial = replace(
+            call, prompt=_TRIVIAL_QUESTION, limit=profile.most_reasoning // 2, stop=()
+        )
+        done = await self._attempt(profile, trivial, lambda _: True, thinks=False)
+        profile.always_thinks = bool(done.reasoning and done.reasoning.strip())
+
+    async def _attempt(
+        self, profile: Profile, call: Call, on_text: OnText, *, thinks: bool
+    ) -> Attempt:
+        needed, last = profile.budget.estimate(call.prompt), call.prompt[-1]
+        goes_on = last.role == "assistant"
+        unmarked = thinks and "thinking" not in profile.info.capabilities
+        held = (unmarked or profile.always_thinks is None) and not (goes_on or call.schema)
+        limit = min(call.limit + profile.most_reasoning * thinks, call.window - needed - _MARGIN)
+        sent = replace(
+            call,
+            limit=max(limit, 1),
+            think=thinks and not (call.schema and goes_on) and profile.think,
+            stop=() if thinks or held else call.stop,
+        )
+
+        def show(text: str) -> object:
+            self.usage.first_words_at = self.usage.first_words_at or time.monotonic()
+            return on_text(text)
+
+        seconds = None if goes_on or not thinks else profile.seconds_to_think(call.limit)
+        attempt = Attempt(
+            sent, call.limit, call.stop, show, self._on_reasoning, seconds, held, unmarked
+        )
         self.usage.inferences += 1
-        self.usage.estimated_tokens += profile.budget.estimate(prompt)
-        held = profile.may_leak and not request["think"]
-        raw, shown, thought, last = "", "", False, Chunk()
-        pieces: list[tuple[str, float]] = []
+        self.usage.estimated_tokens += needed
         try:
-            async with aclosing(self._engine.ollama.chat(request)) as chunks:
-                async for last in chunks:
-                    raw += last.message.content
-                    if last.logprobs:
-                        logprob = sum(token.logprob for token in last.logprobs)
-                        pieces.append((last.message.content, logprob))
-                    thought = thought or bool(last.message.thinking)
-                    held = held and not thought and not has_unopened_reasoning(raw)
-                    if held or (answer := answer_in(raw, final=False)) == shown:
-                        continue
-                    shown = answer
-                    self.usage.first_words_at = self.usage.first_words_at or time.monotonic()
-                    if on_text and on_text(shown) is True:
-                        break
-            profile.budget.learn(prompt, last.prompt_eval_count, last.prompt_eval_duration / 1e9)
+            await attempt.run(self._engine.server)
+            profile.learn(call.prompt, attempt.totals)
+        except ModelError as error:
+            if "memory" in str(error):
+                profile.shrink()
+            raise
         finally:
-            profile.budget.now_cached([*prompt, assistant(raw)])
-        self.usage.prompt_tokens += last.prompt_eval_count
-        self.usage.answer_tokens += last.eval_count
-        cut_off = last.done_reason == "length"
-        if held and cut_off:  # It may all be reasoning whose closing mark never came.
-            return Completion("", cut_off), True
-        answer = answer_in(raw, final=True)
-        return Completion(answer, cut_off, tuple(pieces)), thought or answer != raw
+            profile.budget.now_cached([*call.prompt, assistant(attempt.raw)])
+        self.usage.prompt_tokens += attempt.totals.prompt_tokens
+        self.usage.answer_tokens += attempt.totals.answer_tokens
+        return attempt

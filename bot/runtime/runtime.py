@@ -23,7 +23,8 @@ from bot.routing.pull import bare_context
 from bot.runtime.courier import Courier
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.patience import until_stored
-from bot.skills import catalog, chat, models
+from bot.skills import catalog, chat
+from bot.skills.models import stored
 from bot.skills.notes.search import fill_in_vectors
 from bot.skills.services import Services
 from storage import inbox, outbox
@@ -82,7 +83,9 @@ class Runtime:
 
     async def start(self) -> None:
         services = self.services
-        services.engine.name = await models.chosen_model(services.database, services.settings)
+        async with services.database.session() as db:
+            services.engine.name = await stored.chosen_model(db, services.settings)
+            await stored.restore(db, services.engine)
         self.spawn(services.engine.warm_up(chat.OPENING))
         await self.resume_deliveries()
         await until_stored(self._dispatcher.resume)
@@ -160,7 +163,7 @@ async def running(
             cleanup=cleanup,
             started_at=clock.now(),
         )
-        cleanup.push_async_callback(services.engine.ollama.aclose)
+        cleanup.push_async_callback(services.engine.aclose)
         cleanup.push_async_callback(services.browser.aclose)
         try:
             async with asyncio.TaskGroup() as tasks:

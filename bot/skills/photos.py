@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 
@@ -16,6 +17,7 @@ from bot.language.phrasing import without_opening
 from bot.media.apart import run_apart
 from bot.media.photos import Photo, prepare_photo
 from bot.model.prompt import user
+from bot.model.server import same_model
 from bot.pages.photos import place_photos
 from bot.skills import claims
 from bot.skills.documents import save_to_workspace
@@ -114,15 +116,15 @@ async def _place(turn: Turn, photos: Sequence[Attachment], request: str, sent_in
 
 
 async def _vision_model(turn: Turn) -> str | None:
-    """The owner's choice, else the first that can see, starting with the one in use."""
+    """The owner's choice, else the first that can see: the one in use first, cloud ones last."""
     engine = turn.services.engine
     if chosen := turn.services.settings.vision_model:
         return chosen
-    for name in dict.fromkeys([engine.name, *await engine.ollama.installed()]):
-        info = (await engine.described(name)).info
-        # A cloud model would take the photo off this machine.
-        if info and "vision" in info.capabilities and (name == engine.name or not info.remote):
-            return name
+    installed = await engine.server.installed()
+    for each in sorted(installed, key=lambda e: (e.remote, not same_model(e.name, engine.name))):
+        with suppress(ModelError):  # A cloud model is described from the cloud, if at all.
+            if "vision" in (await engine.described(each.name)).info.capabilities:
+                return each.name
     return None
 
 
@@ -130,12 +132,12 @@ async def _look(turn: Turn, photos: Sequence[Attachment], question: str) -> Outc
     await turn.queue(Lane.TALK)
     if not (model := await _vision_model(turn)):
         remedy = " To add one: ollama pull gemma3:4b" if turn.sender.is_owner else ""
-        raise PocketdeskError(f"I can't see pictures, because Ollama has no vision model.{remedy}")
+        raise PocketdeskError(f"I can't see pictures, because I have no vision model.{remedy}")
     turn.progress.status("Looking…")
     ready = await _prepared(turn, photos[:_MOST_SEEN], _VISION_SIDE)
     done = await turn.model.write(
         [user(f"{question}\n\nAnswer briefly.", *(photo.data for photo in ready))],
-        max_tokens=300,
+        max_tokens=turn.services.engine.profile(model).scaled(300),
         model=model,
         on_text=lambda text: turn.progress.stream(claims.screen(text, final=False).shown),
     )

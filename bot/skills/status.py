@@ -9,8 +9,8 @@ from bot.core.request import Spoken
 from bot.core.route import Route
 from bot.language.times.wording import length
 from bot.model.engine import Engine
+from bot.model.server import same_model
 from bot.skills.lanes import Lane
-from bot.skills.models import same_model
 from bot.skills.outcome import Outcome, say
 from bot.skills.skill import Command, Skill, in_words
 from bot.skills.turn import Turn
@@ -24,9 +24,9 @@ async def _model_state(engine: Engine) -> str:
         return "working"
     try:
         async with asyncio.timeout(_OLLAMA_WAIT_SECONDS):
-            installed = await engine.ollama.installed()
+            installed = [each.name for each in await engine.server.installed()]
     except (ModelError, TimeoutError):
-        return "Ollama isn't answering"
+        return f"{engine.server.label} isn't answering"
     return "ready" if any(same_model(name, engine.name) for name in installed) else "not installed"
 
 
@@ -42,8 +42,9 @@ async def status(turn: Turn) -> Outcome:
     engine, running = turn.services.engine, len(turn.lanes.turns) - 1
     queue = f"{running} in hand here, {engine.waiting} waiting for the model"
     pending = await approvals.count_pending(turn.db, turn.place.chat_id, turn.now.timestamp())
+    state, window = await _model_state(engine), engine.profile().window
     facts = {
-        "Model": f"{engine.name} ({await _model_state(engine)}), {engine.window():,}-token window",
+        "Model": f"{engine.name} ({state}), {window:,}-token window",
         "Queue": queue if running or engine.waiting else "empty",
         "Open draft": await _open_draft(turn),
         "Pending approvals": str(pending or "none"),

@@ -51,7 +51,7 @@ class Turn:
     ) -> None:
         self.id, self.message, self.services, self.db = turn_id, message, services, db
         self.place, self.sender, self.lanes = message.place, message.sender, lanes
-        self.model = Writer(services.engine, self.place, self._before_model)
+        self.model = Writer(services.engine, self.place, self._before_model, self._show_thinking)
         self.decision: Decision | None = None
         self.route: Route | None = None
         self.decided_by = ""
@@ -279,6 +279,9 @@ class Turn:
 
     async def _before_model(self) -> None:
         await self._before_slow_work(Lane.TALK)
+
+    def _show_thinking(self) -> None:
+        self.progress.status("Thinking…")
 
     # Committing
 

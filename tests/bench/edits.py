@@ -93,7 +93,7 @@ async def measure(options):
                 path.write_text(json.dumps(result | {"right": right, "damage": damage}))
     finally:
         await browser.aclose()
-        await engine.ollama.aclose()
+        await engine.aclose()
 
 
 def report(out):

@@ -94,7 +94,7 @@ async def main():
         "prompt lines": await model_arm(engine, exchange, lines, arguments.samples),
         "host": from_host,
     }
-    await engine.ollama.aclose()
+    await engine.aclose()
     for name, answers in arms.items():
         for challenge, answer, _ in answers:
             print(f"{name} | {challenge} | {'owns' if owns(answer) else '-'} | {answer!r}")

@@ -43,4 +43,4 @@ async def _measure_all(names, measure, options):
             (options.out / f"{name}.json").write_text(json.dumps(result))
     finally:
         await browser.aclose()
-        await engine.ollama.aclose()
+        await engine.aclose()

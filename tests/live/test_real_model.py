@@ -9,6 +9,7 @@ from bot.core.errors import PocketdeskError, TooLongError
 from bot.core.settings import Settings
 from bot.model import library
 from bot.model.prompt import Line
+from bot.model.server import Call
 from bot.model.writer import Writer
 from tests.support.machine import Machine, free_port
 
@@ -59,9 +60,10 @@ async def test_a_page_and_an_edit(ann):
 
 async def test_ollama_refuses_to_truncate(desk):
     engine = desk.services.engine
-    request = engine.request(MODEL, [Line("user", "1, 2, 3. " * 2000)], num_predict=1)
+    prompt = [Line("user", "1, 2, 3. " * 2000)]
+    call = Call(MODEL, (await engine.described()).info, prompt, 4096, 1, (120, 120))
     with pytest.raises(TooLongError):
-        await anext(engine.ollama.chat(request))
+        await anext(engine.server.chat(call))
 
 
 async def test_a_missing_model_is_named_and_another_can_be_picked(desk, ann):

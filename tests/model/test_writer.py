@@ -19,7 +19,7 @@ class Colour(BaseModel):
 @pytest.fixture
 async def engine(ollama):
     made = Engine(Settings(ollama_host=ollama.url, ollama_model=MODEL))
-    async with aclosing(made.ollama):
+    async with aclosing(made):
         yield made
 
 
@@ -32,11 +32,32 @@ async def test_schema_bound_output_is_validated(engine, ollama):
         await Writer(engine).fill([user("Pick")], Colour, max_tokens=20)
 
 
-async def test_a_thinking_model_may_think_under_a_schema(engine, ollama):
-    ollama.models[MODEL] = ["completion", "thinking"]
-    ollama.says({"name": "teal"}, thinking="Hmm")
-    await Writer(engine).fill([user("Pick")], Colour, max_tokens=20)
-    assert ollama.requests[0]["think"] is True
+@pytest.mark.parametrize(
+    ("version", "thinks"), [("0.24.0", [False, True, True]), ("0.31.2", [False, False])]
+)
+async def test_a_model_thinks_under_a_schema_only_if_it_must(engine, ollama, version, thinks):
+    ollama.models[MODEL], ollama.version = ["completion", "thinking"], version
+    ollama.has_parser.add(MODEL)
+    for name in ("teal", "gold"):
+        ollama.says({"name": name}, thinking="Hmm")
+        assert (await Writer(engine).fill([user("Pick")], Colour, max_tokens=20)).name == name
+    assert [request["think"] for request in ollama.requests] == thinks
+
+
+@pytest.mark.parametrize("version", ["0.24.0", "0.40.0"])
+async def test_each_versions_overflow_is_known(engine, ollama, version):
+    ollama.version = version
+    with pytest.raises(TooLongError, match="at once"):
+        await Writer(engine).write([user(" " * 20_000)], max_tokens=5)
+
+
+async def test_repeats_cost_the_same_on_every_version_unless_the_model_says(engine, ollama):
+    await Writer(engine).write([user("Hi")], max_tokens=5)
+    await Writer(engine).write([user("Hi")], max_tokens=5, repeat_penalty=1)
+    ollama.shown[MODEL] = {"parameters": "repeat_penalty 1.05"}
+    await engine.described(afresh=True)
+    await Writer(engine).write([user("Hi")], max_tokens=5)
+    assert [r["options"].get("repeat_penalty") for r in ollama.requests] == [1.1, 1, None]
 
 
 async def test_the_models_own_shorter_window_is_respected(engine, ollama):

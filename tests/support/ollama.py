@@ -5,6 +5,7 @@ import json
 import re
 from collections import deque
 from dataclasses import dataclass, field
+from hashlib import sha256
 from itertools import takewhile
 
 from aiohttp import web
@@ -16,6 +17,7 @@ MODEL = "scripted:latest"
 class Answer:
     text: str = ""
     thinking: str = ""
+    """Comes apart when thinking is on. A model in `always_thinks` otherwise puts it in the text."""
     piece: int | None = None
     """Characters per chunk; by default a word."""
     delay: float = 0
@@ -31,10 +33,22 @@ class Answer:
     closed: asyncio.Event = field(default_factory=asyncio.Event)
     """Set when the client hung up early."""
 
-    def chunks(self):
+    def tokens(self, text):
         if self.piece:
-            return [self.text[at : at + self.piece] for at in range(0, len(self.text), self.piece)]
-        return re.findall(r"\s*\S+|\s+", self.text)
+            return [text[at : at + self.piece] for at in range(0, len(text), self.piece)]
+        return re.findall(r"\s*\S+|\s+", text)
+
+
+def within_limits(tokens, options):
+    """The tokens that are sent, and why they end early. Reasoning counts like any other."""
+    limit, sent = options.get("num_predict", len(tokens)), []
+    raw = "".join(text for _, text in tokens[:limit])
+    stop = min((at for at in map(raw.find, options.get("stop", ())) if at >= 0), default=None)
+    left = len(raw) if stop is None else stop
+    for kind, text in tokens[:limit]:
+        sent += [(kind, text[:left])] if left > 0 else []
+        left -= len(text)
+    return sent, "stop" if stop is not None else "length" if len(tokens) > limit else None
 
 
 def count_tokens(messages):
@@ -47,7 +61,14 @@ class ScriptedOllama:
     def __init__(self):
         self.models = {MODEL: ["completion"]}
         self.trained_window = 8192
-        self.reading_speed = 1000
+        self.reading_speed, self.writing_speed = 1000, 50
+        self.version = "0.24.0"
+        self.shown = {}
+        """More of what /api/show says, by model."""
+        self.always_thinks, self.has_parser, self.in_the_cloud = set(), set(), set()
+        """Sets of models. Before 0.31.2, one with a parser keeps to a schema only if it thinks."""
+        self.authorization = None
+        """The header that a proxy in front of it demands."""
         self.default = "A scripted answer."
         self.requests, self.warm_ups = [], []
         self._script, self._cached = deque(), []
@@ -73,7 +94,13 @@ class ScriptedOllama:
         return self.says(text, gate=asyncio.Event(), gate_after=after)
 
     async def start(self):
-        app = web.Application(client_max_size=50_000_000)
+        @web.middleware
+        async def guarded(request, handler):
+            if self.authorization not in (None, request.headers.get("Authorization")):
+                raise _error(web.HTTPUnauthorized, "unauthorized")
+            return await handler(request)
+
+        app = web.Application(client_max_size=50_000_000, middlewares=[guarded])
         app.router.add_get("/api/version", self._version)
         app.router.add_get("/api/tags", self._tags)
         app.router.add_post("/api/show", self._show)
@@ -98,10 +125,18 @@ class ScriptedOllama:
         await self.stop()
 
     async def _version(self, _):
-        return web.json_response({"version": "0.24.0"})
+        return web.json_response({"version": self.version})
 
     async def _tags(self, _):
-        return web.json_response({"models": [{"name": name, "size": 1} for name in self.models]})
+        return web.json_response({"models": [self._listed(name) for name in self.models]})
+
+    def _listed(self, name):
+        digest = sha256(repr((name, self.models[name])).encode()).hexdigest()
+        remote = {"remote_host": "https://ollama.com:443"} if name in self.in_the_cloud else {}
+        return {"name": name, "size": 1, "digest": digest, **remote}
+
+    def _since(self, *version):
+        return tuple(map(int, self.version.split("."))) >= version
 
     def _capabilities(self, name):
         found = self.models.get(name) or self.models.get(f"{name}:latest")
@@ -110,9 +145,10 @@ class ScriptedOllama:
         return found
 
     async def _show(self, request):
-        capabilities = self._capabilities((await request.json())["model"])
+        name = (await request.json())["model"]
         info = {"general.architecture": "llama", "llama.context_length": self.trained_window}
-        return web.json_response({"capabilities": capabilities, "model_info": info})
+        shown = {"capabilities": self._capabilities(name), "model_info": info}
+        return web.json_response(shown | self.shown.get(name, {}))
 
     def _next_answer(self, body):
         if body["options"].get("num_predict") == 1:
@@ -132,8 +168,17 @@ class ScriptedOllama:
         counted = count_tokens(body["messages"])
         window = min(body["options"].get("num_ctx", 4096), self.trained_window)
         if counted > window and body.get("truncate") is False:
-            raise _error(web.HTTPBadRequest, "the input length exceeds the context length")
-        answer = self._next_answer(body)
+            newer = {"error": {"code": 400, "message": "it exceeds the available context"}}
+            older = "the input length exceeds the context length"
+            raise _error(web.HTTPBadRequest, json.dumps(newer) if self._since(0, 30) else older)
+        is_unbound = body["model"] in self.has_parser and not (
+            body["think"] or self._since(0, 31, 2)
+        )
+        if "format" in body and is_unbound:
+            self.requests.append(body)
+            answer = Answer("Here is some prose.")
+        else:
+            answer = self._next_answer(body)
         pairs = zip(body["messages"], self._cached, strict=False)
         cached = count_tokens(new for new, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
         self._cached = [*body["messages"], {"role": "assistant", "content": answer.text.strip()}]
@@ -153,13 +198,18 @@ class ScriptedOllama:
                 await response.prepare(request)
             await response.write(json.dumps(line).encode() + b"\n")
 
-        if answer.thinking:
-            await send({"message": {"content": "", "thinking": answer.thinking}, "done": False})
-        chunks = answer.chunks()
-        for index, chunk in enumerate([*chunks, ""]):
+        thought = answer.tokens(answer.thinking)
+        if body.get("think"):
+            tokens = [("thinking", token) for token in thought]
+        else:
+            leaks = thought and body["model"] in self.always_thinks
+            tokens = [("content", token) for token in [*thought, "</think>"] if leaks]
+        tokens += [("content", token) for token in answer.tokens(answer.text)]
+        tokens, early = within_limits(tokens, body["options"])
+        for index, (kind, chunk) in enumerate([*tokens, ("content", "")]):
             if answer.gate and index == answer.gate_after:
                 await answer.gate.wait()
-            line = {"message": {"role": "assistant", "content": chunk}, "done": False}
+            line = {"message": {"role": "assistant", "content": "", kind: chunk}, "done": False}
             if body.get("logprobs") and chunk:
                 logprob = -5 if chunk.strip() in answer.doubts.split() else -0.01
                 line["logprobs"] = [{"token": chunk, "logprob": logprob}]
@@ -175,10 +225,11 @@ class ScriptedOllama:
                 {
                     "message": {"role": "assistant", "content": ""},
                     "done": True,
-                    "done_reason": answer.end,
+                    "done_reason": early or answer.end,
                     "prompt_eval_count": counted,
                     "prompt_eval_duration": int(read / self.reading_speed * 1e9),
-                    "eval_count": len(chunks),
+                    "eval_count": len(tokens),
+                    "eval_duration": int(len(tokens) / self.writing_speed * 1e9),
                 }
             )
         return response

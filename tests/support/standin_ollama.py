@@ -21,7 +21,11 @@ blobs = set()
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.answer({"models": [{"name": name} for name in self.state()["models"]]})
+        state = self.state()
+        if self.path == "/api/version":
+            self.answer({"version": state.get("version", "0.24.0")})
+        else:
+            self.answer({"models": [{"name": name} for name in state["models"]]})
 
     def do_HEAD(self):
         self.answer(status=200 if self.path.rpartition("/")[2] in blobs else 404)
@@ -56,6 +60,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def create(self, name, request, state):
         assert set(request["files"].values()) <= blobs
+        if "quantize" in request and state.get("version") == "0.40.0":
+            self.answer({"error": "unsupported quantization type for safetensors"}, status=400)
+            return
         state["created"].append(request)
         self.add(name, state)
         self.answer({"status": "converting model"}, {"status": "success"})

@@ -9,8 +9,9 @@ from bot.cli.setup.progress import progress_bars
 from bot.core.errors import PocketdeskError
 from bot.core.settings import DEFAULT_MODEL, Settings
 from bot.model import library
-from bot.model.ollama import Ollama
-from bot.skills.models import chosen_model, same_model
+from bot.model.engine import server_of
+from bot.model.server import same_model
+from bot.skills.models.stored import chosen_model
 from storage.database import open_database
 from storage.errors import StorageError
 
@@ -21,14 +22,14 @@ _WITHOUT = "I'm going on without a model: notes, to-dos and reminders work; chat
 async def wanted_model(settings: Settings) -> str:
     """The model that the bot will ask for."""
     try:
-        async with open_database(settings.database) as database:
-            return await chosen_model(database, settings)
+        async with open_database(settings.database) as database, database.session() as db:
+            return await chosen_model(db, settings)
     except StorageError:  # Reported by whatever opens the database next.
         return settings.ollama_model
 
 
 def with_model(settings: Settings, asker: Asker) -> Settings:
-    if asker.declined("model"):
+    if settings.model_url or asker.declined("model"):
         return settings
     try:
         wanted = asyncio.run(wanted_model(settings))
@@ -44,13 +45,13 @@ def with_model(settings: Settings, asker: Asker) -> Settings:
 
 async def _alternatives(settings: Settings, wanted: str) -> list[str] | None:
     """The installed models that could stand in, or None if the wanted one is installed."""
-    async with aclosing(Ollama(settings.ollama_host)) as ollama:
+    async with aclosing(server_of(settings)) as ollama:
         installed = await ollama.installed()
-        if any(same_model(wanted.lower(), name.lower()) for name in installed):
+        if any(same_model(wanted, each.name) for each in installed):
             return None
         if wanted != DEFAULT_MODEL:
             return []  # Someone asked for this very model.
-        facts = {name: await ollama.show(name) for name in installed}
+        facts = {each.name: await ollama.show(each.name) for each in installed if not each.remote}
     return [n for n, info in facts.items() if "completion" in info.capabilities and not info.remote]
 
 
@@ -66,7 +67,7 @@ def _obtain(wanted: str, others: list[str], settings: Settings, asker: Asker) ->
         return None
     try:
         with progress_bars() as report:
-            library.pull(settings.ollama_host, wanted, report)
+            library.pull(settings.ollama_host, wanted, report, settings.server_key)
     except PocketdeskError as error:
         if wanted != DEFAULT_MODEL:
             hint = "“pocketdesk model import REPO” builds a model from Hugging Face instead."

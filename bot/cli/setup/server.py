@@ -26,7 +26,7 @@ _UNIT_FACTS = "--property=UnitFileState,ActiveState,Job,Environment"
 def can_run_here(settings: Settings) -> bool:
     """Whether OLLAMA_HOST names an address that an Ollama on this machine could serve."""
     address = urlsplit(settings.ollama_host)
-    if address.scheme != "http" or address.path:
+    if settings.model_url or address.scheme != "http" or address.path or address.username:
         return False
     try:
         return ipaddress.ip_address(address.hostname or "").is_loopback

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from bot.model.prompt import assistant, system, user
+from bot.model.prompt import exchanges, system, user
 from bot.model.writer import Completion, Writer
 from bot.pages.compose import answers
 from bot.pages.compose.opening import PageKind
@@ -219,10 +219,9 @@ class Copywriter:
     ) -> Completion:
         """Attempts go through the sets of examples first, as more heat gives sillier words."""
         heat, which = divmod(attempt, len(examples))
-        shown = [turn for q, a in examples[which].items() for turn in (user(q), assistant(a))]
         temperature, penalty = _TRIES[min(heat, 1)]
         answer = await self._writer.write(
-            [_ROLE, *shown, user(ask)],
+            [_ROLE, *exchanges(examples[which].items()), user(ask)],
             max_tokens=tokens * 3 // 2 if heat else tokens,
             temperature=temperature,
             repeat_penalty=penalty,

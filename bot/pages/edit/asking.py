@@ -2,7 +2,7 @@
 
 import re
 
-from bot.model.prompt import Line, Prompt, assistant, system, user
+from bot.model.prompt import Prompt, exchanges, system, user
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Job
 from bot.pages.source import without_data
@@ -16,8 +16,7 @@ _NOT_COPY = re.compile(
 
 
 def prompt(role: str, question: str, example: tuple[str, str] | None = None) -> Prompt:
-    shown: list[Line] = [user(example[0]), assistant(example[1])] if example else []
-    return [system(role), *shown, user(without_data(question))]
+    return [system(role), *exchanges([example] if example else []), user(without_data(question))]
 
 
 async def code(job: Job, lines: Prompt, max_tokens: int) -> str:

@@ -81,15 +81,15 @@ class Builder:
         """The best page that the retries reach. It is never worse than `html`."""
         best = Built(html, await _fault_in(html))
         try:
-            for _ in range(MOST_CONTINUATIONS):
+            for _ in range(self.writer.profile.steps(MOST_CONTINUATIONS)):
                 if best.fault == source.CUT_OFF:
                     html = await self._continued(best.html)
                     best = Built(html, await _fault_in(html))
             best = await self._checked(best.html)
-            for attempt in range(MOST_REPAIRS):
+            for attempt in range(self.writer.profile.steps(MOST_REPAIRS)):
                 if best.fault in ("", source.CUT_OFF):
                     break
-                mended = await self._mended(best, temperature=0.3 + attempt * 0.4)
+                mended = await self._mended(best, temperature=0.7 if attempt else 0.3)
                 best = mended if mended and not mended.fault else best
         except ModelError as error:
             log.warning("A repair ended early: %s", error)
@@ -154,7 +154,8 @@ class Builder:
             return source.is_finished(answer) or source.is_looping(answer)
 
         self.report(f"{doing}…")
-        room = max(min(self.writer.room(prompt) - 64, _MOST_TOKENS), _LEAST_TOKENS)
+        most = self.writer.profile.scaled(_MOST_TOKENS)
+        room = max(min(self.writer.room(prompt) - 64, most), _LEAST_TOKENS)
         # Code repeats itself by nature, so the usual penalty only breeds misspelt names.
         return await self.writer.write(
             prompt, max_tokens=room, temperature=temperature, on_text=follow, repeat_penalty=1.0

@@ -16,7 +16,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError, create_model
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt
 from bot.model.encoder import Encoder
-from bot.model.prompt import Line, assistant, system, user
+from bot.model.prompt import Line, assistant, exchanges, system, user
 from bot.model.writer import Writer
 from bot.skills.actions import shell
 from bot.skills.actions.phrase import Phrase
@@ -88,7 +88,7 @@ class Example:
         }
         ask = _SLOT.sub(lambda slot: names[slot[1]] + "/" * (slot[1] == "d"), self.ask)
         answer = _compact({"tool": self.tool, **arguments})
-        return [user(re.sub("[«»]", "", ask)), assistant(answer)]
+        return exchanges([(re.sub("[«»]", "", ask), answer)])
 
 
 @functools.cache
@@ -127,7 +127,7 @@ class Chooser:
         context = f"Output so far:\n{earlier_output[:600]}\n\n" if earlier_output else ""
         prompt.append(user(context + request))
         mistakes = list(mistakes)
-        while len(mistakes) < MOST_MISTAKES:
+        while len(mistakes) < model.profile.steps(MOST_MISTAKES):
             corrections = [
                 line
                 for mistake in mistakes

@@ -14,7 +14,7 @@ from bot.tools.writing import EditFile
 
 PART_CHARACTERS = 900
 MOST_PARTS = 60
-MOST_NEW_TOKENS = 700
+NEW_TOKENS = 700
 
 _EDITING = [
     system(
@@ -52,7 +52,9 @@ async def compose(model: Writer, path: str, request: str) -> str:
     # Shown a program, a small model answers with one, even for a list of names.
     is_program = path.rpartition(".")[2] in data("rules")["runners"]
     prompt = [_COMPOSING, *(_A_PROGRAM if is_program else _A_TEXT), user(request)]
-    written = await model.write(prompt, max_tokens=min(MOST_NEW_TOKENS, model.window // 3))
+    written = await model.write(
+        prompt, max_tokens=min(model.profile.scaled(NEW_TOKENS), model.window // 3)
+    )
     if written.cut_off or not written.text.strip():
         raise PocketdeskError("The model didn't finish that file, so I wrote nothing.")
     return _unfenced(written.text)
@@ -130,12 +132,13 @@ def _remove(text: str, wish: str) -> str | None:
 async def _rewritten(
     model: Writer, text: str, wish: str, request: str, on_part: Callable[[int, int], None]
 ) -> str:
-    parts = parts_of(text, min(PART_CHARACTERS, model.window // 4))
+    size = min(model.profile.scaled(PART_CHARACTERS), model.window // 4)
+    parts = parts_of(text, size)
     is_spelling = bool(_SPELLING.search(wish))
     chosen = list(range(len(parts))) if is_spelling else [_likeliest(parts, wish)]
     if len(chosen) > MOST_PARTS:
         raise PocketdeskError(
-            f"That file is too long to proofread: I take up to {MOST_PARTS * PART_CHARACTERS:,} "
+            f"That file is too long to proofread: I take up to {MOST_PARTS * size:,} "
             "characters. I can still replace words in it that you name."
         )
     for count, index in enumerate(chosen, 1):

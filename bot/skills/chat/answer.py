@@ -8,10 +8,10 @@ from bot.core.reply import Button, Reply, Span, italic, markdown
 from bot.core.request import Spoken
 from bot.core.route import Route
 from bot.language.phrasing import bare
-from bot.model.writer import Completion
+from bot.model.writer import LEAST_ANSWER, Completion
 from bot.skills import claims, forwarded, record
 from bot.skills.chat.background import background
-from bot.skills.chat.history import ANSWER_ROOM, prompt_for, worth_keeping
+from bot.skills.chat.history import prompt_for, worth_keeping
 from bot.skills.chat.signature import PHRASES, Signature, asked_for
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
@@ -19,7 +19,6 @@ from bot.skills.skill import Command, Skill
 from bot.skills.turn import Turn
 from storage import conversations
 
-_LONGEST_ANSWER = 2048
 _NOTHING_DONE = (
     "To be clear: I didn't save, change or run anything. If you want that done, say it "
     "directly, such as “note: …” or “remind me at 5 to …”. /help lists the ways."
@@ -83,22 +82,21 @@ async def _write(
     """The answer, and the id of the first exchange still in the prompt if any were dropped."""
     model = turn.model
     asked = "\n\n".join(filter(None, (asked, await record.prompt_lines(turn))))
-    if model.room(prompt_for((), asked)) < ANSWER_ROOM // 2:
+    history = await conversations.history(turn.db, turn.place.chat_id, turn.place.topic_id)
+    if model.room(prompt_for((), asked)) < LEAST_ANSWER:
         raise TooLongError(
             f"That is too long for the model to read at once: about {model.estimate(asked):,} "
             f"tokens, in a window of {model.window:,}. Send it in parts, or as a .txt file, "
             "which I read piece by piece."
         )
-    history = await conversations.history(turn.db, turn.place.chat_id, turn.place.topic_id)
     async with model.hold():
         await turn.services.engine.described()  # The window may be smaller than the setting.
         kept = worth_keeping(model, history, asked)
         while True:
             prompt = prompt_for(kept, asked)
-            room = max(min(model.room(prompt), _LONGEST_ANSWER), ANSWER_ROOM // 2)
             try:
                 done = await model.write(
-                    prompt, max_tokens=room, temperature=temperature, on_text=stream
+                    prompt, max_tokens=None, temperature=temperature, on_text=stream
                 )
                 break
             except TooLongError:  # The server counted more tokens than the estimate.

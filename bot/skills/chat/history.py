@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.model.prompt import Line, assistant, system, user
+from bot.model.prompt import Line, assistant, exchanges, system, user
 from bot.model.writer import Writer
 from storage.conversations import Exchange
 
@@ -13,14 +13,10 @@ OPENING = (
     ),
 )
 ANSWER_ROOM = 512
-LONGEST_READ_SECONDS = 12
-# On a CPU, a long prompt slows every token even when it comes from the cache.
-LONGEST_CACHED_SECONDS = 30
 
 
 def prompt_for(history: Sequence[Exchange], asked: str) -> list[Line]:
-    earlier = [line for each in history for line in (user(each.asked), assistant(each.answer))]
-    return [*OPENING, *earlier, user(asked)]
+    return [*OPENING, *exchanges((each.asked, each.answer) for each in history), user(asked)]
 
 
 def worth_keeping(writer: Writer, history: Sequence[Exchange], asked: str) -> Sequence[Exchange]:
@@ -28,9 +24,9 @@ def worth_keeping(writer: Writer, history: Sequence[Exchange], asked: str) -> Se
 
     Any trim has the rest read again, so it is one large cut, made rarely.
     """
-    affordable = writer.reading_speed * LONGEST_READ_SECONDS
+    affordable = writer.profile.history_to_reread
     whole = prompt_for(history, asked)
-    is_light = writer.estimate(whole[:-1]) <= writer.reading_speed * LONGEST_CACHED_SECONDS
+    is_light = writer.estimate(whole[:-1]) <= writer.profile.history_while_cached
     if is_light and writer.room(whole) >= ANSWER_ROOM and writer.unread(whole[:-1]) <= affordable:
         return history
     room = writer.room(prompt_for((), asked)) - ANSWER_ROOM

@@ -11,4 +11,4 @@ async def writer(ollama):
     ollama.default = "1. Do boats sail? Yes - all year\n2. Is lunch served? Yes - on deck"
     engine = Engine(Settings(ollama_host=ollama.url, ollama_model=MODEL))
     yield Writer(engine)
-    await engine.ollama.aclose()
+    await engine.aclose()

@@ -17,4 +17,4 @@ async def browser():
 async def writer(ollama):
     engine = Engine(Settings(ollama_host=ollama.url, ollama_model=next(iter(ollama.models))))
     yield Writer(engine)
-    await engine.ollama.aclose()
+    await engine.aclose()

@@ -1,0 +1,69 @@
+"""The installed models, what is known of each, and switching."""
+
+import asyncio
+
+from bot.core.errors import ModelError, PocketdeskError
+from bot.core.record import Handling
+from bot.core.reply import Button, Reply, Span, bold
+from bot.model.engine import Engine
+from bot.model.report import described
+from bot.model.server import same_model
+from bot.skills.everyday.turns import tapped_message
+from bot.skills.lanes import Lane
+from bot.skills.models import cloud, stored
+from bot.skills.outcome import Outcome, say
+from bot.skills.turn import Turn
+
+_MOST_SHOWN = 50
+
+
+async def _installed(turn: Turn) -> list[str]:
+    await turn.queue(Lane.MEDIA)
+    return [each.name for each in await turn.services.engine.server.installed()]
+
+
+async def offer(turn: Turn) -> Outcome:
+    engine, installed = turn.services.engine, await _installed(turn)
+    if named := [name for name in installed if same_model(name, turn.text.strip())]:
+        return await _switch(turn, named[0])
+    if not installed:
+        return say(f"There are no models yet. {engine.server.missing(engine.name)}")
+    await stored.restore(turn.db, engine)
+    names = [engine.name if same_model(n, engine.name) else n for n in installed[:_MOST_SHOWN]]
+    text: list[str | Span] = ["I'm set to ", bold(engine.name), ". Pick a model:"]
+    accounts = await asyncio.gather(*(_account(engine, name) for name in names))
+    for name, account in zip(names, accounts, strict=True):
+        text += ["\n\n", bold(name), f"\n{account}"]
+    rows = [
+        [Button("✓ " * same_model(name, engine.name) + name, f"model:{stored.short_name(name)}")]
+        for name in installed[:_MOST_SHOWN]
+    ]
+    rows += [[Button("Withdraw cloud approvals", "cloud-off")]] if engine.approved else []
+    return say(text, *rows)
+
+
+async def _account(engine: Engine, name: str) -> str:
+    try:
+        return "\n".join(described(await engine.described(name, afresh=True)))
+    except ModelError as error:
+        return str(error)
+
+
+async def picked(turn: Turn) -> Outcome:
+    for name in await _installed(turn):
+        if stored.short_name(name) == turn.argument:
+            return await _switch(turn, name)
+    raise PocketdeskError("That model is no longer installed. /model shows those that are.")
+
+
+async def _switch(turn: Turn, name: str) -> Outcome:
+    engine = turn.services.engine
+    info = (await engine.described(name, afresh=True)).info
+    if "completion" not in info.capabilities:
+        raise PocketdeskError(f"{name} can't hold a conversation. Pick a chat model.")
+    await stored.save_choice(turn.db, turn.services.settings, name)
+    engine.name = name
+    replies = [Reply(["Now using ", bold(name), "."], replaces=tapped_message(turn))]
+    if info.remote and (name, "text") not in engine.approved:
+        replies.append(cloud.card(name, "text"))
+    return Outcome(replies, Handling.ACTION, summary=f"switched the model to {name}")
