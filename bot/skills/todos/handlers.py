@@ -27,6 +27,8 @@ _OFFERED = (TASKS, SHOPPING)
 
 async def add(turn: Turn, request: requests.AddItems) -> Outcome | None:
     check_length(request.words, MAX_MESSAGE_LENGTH, "a message to a list")
+    if _only_asks(request):
+        return await _answer(turn, request)
     shelf, items = await Shelf.of(turn), request.items
     if request.hunch and not shelf.named(canonical(request.list_name, shelf.names)):
         return None
@@ -48,6 +50,16 @@ async def add(turn: Turn, request: requests.AddItems) -> Outcome | None:
     return await Errand(turn, shelf, request.model_copy(update={"items": items})).run()
 
 
+def _only_asks(request: Request) -> bool:
+    """The tagger can take "was the milk taken off?" for an order."""
+    return bool(PHRASES.start("asks_what_is_so", bare(request.words)))
+
+
+async def _answer(turn: Turn, request: requests.ListRequest) -> Outcome | None:
+    is_of_a_list = request.list_name or PHRASES.find("about_a_list", request.words)
+    return await show(turn, request) if is_of_a_list and not request.hunch else None
+
+
 def _pointed_at(turn: Turn, noun: str) -> list[str]:
     text = (turn.that if noun else turn.it) or ""
     is_only_items = not noun and (turn.message.quote or text != turn.that)
@@ -57,6 +69,8 @@ def _pointed_at(turn: Turn, noun: str) -> list[str]:
 async def change(turn: Turn, request: requests.ListRequest) -> Outcome | None:
     """Words that name no item and speak of no list were only talk: "I finished my book"."""
     check_length(request.words, MAX_MESSAGE_LENGTH, "a message to a list")
+    if _only_asks(request):
+        return await _answer(turn, request)
     errand = Errand(turn, await Shelf.of(turn), request)
     if isinstance(request, requests.ItemRequest) and not _names_an_item(errand, request):
         on_topic = turn.recall(views.SEEN, just_now=True) or turn.recall(
