@@ -126,8 +126,11 @@ def in_parts(passages: Sequence[Passage], tokens: int, estimate: Estimate) -> li
 def _word_scores(passages: Sequence[Passage], question: str) -> list[float]:
     """BM25, without its length term: passages are all about as long."""
     scores = [0.0] * len(passages)
-    for term in set(terms(question)):
-        counts = [(index, n) for index, each in enumerate(passages) if (n := each.terms[term])]
+    holders: dict[str, list[tuple[int, int]]] = {term: [] for term in terms(question)}
+    for index, passage in enumerate(passages):
+        for term in filter(holders.__contains__, passage.terms):
+            holders[term].append((index, passage.terms[term]))
+    for counts in holders.values():
         rarity = math.log(1 + (len(passages) - len(counts) + 0.5) / (len(counts) + 0.5))
         for index, count in counts:
             scores[index] += rarity * count / (count + 1.2)

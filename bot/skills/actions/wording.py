@@ -3,8 +3,10 @@
 import difflib
 import re
 from collections.abc import Callable
+from functools import partial
 
 from bot.core.errors import PocketdeskError
+from bot.media.apart import run_apart
 from bot.model.prompt import Line, assistant, system, user
 from bot.model.writer import Writer
 from bot.skills.actions.phrase import QUOTED, unquoted
@@ -66,7 +68,7 @@ async def revise(
     """The edit that `request` asks of `text`, made by rule where a rule is sure of it."""
     wish = re.sub(rf"(?:\b(?:in|of|from|out of|off) )?{re.escape(path)},?", "", request)
     wish = " ".join(re.sub(r"^\s*(?:edit|update|modify)\s+(?:and|to|:)?", "", wish).split())
-    after = _set(text, wish) or _change(text, wish) or _remove(text, wish)
+    after = await run_apart(partial(_by_rule, text, wish), what=path, warm=True)
     if after is None:
         after = await _rewritten(model, text, wish, request.replace(path, "the text"), on_part)
     if after == text:
@@ -74,7 +76,11 @@ async def revise(
         raise PocketdeskError(
             f"The model {what} {path}. You can tell me exactly: replace “old” with “new” in {path}"
         )
-    return as_edit(path, text, after)
+    return await run_apart(partial(as_edit, path, text, after), what=path, warm=True)
+
+
+def _by_rule(text: str, wish: str) -> str | None:
+    return _set(text, wish) or _change(text, wish) or _remove(text, wish)
 
 
 def _set(text: str, wish: str) -> str | None:
