@@ -1,5 +1,6 @@
 """Texts that once held a parser for a long time. `tests.bench.parsers` says how long they take."""
 
+import signal
 from contextlib import suppress
 
 import pytest
@@ -15,12 +16,30 @@ from tests.bench.parsers import GROUPS, ONCE_SLOW
 from tests.pages.samples import sample
 
 
+class CountedOut(BaseException):
+    pass
+
+
+def count_out(*_):
+    raise CountedOut
+
+
 @pytest.mark.parametrize("name", ONCE_SLOW)
 def test_repetitive_text_is_read_or_refused(name):
-    for parse in GROUPS[name]().parsers.values():
+    """The limit is on processor time, so a busy machine does not reach it; a runaway does."""
+    runaways, usual = [], signal.signal(signal.SIGPROF, count_out)
+    for parser, parse in GROUPS[name]().parsers.items():
         for text in ONCE_SLOW[name]:
-            with suppress(PocketdeskError):
-                parse(text)
+            signal.setitimer(signal.ITIMER_PROF, 10)
+            try:
+                with suppress(PocketdeskError):
+                    parse(text)
+            except CountedOut:
+                runaways.append((parser, text[:40]))
+            finally:
+                signal.setitimer(signal.ITIMER_PROF, 0)
+    signal.signal(signal.SIGPROF, usual)
+    assert runaways == []
 
 
 def test_blank_lines_still_part_steps_and_stay_in_a_files_contents():

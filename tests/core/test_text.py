@@ -66,10 +66,22 @@ def test_a_character_the_encoding_lacks_is_named():
 
 
 @settings(derandomize=True, deadline=None)
+@given(
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    st.text("Café £5\r\n\t", max_size=40),
+)
+def test_text_is_written_back_byte_for_byte(encoding, text):
+    decoded = decode_text(data := text.encode(encoding))
+    assert decoded.encode(decoded.text) == data
+    assert decoded.encode(f"{decoded.text}!") == f"{text}!".encode(encoding)
+
+
+@settings(derandomize=True, deadline=None)
 @given(st.sampled_from([b"", codecs.BOM_UTF8, codecs.BOM_UTF16_BE]), st.binary(max_size=40))
-def test_whatever_is_accepted_is_written_back_byte_for_byte(mark, body):
+def test_odd_bytes_are_refused_or_written_back_as_they_were(mark, body):
     try:
-        decoded = decode_text(mark + body)
-    except NotTextError:
-        return
-    assert decoded.encode(decoded.text) == mark + body
+        decoded = decode_text(mark + body, "x.bin")
+    except NotTextError as error:
+        assert str(error).startswith("x.bin ")
+    else:
+        assert decoded.encode(decoded.text) == mark + body

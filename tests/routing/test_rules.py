@@ -58,14 +58,16 @@ def test_rules_stand_aside_where_a_word_has_another_sense(text):
 def test_no_rule_takes_an_example_for_another_route():
     examples = Examples(random.Random(0))
     routes = {each.kind(): each.route for skill in SKILLS for each in skill.requests}
-    wrong = []
+    wrong, right = [], 0
     for kind in sorted(set(examples.kinds) - {"foreign", "bare", "cannot", *FRAGMENTS}):
         for line in examples.lines[kind]:
             text = examples.plain(line)
             taken, by = decided(text, Context(True, Route.CHAT, 2), False)
             if by == "rule" and taken is not routes.get(kind, Route.CHAT):
                 wrong.append((text, taken))
+            right += by == "rule"
     assert not wrong, wrong
+    assert right > 500  # Rules that take nothing are never wrong.
 
 
 def test_undo_belongs_to_what_was_done_last():
@@ -84,8 +86,11 @@ def test_a_correction_to_the_page_lapses_with_no_draft_open():
 
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(
-    st.lists(st.sampled_from(["make ", "the ", "header ", "undo ", "it "]) | st.text(), max_size=6)
+    st.sampled_from([*CERTAIN["draft_edit"], "go back to version 2"]),
+    st.sampled_from(["", "please ", "ok, ", "can you "]),
+    st.sampled_from(["", "!", " thanks"]),
 )
-def test_with_no_draft_open_nothing_is_a_draft_edit(pieces):
-    taken = route("".join(pieces), NO_DRAFT, False)
-    assert taken not in (Route.DRAFT_EDIT, Route.DRAFT_UNDO)
+def test_with_no_draft_open_nothing_is_a_draft_edit(text, opening, closing):
+    edits = (Route.DRAFT_EDIT, Route.DRAFT_UNDO)
+    assert route(text, EDITING, False) in edits
+    assert route(f"{opening}{text}{closing}", NO_DRAFT, False) not in edits

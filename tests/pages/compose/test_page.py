@@ -67,6 +67,7 @@ async def test_every_section_can_be_asked_for_on_every_kind_of_page(writer, olla
     await copywriter.tagline("Tock")
     for design in filter(lambda design: design.ask, designs().values()):
         await copywriter.fill(Section(design, "Heading", count=1))
+    assert len(ollama.requests) > 10
     assert all("clock shop" in each["messages"][-1]["content"] for each in ollama.requests)
 
 

@@ -1,4 +1,6 @@
-from contextlib import suppress
+import random
+import re
+from collections import Counter
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 from bot.core.errors import PocketdeskError
 from bot.pages.browser import Browser
 from bot.pages.edit.editor import Editor
+from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Ambiguous
 from bot.pages.page import Page
 from tests.pages.samples import sample
@@ -66,11 +69,55 @@ bigger less no too and , not to with above in remove move swap add change say "O
 shadow center space between dark image section form link first column border round of"""
 
 
-@settings(quick, max_examples=100)
-@given(st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join))
-async def test_any_request_ends_in_a_change_a_question_or_a_reason(writer, said):
-    garage = sample("garage")
-    with suppress(PocketdeskError, Ambiguous):
-        edited = await Editor(Browser(None), writer).edit(garage, said)
-        assert edited.html != garage
-        assert edited.html.startswith("<!DOCTYPE html>")
+async def test_any_request_ends_in_a_change_a_question_or_a_reason(writer, caplog):
+    garage, chance, ends = sample("garage"), random.Random(0), Counter()
+    for _ in range(150):
+        words = chance.choices(WORDS.split(), k=chance.randint(1, 6))
+        try:
+            edited = await Editor(Browser(None), writer).edit(garage, said := " ".join(words))
+        except (PocketdeskError, Ambiguous) as end:
+            assert "A reader exited" not in caplog.text, said
+            ends[type(end)] += 1
+            continue
+        ends["change"] += 1
+        assert edited.html != garage, said
+        if edited.summary.startswith(("made ", "gave ", "centred ", "rounded ")):
+            assert without_styles(edited.html) == without_styles(garage), said
+    assert ends["change"] >= 15 and ends[EditError] >= 15, ends
+
+
+def without_styles(html):
+    return re.sub(r'(?s)<style.*?</style>| (?:style|class|id)="[^"]*"', "", html)
+
+
+PARTS = {"the title": "h1", "the footer": "footer", "the links": "a", "the paragraphs": "p"}
+STYLES = {
+    "make {} italic": ("font-style", "italic"),
+    "centre {}": ("text-align", "center"),
+    "make the text of {} navy": ("color", "navy"),
+    "make {} 31px": ("font-size", "31px"),
+}
+
+
+@settings(quick, max_examples=60)
+@given(st.sampled_from(list(PARTS)), st.sampled_from(list(STYLES)), st.booleans(), rules)
+async def test_a_style_reaches_the_part_named_and_no_other(writer, part, wish, shared, others):
+    name, value = STYLES[wish]
+    # A rule that the part shares with the others must not be the one that changes.
+    rule = "h1,h2,footer,a,p{font-style:normal;text-align:left;color:#222;font-size:20px}" * shared
+    html = (
+        f"<!doctype html><style>a{{display:block}}{others.replace('p{', 'q{')}{rule}</style>"
+        "<h1>Top</h1><h2>News</h2><p>One day.</p><p>Another day.</p>"
+        "<div><a href=/a>Here</a><a href=/b>There</a></div><footer>The end</footer>"
+    )
+    edited = (await Editor(Browser(None), writer).edit(html, wish.format(part))).html
+    assert without_styles(edited) == without_styles(html)
+    page = Page(edited)
+    changed = [node for node in page.worded if page.style(node, name) == value]
+    assert changed == list(page.source.select(PARTS[part]))
+
+
+async def test_a_named_colour_is_the_same_for_a_band_and_for_the_whole_page(writer):
+    edit = Editor(Browser(None), writer).edit
+    for said in ("make the header green", "change the brown to green"):
+        assert "header { background: #15803d" in (await edit(sample("bakery"), said)).html

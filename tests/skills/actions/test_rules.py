@@ -107,6 +107,8 @@ WORDS = (
 @given(st.lists(st.sampled_from(WORDS.split(" ")), min_size=1, max_size=9).map(" ".join))
 def test_any_jumble_is_parsed_or_passed_on_and_its_words_are_kept(request_):
     focus = Focus(file="notes.txt", folder="old/", latest=["notes.txt", "README.md"])
+    names = re.compile(r'notes\.txt|old/|\.\./x|"a b"|é|\{x\}|\$\(x\)')
+    assert names.findall(" ".join(clauses(request_))) == names.findall(request_)
     for clause in clauses(request_):
         phrase = phrase_of(clause, KNOWN, focus)
         assert phrase.as_typed(phrase.text) == clause

@@ -227,5 +227,7 @@ def test_addresses_are_found_in_words(text, urls):
 
 @settings(derandomize=True, deadline=None)
 @given(st.text("htps:/.w[]()com@ ", max_size=30))
-def test_every_address_found_was_typed(text):
+def test_every_address_found_was_typed(noise):
+    text = f"{noise} https://example.com/a {noise}"
+    assert "https://example.com/a" in find_urls(text)
     assert all(url.removeprefix("https://") in text for url in find_urls(text))
