@@ -18,6 +18,7 @@ _CARRIED = (
     *("TELEGRAM_", "OLLAMA_", "POCKETDESK_", "XDG_DATA_HOME", "XDG_CACHE_HOME"),
     *(*PROXIES, "NO_PROXY", "DDGS_PROXY", *CERTIFICATES, "HF_", "HUGGINGFACE_"),
 )
+_SECRETS = ("_TOKEN", "_KEY")
 # A service starts in another folder than this shell's.
 _PATHS = (
     *("POCKETDESK_DATA_DIR", "POCKETDESK_CACHE_DIR", "POCKETDESK_WORKSPACE", "POCKETDESK_BROWSER"),
@@ -66,11 +67,11 @@ def launchd_agent(program: Path, environment: dict[str, str]) -> str:
 
 
 def _environment() -> dict[str, str]:
-    """What this shell tells the bot, less the tokens, which belong in files of their own."""
+    """What this shell tells the bot, less tokens and keys, which belong in files of their own."""
     carried = {
         name: value
         for name, value in os.environ.items()
-        if name.upper().startswith(_CARRIED) and not name.upper().endswith("_TOKEN")
+        if name.upper().startswith(_CARRIED) and not name.upper().endswith(_SECRETS)
     }
     for name in _PATHS:
         if carried.get(name):
@@ -115,4 +116,4 @@ def service(manager: str, only_print: bool) -> None:
     except OSError as error:
         raise PocketdeskError(f"{path} could not be written: {error.strerror}.") from None
     click.echo(f"Wrote {path}. To start it:\n" + "".join(f"\n  {step}" for step in steps))
-    click.echo(f"\nIt reads TELEGRAM_BOT_TOKEN from {env_file()}, never from your shell.")
+    click.echo(f"\nIt reads TELEGRAM_BOT_TOKEN and any key from {env_file()}, never your shell.")

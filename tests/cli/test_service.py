@@ -46,7 +46,8 @@ async def test_the_network_settings_are_carried_but_no_token(machine, manager):
         "HF_ENDPOINT": "https://mirror.example",
     }
     machine.env |= carried | {"SSL_CERT_FILE": "company.pem", "HF_TOKEN": "hf_secret"}
+    machine.env["POCKETDESK_MODEL_KEY"] = "model_secret"
     text = await machine.run("service", "--manager", manager, "--print")
     for name, value in (carried | {"SSL_CERT_FILE": f"{machine.home}/company.pem"}).items():
         assert re.search(rf"{name}(=|</key>\s*<string>){re.escape(value)}", text)
-    assert "hf_secret" not in text
+    assert "_secret" not in text
