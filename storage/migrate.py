@@ -20,6 +20,11 @@ async def _version(connection: aiosqlite.Connection) -> int:
 
 
 async def migrate(connection: aiosqlite.Connection, path: Path) -> None:
+    if sqlite3.sqlite_version_info < (3, 35):  # The first with RETURNING.
+        raise StorageError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Pocketdesk needs 3.35 or newer. "
+            "Use a Python from uv or conda, which bring their own."
+        )
     found = await _version(connection)
     if found > LATEST:
         raise StorageError(

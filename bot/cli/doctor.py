@@ -1,10 +1,12 @@
 """`pocketdesk doctor`: try each part for real, and say how to mend what fails."""
 
 import asyncio
+import logging
 import os
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
+from importlib import import_module
 
 import click
 import httpx
@@ -14,6 +16,8 @@ from bot.cli.setup.models import wanted_model
 from bot.cli.setup.server import can_run_here, running_ollama
 from bot.core.errors import ModelError, PocketdeskError
 from bot.core.logs import redact, start_logging
+from bot.core.network import check_network
+from bot.core.parts import LoadError, in_one_line, loading
 from bot.core.settings import Settings, env_file, load_settings
 from bot.media.speech import INSTALL_HINT, Speech
 from bot.model.encoder import DOWNLOAD, Encoder
@@ -26,6 +30,8 @@ from bot.tools import sandbox
 from storage import backup, people
 from storage.database import open_database
 from storage.errors import StorageError
+
+log = logging.getLogger(__name__)
 
 # Each is what older servers ignore without a word.
 _OLLAMA_NEEDED = {
@@ -57,12 +63,19 @@ class _Doctor:
             raise _Caution(f"Other users can read your token. Run: chmod 600 {path}")
         return str(path)
 
+    async def network(self) -> str:
+        return check_network()
+
     async def token(self) -> str:
         if not self._settings.token:
             raise PocketdeskError(
                 "TELEGRAM_BOT_TOKEN is not set, so only “pocketdesk chat” works. "
                 "“pocketdesk setup” asks for it."
             )
+        try:
+            check_network()
+        except PocketdeskError:
+            raise _Caution("Not checked, since the network settings are wrong.") from None
         return f"Telegram knows this bot as @{await check_token(self._settings)}."
 
     async def database(self) -> str:
@@ -150,7 +163,7 @@ class _Doctor:
             async with aclosing(Browser(executable)) as browser:
                 await browser.picture("<h1>Pocketdesk</h1>")
         except PocketdeskError as error:
-            raise _Caution(f"{error} Set POCKETDESK_BROWSER to one that works.") from None
+            raise _Caution(str(error)) from None
         return f"{executable} took a picture."
 
     async def sandbox(self) -> str:
@@ -167,12 +180,28 @@ class _Doctor:
                 f"by word alone. “pocketdesk setup” or the next start fetches it ({DOWNLOAD})."
             )
         await asyncio.to_thread(encoder.load)
+        with loading("The tagger"):
+            from bot.routing.tagger import Tagger
+
+            Tagger(encoder).tag("hello there")
         return "The sentence encoder loads."
+
+    async def documents(self) -> str:
+        for library in (
+            "pypdf",
+            "cryptography.hazmat.primitives.ciphers",
+            "trafilatura",
+            "PIL.Image",
+        ):
+            with loading(library.partition(".")[0]):
+                import_module(library)
+        return "The readers of PDFs, pages and photos load."
 
     async def voice(self) -> str:
         speech = Speech(self._settings)
         if not speech.installed:
             return f"Off. To transcribe voice messages, {INSTALL_HINT}."
+        await speech.check()
         return "Ready." if speech.downloaded else "Its model is fetched at the first voice message."
 
     def _how(self, program: programs.Program) -> str:
@@ -184,10 +213,13 @@ class _Doctor:
 async def _report(name: str, check: Callable[[], Awaitable[str]], token: str) -> bool:
     try:
         mark, colour, finding = "ok", "green", await check()
-    except _Caution as caution:
+    except (_Caution, LoadError) as caution:
         mark, colour, finding = "warn", "yellow", str(caution)
     except (PocketdeskError, StorageError) as error:
         mark, colour, finding = "FAIL", "red", str(error)
+    except Exception as error:  # One part's surprise must not hide the parts after it.
+        log.debug("The check of %s failed.", name, exc_info=True)
+        mark, colour, finding = "FAIL", "red", f"The check itself failed ({in_one_line(error)})."
     click.echo(f"{click.style(mark.ljust(4), fg=colour)}  {name:9}  {redact(finding, token)}")
     return mark != "FAIL"
 
@@ -197,6 +229,7 @@ async def _examine(settings: Settings) -> bool:
         doctor = _Doctor(settings, engine)
         checks = {
             "Settings": doctor.settings,
+            "Network": doctor.network,
             "Token": doctor.token,
             "Database": doctor.database,
             "Owner": doctor.owner,
@@ -207,6 +240,7 @@ async def _examine(settings: Settings) -> bool:
             "Browser": doctor.browser,
             "Sandbox": doctor.sandbox,
             "Encoder": doctor.encoder,
+            "Documents": doctor.documents,
             "Voice": doctor.voice,
         }
         return all([await _report(name, check, settings.token) for name, check in checks.items()])

@@ -10,7 +10,14 @@ from zoneinfo import ZoneInfo, available_timezones
 
 import platformdirs
 from dotenv.parser import parse_stream
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.core.errors import SettingsError
@@ -97,7 +104,10 @@ def _keep_alive(value: str) -> int | str:
     return value
 
 
-Folder = Annotated[Path, BeforeValidator(lambda value: Path(os.path.expanduser(value)).resolve())]  # noqa: PTH111
+_Path = Annotated[Path, BeforeValidator(os.path.expanduser)]
+Folder = Annotated[_Path, AfterValidator(lambda path: path.resolve())]
+# A link stays a link: snap's programs tell by its name which one is meant.
+Program = Annotated[_Path, AfterValidator(lambda path: path.absolute())]
 WebAddress = Annotated[str, BeforeValidator(_web_address)]
 
 
@@ -141,7 +151,7 @@ class Settings(BaseSettings):
     poll_seconds: int = Field(default=25, ge=1, le=50)
     vision_model: str | None = None
     whisper_model: str = "base"
-    browser: Folder | None = None
+    browser: Program | None = None
     searxng_url: WebAddress | None = None
     web_allowed_hosts: Annotated[frozenset[str], NoDecode, BeforeValidator(_hosts)] = frozenset()
     pacing: bool = True

@@ -72,3 +72,6 @@ async def test_a_bad_value_is_one_line_that_names_it(machine, ann, name, value):
     assert output.startswith(f"Error: {name} should")
     assert output.count("\n") == 1
     assert "secret" not in output
+    findings = await machine.run("doctor", status=1)
+    assert f"FAIL  Network    {name} should" in findings
+    assert "secret" not in findings
