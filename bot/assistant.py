@@ -58,6 +58,10 @@ class Assistant:
                 replies = await several.report(turn, part, outcome)
             await _post(turn, replies, had_progress=turn.showed_progress or replays > 0)
             await journal.add(turn.db, _entry(turn, outcome, draft_open, started))
+            for earlier in turn.reran:
+                await journal.release(turn.db, earlier)
+            if turn.reran or outcome.handled_as is Handling.ACTION:
+                await journal.blank_deleted(turn.db)
             await inbox.finish(turn.db, inbox_ids)
             await turn.checkpoint()
             return outcome

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from storage.errors import StorageError
+from storage.errors import DamagedError, StorageError, damage_named
 from storage.lock import sole_user
 from storage.migrate import LATEST
 
@@ -19,6 +19,8 @@ def back_up(database: Path, target: Path) -> None:
     """Write one self-contained file holding everything committed so far."""
     if not database.exists():
         raise StorageError(f"There is nothing to back up yet: {database} does not exist.")
+    if problem := damage(database):
+        raise DamagedError(problem)
     if target.exists():
         raise StorageError(f"{target} already exists. Choose another name.")
     with _explained(f"The backup {target} could not be made"), _copy(database, target) as copy:
@@ -45,13 +47,14 @@ def restore(backup: Path, database: Path, keep_as: Path) -> None:
 
 def damage(database: Path) -> str | None:
     """What SQLite's integrity check finds wrong, if anything."""
-    with _explained(f"{database} cannot be read"), closing(sqlite3.connect(database)) as connection:
+    with _explained(f"{database} cannot be read"):
+        if not database.stat().st_size:
+            return "it is an empty file"
         try:
-            (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise
-            verdict = str(error)
+            with damage_named(), closing(sqlite3.connect(database)) as connection:
+                (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+        except DamagedError as error:
+            verdict = str(error.__cause__)
     return None if verdict == "ok" else " ".join(verdict.split())
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from storage import journal
 from storage.database import Session
 
 _HERE = "chat_id = :chat AND topic_id = :topic"
@@ -61,6 +62,8 @@ async def open_draft(
     await _change(
         db, chat_id, topic_id, draft_id=draft_id, draft_turn=turn_id, draft_touched_at=now
     )
+    if draft_id:
+        await journal.link(db, turn_id, "draft", draft_id)
 
 
 async def close_draft_everywhere(db: Session, draft_id: int) -> None:

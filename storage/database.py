@@ -3,13 +3,14 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from pathlib import Path
 from typing import Any
 
 from aiosqlite import Connection, connect
+from filelock import FileLock
 
-from storage.errors import StorageError, translated
+from storage.errors import DamagedError, StorageError, damage_named, translated
 from storage.migrate import migrate
 
 Row = sqlite3.Row
@@ -100,6 +101,35 @@ class Database:
         finally:
             await session.rollback()
 
+    async def check(self) -> None:
+        """Read every page, so that damage shows now and not in the middle of a turn."""
+        async with self.session() as db:
+            ((verdict,),) = await db.all("PRAGMA quick_check(1)")
+        if verdict != "ok":
+            raise DamagedError(verdict)
+
+    async def empty_log(self) -> None:
+        """SQLite's write-ahead log holds erased text until it is overwritten."""
+        async with self._lock:
+            with translated():
+                await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _create_if_missing(path: Path) -> None:
+    """The file never appears empty, even after a kill, so an empty one has lost its data."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(path.with_name("create.lock")):
+        if not path.exists():
+            new = Path(f"{path}-new")
+            for leftover in ("-new", "-wal", "-shm"):
+                Path(f"{path}{leftover}").unlink(missing_ok=True)
+            new.touch(mode=0o600)
+            with closing(sqlite3.connect(new)) as connection:
+                connection.execute("PRAGMA journal_mode = WAL")
+            new.replace(path)
+    if not path.stat().st_size:
+        raise DamagedError("it is an empty file")
+
 
 @asynccontextmanager
 async def _connect(path: Path) -> AsyncIterator[Connection]:
@@ -116,11 +146,10 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
     """Create or migrate the database. Several processes may have it open."""
     async with AsyncExitStack() as stack:
         try:
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not path.exists():
-                path.touch(mode=0o600)
-            writer = await stack.enter_async_context(_connect(path))
-            await migrate(writer, path)
+            await asyncio.to_thread(_create_if_missing, path)
+            with damage_named():
+                writer = await stack.enter_async_context(_connect(path))
+                await migrate(writer, path)
             reader = await stack.enter_async_context(_connect(path))
             await reader.execute_fetchall("PRAGMA query_only = ON")
         except (OSError, sqlite3.Error) as error:

@@ -45,6 +45,13 @@ async def everything(db: Session, chat_id: int | None = None) -> dict[str, list[
         f"""SELECT chat_id, topic_id, at, asked, answer FROM history
             WHERE {_CHOSEN} ORDER BY chat_id, topic_id, id"""
     )
+    journal = await rows(
+        f"""SELECT chat_id, topic_id, at, json_extract(message, '$.sender.name') AS sender,
+                   json_extract(message, '$.command') AS command,
+                   json_extract(message, '$.text') AS text,
+                   json_extract(message, '$.quote.text') AS quoted, summary
+            FROM journal WHERE {_CHOSEN} AND coalesce(text, quoted) IS NOT NULL ORDER BY id"""
+    )
     return {
         "notes": notes,
         "todos": [todo | {"done": todo["done_at"] is not None} for todo in todos],
@@ -56,6 +63,7 @@ async def everything(db: Session, chat_id: int | None = None) -> dict[str, list[
             {"chat_id": chat, "topic_id": topic, "exchanges": list(exchanges)}
             for (chat, topic), exchanges in groupby(history, _take_place)
         ],
+        "journal": journal,
     }
 
 

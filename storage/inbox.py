@@ -76,6 +76,21 @@ async def finish(db: Session, ids: Sequence[int]) -> None:
     await db.write_many("UPDATE inbox SET message = NULL WHERE id = ?", zip(ids))
 
 
+async def is_unfinished(db: Session, turn_id: int) -> bool:
+    sql = "SELECT 1 FROM inbox WHERE id = ? AND message IS NOT NULL"
+    return await db.one(sql, (turn_id,)) is not None
+
+
+async def drop_earlier(db: Session, chat_id: int, turn_id: int) -> list[int]:
+    """Finish, undone, the chat's messages that arrived before this turn. Returns their ids."""
+    rows = await db.write(
+        """UPDATE inbox SET message = NULL
+           WHERE message IS NOT NULL AND chat_id = ? AND id < ? RETURNING id""",
+        (chat_id, turn_id),
+    )
+    return [row["id"] for row in rows]
+
+
 async def prune(db: Session, before: float) -> None:
     await db.write("DELETE FROM inbox WHERE message IS NULL AND at < ?", (before,))
 

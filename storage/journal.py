@@ -1,6 +1,7 @@
-"""One row for each finished turn."""
+"""One row for each finished turn. The row stays for good; its words do not."""
 
 from dataclasses import dataclass, fields
+from typing import Literal
 
 from storage.database import Session
 
@@ -28,9 +29,16 @@ class Entry:
     answer_tokens: int
     first_words_ms: float | None
     total_ms: float
+    blanked: bool = False
 
 
 _INSERT = f"INSERT INTO journal VALUES ({', '.join(f':{each.name}' for each in fields(Entry))})"
+_BLANK = """UPDATE journal SET blanked = 1,
+      message = json_replace(json_remove(message, '$.text', '$.quote'), '$.part.marks', json('{}')),
+      -- "Undo all" tells what it took back in these words.
+      summary = iif(json_extract(message, '$.part.reported_by') AND undo IS NOT NULL, summary, '')
+    WHERE NOT blanked AND NOT EXISTS (
+      SELECT 1 FROM journal_links WHERE kind = 'button' AND thing_id = 0 AND turn_id = id)"""
 
 
 async def add(db: Session, entry: Entry) -> None:
@@ -86,3 +94,47 @@ async def totals(db: Session) -> dict[str, int]:
            FROM journal WHERE background = 0"""
     )
     return {name: round(value) for name, value in dict(row).items()}
+
+
+async def link(
+    db: Session, turn_id: int, kind: Literal["note", "todo", "draft"], thing_id: int
+) -> None:
+    """The turn's words go when this thing is deleted. Triggers link new items and reminders."""
+    await db.write(
+        "INSERT OR IGNORE INTO journal_links VALUES (?, ?, ?, 0)", (kind, thing_id, turn_id)
+    )
+
+
+async def hold(db: Session, turn_id: int) -> None:
+    """Keep the turn's words for a button, until `release`."""
+    await db.write("INSERT OR IGNORE INTO journal_links VALUES ('button', 0, ?, 0)", (turn_id,))
+
+
+async def release(db: Session, turn_id: int) -> None:
+    await db.write(
+        "DELETE FROM journal_links WHERE kind = 'button' AND thing_id = 0 AND turn_id = ?",
+        (turn_id,),
+    )
+
+
+async def blank_deleted(db: Session) -> None:
+    """Blank the turns whose things are deleted, and the messages that those were cut from."""
+    makers = "SELECT turn_id FROM journal_links WHERE deleted"
+    wholes = f"SELECT json_extract(message, '$.part.of') FROM journal WHERE id IN ({makers})"
+    await db.write(f"{_BLANK} AND id IN ({makers} UNION ALL {wholes})")
+
+
+async def blank_older(db: Session, than: float, now: float) -> None:
+    """A turn that follows a recent one is recent, whatever a wrong clock said at the time."""
+    await db.write(
+        f"""{_BLANK} AND id <= (
+              SELECT max(id) FROM journal WHERE NOT blanked AND at < :than AND id < (
+                SELECT coalesce(min(id), 1 << 62) FROM journal INDEXED BY journal_with_words
+                WHERE NOT blanked AND at BETWEEN :than AND :now))""",
+        {"than": than, "now": now},
+    )
+    await db.write(
+        """DELETE FROM journal_links
+           WHERE NOT EXISTS (SELECT 1 FROM journal WHERE id = turn_id AND NOT blanked)
+             AND NOT EXISTS (SELECT 1 FROM inbox WHERE id = turn_id AND message IS NOT NULL)"""
+    )

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from storage.database import Session
 
-UNDO_SECONDS = 7 * 24 * 3600
 _COLUMNS = "notes.id, number, notes.text, created_at"
 _KEPT = "chat_id = :chat AND deleted_at IS NULL"
 
@@ -99,12 +98,16 @@ async def undo_edit(db: Session, chat_id: int, number: int) -> Note | None:
 
 
 async def delete(db: Session, doomed: Sequence[Note], turn_id: int, now: float) -> None:
-    """Hide these notes, and erase those whose time for an Undo has run out."""
-    await db.write("DELETE FROM notes WHERE deleted_at < ?", (now - UNDO_SECONDS,))
+    """Hide these notes, for an Undo to bring back."""
     await db.write_many(
         "UPDATE notes SET deleted_by = ?, deleted_at = ? WHERE id = ?",
         [(turn_id, now, note.id) for note in doomed],
     )
+
+
+async def erase_deleted(db: Session, before: float) -> None:
+    if await db.write("DELETE FROM notes WHERE deleted_at < ? RETURNING id", (before,)):
+        await purge_index(db)
 
 
 async def restore(db: Session, chat_id: int, turn_id: int) -> list[Note]:

@@ -5,7 +5,6 @@ from typing import Literal
 
 from storage.database import Session
 
-CLOSED_SECONDS = 30 * 24 * 3600
 Sort = Literal["reminder", "timer", "alarm"]
 
 
@@ -28,6 +27,7 @@ class Reminder:
     paused_at: float | None = None
     skips: str | None = None
     earlier: str | None = None
+    by_known_person: bool = False
 
 
 _NAMES = [each.name for each in fields(Reminder)]
@@ -42,12 +42,12 @@ async def _select(db: Session, condition: str, *values: object) -> list[Reminder
 
 
 async def save(db: Session, reminder: Reminder, turn_id: int, now: float) -> Reminder:
-    """Also erases reminders that have been closed for too long to be snoozed or brought back."""
-    await db.write(
-        "DELETE FROM reminders WHERE state != 'waiting' AND changed_at < ?", (now - CLOSED_SECONDS,)
-    )
     values = vars(reminder) | {"id": reminder.id or None, "turn": turn_id, "now": now}
     return replace(reminder, id=await db.insert(_SAVE, values))
+
+
+async def erase_closed(db: Session, before: float) -> None:
+    await db.write("DELETE FROM reminders WHERE state != 'waiting' AND changed_at < ?", (before,))
 
 
 async def get(db: Session, chat_id: int, reminder_id: int) -> Reminder | None:
@@ -57,6 +57,31 @@ async def get(db: Session, chat_id: int, reminder_id: int) -> Reminder | None:
 async def waiting(db: Session, chat_id: int) -> list[Reminder]:
     """Soonest first; those with no time yet come last."""
     return await _select(db, "chat_id = ? AND state = 'waiting'", chat_id)
+
+
+async def overdue(db: Session, chat_id: int, user_id: int | None, now: float) -> list[Reminder]:
+    """Those of the chat, and those that the person set in any chat."""
+    condition = "(chat_id = ? OR user_id = ?) AND state = 'waiting' AND due_at <= ?"
+    return await _select(db, condition, chat_id, user_id, now)
+
+
+async def timed_by_a_later_clock(
+    db: Session, soon: float, held_until: float, *, terminal: bool
+) -> list[tuple[Reminder, str]]:
+    """Each that rang, was changed or was held at a time still to come, with the stored message
+    of the turn that last saved it. A one-off that rang on time had a clock that was right."""
+    rows = await db.all(
+        f"""SELECT {_COLUMNS}, (SELECT message FROM journal WHERE id = changed_by) AS message
+            FROM reminders WHERE (chat_id = 0) = :terminal AND message IS NOT NULL
+              AND due_at IS NOT NULL AND paused_at IS NULL AND (
+                changed_at > :soon AND repeat IS NOT NULL AND state IN ('waiting', 'sent')
+                OR state = 'sent' AND due_at > :soon AND changed_at > due_at + 3600
+                OR EXISTS (
+                  SELECT 1 FROM timers WHERE chat_id = reminders.chat_id AND signal = 'ring:' || id
+                    AND timers.due_at > max(reminders.due_at, :held_until)))""",
+        {"soon": soon, "held_until": held_until, "terminal": terminal},
+    )
+    return [(Reminder(**{name: row[name] for name in _NAMES}), row["message"]) for row in rows]
 
 
 async def unanswered(db: Session, chat_id: int, since: float) -> list[Reminder]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from storage.database import Session
-from storage.notes import UNDO_SECONDS
 
 _OF_CHAT = "list_id IN (SELECT id FROM todo_lists WHERE chat_id = :chat)"
 
@@ -62,12 +61,15 @@ async def reword(db: Session, item_id: int, text: str) -> None:
 
 
 async def delete(db: Session, doomed: Sequence[Item], turn_id: int, now: float) -> None:
-    """Hide these items, and erase those whose time for an Undo has run out."""
-    await db.write("DELETE FROM todos WHERE deleted_at < ?", (now - UNDO_SECONDS,))
+    """Hide these items, for an Undo to bring back."""
     await db.write_many(
         "UPDATE todos SET deleted_by = ?, deleted_at = ? WHERE id = ?",
         [(turn_id, now, item.id) for item in doomed],
     )
+
+
+async def erase_deleted(db: Session, before: float) -> None:
+    await db.write("DELETE FROM todos WHERE deleted_at < ?", (before,))
 
 
 async def undo(db: Session, chat_id: int, turn_id: int, now: float) -> set[int]:

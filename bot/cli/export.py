@@ -17,7 +17,7 @@ async def _read() -> dict[str, list[Plain]]:
 
 @click.command()
 def export() -> None:
-    """Print all notes, to-dos, reminders, drafts and conversations as JSON.
+    """Print all notes, to-dos, reminders, drafts, conversations and messages as JSON.
 
     It is safe to run while the bot is running.
     """

@@ -13,12 +13,14 @@ from bot.core.settings import load_settings
 from storage import journal as stored
 from storage.database import open_database
 
+_FLAGS = ("background", "correction", "draft_open", "blanked")
+
 
 def _turn(entry: stored.Entry) -> dict[str, Any]:
     message = Message.from_json(entry.message)
     said = f"/{message.command} {message.text}" if message.command else message.text
     pressed = message.signal or message.button
-    flags = {name: bool(vars(entry)[name]) for name in ("background", "correction", "draft_open")}
+    flags = {name: bool(vars(entry)[name]) for name in _FLAGS}
     at = datetime.fromtimestamp(entry.at, UTC).isoformat(timespec="seconds")
     return vars(entry) | flags | {"at": at, "message": f"[{pressed}]" if pressed else said.strip()}
 

@@ -12,6 +12,7 @@ from bot.core.reply import Reply
 from bot.runtime.patience import until_stored
 from bot.skills.services import Services
 from storage import inbox, outbox
+from storage.errors import DamagedError
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +60,8 @@ class Courier:
         except UndeliverableError as error:
             refusal = str(error)
             log.warning("A reply to chat %d was not delivered: %s.", parcel.place.chat_id, error)
+        except DamagedError:
+            raise
         except Exception:  # One parcel must not block its chat, now and after every restart.
             refusal = "something went wrong on my side"
             log.exception("A reply to chat %d is set aside.", parcel.place.chat_id)

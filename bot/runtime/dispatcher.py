@@ -5,12 +5,13 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from weakref import WeakValueDictionary
 
 from bot.assistant import Assistant
 from bot.core.message import Message, Place
 from bot.runtime import gathering
 from bot.runtime.patience import until_stored
-from bot.skills.lanes import Lanes
+from bot.skills.lanes import Lanes, WholeChat
 from bot.skills.services import Services
 from bot.skills.turn import Turn
 from storage import inbox
@@ -26,8 +27,8 @@ class _Arrival:
 
 @dataclass
 class _Line:
+    lanes: Lanes[Turn]
     waiting: deque[_Arrival] = field(default_factory=deque)
-    lanes: Lanes[Turn] = field(default_factory=Lanes)
     has_worker: bool = False
     running: int = 0
 
@@ -45,6 +46,7 @@ class Dispatcher:
         self._services, self._assistant, self._tasks = services, assistant, tasks
         self._on_posted, self._terminal = on_posted, terminal
         self._lines: dict[Place, _Line] = {}
+        self._chats: WeakValueDictionary[int, WholeChat[Turn]] = WeakValueDictionary()
         self._last_id = 0
 
     @property
@@ -70,7 +72,8 @@ class Dispatcher:
 
     def _line(self, place: Place) -> _Line:
         """The conversation's line, with a worker for what is about to join it."""
-        line = self._lines.setdefault(place, _Line())
+        chat = self._chats.setdefault(place.chat_id, WholeChat())
+        line = self._lines.setdefault(place, _Line(Lanes(chat)))
         if not line.has_worker:
             line.has_worker = True
             self._tasks.create_task(self._work(place, line))
@@ -103,11 +106,16 @@ class Dispatcher:
             aside.set()
 
         async with services.database.session() as db:
+            waited_for = None
+            while (eraser := lanes.chat.taken_over_by) and eraser is not waited_for:
+                await (waited_for := eraser).ended()
+                if not await inbox.is_unfinished(db, first.id):
+                    return  # It was forgotten with the chat.
             dispatch = self._assistant.dispatch
             turn = Turn(
                 first.id, message, services, db, lanes, dispatch, self._on_posted, let_others_in
             )
-            lanes.turns.append(turn)
+            lanes.add(turn)
             try:
                 outcome = await self._assistant.take(turn, [p.id for p in pieces], first.replays)
             finally:

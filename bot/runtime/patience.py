@@ -3,7 +3,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from storage.errors import StorageUnavailableError
+from storage.errors import DamagedError, StorageUnavailableError
 
 log = logging.getLogger(__name__)
 
@@ -16,6 +16,8 @@ async def until_stored(attempt: Callable[[], Awaitable[Result]]) -> Result:
     while True:
         try:
             return await attempt()
+        except DamagedError:
+            raise
         except StorageUnavailableError as error:
             log.error("%s Is the disk full? Trying again in %g s.", error, pause)
             await asyncio.sleep(pause)

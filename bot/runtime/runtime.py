@@ -5,7 +5,7 @@ import logging
 import threading
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from datetime import timedelta
+from datetime import datetime
 from typing import Any
 
 from bot.assistant import Assistant
@@ -20,12 +20,14 @@ from bot.model.engine import Engine
 from bot.pages.browser import Browser, find_browser
 from bot.routing import rules
 from bot.routing.pull import bare_context
+from bot.runtime import tidying
 from bot.runtime.courier import Courier
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.patience import until_stored
 from bot.skills import catalog, chat
 from bot.skills.models import stored
 from bot.skills.notes.search import fill_in_vectors
+from bot.skills.reminders import ringing
 from bot.skills.services import Services
 from storage import inbox, outbox
 from storage.database import Database
@@ -34,8 +36,6 @@ log = logging.getLogger(__name__)
 
 _ENCODER_WAIT_SECONDS = 10
 _LAST_SENDS_SECONDS = 2
-# Telegram may repeat an update for 24 hours.
-_KEEP_FINISHED = timedelta(days=2)
 
 
 class _ShutDownError(Exception):
@@ -46,6 +46,7 @@ class Runtime:
     def __init__(self, services: Services, tasks: asyncio.TaskGroup, *, terminal: bool) -> None:
         self.services, self._tasks, self._terminal = services, tasks, terminal
         self._encoder_settled = asyncio.Event()
+        self._last_tick: datetime | None = None
         self._courier = Courier(services, tasks, self.collect)
         assistant = Assistant(catalog.SKILLS, services.encoder, self._encoder_settled)
         self._reader = assistant.reader
@@ -75,13 +76,17 @@ class Runtime:
                 self._courier.wake(chat_id)
 
     async def fire_timers(self) -> None:
+        now = self.services.clock.now()
         async with self.services.database.session() as db:
-            now = self.services.clock.now().timestamp()
-            fired = await inbox.fire_timers(db, now, terminal=self._terminal)
+            if self._last_tick is None or now < self._last_tick - ringing.CLOCK_SLACK:
+                await ringing.notice_clock_set_back(db, now, terminal=self._terminal)
+            fired = await inbox.fire_timers(db, now.timestamp(), terminal=self._terminal)
+        self._last_tick = now
         if fired:
             await self.collect()
 
     async def start(self) -> None:
+        await self.services.database.check()
         services = self.services
         async with services.database.session() as db:
             services.engine.name = await stored.chosen_model(db, services.settings)
@@ -136,12 +141,11 @@ class Runtime:
 
     async def _keep_tidy(self) -> None:
         while True:
-            await until_stored(self._prune)
+            await until_stored(self.tidy)
             await asyncio.sleep(3600)
 
-    async def _prune(self) -> None:
-        async with self.services.database.session() as db:
-            await inbox.prune(db, (self.services.clock.now() - _KEEP_FINISHED).timestamp())
+    async def tidy(self) -> None:
+        await tidying.tidy(self.services.database, self.services.clock.now())
 
 
 @asynccontextmanager

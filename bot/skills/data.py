@@ -7,6 +7,7 @@ import zipfile
 from datetime import timedelta
 
 from bot.core.errors import NotAllowedError, PocketdeskError
+from bot.core.front import Parcel
 from bot.core.record import Handling, Status
 from bot.core.registry import Ability
 from bot.core.reply import Button, File, Reply, counted, listed
@@ -18,7 +19,7 @@ from bot.skills.reminders.calendar_file import calendar_file
 from bot.skills.skill import Command, Skill, in_words
 from bot.skills.turn import Turn
 from bot.tools import undo_copies
-from storage import conversations, notes, reminders
+from storage import conversations, inbox, notes, outbox, reminders
 from storage.export import Plain, everything
 
 ABILITY = "your_data"
@@ -36,10 +37,12 @@ async def export(turn: Turn) -> Outcome:
     replies = [Reply(f"Everything I keep for this chat: {_contents(data)}.", file=file)]
     waiting = [each for each in await reminders.waiting(turn.db, turn.place.chat_id) if each.due_at]
     if waiting:
-        ics = File(
-            f"{name}-reminders.ics", await asyncio.to_thread(calendar_file, waiting, turn.now)
-        )
-        replies.append(Reply("Your reminders, for a calendar app.", file=ics, silent=True))
+        content, left_out = await asyncio.to_thread(calendar_file, waiting, turn.now)
+        ics = File(f"{name}-reminders.ics", content) if left_out < len(waiting) else None
+        lines = ["Your reminders, for a calendar app."] if ics else []
+        if left_out:
+            lines.append(f"I left {counted(left_out, 'paused reminder')} out of the calendar.")
+        replies.append(Reply(" ".join(lines), file=ics, silent=True))
     return Outcome(replies, Handling.LOOKUP, tool=ABILITY, summary="exported this chat's data")
 
 
@@ -87,16 +90,24 @@ async def on_forget_button(turn: Turn) -> Outcome:
     if confirmed != 1:
         await turn.remember(_ASKED, None)
         return Outcome([Reply("Kept. Nothing was deleted.", replaces=tapped_message(turn))])
-    # Work that is still running would write its result into the emptied chat.
-    await asyncio.gather(*(other.stop() for other in turn.lanes.turns if other is not turn))
-    await undo_copies.drop_for_chat(turn.db, turn.services.settings, turn.place.chat_id)
-    await conversations.forget_chat(turn.db, turn.place.chat_id)
+    chat_id = turn.place.chat_id
+    # Work that is running or waiting would write its result into the emptied chat.
+    stopped = [other for other in await turn.take_over_chat() if not other.message.signal]
+    await undo_copies.drop_for_chat(turn.db, turn.services.settings, chat_id)
+    dropped = await inbox.drop_earlier(turn.db, chat_id, turn.id)
+    for each in dropped:  # It may have shown its progress before a restart.
+        tidy_up = Parcel(Reply(), turn.place, turn.place, turn.sender, ends_progress=each)
+        await outbox.add(turn.db, chat_id, *tidy_up.pack())
+    await conversations.forget_chat(turn.db, chat_id)
     await notes.purge_index(turn.db)
     if not turn.place.is_group:
         await reminders.forget_zone(turn.db, turn.sender.id)
     text = "Deleted. I keep nothing from this chat now. Telegram still has the messages."
-    reply = Reply(text, replaces=tapped_message(turn))
-    return Outcome([reply], Handling.ACTION, tool=ABILITY, summary="deleted this chat's data")
+    if unfinished := len(stopped) + len(dropped):
+        text += f" I also stopped {counted(unfinished, 'request')} that I had in hand."
+    await turn.checkpoint(Reply(text, replaces=tapped_message(turn)))
+    await turn.services.database.empty_log()
+    return Outcome([], Handling.ACTION, tool=ABILITY, summary="deleted this chat's data")
 
 
 def _require_right(turn: Turn) -> None:

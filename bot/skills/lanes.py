@@ -20,10 +20,27 @@ class Lane(Enum):
     MEDIA = auto()
 
 
-class Lanes(Generic[Running]):
+class WholeChat(Generic[Running]):
+    """What the topics of one chat share."""
+
     def __init__(self) -> None:
         self.turns: list[Running] = []
+        self.taken_over_by: Running | None = None
+
+
+class Lanes(Generic[Running]):
+    def __init__(self, chat: WholeChat[Running]) -> None:
+        self.chat = chat
+        self.turns: list[Running] = []
         self.locks: defaultdict[Lane, FairLock] = defaultdict(FairLock)
+
+    def add(self, turn: Running) -> None:
+        self.turns.append(turn)
+        self.chat.turns.append(turn)
+
+    def remove(self, turn: Running) -> None:
+        self.turns.remove(turn)
+        self.chat.turns.remove(turn)
 
     def busy(self, lane: Lane) -> bool:
         return self.locks[lane].locked

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
+from itertools import chain
 from typing import Any, Protocol
 
 from bot.core.conversation import Conversation
@@ -27,6 +28,8 @@ MOST_QUEUED = 250
 MOST_QUEUED_BY_A_MEMBER_OF_A_GROUP = 10
 STALE_BUTTON = "That button no longer works."
 _LAST_ANSWER, _LAST_THING = "last answer", "last thing"
+# The buttons that take up an earlier turn's words again, which the journal must then keep.
+_REREADS = re.compile(r"(?:retry|meant|fwd|edited|draft-one|note(?=:\d+:(?:model|save)$)):(\d+)")
 
 
 class Dispatch(Protocol):
@@ -61,6 +64,7 @@ class Turn:
         self._finished = asyncio.Event()
         self.work: asyncio.Future[Outcome] | None = None
         self._dispatch, self._on_posted, self._on_step_aside = dispatch, on_posted, on_step_aside
+        self.reran: list[int] = []
         self._posted: set[int] = set()
         self._held: Lane | None = None
 
@@ -138,6 +142,8 @@ class Turn:
         if self.recall(key) not in (None, self.id):
             raise NotAllowedError("I already did that again.")
         await self.remember(key, self.id)
+        await journal.hold(self.db, record.turn_id)  # A replay of this turn needs its words.
+        self.reran.append(record.turn_id)
 
     def recall(self, key: str, *, just_now: bool = False) -> Any:
         """A remembered value or None; with `just_now`, only one that the previous turn set."""
@@ -241,14 +247,14 @@ class Turn:
         """Let later messages start, and go on when these turns have ended."""
         self.step_aside()
         for other in others:
-            await other._finished.wait()
+            await other.ended()
         await self.load()
 
     def close(self) -> None:
         if self.showed_progress:
             self.progress.freeze()
         self._leave_lane()
-        self.lanes.turns.remove(self)
+        self.lanes.remove(self)
         self._finished.set()
 
     def _leave_lane(self) -> None:
@@ -262,7 +268,17 @@ class Turn:
             self.stopped = True
             if self.work:
                 self.work.cancel()
+        await self.ended()
+
+    async def ended(self) -> None:
         await self._finished.wait()
+
+    async def take_over_chat(self) -> list["Turn"]:
+        """Stop the chat's other turns, in every topic, and let none start until this one ends."""
+        self.lanes.chat.taken_over_by = self
+        others = [other for other in self.lanes.chat.turns if other is not self]
+        await asyncio.gather(*(other.stop() for other in others))
+        return others
 
     def _check_queue_length(self) -> None:
         shares = self.place.is_group and not self.sender.is_owner
@@ -295,6 +311,9 @@ class Turn:
         parcel = Parcel(reply, place, self.place, self.sender, answers, ends)
         await outbox.add(self.db, place.chat_id, *parcel.pack())
         self._posted.add(place.chat_id)
+        for button in chain.from_iterable(reply.buttons):
+            if rereads := _REREADS.match(button.data or ""):
+                await journal.hold(self.db, int(rereads[1]))
 
     async def checkpoint(self, *replies: Reply) -> None:
         """Commit what is written so far and send these replies, before an outside effect.

@@ -29,7 +29,7 @@ from bot.tools.terminal import Output
 from bot.tools.tool import Desk, Job, Preview, Result, Tool, visible
 from bot.tools.workspace import Workspace
 from bot.tools.writing import Undo
-from storage import approvals, preferences, tasks
+from storage import ageing, approvals, preferences, tasks
 from storage.approvals import Approval, State
 from storage.database import Session
 
@@ -217,7 +217,7 @@ class Gate:
 
     async def tidy(self, db: Session) -> None:
         """Drop the arguments, output and undo copies of long ago."""
-        limit = self._now - KEPT_SECONDS
+        limit = await ageing.believed(db, self._now) - KEPT_SECONDS
         await undo_copies.drop_expired_before(db, self._settings, limit)
         await approvals.drop_details_expired_before(db, limit)
         await tasks.drop_older(db, limit - self._settings.approval_minutes * 60)

@@ -170,8 +170,9 @@ async def test_a_turn_that_never_survives_a_run_is_set_aside(ann, ollama, api):
 
 async def test_finished_rows_are_pruned(ann, desk):
     await ann.say("/help")
-    await desk.advance(days=3)
-    await desk.restart()
+    for _ in range(3):
+        await desk.advance(days=1)
+        await desk.runtime.tidy()
     await ann.say("/status")
     async with desk.session() as db:
         counts = await db.one("SELECT (SELECT count(*) FROM inbox), (SELECT count(*) FROM outbox)")

@@ -13,7 +13,7 @@ from storage import drafts
 from tests.support.desk import OWNER
 from tests.support.everyday import TUESDAY, after, note_texts, stored
 
-KINDS = ["notes", "todos", "reminders", "drafts", "conversations"]
+KINDS = ["notes", "todos", "reminders", "drafts", "conversations", "journal"]
 
 
 async def fill(ann, desk, ollama):
@@ -39,6 +39,8 @@ async def test_export_gives_everything_back(ann, desk, ollama):
     assert data["todos"][0]["text"] == "file taxes"
     assert data["drafts"][0]["versions"][0]["html"] == "<h1>Hi</h1>"
     assert data["conversations"][0]["exchanges"][-1]["answer"] == "A star."
+    assert data["journal"][-1]["text"] == "what is the sun?"
+    assert "Bob" not in str(data)
 
     calendar = Calendar.from_ical(ics.data)
     (event,) = calendar.events
@@ -48,6 +50,23 @@ async def test_export_gives_everything_back(ann, desk, ollama):
     assert [day.astimezone(UTC) for day in fridays] == [
         datetime(2027, 3, day, hour, tzinfo=UTC) for day, hour in ((5, 14), (12, 14), (19, 13))
     ]
+
+
+async def test_the_calendar_leaves_out_what_is_skipped_or_paused(ann, desk):
+    desk.clock.fixed = TUESDAY
+    await ann.say("/timezone New York")
+    await ann.say("remind me every thursday at 7pm to put the bins out")
+    await ann.say("remind me every monday at 6pm to go to choir")
+    assert "Skipped" in (await ann.say("skip the bins next week")).text
+    assert "Paused" in (await ann.say("pause choir")).text
+    seen = await ann.say("/export")
+    assert "I left 1 paused reminder out" in seen.text
+    (event,) = Calendar.from_ical(seen.files("document")[1].data).events
+    thursdays = rrulestr(event["rrule"].to_ical().decode(), dtstart=event.start)[:3]
+    assert [day.day for day in thursdays if day not in event.exdates] == [4, 18]
+
+    await ann.say("pause the bins")
+    assert len((await ann.say("/export")).files("document")) == 1
 
 
 async def test_a_large_export_is_zipped_and_a_huge_one_explained(ann, monkeypatch):
@@ -91,6 +110,42 @@ async def test_forget_asks_and_then_erases_this_chat_alone(ann, desk, ollama):
     await ann.say("note: a new start")
     assert "expired" in (await ann.forge(yes)).toast
     assert await note_texts(desk) == ["a new start"]
+
+
+async def test_forget_reaches_the_work_of_every_topic(ann, desk, ollama, api):
+    forum = await desk.group("Club", ann, forum=True, privacy=False)
+    talk, paste, here = (ann.at(forum, topic=ann.at(forum).raw.open_topic(n)) for n in "ABC")
+    (asked,) = await here.say("/forget")
+    answer = ollama.stalls("The quokka is a small wallaby.", after=3)
+    talk.raw.say("/ask tell me about the quokka")
+    talk.raw.say("/ask and what does a quokka eat?")
+    await talk.sees("The quokka is")
+    paste.raw.say("/note " + "quokka " * 300)  # It waits for the rest of a long paste.
+    here.raw.tap("Yes, delete everything", asked)
+    await here.sees("Deleted.")
+    talk.raw.say("/note sent afterwards")
+    answer.gate.set()
+    await desk.settle()
+    assert "I also stopped 3 requests" in asked.text
+    assert await note_texts(desk, forum.id) == ["sent afterwards"]
+    assert not any(message.button("Stop") for message in forum.visible)
+    files = desk.settings["data_dir"].glob("pocketdesk.db*")
+    assert not [file for file in files if b"quokka" in file.read_bytes()]
+
+
+async def test_forget_erases_the_undo_copies_of_every_topic(ann, desk):
+    forum = await desk.group("Club", ann, forum=True, privacy=False)
+    there, here = (ann.at(forum, topic=ann.at(forum).raw.open_topic(name)) for name in "AB")
+    (locked := desk.workspace / "diary" / "locked").mkdir(parents=True)
+    (locked / "monday.txt").write_text("quokka")
+    locked.chmod(0o500)
+    await there.say("/ask delete the folder diary")
+    await there.tap("Approve")
+    copies = desk.settings["data_dir"] / "undo"
+    assert list(copies.rglob("monday.txt"))
+    await here.say("/forget")
+    await here.tap("Yes, delete everything")
+    assert not list(copies.iterdir())
 
 
 async def test_an_old_confirmation_does_not_work(ann, desk):

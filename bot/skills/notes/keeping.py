@@ -11,7 +11,7 @@ from bot.skills.notes import views
 from bot.skills.notes.search import Finder
 from bot.skills.outcome import Outcome
 from bot.skills.turn import Turn
-from storage import notes
+from storage import journal, notes
 from storage.notes import Note
 
 MAX_LENGTH = 50_000
@@ -50,6 +50,7 @@ async def edit(turn: Turn, note: Note, text: str) -> Outcome:
 
 async def _changed(turn: Turn, note: Note, verb: str, summary: str, undo: Button | None) -> Outcome:
     await turn.remember(LATEST, note.number)
+    await journal.link(turn.db, turn.id, "note", note.id)
     echo = note.text if len(note.text) <= _ECHOED else excerpt(note.text, _ECHOED)
     text = f"📝 {verb} {note.number}:\n{echo}"
     reply = Reply(

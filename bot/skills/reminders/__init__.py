@@ -68,5 +68,5 @@ SKILL = Skill(
         ),
         "zone": timezone.on_button,
     },
-    signals={"ring": ringing.ring, "rang": ringing.on_delivered},
+    signals={"ring": ringing.ring, "rang": ringing.on_delivered, "rewind": ringing.rewind},
 )

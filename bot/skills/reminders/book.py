@@ -16,7 +16,7 @@ from bot.language.times.wording import calendar_day, full_moment, length, repeat
 from bot.language.times.zones import zone_label
 from bot.skills.outcome import Outcome
 from bot.skills.turn import Turn
-from storage import reminders
+from storage import people, reminders
 from storage.reminders import Reminder
 
 ABILITY = "reminders"
@@ -25,12 +25,20 @@ _SOON_HOURS = 3
 
 
 async def keep(turn: Turn, reminder: Reminder) -> Reminder:
+    if not turn.message.signal:
+        reminder = replace(reminder, by_known_person=await is_known(turn, reminder.user_id))
     reminder = await reminders.save(turn.db, reminder, turn.id, turn.now.timestamp())
     if reminder.state == "waiting" and not reminder.paused_at and (due := due_of(reminder)):
         await ring_at(turn, reminder, due)
     else:
         await turn.cancel_timer(_signal(reminder))
     return reminder
+
+
+async def is_known(turn: Turn, user_id: int) -> bool:
+    """Whether this person has access of their own, and not only through a group."""
+    owners = turn.services.settings.telegram_allowed_users
+    return await people.role_of(turn.db, user_id, owners) is not None
 
 
 async def change(turn: Turn, old: Reminder, new: Reminder) -> Reminder:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from bot.core.errors import NotAllowedError
-from bot.core.message import TERMINAL_CHAT
+from bot.core.message import TERMINAL_CHAT, Message, Place
 from bot.core.record import Handling
 from bot.core.reply import Button, Reply, bold, local_moment, strike
 from bot.core.reply import Span as Styled
@@ -19,10 +19,13 @@ from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome
 from bot.skills.reminders import book, setting
 from bot.skills.turn import STALE_BUTTON, Turn
-from storage import people, reminders
+from storage import inbox, people, reminders
+from storage.database import Session
 from storage.reminders import Reminder
 
 LATE_AFTER = timedelta(seconds=30)
+# A clock that is set back by less than this was only drifting.
+CLOCK_SLACK = timedelta(minutes=15)
 # Access that comes back through TELEGRAM_ALLOWED_USERS brings no message that could `resume`.
 _HELD_FOR = timedelta(days=1)
 _SNOOZES = (
@@ -40,7 +43,7 @@ async def ring(turn: Turn) -> Outcome:
     if due > turn.now:  # moved while its timer was on the way, or the clock was set back
         await book.keep(turn, reminder)
         return Outcome()
-    if not await _has_access(turn):
+    if not await _has_access(turn, reminder):
         await book.ring_at(turn, reminder, turn.now + _HELD_FOR)
         return Outcome()
     following = book.ring_after(reminder, turn.now)
@@ -55,18 +58,44 @@ async def ring(turn: Turn) -> Outcome:
 
 
 async def resume(turn: Turn) -> None:
-    """Ring now what fell due while this chat had no access."""
-    for reminder in await reminders.waiting(turn.db, turn.place.chat_id):
-        if (due := book.due_of(reminder)) and due <= turn.now:
-            await book.ring_at(turn, reminder, due)
+    """Ring now what fell due while this chat, or its person, had no access."""
+    person = None if turn.place.is_group else turn.sender.id
+    for each in await reminders.overdue(turn.db, turn.place.chat_id, person, turn.now.timestamp()):
+        await book.ring_at(turn, each, turn.now)
 
 
-async def _has_access(turn: Turn) -> bool:
-    chat_id, owners = turn.place.chat_id, turn.services.settings.telegram_allowed_users
-    if turn.place.is_group:
-        group = await people.group(turn.db, chat_id)
-        return group is not None and group.served
-    return chat_id == TERMINAL_CHAT or await people.role_of(turn.db, chat_id, owners) is not None
+async def _has_access(turn: Turn, reminder: Reminder) -> bool:
+    if not turn.place.is_group:
+        return reminder.chat_id == TERMINAL_CHAT or await book.is_known(turn, reminder.chat_id)
+    group = await people.group(turn.db, reminder.chat_id)
+    is_removed = reminder.by_known_person and not await book.is_known(turn, reminder.user_id)
+    return group is not None and group.served and not is_removed
+
+
+async def notice_clock_set_back(db: Session, now: datetime, *, terminal: bool) -> None:
+    """Have `rewind` run for each reminder that a clock which ran ahead has put off or used up."""
+    soon = now + CLOCK_SLACK
+    found = await reminders.timed_by_a_later_clock(
+        db, soon.timestamp(), (soon + _HELD_FOR).timestamp(), terminal=terminal
+    )
+    for reminder, last_change in found:
+        place, signal = Place(reminder.chat_id, reminder.topic_id), f"rewind:{reminder.id}"
+        message = Message(place, Message.from_json(last_change).sender, signal=signal)
+        await inbox.set_timer(db, place.chat_id, signal, now.timestamp(), message.to_json())
+
+
+async def rewind(turn: Turn) -> Outcome:
+    reminder = await reminders.get(turn.db, turn.place.chat_id, turn.numbers(1)[0])
+    if not reminder or reminder.due_at is None or reminder.state not in ("waiting", "sent"):
+        return Outcome()
+    if not reminder.repeat:
+        await book.keep(turn, replace(reminder, state="waiting", sent_at=None))
+    elif following := book.ring_after(reminder, turn.now):
+        due_at = following.timestamp()
+        if reminder.state == "waiting":  # One that is held stays overdue.
+            due_at = min(due_at, reminder.due_at)
+        await book.keep(turn, replace(reminder, state="waiting", due_at=due_at))
+    return Outcome()
 
 
 async def on_delivered(turn: Turn) -> Outcome:

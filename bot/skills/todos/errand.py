@@ -16,7 +16,7 @@ from bot.skills.todos.items import split_items, starts_with_verb
 from bot.skills.todos.names import PHRASES, SHOPPING, TASKS, canonical
 from bot.skills.todos.views import EVERY_LIST, Shelf
 from bot.skills.turn import Turn
-from storage import todos
+from storage import journal, todos
 from storage.todos import Item, TodoList
 
 MAX_ITEM_LENGTH = 500
@@ -200,6 +200,7 @@ class Errand:
             raise Unclear("What should it say?", "to")
         check_length(text, MAX_ITEM_LENGTH, "a list item")
         await todos.reword(self.turn.db, items[0].id, text)
+        await journal.link(self.turn.db, self.turn.id, "todo", items[0].id)
         await self._touch(items)
         self.lines.append(f"Changed “{items[0].text}” to “{text}”.")
         self.summary, self.undoable = "reworded an item", False

@@ -183,8 +183,9 @@ async def test_forget_erases_the_undo_copies_of_that_chat_alone(ann, desk, api, 
 async def test_undo_copies_last_a_week(ann, desk, put):
     put("old.txt", "old")
     await approved(ann, "delete old.txt")
-    for days, left in ((6, ["old"]), (2, [])):
+    for days, left in ((6, ["old"]), (365, ["old"]), (-365, ["old"]), (1, ["old"]), (1, [])):
         await desk.advance(days=days)
+        await desk.runtime.tidy()
         await ann.say("list my files")
         assert undo_copies(desk) == left
 
