@@ -164,7 +164,10 @@ def _decode(audio: bytes) -> "NDArray[np.float32]":
             sound.extend(resampled.to_ndarray().tobytes())
         check_length(len(sound) / 2 / _RATE)
 
-    with av.open(io.BytesIO(audio), "r") as recording:
+    # Before 19, PyAV refuses a file whose tags are not UTF-8. From 19, it refuses this argument.
+    is_strict = int(av.__version__.partition(".")[0]) < 19
+    lenient: dict[str, Any] = {"metadata_errors": "ignore"} if is_strict else {}
+    with av.open(io.BytesIO(audio), "r", **lenient) as recording:
         if not recording.streams.audio:
             raise PocketdeskError("That recording has no sound.")
         check_length((recording.duration or 0) / av.time_base)

@@ -66,3 +66,11 @@ async def test_a_recording_that_is_cut_short_is_heard_as_far_as_it_goes(ann):
     note = spoken("add milk to my shopping list, and then I will go on talking for a good while")
     heard, *_ = await ann.send_voice(note[: len(note) * 3 // 4], 4)
     assert "milk" in heard.text
+
+
+@real_speech
+async def test_a_sound_file_with_a_title_from_windows_is_heard(ann):
+    tag = b"INFOINAM" + (6).to_bytes(4, "little") + "Café\0\0".encode("cp1252")
+    sound = silence(2)
+    titled = sound[:36] + b"LIST" + len(tag).to_bytes(4, "little") + tag + sound[36:]
+    assert "couldn't hear any words" in (await ann.send_voice(titled, 2)).text
