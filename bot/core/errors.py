@@ -27,12 +27,14 @@ class UndeliverableError(PocketdeskError):
 
 
 class CloudError(PocketdeskError):
-    def __init__(self, model: str, what: str) -> None:
-        super().__init__(
+    """Its arguments are the model, and "text" or "photos"."""
+
+    def __str__(self) -> str:
+        model, what = self.args
+        return (
             f"{model} runs in Ollama's cloud, and my owner hasn't approved sending {what} off "
             "this machine, so I sent nothing. The owner can decide with /model."
         )
-        self.model, self.what = model, what
 
 
 class ModelError(PocketdeskError):

@@ -1,10 +1,11 @@
-"""Read a small model's answers: loosely for format, strictly for facts that nobody gave it."""
+"""Read a model's answers: loosely for format, strictly for facts that nobody gave it."""
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
+from bot.language.phrasing import keywords
 from bot.pages.compose.facts import Kind, facts_in
-from bot.pages.compose.library import any_of
 from bot.pages.compose.section import Item, capitalised
 from bot.pages.prices import OFFER
 
@@ -13,15 +14,10 @@ _CHATTER = re.compile(
     r"(?i)^(?:sure|certainly|of course|okay)[,!.]|^here(?:'s|’s| is| are)\b.*:$"
     r"|^(?:i'?m sorry|sorry, |i can(?:no|')t|as an ai)|\blanguage model\b"
 )
-_NOT_WORDS = re.compile(
-    r"[\[\]{}`]|</?[a-zA-Z!]|https?:|lorem ipsum|\b(\w+)(?:\W+\1\b){3}|\b(\w{7,}),? and \2\b"
-    r"|\b(\w{4,})-(?:\w{5,}-)?\3\b",
-    re.I,
-)
+_NOT_WORDS = re.compile(r"(?i)[\[\]{}`]|</?[a-z!]|https?:|lorem ipsum")
 _ABOUT_THE_TASK = re.compile(
-    r"(?i)\b(?:this|the|my) (?:response|section|slogan|tagline)\b|\buser requests?\b"
-    r"|\b(?:given|provided) (?:facts|information)\b|\b(?:two|one|short|warm) sentences?\b"
-    r"|\bbrief overview\b|\bwebsite text\b|\bconcise\b|[\"“](?:We|I|Come),?[\"”]"
+    r"(?i)\b(?:this|the|my) (?:response|section|slogan|tagline)\b|\b(?:given|provided) "
+    r"(?:facts|information)\b|\bsentences?\b"
 )
 # A model lends every business a history and credentials.
 _BOAST = re.compile(
@@ -33,12 +29,9 @@ _DIVIDER = re.compile(r"(?<!\s)\s+[-–—]\s*|-\s+(?!and |or )|[–—]\s*|:\s+
 _PRICE_TAG = re.compile(
     rf"(?<!\s)\s*+[-–:,(]{{1,5}}+\s*{OFFER}(?: per \w+)?\.?\)?(?=\s*(?:[-–:]|$))"
 )
-_FILLER = re.compile(r", every \w+(?=\W*$)| or (?:a )?related field")
 _DEFINITION = re.compile(r".{2,80}? (?:is|are) (.{24,}?)(?:,| that | which | where |\W{0,20}$)")
-_FURTHER_DETAIL = re.compile(r"( (?:made|filled) \w+ .+?) and .*")
 _WORD = re.compile(r"\w{3,}")
 _SMALL_WORDS = {"and", "the", "for", "you", "our", "all", "one"}
-_BRAND = re.compile(r"\b[A-Z][a-z]+[A-Z]\w*")
 _RUN_ON_NUMBER = re.compile(r"(?<![ ,;:–-])[ ,;:–-]* (?=[2-9]\. [A-Z])")
 _NUMBER = re.compile(
     r"\b(?:19|20)\d\d\b|\b\d[\d,.]{0,20}(?=\+? ?(?:%|years|customers|clients))|24/7"
@@ -51,8 +44,15 @@ class Known:
 
     request: str
     any_number: bool = False
-    foreign: str = ""
-    """Phrases, as `any_of` takes them, that could only come from the prompt's examples."""
+    prompts: str = ""
+    """Words that the model is shown, and must not lend to the page."""
+    is_small: bool = True
+    """The model gets the repairs for one that has not shown that it follows instructions."""
+
+    def babbles(self, words: str) -> bool:
+        """A small model repeats itself within a few words."""
+        stems = [word[:5] for word in _WORD.findall(words.lower()) if word not in _SMALL_WORDS]
+        return self.is_small and any(s in stems[n + 1 : n + 3] for n, s in enumerate(stems))
 
     def allows(self, text: str) -> bool:
         if _NOT_WORDS.search(text) or _CHATTER.search(text) or not re.search(r"[^\W\d_]{2}", text):
@@ -62,7 +62,9 @@ class Known:
         if _ABOUT_THE_TASK.search(text) or any(fact.kind is Kind.PRICE for fact in facts):
             return False
         checked = {Kind.EMAIL, Kind.WEB, Kind.HANDLE, Kind.PHONE, Kind.ADDRESS}
-        claims = any_of(self.foreign).findall(text) if self.foreign else []
+        if self.is_small and _pairs(text) & (_pairs(self.prompts) - _pairs(self.request)):
+            return False
+        claims = []
         if not self.any_number:
             checked |= {Kind.DATE, Kind.TIME}
             claims += _NUMBER.findall(text) + _BOAST.findall(text)
@@ -88,13 +90,9 @@ def tagline(answer: str, cut_off: bool, known: Known, above: str) -> str:
     is_name = name.lower() in f"tagline slogan {known.request.lower()}"
     if slogan and (is_name or len(slogan.split()) > 4):
         line = slogan
-    is_a_new_name = any(brand not in known.request for brand in _BRAND.findall(line)) or (
-        re.fullmatch(r"(?:[A-Z]\S* ){1,3}\w+\.?", line) and line.split()[-1][:5] in above
-    )
-    if _stutters(line) or is_a_new_name:
+    if known.babbles(line):
         return ""
     says_more = len({*_WORD.findall(line.lower())} - {*_WORD.findall(above.lower())}) > 1
-    line = _FILLER.sub("", line)
     # A longer one is a statement, which may be wrong, in the page's largest type.
     is_short = 3 <= len(line.split()) <= 10 and len(line) < 110
     return capitalised(line) if known.allows(line) and says_more and is_short else ""
@@ -123,7 +121,7 @@ def prose(answer: str, cut_off: bool, known: Known) -> list[Item]:
 def definition(said: str) -> str:
     """The "A hilltop fort" of "Rocca is a hilltop fort, built by…": later clauses are guesswork."""
     found = _DEFINITION.match(_SENTENCE.split(said)[0])
-    return capitalised(_FURTHER_DETAIL.sub(r"\1", found[1])) if found else ""
+    return capitalised(found[1]) if found else ""
 
 
 def items(answer: str, cut_off: bool, layout: str, known: Known) -> list[Item]:
@@ -147,7 +145,7 @@ def items(answer: str, cut_off: bool, layout: str, known: Known) -> list[Item]:
     openings = [text.split()[:2] for text in texts if text]
     is_a_refrain = len(openings) > 2 and all(each == openings[0] for each in openings)
     is_repeated = any(text and texts.count(text) > 1 for text in texts)
-    if is_repeated or is_a_refrain or 2 * echoes > len(unique):
+    if is_repeated or (known.is_small and (is_a_refrain or 2 * echoes > len(unique))):
         return [Item(item.title) for item in unique]
     described = [item for item in unique if item.text]
     return described if layout == "cards" and len(described) > 1 else unique
@@ -175,9 +173,7 @@ def _entries(lines: list[str]) -> list[str]:
 def _item(entry: str, layout: str, known: Known) -> Item | None:
     if layout == "quotes" and (quoted := re.match(r'["“]?([^"“”]{12,})["”]', entry)):
         entry = quoted[1]  # What follows says who spoke.
-    title, text = _divided(_PRICE_TAG.sub("", _FILLER.sub("", entry)))
-    if layout == "cards" and " - " in text:  # "Local speciality - Kaiseki - A meal of courses"
-        title, text = _divided(text)
+    title, text = _divided(_PRICE_TAG.sub("", entry))
     if layout == "checklist" and re.match(r"[\d½¼¾]", title):
         text = ""  # An amount needs no praise.
     elif layout == "steps" and len(title.split()) > 3:
@@ -191,10 +187,12 @@ def _item(entry: str, layout: str, known: Known) -> Item | None:
         title, text = halves[0] if is_whole else " – ".join(halves), ""
     if layout == "timeline" and not known.allows(title):
         title, text = text, ""
-    if not known.allows(title) or len(title) > (40 if layout == "tags" else 200):
+    is_too_long = len(title) > (40 if layout == "tags" else 200)
+    if is_too_long or not known.allows(title) or known.babbles(title):
         return None
-    keeps_text = layout not in ("tags", "gallery") and known.allows(text)
-    keeps_text = keeps_text and not (len(text.split()) < 10 and _stutters(text, 6))
+    keeps_text = (
+        layout not in ("tags", "gallery") and known.allows(text) and not known.babbles(text)
+    )
     title = title if layout == "quotes" else title.rstrip(".")
     return Item(capitalised(title), capitalised(text.rstrip(".")) if keeps_text else "")
 
@@ -215,9 +213,9 @@ def _questions(answer: str, cut_off: bool, known: Known) -> list[Item]:
     return [item for item in found if item.text and known.allows(item.title)]
 
 
-def _stutters(words: str, stem: int = 4) -> bool:
-    stems = [word[:stem] for word in _WORD.findall(words.lower()) if word not in _SMALL_WORDS]
-    return len(set(stems)) < len(stems)
+def _pairs(text: str) -> set[tuple[str, str]]:
+    """Keywords that follow one another."""
+    return {pair for line in text.lower().splitlines() for pair in pairwise(keywords(line))}
 
 
 def _divided(entry: str) -> tuple[str, str]:
@@ -226,7 +224,7 @@ def _divided(entry: str) -> tuple[str, str]:
 
 
 def _bare(text: str) -> str:
-    text = re.sub(r"(?<=\w)' s\b", "'s", text).strip(" *_")
+    text = text.strip(" *_")
     is_quoted = re.match(r"[\"“]|[^\"“”]*[\"”]\.?$", text)
     return re.sub(r"[\"“”]", "", text).strip() if is_quoted else text
 

@@ -56,11 +56,7 @@ _SLOGANS = tuple(
     {PageKind.headline.format(it=it): line for it, line in lines.items()} for lines in _HEADLINES
 )
 _NO_EXAMPLES: Sequence[Mapping[str, str]] = ({},)
-_FROM_THE_EXAMPLES = (
-    "science_museum moon_rock steam_hall giant_engine piece_of_the_moon hems_and_waists suit_cut "
-    "in_your_piano on_the_river_with locked_out day_of_kites fine_map walkers_and_sailors "
-    "stopped_clock set_going_again shark_tunnel under_the_hunters hold_a_starfish"
-)
+_SHOWN = "\n".join([_ROLE.text, *(a for each in (*_HEADLINES, *_LISTS) for a in each.values())])
 _TOKENS_AN_ITEM = {"quotes": 40, "faq": 44, "tags": 16, "timeline": 22, "gallery": 16}
 # The usual penalty steers a model off the subject's own words, so only a hotter try has one.
 _TRIES = ((0.0, 1.0), (0.5, 1.1))
@@ -72,8 +68,9 @@ _FEWEST_WORDS = 9
 class Copywriter:
     def __init__(self, writer: Writer, request: str, kind: PageKind, subject: Subject) -> None:
         self._writer, self._kind, self._subject = writer, kind, subject
+        self._is_small = not writer.profile.follows_instructions
         # An article may speak of years and amounts; a business's would be invented.
-        self.known = answers.Known(request, kind.titled_by == "subject", _FROM_THE_EXAMPLES)
+        self.known = answers.Known(request, kind.titled_by == "subject", _SHOWN, self._is_small)
 
     async def tagline(self, above: str) -> str:
         """`above` is what the header already says."""
@@ -86,7 +83,7 @@ class Copywriter:
             answer = await self._answer(ask, 28, attempt, examples)
             if found := answers.tagline(answer.text, answer.cut_off, self.known, above):
                 fluencies[found] = answer.fluency(found)
-                if fluencies[found] >= _FLUENT_ENOUGH or attempt:
+                if fluencies[found] >= _FLUENT_ENOUGH or attempt or not self._is_small:
                     break
         return max(fluencies, key=fluencies.__getitem__)
 
@@ -180,7 +177,7 @@ class Copywriter:
         are_names = design.is_knowledge or design.describe
         for item in section.items:
             said = await self._sentence(self._question(design.explain, section, 1, item.title))
-            short = answers.definition(said) if are_names else said.rstrip(".")
+            short = answers.definition(said) if are_names and self._is_small else said.rstrip(".")
             item.text = short or item.text or said.rstrip(".")
 
     async def _sentence(self, ask: str) -> str:
@@ -222,7 +219,7 @@ class Copywriter:
         temperature, penalty = _TRIES[min(heat, 1)]
         answer = await self._writer.write(
             [_ROLE, *exchanges(examples[which].items()), user(ask)],
-            max_tokens=tokens * 3 // 2 if heat else tokens,
+            max_tokens=self._writer.profile.scaled(tokens * 3 // 2 if heat else tokens),
             temperature=temperature,
             repeat_penalty=penalty,
             stop=[f"\n{items + 1}."] if items else [],

@@ -15,10 +15,6 @@ _TOKEN = re.compile(
 _NESTING = dict.fromkeys("({[", 1) | dict.fromkeys(")}]", -1)
 _CONTINUES = re.compile(r"\s*(?:[.,;?:)+*|&{]|else\b|catch\b|finally\b)")
 _DECLARED = re.compile(r"\s*(?:async\s+)?(?:function\s*|(?:const|let|var)\s+)([\w$]+)")
-_EMPTIED_TOO_SOON = re.compile(
-    r"""(?m)^(?P<empties> *(?P<field>[\w$]+\.value) *= *(?:""|'');.*\n)"""
-    r"(?P<reads>[^{}\n]*\((?P=field)\b[^{}\n]*;\n)"
-)
 _TIMER = re.compile(r"\bset(?:Interval|Timeout)\(")
 _LAST_ARGUMENT = re.compile(r",\s*([\w$]+)\s*\Z")
 _DELAY = re.compile(r"(?i)\b(?:const|let|var)\s+\w*(?:delay|interval|tick|_ms)\w*\s*=\s*(\d+)")
@@ -49,30 +45,6 @@ def delays(source: Source) -> list[Span]:
 
 def speeds(source: Source) -> list[Span]:
     return _numbers(source, _SPEED)
-
-
-def with_known_names(code: str, page: str) -> str:
-    """A small model slips on capitals, writing `Box.value` for the page's `box`."""
-    declared = set(re.findall(r"\b(?:const|let|var) (\w+)", page + code))
-
-    def mended(match: re.Match[str]) -> str:
-        lowered = match[0][0].lower() + match[0][1:]
-        is_real = match[0] in declared or match[0] in (
-            "Math",
-            "Date",
-            "Number",
-            "String",
-            "Array",
-            "Object",
-        )
-        return lowered if lowered in declared and not is_real else match[0]
-
-    return re.sub(r"(?<![\w.])[A-Z]\w+(?=\.\w)", mended, code)
-
-
-def with_emptying_last(code: str) -> str:
-    """A small model may empty a field on the line before the one that reads it."""
-    return _EMPTIED_TOO_SOON.sub(r"\g<reads>\g<empties>", code)
 
 
 def _scripts(source: Source) -> list[Span]:

@@ -162,7 +162,7 @@ def _code_in(reply: str, source: Source) -> str:
     code = dedent(script_in(reply)).replace("</script", r"<\/script")
     if not code or fault_in(f"<script>{code}</script>"):
         raise EditError("The model left part of the code out.")
-    return javascript.with_emptying_last(javascript.with_known_names(code, source.html))
+    return code
 
 
 def _free_id(source: Source, node: Node) -> str:

@@ -52,21 +52,23 @@ async def theme(job: Job) -> Change:
     return Change(splices, summary, whole_page(job.outline), "Say “another theme” for more.")
 
 
-def _is_enough(said: str, so_far: str) -> bool:
-    return len(_usable(so_far, said)) >= _MOST_DECLARATIONS
+def _is_enough(unasked: list[str], so_far: str) -> bool:
+    return len(_usable(so_far, unasked)) >= _MOST_DECLARATIONS
 
 
 async def restyle(job: Job) -> Change:
     page, target, styler, said = job.page, job.target(), Styler(job.page), job.wish.said
     is_text = page.worded_in(target.nodes) and not page.paint(target.nodes[0])
     kind = "text" if is_text else "a picture" if target.role == "image" else "a box"
+    repairs = {} if job.writer.profile.follows_instructions else _ONLY_IF_ASKED
+    unasked = [names for names, words in repairs.items() if not re.search(words, respelled(said))]
     reply = await job.writer.write(
         asking.prompt(_STYLIST, f"{said} (it is {kind})", _EXAMPLE),
         max_tokens=60,
         temperature=0.7 if job.attempt else 0.1,
-        on_text=partial(_is_enough, said),
+        on_text=partial(_is_enough, unasked),
     )
-    if not (style := _usable(reply.text if reply.cut_off else f"{reply.text};", said)):
+    if not (style := _usable(reply.text if reply.cut_off else f"{reply.text};", unasked)):
         raise EditError("The model gave me no style that I could use.")
     state = ":hover" if says("hover", said) else ""
     for name, value in style.items():
@@ -77,10 +79,9 @@ async def restyle(job: Job) -> Change:
     return Change(styler.splices(), summary, target, remark, rehearse=bool(state))
 
 
-def _usable(reply: str, request: str) -> dict[str, str]:
+def _usable(reply: str, unasked: list[str]) -> dict[str, str]:
     """The declarations that are safe, can be confirmed in the browser, and were asked for."""
-    request, usable = respelled(request), {}
-    unasked = [names for names, words in _ONLY_IF_ASKED.items() if not re.search(words, request)]
+    usable = {}
     for name, written in _DECLARATION.findall(reply):
         value = re.sub(r"/\*.*|!important", "", written).strip()
         is_watched = any(covers(name, watched) for watched in table("watched")["properties"])

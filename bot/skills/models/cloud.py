@@ -32,7 +32,8 @@ def card(model: str, what: str, turn_id: int = 0) -> Reply:
 
 
 def asking(turn: Turn, error: CloudError) -> Outcome:
-    return Outcome([card(error.model, error.what, turn.id)], status=Status.FAILED)
+    model, what = error.args
+    return Outcome([card(model, what, turn.id)], status=Status.FAILED)
 
 
 async def decided(turn: Turn) -> Outcome:

@@ -143,20 +143,17 @@ def test_a_cut_off_sentence_is_dropped():
         "Our award-winning team is here.",
         "Both cuts together cost $30.",
         "Join us, in two warm sentences.",
-        "This response contains no user requests.",
+        "This response is short.",
         "Come and touch our moon rock.",
         "I write website text.",
     ],
 )
 def test_boasts_prices_and_echoes_of_the_prompt_are_dropped(sentence):
-    known = answers.Known("a barber, haircut $30", foreign="moon_rock")
+    known = answers.Known(
+        "a barber, haircut $30", prompts="You write website text.\nMoon rock - Touch it"
+    )
     (kept,) = answers.prose(f"We cut hair with care. {sentence}", False, known)
     assert kept.title == "We cut hair with care."
-
-
-def test_a_headline_loses_its_filler():
-    said = "Good honest bread, every time."
-    assert answers.tagline(said, False, answers.Known(""), "") == "Good honest bread."
 
 
 @pytest.mark.parametrize(
@@ -166,9 +163,11 @@ def test_a_headline_is_neither_a_label_nor_a_lecture(said):
     assert not answers.tagline(said, False, answers.Known(""), "")
 
 
-def test_a_description_that_stutters_is_dropped():
-    (found,) = answers.items("1. Keep - A castle with a castle", False, "prices", answers.Known(""))
-    assert (found.title, found.text) == ("Keep", "")
+@pytest.mark.parametrize(("is_small", "text"), [(True, ""), (False, "A castle with a castle")])
+def test_only_a_small_models_repeats_are_taken_for_babble(is_small, text):
+    known = answers.Known("", is_small=is_small)
+    (found,) = answers.items("1. Keep - A castle with a castle", False, "prices", known)
+    assert (found.title, found.text) == ("Keep", text)
 
 
 TREES = "a page listing 2 garden trees"
@@ -215,7 +214,7 @@ async def test_a_sight_that_the_model_makes_up_as_it_goes_is_left_out(writer, ol
     ("said", "kept"),
     [
         ("Waterzooi is a creamy Flemish stew, first made in 1300.", "A creamy Flemish stew"),
-        ("It is a Flemish stew made with fish and gravel.", "A Flemish stew made with fish"),
+        ("It is a Flemish stew made with fish, and with gravel.", "A Flemish stew made with fish"),
         (
             "It is a traditional Flemish sweet and sour stew.",
             "A traditional Flemish sweet and sour",

@@ -9,7 +9,7 @@ TART = """Ingredients:
 Steps:
 1. Slice the pears.
 2. Beat the eggs and pour them over.
-3. Bake until golden. Enjoy your tart!"""
+3. Bake until golden."""
 
 
 async def recipe(writer, request="recipe page for pear tart"):
@@ -36,10 +36,7 @@ async def test_both_lists_come_from_one_answer(writer, ollama):
     [
         TART.replace("Slice the pears", "Grease a tin"),
         TART.replace("2 eggs", "2 figs"),
-        TART.replace("Beat the eggs", "Halve the rest"),
-        TART.replace("- 2 eggs", "- 2 eggs\n- 1 pear tart"),
         TART.replace("3 pears", "3 pears, $2"),
-        TART.replace("- 2 eggs", "- 2 eggs\n- 1 red pear, sliced\n- 2 ripe pears"),
     ],
 )
 async def test_a_flawed_recipe_is_asked_for_again(writer, ollama, flawed):
@@ -48,17 +45,10 @@ async def test_a_flawed_recipe_is_asked_for_again(writer, ollama, flawed):
     assert "Bake until set" in (await recipe(writer))[1]
 
 
-async def test_a_fried_dish_that_sees_no_pan_is_asked_for_again(writer, ollama):
-    ollama.says(TART)
-    ollama.says(TART.replace("Bake", "Fry"))
-    assert "Fry until golden" in (await recipe(writer, "recipe page for pear fritters"))[1]
-
-
-async def test_a_list_that_keeps_going_in_circles_loses_its_repeats(writer, ollama):
-    more = ["1 red pear", "1 small egg", "2 ripe pears", "Baking powder", "Cocoa powder"]
-    ollama.default = TART.replace("- 2 eggs", "\n- ".join(["- 2 eggs", *more]))
-    ingredients, _, _ = await recipe(writer)
-    assert [each for each in more if each in ingredients] == ["Baking powder", "Cocoa powder"]
+async def test_of_two_flawed_recipes_the_one_that_uses_more_of_its_list_is_kept(writer, ollama):
+    ollama.says(TART.replace("- 2 eggs", "- 2 eggs\n- 1 quince"))
+    ollama.says(TART.replace("- 2 eggs", "- 2 eggs\n- 1 leek\n- 2 limes"))
+    assert "1 quince" in (await recipe(writer))[0]
 
 
 async def test_a_recipe_that_stops_short_is_not_shown(writer, ollama):
@@ -67,14 +57,6 @@ async def test_a_recipe_that_stops_short_is_not_shown(writer, ollama):
     _, method, caveats = await recipe(writer)
     assert "Slice" not in method
     assert caveats == ["The model gave me no usable words for: Ingredients, Method."]
-
-
-@pytest.mark.parametrize(
-    ("cooking", "preheats"), [("Bake", True), ("Fry", False), ("Add baking powder and fry", False)]
-)
-async def test_the_oven_is_heated_only_if_it_is_used(writer, ollama, cooking, preheats):
-    ollama.says(TART.replace("Bake", cooking).replace("1. ", "1. Preheat the oven.\n1. "))
-    assert ("Preheat" in (await recipe(writer))[1]) == preheats
 
 
 async def test_given_ingredients_stay_as_given(writer, ollama):

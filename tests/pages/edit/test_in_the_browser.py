@@ -198,14 +198,6 @@ async def test_a_message_must_be_a_message_and_come_at_its_number(
     assert "came at 4" in (await Editor(browser, writer).edit(sample("counter"), said)).remark
 
 
-async def test_a_field_that_is_emptied_before_it_is_read_is_put_right(browser, writer, ollama):
-    ollama.says(add_item('\n  entry.value = "";\n  items.push(entry.value);\n  render();\n'))
-    edited = await Editor(browser, writer).edit(
-        sample("shopping"), "adding an item should clear the box"
-    )
-    assert "the field was empty after use" in edited.remark
-
-
 async def test_enter_taps_the_button_with_no_model(browser, writer, ollama):
     edited = await Editor(browser, writer).edit(sample("tips"), "pressing enter should work it out")
     assert (edited.remark, ollama.requests) == ("When I tried it, the Enter key worked.", [])
