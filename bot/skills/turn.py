@@ -3,7 +3,8 @@
 import asyncio
 import json
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -29,11 +30,25 @@ MOST_QUEUED_BY_A_MEMBER_OF_A_GROUP = 10
 STALE_BUTTON = "That button no longer works."
 _LAST_ANSWER, _LAST_THING = "last answer", "last thing"
 # The buttons that take up an earlier turn's words again, which the journal must then keep.
-_REREADS = re.compile(r"(?:retry|meant|fwd|edited|draft-one|note(?=:\d+:(?:model|save)$)):(\d+)")
+_REREADS = re.compile(
+    r"(?:retry|cloud|meant|fwd|edited|draft-one|note(?=:\d+:(?:model|save)$)):(\d+)"
+)
 
 
 class Dispatch(Protocol):
     def __call__(self, turn: "Turn", route: Route | None, /) -> Awaitable[Outcome]: ...
+
+
+class _Writer(Writer):
+    """Tells its turn when the wait for the model is over."""
+
+    on_held: Callable[[], Awaitable[None]]
+
+    @asynccontextmanager
+    async def hold(self) -> AsyncIterator[None]:
+        async with super().hold():
+            await self.on_held()
+            yield
 
 
 class Turn:
@@ -54,7 +69,9 @@ class Turn:
     ) -> None:
         self.id, self.message, self.services, self.db = turn_id, message, services, db
         self.place, self.sender, self.lanes = message.place, message.sender, lanes
-        self.model = Writer(services.engine, self.place, self._before_model, self._show_thinking)
+        self.model = _Writer(services.engine, self.place, self._before_model, self._show_thinking)
+        self.model.on_held = self.count_replay
+        self.replays = 0
         self.decision: Decision | None = None
         self.route: Route | None = None
         self.decided_by = ""
@@ -295,6 +312,13 @@ class Turn:
 
     async def _before_model(self) -> None:
         await self._before_slow_work(Lane.TALK)
+        await self.count_replay(at_work=False)
+
+    async def count_replay(self, *, at_work: bool = True) -> None:
+        """A crash counts against a replayed turn only while it works, not while it waits."""
+        if self.replays:
+            await inbox.count_replay(self.db, self.id, self.replays + at_work)
+            await self.db.commit()
 
     def _show_thinking(self) -> None:
         self.progress.status("Thinking…")

@@ -18,6 +18,7 @@ from pathlib import Path
 from random import Random
 
 from bot.assistant import MOST_REPLAYS
+from bot.core.message import Message
 from bot.core.settings import Settings
 from tests.bench.crowd import LAST_WORDS, NAME, Visitor, content, has_stop_button, is_final, names
 from tests.support.botapi import BotApi
@@ -44,7 +45,7 @@ class FaultRun:
     def __init__(self, api, ollama, machine, chats, seed):
         self.api, self.ollama, self.machine = api, ollama, machine
         self.random, self._model_random = Random(seed), Random(f"{seed} model")
-        self.injected, self.runs = Counter(), []
+        self.injected, self.runs, self.last_prompted = Counter(), [], {}
         self.crashes = self.updates_with_kills = self.kills_in_start_up = 0
         self.memory = {"before each kill": [], "without kills": []}
         people = [api.person(100 + number, f"Person {number}") for number in range(chats)]
@@ -80,6 +81,7 @@ class FaultRun:
         return self.updates < updates and not stuck
 
     def _model_answer(self, request):
+        self.last_prompted |= dict.fromkeys(NAME.findall(str(request)), time.time())
         name = (NAME.findall(request["messages"][-1]["content"]) or ["us"])[-1]
         text = f"The air over {name} scatters blue light. Red passes through, {LAST_WORDS}."
         fault = self._model_random.choices(
@@ -176,6 +178,14 @@ class FaultRun:
         return calm and not any(v.busy for v in self.visitors) and not self.api.updates.pending
 
 
+def began(run, journal, stored):
+    """Work without the model is over in a moment, so only what reached the model counts."""
+    message = asked = Message.from_json(stored)
+    while (asked.button or "").startswith("retry:"):
+        asked = Message.from_json(journal[int(asked.button.removeprefix("retry:"))])
+    return any(run.last_prompted.get(n, 0) >= message.sent_at for n in NAME.findall(asked.text))
+
+
 def judge(run):
     """The figures, and under "failures" all that must be empty."""
     requests = [request for visitor in run.visitors for request in visitor.requests]
@@ -197,11 +207,9 @@ def judge(run):
     shown = [m for chat in run.api.chats.values() for m in chat.visible]
     notices = {m.button("Retry").data for m in shown if "so I set it aside" in m.text}
     set_aside = [journal[int(data.removeprefix("retry:"))] for data in notices]
-    # Work without the model is over in a moment, so only what reached the model can have begun.
-    begun = set(NAME.findall(str(run.ollama.requests)))
     failures = {
         "no answer or notice": [r for r in requests if r.outcome == "waiting"],
-        "set aside, never begun": [m for m in set_aside if begun.isdisjoint(NAME.findall(m))],
+        "set aside, never begun": [m for m in set_aside if not began(run, journal, m)],
         "dead Stop buttons": [m for m in shown if has_stop_button(m)],
         "items lost": [r for r, copies in items if r.outcome == "answered" and not copies],
         "items doubled": [r for r, copies in items if copies > 1],
