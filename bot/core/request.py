@@ -54,6 +54,8 @@ class Request(BaseModel):
     """Its wording may as well be the answer to a question: "buy milk", "check the weather"."""
     looks: ClassVar[bool] = False
     """It only shows something, so it needs little certainty."""
+    erases: ClassVar[bool] = False
+    """It removes or overwrites something stored."""
     exact: ClassVar[bool] = False
     """A number outside its fields would make its result wrong, so that is no reading."""
     continues: ClassVar[tuple[str, ...]] = ()

@@ -36,7 +36,8 @@ class Measure:
 def read_measure(text: str) -> Measure | None:
     spelled = _spelled(text)
     known = "|".join(_grams_in_a_cup())
-    if said := re.fullmatch(rf"(.+?)(?: of)? ({known})|(.+) of (?!an? )([a-z ]{{1,30}})", spelled):
+    other = r"(?!an? |.*\band\b)[a-z ]{1,30}"
+    if said := re.fullmatch(rf"(.+?)(?: of)? ({known})|(.+) of ({other})", spelled):
         measure = _measure(said[1] or said[3])
         if measure and not _units(said[2] or said[4]):
             return replace(measure, stuff=said[2] or said[4])

@@ -23,7 +23,7 @@ _ANSWERABLE = ("question", "draft_talk", "reword", "search")
 _MOST_JOINTS, _LONGEST_LOOKED_AT_TWICE = 4, 200
 _MOST_BREAKS, _PEELED = 8, 400  # looked at, from the end of a message
 _ONE_QUESTION = 0.9
-_TAKES_AWAY = "clear|remove|delete|cancel|edit|reword|move|undo|maybe"
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 # The second, right after the first, only adds to it.
 _GOES_ON = (("new_page", EDIT), (CHAT, REVISE))
 
@@ -76,7 +76,7 @@ class Cutter:
             return False
         request = reading.requests[0]
         if verbatim:
-            return request.quick and not re.match(_TAKES_AWAY, request.kind()) and tail[0].isalpha()
+            return request.quick and not request.erases and tail[0].isalpha()
         # "…, so add it to the list" and "…, remind me an hour before" finish what came first.
         leans: object = PHRASES.find("leans_on_the_last", tail)
         if request.kind() == "save_note":  # "save it" keeps the answer; "note that…" guides it
@@ -100,6 +100,9 @@ class Cutter:
     def _closer(self, stretch: "Tagged", tagged: "Tagged") -> list["Tagged"]:
         """A second look at a stretch that may still hold two requests."""
         text = _own_words(stretch.text)
+        sentences = _SENTENCE_END.split(text, _MOST_BREAKS)
+        if sentences[1:] and self._buries_a_request(sentences, stretch):
+            return [self.tag(each) for each in sentences if each]
         joints = list(pattern(PHRASES.source("between_requests")).finditer(text))
         if not 0 < len(joints) <= _MOST_JOINTS or len(text) > _LONGEST_LOOKED_AT_TWICE:
             return [stretch]
@@ -118,6 +121,13 @@ class Cutter:
             if self._stand_alone(self.tag(head), self.tag(tail)):
                 return [self.tag(head), self.tag(tail)]
         return [stretch]
+
+    def _buries_a_request(self, sentences: Sequence[str], stretch: "Tagged") -> bool:
+        """Whether words that come to nothing hold a sentence that a rule reads."""
+        reading = self._read(_own_words(stretch.text), stretch)
+        certain = (replace(self.whole, text=each).certain for each in sentences)
+        is_lost = not reading.requests or (reading.is_talk and not self._is_one_question())
+        return is_lost and any(each and each.requests[0].quick for each in certain)
 
     def _stand_alone(self, head: "Tagged", tail: "Tagged") -> bool:
         first, last = (self._read(_own_words(each.text), each) for each in (head, tail))
@@ -166,6 +176,14 @@ class Cutter:
         )
 
 
+def order_inside(request: Request) -> str:
+    """Words that it would store, and that read like a further request."""
+    fields = {} if request.looks or request.erases else request.parsers()
+    texts = (" ".join(request.marks.get(name, ())) for name in fields if fields[name].free)
+    found = (PHRASES.find("order_inside", text[: _PEELED * 10]) for text in texts)
+    return next((each["order"] or each["item"] for each in found if each), "")
+
+
 def _own_words(stretch: str) -> str:
     text = pattern(PHRASES.source("bullet")).sub("", stretch.lstrip(",;.?!&+ \n"))
     return without_opening(text + " ").strip(" ,;\n")
@@ -211,7 +229,7 @@ def _another(words: Words, said: str, requests: Sequence[Request], new: Request)
 def _cut_inside_a_time(requests: Sequence[Request]) -> bool:
     """As at the comma of "remind me at 8, 1 May to pay"."""
     first = requests[0]
-    is_bare = first.kind() == "remind" and isinstance(first, Remind) and not first.about
+    is_bare = type(first) is Remind and not first.about
     return is_bare and all(each.kind() in ("remind", "move_reminder") for each in requests)
 
 

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.message import Part
 from bot.core.record import Handling, Record, Status
-from bot.core.reply import Button, Reply, Span, excerpt, listed, pieces
+from bot.core.reply import Button, Reply, Span, excerpt, italic, listed, pieces
 from bot.core.request import Request
 from bot.core.route import Route
 from bot.skills.asking import NeverMind, never_mind
@@ -24,10 +24,21 @@ _HELD = TypeAdapter(list[tuple[Reply, Status, bool]])
 
 class Undo(Request):
     route = None
+    erases = True
 
 
 def not_followed(unread: Sequence[str]) -> str:
     return f"I didn't follow: {listed([f'“{excerpt(words, 120)}”' for words in unread])}."
+
+
+def with_remark(outcome: Outcome, words: str) -> Outcome:
+    """For stored words that may have been meant as a request of their own."""
+    if not (outcome.undo and outcome.replies and outcome.status is Status.DONE):
+        return outcome
+    *earlier, last = outcome.replies
+    remark = f"I didn't follow “{excerpt(words)}” as a request. If it was one, send it by itself."
+    text = [*pieces(last.text), "\n\n", italic(remark)]
+    return replace(outcome, replies=[*earlier, replace(last, text=text)])
 
 
 async def split(turn: Turn, requests: Sequence[Request], unread: Sequence[str], by: str) -> Outcome:

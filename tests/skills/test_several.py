@@ -187,3 +187,33 @@ async def test_a_question_with_its_background_is_one_question(ann, desk, ollama)
     text = "I have an interview tomorrow. Can you list five questions? Note that it's a sales role."
     await ann.say(text)
     assert text in ollama.prompt and not await note_texts(desk)
+
+
+@pytest.mark.parametrize(
+    ("said", "order"),
+    [
+        ("note that the sweep is Mr Pike remind me to pay him", "remind me to pay him"),
+        ("note: fuses are 5 amp\nmatches on the shopping list", "matches on the shopping list"),
+        ("remind me at 5pm to add milk to the shopping list", None),
+        ("note: the alarm code is 1234", None),
+    ],
+)
+async def test_stored_words_that_read_like_a_request_are_pointed_out(ann, said, order):
+    _, _, remark = (await ann.say(said)).text.partition("I didn't follow")
+    assert f"“{order}”" in remark if order else not remark
+
+
+async def test_a_plain_request_in_the_middle_of_chatter_is_done(ann):
+    seen = await ann.say(
+        "Kids have eaten us out of house and home again. Add cereal to the shopping list. "
+        "Honestly I don't know where it goes. Could you also remind me at 5:15pm to pick up Noor?"
+    )
+    assert "Added “cereal”" in seen.text and "pick up Noor" in seen.text
+
+
+async def test_a_remark_clears_no_list_and_a_note_keeps_its_end(ann):
+    await ann.say("add task: mend the gate")
+    await ann.say("nothing to do today, bliss")
+    assert "mend the gate" in (await ann.say("/todo")).text
+    seen = await ann.say("before I forget, the new neighbour's name is Istvan")
+    assert "neighbour's name is Istvan" in seen.text

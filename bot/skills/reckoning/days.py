@@ -20,6 +20,7 @@ _LONGEST = 100
 _NO_SUCH_DATE = "There's no such date."
 _SHIFTS = (
     rf"(?:in )?{LENGTH} (?P<way>after|from|on|before) (?P<base>.+)",
+    rf"{LENGTH}(?P<way>) (?P<base>today|tomorrow|yesterday|\w+day)",
     rf"(?P<base>.+) (?P<way>plus|minus|\+|-) {LENGTH}",
     rf"(?P<base>)(?:in |after )?{LENGTH}(?:(?: ')? time| later| (?P<way>ago|back))?",
 )

@@ -42,6 +42,8 @@ def read_which(text: str) -> Which:
 
 def read_length(text: str, today: date) -> Span | None:
     words = PHRASES.without("around_a_length", text[:_LONGEST_FIELD])
+    if not words.strip():
+        return None
     when = read_time(f"in {words}", today) or read_time(f"in one {words}", today)
     return when.span if when and len(when.said) == 1 else None
 

@@ -102,6 +102,7 @@ class Change(ReminderRequest):
 
 
 class CancelReminder(Change):
+    erases = True
     continues = ("drop",)
 
 
@@ -114,6 +115,8 @@ class ResumeReminder(Change):
 
 
 class RewordReminder(Change):
+    erases = True
+
     to: str = ""
 
 
@@ -122,6 +125,7 @@ class NameReminder(RewordReminder):
 
 
 class MoveReminder(Change):
+    erases = True
     continues: ClassVar[tuple[str, ...]] = ("when",)
 
     when: Annotated[When | None, Parse(fields.read_new_time, dated=True)] = None

@@ -189,6 +189,10 @@ class Errand:
             )
             self.lines.append("Nothing is ticked off yet." if finished_only else empty)
             return
+        words = self.request.words
+        is_an_answer = self.request.marks.get("list_name") == [words]
+        if words and not (finished_only or is_an_answer or PHRASES.find("wipes", words)):
+            raise Unclear(f"I changed nothing. To empty it, say “clear my {name or TASKS} list”.")
         await self._remove(items)
         what = counted(len(items), "finished item" if finished_only else "item")
         self.lines[-1] = f"Cleared {what}" + (f" from your {name} list." if name else ".")

@@ -59,11 +59,11 @@ class ShowLists(ShowList):
 
 
 class ClearList(ListRequest):
-    pass
+    erases = True
 
 
 class ClearFinished(ListRequest):
-    pass
+    erases = True
 
 
 class ItemRequest(ListRequest):
@@ -75,6 +75,7 @@ class CheckList(ItemRequest):
 
 
 class RemoveItems(ItemRequest):
+    erases = True
     continues = ("drop",)
 
 
@@ -90,6 +91,10 @@ class UntickItems(ItemRequest):
 class MoveItems(ItemRequest):
     """The list is where they go."""
 
+    erases = True
+
 
 class RewordItem(ItemRequest):
+    erases = True
+
     to: str = ""
