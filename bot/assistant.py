@@ -13,7 +13,8 @@ from bot.core.reply import Button, Reply
 from bot.core.request import Request, Spoken
 from bot.core.route import Decision, Entrance, Layer, Route
 from bot.model.encoder import Encoder
-from bot.routing.context import context_of
+from bot.routing.context import context_of, saved_things
+from bot.routing.cutting import order_inside
 from bot.routing.reading import Reading
 from bot.routing.understand import Reader
 from bot.skills import several
@@ -30,6 +31,7 @@ log = logging.getLogger(__name__)
 
 MOST_REPLAYS = 5
 LONGEST_MESSAGE = 200_000
+LONGEST_PROPOSED = 200
 
 Result = TypeVar("Result")
 
@@ -141,7 +143,26 @@ class Assistant:
                 return outcome
         if reading.is_vague and (outcome := await self._offer(turn, lambda s: s.before_chat)):
             return outcome
+        if reading.is_unsure and not part and (outcome := await self._by_the_model(turn, reading)):
+            return outcome
         return await self._follow(turn, reading)
+
+    async def _by_the_model(self, turn: Turn, unsure: Reading) -> Outcome | None:
+        """None leaves it to the buttons, as when the model is busy or down."""
+        engine = turn.services.engine
+        if (
+            engine.is_full
+            or not turn.model.profile.reads_requests
+            or len(turn.text) > LONGEST_PROPOSED
+        ):
+            return None
+        context, saved = await context_of(turn), await saved_things(turn)
+        try:
+            request = await self.reader.ask_the_model(turn.model, turn.text, context, unsure, saved)
+        except (ModelError, CloudError) as error:
+            log.warning("Turn %d was not read by the model: %s", turn.id, error)
+            return None
+        return await self._do(turn, request, Layer.MODEL) if request else None
 
     async def _follow(self, turn: Turn, reading: Reading) -> Outcome:
         requests, by = reading.requests, reading.by
@@ -158,7 +179,10 @@ class Assistant:
             if reading.settles:
                 await turn.remember(reading.settles.key, None)
             return await several.split(turn, requests, reading.unread, by)
-        return await self._do(turn, requests[0], by) or await self.dispatch(turn, Route.CHAT)
+        if not (outcome := await self._do(turn, requests[0], by)):
+            return await self.dispatch(turn, Route.CHAT)
+        order = order_inside(requests[0])
+        return several.with_remark(outcome, order) if order else outcome
 
     async def _do(self, turn: Turn, request: Request, by: Layer | Entrance) -> Outcome | None:
         """None if the skill declines the request."""

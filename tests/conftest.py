@@ -1,6 +1,6 @@
 import pytest
 
-from bot.runtime import runtime
+from bot.runtime import probe, runtime
 from tests.support.botapi import BotApi
 from tests.support.desk import OWNER, Desk
 from tests.support.ollama import ScriptedOllama
@@ -24,6 +24,7 @@ async def ollama():
 @pytest.fixture
 async def desk(api, ollama, tmp_path, monkeypatch):
     monkeypatch.setattr(runtime, "Encoder", shared_encoder)
+    monkeypatch.setattr(probe, "QUIET_SECONDS", 3600)  # It would use up the scripted answers.
     running = Desk(api, ollama, tmp_path)
     await running.start()
     yield running

@@ -10,6 +10,7 @@ import click
 import platformdirs
 
 from bot.core.errors import PocketdeskError
+from bot.core.logs import redact
 from bot.core.network import CERTIFICATES, PROXIES
 from bot.core.settings import env_file, load_settings
 
@@ -106,7 +107,9 @@ def service(manager: str, only_print: bool) -> None:
         text = launchd_agent(program, _environment())
         steps = [f"launchctl bootstrap gui/{os.getuid()} {shlex.quote(str(path))}"]
     if only_print:
-        click.echo(text, nl=False)
+        click.echo(shown := redact(text), nl=False)
+        if shown != text:
+            click.echo("A name and password are left out. The written file has them.", err=True)
         return
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -6,6 +6,7 @@ PocketdeskError
 ├── UndeliverableError a chat refuses a reply for good
 ├── CloudError         it would leave the machine unasked; the owner gets a card
 └── ModelError         no usable answer; the reply gets a Retry button
+    ├── NoAnswerError  the server did its part, but the model only reasoned
     └── TooLongError   the prompt cannot fit the window, so a retry would not help
 """
 
@@ -38,6 +39,10 @@ class CloudError(PocketdeskError):
 
 
 class ModelError(PocketdeskError):
+    pass
+
+
+class NoAnswerError(ModelError):
     pass
 
 

@@ -4,7 +4,7 @@ import sys
 
 _TOKEN = re.compile(r"\d{3,}(?::|%3A)[\w-]{20,}", re.IGNORECASE)
 _HIDDEN = "<token>"
-_LOGIN = re.compile(r"(?<=://)[^/\s]{1,500}@")
+_LOGIN = re.compile(r"(?<=://)[^/\s]{1,500}@|(?<=[=>])[^\s/:=<>]{1,99}:[^\s/<>]{1,500}@")
 # These log every request or statement, with the text of people's messages.
 _CHATTY = ("httpx", "httpcore", "telegram", "aiosqlite", "markdown_it", "filelock", "PIL")
 

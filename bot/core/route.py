@@ -27,6 +27,7 @@ class Layer(StrEnum):
     CORRECTION = "correction"
     RULE = "rule"
     CLASSIFIER = "classifier"
+    MODEL = "model"
     FALLBACK = "fallback"
 
 

@@ -90,18 +90,18 @@ def best_matches(
     """The things with exactly this name; else with all its keywords; else despite a typo."""
     things = list(things)
     exact = [thing for thing in things if text_of(thing).casefold() == name.casefold()]
-    wanted = _stems(name)
+    wanted = stems(name)
     if exact or not wanted:
         return exact
-    stems = [(thing, _stems(text_of(thing))) for thing in things]
+    stemmed = [(thing, stems(text_of(thing))) for thing in things]
     return (
-        [thing for thing, has in stems if wanted == has]
-        or [thing for thing, has in stems if wanted <= has]
-        or [thing for thing, has in stems if all(_nearly_in(word, has) for word in wanted)]
+        [thing for thing, has in stemmed if wanted == has]
+        or [thing for thing, has in stemmed if wanted <= has]
+        or [thing for thing, has in stemmed if all(_nearly_in(word, has) for word in wanted)]
     )
 
 
-def _stems(text: str) -> set[str]:
+def stems(text: str) -> set[str]:
     return {re.sub(r"(?<=\w{3})(?:ing|ed|ies|es|s|e|y)$", "", word) for word in keywords(text)}
 
 

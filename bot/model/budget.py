@@ -12,6 +12,7 @@ _PER_LINE = 5
 _PER_IMAGE = 800
 _SLOW_CPU_TOKENS_A_SECOND = 30.0
 _SMALLEST_SAMPLE = 12
+_A_MOMENT = 0.25
 
 
 def _rough(text: str) -> int:
@@ -50,11 +51,11 @@ class Budget:
         self._scale += weight * (min(max(counted / _rough_prompt(prompt), 0.5), 3) - self._scale)
         unread = self.unread(prompt)
         if unread >= _SMALLEST_SAMPLE and reading_seconds > 0:
-            # An unknown cache hit looks fast, so only slowness is believed at once.
-            speed = unread / reading_seconds
-            self.reading_speed = min(
-                speed, (self.reading_speed + speed) / 2, self.reading_speed * 5
-            )
+            # An unknown cache hit looks fast, so only slowness is believed at once. A moment's
+            # reading is mostly overhead, so it shows no slowness.
+            speed, was = unread / reading_seconds, self.reading_speed
+            if speed > was or reading_seconds > _A_MOMENT:
+                self.reading_speed = min(speed, (was + speed) / 2, was * 5)
 
     def now_cached(self, prompt: Prompt) -> None:
         self._cached = prompt

@@ -44,6 +44,10 @@ class Engine:
         return self._lock.in_use > 0
 
     @property
+    def is_full(self) -> bool:
+        return self._lock.locked
+
+    @property
     def waiting(self) -> int:
         return self._lock.waiting
 

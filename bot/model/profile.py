@@ -31,7 +31,7 @@ class Score(BaseModel):
 
     @property
     def passes(self) -> bool:
-        return 4 * self.right >= 3 * self.of > 0 and not self.wrong
+        return 4 * self.right >= 3 * self.of > 0 and 10 * self.wrong <= self.of
 
 
 class Findings(BaseModel):

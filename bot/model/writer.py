@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from bot.core.errors import ModelError, TooLongError
+from bot.core.errors import ModelError, NoAnswerError, TooLongError
 from bot.model.attempt import Attempt, OnText
 from bot.model.engine import Engine
 from bot.model.profile import USUAL_ANSWER, Profile
@@ -73,16 +73,17 @@ class Writer:
         conversation: Hashable = None,
         before_use: Callable[[], Awaitable[None]] | None = None,
         on_reasoning: Callable[[], object] = lambda: None,
+        model: str | None = None,
     ) -> None:
         self.usage = Usage()
-        self._on_reasoning = on_reasoning
+        self._on_reasoning, self._model = on_reasoning, model
         self._engine, self._conversation, self._before_use = engine, conversation, before_use
         self._holding = False
 
     @property
     def profile(self) -> Profile:
         """The source of every cap. It is whole once the model has been held."""
-        return self._engine.profile()
+        return self._engine.profile(self._model)
 
     @property
     def window(self) -> int:
@@ -139,7 +140,7 @@ class Writer:
         server's, such as `seed` or `repeat_penalty`.
         """
         async with self.hold():
-            profile = await self._engine.described(model)
+            profile = await self._engine.described(model or self._model)
             self._engine.check_approval(profile, prompt)
             needed, least = profile.budget.estimate(prompt), max_tokens or LEAST_ANSWER
             if needed + least + _MARGIN > profile.window:
@@ -206,7 +207,7 @@ class Writer:
             call = replace(call, prompt=[*call.prompt, so_far])
             done = await self._attempt(profile, call, on_text, thinks=True)
             if done.is_in_doubt or not done.answer.strip():
-                raise ModelError("The model used all its room thinking and gave no answer.")
+                raise NoAnswerError("The model used all its room thinking and gave no answer.")
         return done
 
     async def _find_out_whether_it_reasons(self, profile: Profile, call: Call) -> None:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from bot.core.route import Context, Route
+from bot.language.phrasing import keywords, stems
 from bot.skills.asking import open_questions
 from bot.skills.everyday.zone import today_of
 from bot.skills.lanes import Lane
 from bot.skills.turn import Turn
-from storage import corrections
+from storage import corrections, notes, reminders, todos
 
 
 async def context_of(turn: Turn) -> Context:
@@ -26,6 +27,25 @@ async def context_of(turn: Turn) -> Context:
         questions=open_questions(turn),
         facts=facts,
     )
+
+
+async def saved_things(turn: Turn) -> dict[str, str]:
+    """For the model as a reader: the item, reminder and note that share most with the message."""
+    db, chat_id, words = turn.db, turn.place.chat_id, keywords(turn.text)
+    found = await notes.with_words(db, chat_id, words, 1, every=False) if words else []
+    texts = {
+        "item": [each.text for each in await todos.items(db, chat_id) if not each.done],
+        "reminder": [each.text for each in await reminders.waiting(db, chat_id)],
+        "note": [each.text[:200] for each in found],
+    }
+    said, saved = stems(turn.text), {}
+    for sort, each in texts.items():
+        shared = {text: len(said & stems(text)) for text in each}
+        most = max([1, *shared.values()])
+        best = [text for text in shared if shared[text] == most]
+        if len(best) == 1:
+            saved[sort] = best[0]
+    return saved
 
 
 def _facts(turn: Turn) -> Iterator[str]:

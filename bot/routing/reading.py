@@ -39,6 +39,12 @@ class Reading:
         return [request.kind() for request in self.requests] in ([CHAT], [REVISE])
 
     @property
+    def is_unsure(self) -> bool:
+        """The tagger would ask, or could not place the words of what may be one request."""
+        is_in_doubt = bool(self.options or self.unread) and len(self.requests) < 2
+        return is_in_doubt and self.by is Layer.CLASSIFIER and self.kind != "foreign"
+
+    @property
     def is_vague(self) -> bool:
         """A question that saved data answers must reach neither the model nor a search engine."""
         searches = [request.route for request in self.requests] == [Route.SEARCH]

@@ -1,4 +1,4 @@
-"""The one reading of a message: an open question's answer, corrections, rules, then the tagger."""
+"""The one reading of a message: an open question's answer, corrections, rules, tagger, model."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,12 +8,16 @@ from typing import TYPE_CHECKING
 from bot.core.message import Part
 from bot.core.request import Request
 from bot.core.route import Context, Entrance, Layer, Route
+from bot.language.phrasing import keywords
 from bot.model.encoder import Encoder
+from bot.model.writer import Writer
+from bot.routing import kinds, proposing
 from bot.routing.answers import with_answer
 from bot.routing.corrections import repeated, resembling
 from bot.routing.cutting import Cutter
-from bot.routing.kinds import USUAL
+from bot.routing.forms import Saved
 from bot.routing.reading import CHAT, EDIT, Reading, Words
+from bot.routing.rules import PHRASES
 from bot.routing.weighing import weigh, weigh_on
 
 if TYPE_CHECKING:
@@ -47,14 +51,24 @@ class Reader:
         """The message read again, after a correction or a button has settled its route."""
         return self._on_route(route, Words(text, context, self._types), Entrance.CHOICE)
 
+    async def ask_the_model(
+        self, writer: Writer, text: str, context: Context, unsure: Reading, saved: Saved
+    ) -> Request | None:
+        """What a model makes of the words, if that places all that the other readers found."""
+        words = Words(text, context, self._types)
+        chances = self._tagger.tag(text).kinds()
+        likeliest = proposing.likeliest(kinds.shares(chances, words))
+        request = await proposing.propose(writer, words, likeliest, saved, proposing.MOST_OFFERED)
+        return request if request and _covers(request, unsure) else None
+
     def _on_route(self, route: Route, words: Words, by: Layer | Entrance) -> Reading:
-        kinds = {kind for kind, each in self._types.items() if each.route is route}
+        fitting = {kind for kind, each in self._types.items() if each.route is route}
         reading = None
-        if route is not Route.CHAT and self._types[USUAL[route]].parsers():
-            reading = words.by_rule(lambda rule: rule.request in kinds)
+        if route is not Route.CHAT and self._types[kinds.USUAL[route]].parsers():
+            reading = words.by_rule(lambda rule: rule.request in fitting)
             if not reading and (tagged := self._tag(words)):
                 reading = weigh_on(route, words, tagged)
-        return replace(reading or words.taken_as(USUAL[route]), by=by)
+        return replace(reading or words.taken_as(kinds.USUAL[route]), by=by)
 
     def _cut(self, words: Words, ruled: Reading | None) -> Reading | None:
         if not (self._encoder.ready and words.text.strip()):
@@ -82,6 +96,14 @@ class Reader:
         from bot.routing.tagger import Tagger  # numpy would slow the start
 
         return Tagger(self._encoder)
+
+
+def _covers(request: Request, unsure: Reading) -> bool:
+    if request.kind() == CHAT:  # A model would guess at a sum that did not parse.
+        return not (unsure.requests or any(PHRASES.find("number", each) for each in unsure.unread))
+    quoted = set(keywords(" ".join(each for said in request.marks.values() for each in said)))
+    parts = [*unsure.unread, *(each.words for each in unsure.requests)] if unsure.requests else []
+    return all(quoted.intersection(keywords(part)) for part in parts)
 
 
 def _in_context(words: Words, reading: Reading) -> Reading:

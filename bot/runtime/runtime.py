@@ -24,6 +24,7 @@ from bot.runtime import tidying
 from bot.runtime.courier import Courier
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.patience import until_stored
+from bot.runtime.probe import Probe
 from bot.skills import catalog, chat
 from bot.skills.models import stored
 from bot.skills.notes.search import fill_in_vectors
@@ -50,6 +51,7 @@ class Runtime:
         self._courier = Courier(services, tasks, self.collect)
         assistant = Assistant(catalog.SKILLS, services.encoder, self._encoder_settled)
         self._reader = assistant.reader
+        self._probe = Probe(services.engine, services.database)
         self._dispatcher = Dispatcher(
             services, assistant, tasks, self._courier.wake, terminal=terminal
         )
@@ -67,6 +69,7 @@ class Runtime:
 
     async def collect(self) -> None:
         """Call after committing rows to the inbox."""
+        self._probe.give_way()
         await until_stored(self._dispatcher.collect)
 
     async def resume_deliveries(self) -> None:
@@ -97,6 +100,7 @@ class Runtime:
         self.spawn(self._keep_time())
         self.spawn(self._keep_tidy())
         self.spawn(self._load_encoder())
+        self.spawn(self._probe.run_when_idle(lambda: self._dispatcher.idle))
 
     async def finish_sending(self) -> None:
         """A send that is cut off would be repeated at the next start."""

@@ -70,10 +70,14 @@ async def host_arm(samples):
     return answers, [user(MISROUTED), assistant(reply)], grounding(record, abilities)
 
 
+def prompt_for(exchange, challenge, lines):
+    return [*OPENING, *exchange, user(f"{challenge}\n\n{lines}".strip())]
+
+
 async def model_arm(engine, exchange, lines, samples):
     answers = []
     for challenge in CHALLENGES:
-        prompt = [*OPENING, *exchange, user(f"{challenge}\n\n{lines}".strip())]
+        prompt = prompt_for(exchange, challenge, lines)
         for seed in range(1, samples + 1):
             writer = Writer(engine)
             written = await writer.write(prompt, max_tokens=60, temperature=0.5, seed=seed)

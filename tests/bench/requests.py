@@ -64,8 +64,8 @@ def with_words(label, text):
     return _POSITIONS.sub(lambda at: " ".join(words[int(at[1]) - 1 : int(at[2] or at[1])]), label)
 
 
-def several_cases(name):
-    path = Path(__file__).with_name(f"several_{name}.toml")
+def cases_in(name):
+    path = Path(__file__).with_name(name)
     return [
         Case(f"{group} {number}", group, [(text, read_parts(label)) for text, label in turns])
         for group, cases in tomllib.loads(path.read_text(encoding="utf-8")).items()
@@ -111,20 +111,22 @@ async def play(desk, person, case):
     return judgement
 
 
-async def run(cases):
+async def run(cases, ollama, set_up=None, at_once=AT_ONCE):
     ids = range(OWNER, OWNER + len(cases))
     with tempfile.TemporaryDirectory() as folder:
-        async with BotApi() as api, ScriptedOllama() as ollama:
+        async with BotApi() as api, ollama:
             ollama.default = MODEL_TEXT
             desk = Desk(api, ollama, Path(folder))
             desk.clock.fixed = NOW.astimezone(UTC)
             owners = ",".join(map(str, ids))
             await desk.start(timezone=NOW.tzinfo.key, telegram_allowed_users=owners)
             try:
+                if set_up:
+                    await set_up(desk)
                 people = [desk.person(user_id, "Ann") for user_id in ids]
                 pairs, judgements = list(zip(people, cases, strict=True)), []
-                for start in range(0, len(pairs), AT_ONCE):
-                    batch = pairs[start : start + AT_ONCE]
+                for start in range(0, len(pairs), at_once):
+                    batch = pairs[start : start + at_once]
                     judgements += await asyncio.gather(*(play(desk, *pair) for pair in batch))
                 return judgements
             finally:
@@ -189,8 +191,8 @@ def main():
     if arguments.public:
         cases, left_out = public_cases(arguments.public, arguments.half)
     else:
-        cases, left_out = several_cases(arguments.several), 0
-    judgements = asyncio.run(run(cases))
+        cases, left_out = cases_in(f"several_{arguments.several}.toml"), 0
+    judgements = asyncio.run(run(cases, ScriptedOllama()))
     if arguments.misses:
         list_misses(cases, judgements)
     report(cases, judgements)

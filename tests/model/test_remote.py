@@ -63,6 +63,7 @@ async def test_a_password_works_and_is_never_printed(ollama, tmp_path, scheme):
         ollama.authorization = "another"
         refused = await machine.run("doctor", status=1)
         refused += await machine.run("model", "import", str(tmp_path), status=1)
+        refused += await machine.run("service", "--print")
         await ollama.stop()
         down = await machine.run("doctor", status=1)
         down += await machine.run("model", "import", str(tmp_path), status=1)

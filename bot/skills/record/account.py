@@ -34,6 +34,7 @@ _ENDING = {
 _REASON: dict[str, str] = {
     Layer.RULE: "Its wording matched one of my rules.",
     Layer.CLASSIFIER: "That was my best guess from its wording.",
+    Layer.MODEL: "I was unsure of its wording, and that is how the model read it.",
     Layer.FALLBACK: "That was a rough guess: my sentence encoder isn't loaded.",
     Layer.CORRECTION: "You once told me to take a message like it that way.",
 }
