@@ -50,7 +50,9 @@ class Assistant:
         """Its changes, journal row, replies and inbox mark commit together."""
         started, part = time.monotonic(), turn.message.part
         if replays:
-            await self._count_replay(turn, replays)
+            await self._encoder_settled.wait()  # A start that is cut short counts against no turn.
+            turn.replays = replays
+            await turn.count_replay()
         await turn.load()
         draft_open = turn.has_draft
 
@@ -84,12 +86,6 @@ class Assistant:
         await turn.db.rollback()
         notice = "Something went wrong on my side, so I didn't finish that."
         return await record(_retry(turn, notice))
-
-    async def _count_replay(self, turn: Turn, replays: int) -> None:
-        """Only once start-up is over, so that a start that is cut short counts against no turn."""
-        await self._encoder_settled.wait()
-        await inbox.count_replay(turn.db, turn.id, replays + 1)
-        await turn.db.commit()
 
     async def _attempt(self, turn: Turn) -> Outcome:
         turn.work = asyncio.ensure_future(self.dispatch(turn, None))

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from bot.assistant import MOST_REPLAYS
+from bot.model.engine import Engine
 from bot.runtime.runtime import Runtime
 from bot.skills import claims
 from bot.telegram import progress
@@ -166,6 +167,27 @@ async def test_a_turn_that_never_survives_a_run_is_set_aside(ann, ollama, api):
         await ann.desk.restart()
     assert (await ann.sees("set it aside")).button("Retry")
     assert await ann.sees("A scripted answer.")
+
+
+async def test_kills_while_a_turn_waits_for_the_model_do_not_count_against_it(
+    ann, desk, monkeypatch
+):
+    async def hog_the_model(engine, prompt):
+        async with engine.slot("warm-up"):
+            await released.wait()
+
+    released = asyncio.Event()
+    monkeypatch.setattr(Engine, "warm_up", hog_the_model)
+    await desk.restart()
+    ann.raw.say("tell me a joke")
+    for _ in range(MOST_REPLAYS + 3):
+        async with asyncio.timeout(20):
+            while not desk.services.engine.waiting:
+                await asyncio.sleep(0.01)
+        await desk.restart()
+    released.set()
+    await desk.settle()
+    assert ann.chat.last.text == "A scripted answer."
 
 
 async def test_finished_rows_are_pruned(ann, desk):
