@@ -14,7 +14,7 @@ from bot.routing.reading import CHAT, Words
 
 MOST_OFFERED = 8
 _SURE_ENOUGH = 0.5
-_SURE_WHERE_SAFER = 0.2  # It only shows something, or a time or measure that parses bears it out.
+_SURE_BESIDE_A_VALUE = 0.2  # A time or a measure that parses is evidence too.
 _SURELY_THE_SUM = 0.3  # Its signs are the one thing that cannot be checked against the message.
 
 
@@ -50,8 +50,8 @@ async def propose(
     except (ValueError, KeyError, TypeError):
         return None
     # The odds are the model's own, so a kind that only the schema forced on it has low ones.
-    is_safer = "value" in forms()[kind].fields.values() or words.types[kind].looks
-    if done.sureness(f'"{kind}') < (_SURE_WHERE_SAFER if is_safer else _SURE_ENOUGH):
+    has_a_value = "value" in forms()[kind].fields.values()
+    if done.sureness(f'"{kind}') < (_SURE_BESIDE_A_VALUE if has_a_value else _SURE_ENOUGH):
         return None
     if "sum" in given and done.sureness(f'"{given["sum"]}') < _SURELY_THE_SUM:
         return None
