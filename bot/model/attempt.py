@@ -45,6 +45,10 @@ class Attempt:
         """It was cut off where it could still be reasoning."""
         return self.held and self.cut_off
 
+    @property
+    def lacks_answer(self) -> bool:
+        return self.is_in_doubt or (self.cut_off and not self.answer.strip())
+
     async def run(self, server: Server) -> None:
         async with aclosing(server.chat(self.call)) as chunks:
             async for chunk in chunks:

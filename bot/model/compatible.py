@@ -81,6 +81,8 @@ class CompatibleServer(Server):
 
 
 def _body(call: Call) -> dict[str, Any]:
+    goes_on = call.prompt[-1].role == "assistant"
+    thinks = bool(call.think) and not goes_on  # llama.cpp refuses the two together.
     body: dict[str, Any] = {
         "model": call.model,
         "messages": [_message(line) for line in call.prompt],
@@ -88,10 +90,10 @@ def _body(call: Call) -> dict[str, Any]:
         "stream_options": {"include_usage": True},
         "max_tokens": call.limit,
         # Each template reads the one that it knows.
-        "chat_template_kwargs": {"enable_thinking": bool(call.think), "reasoning_effort": "low"},
+        "chat_template_kwargs": {"enable_thinking": thinks, "reasoning_effort": "low"},
         **call.options,
     }
-    if call.prompt[-1].role == "assistant":
+    if goes_on:
         body |= {"continue_final_message": True, "add_generation_prompt": False}
     if call.stop:
         body["stop"] = list(call.stop)

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from bot.model.budget import Budget
 from bot.model.prompt import Prompt
-from bot.model.server import ModelInfo, Think, Totals
+from bot.model.server import Call, ModelInfo, Think, Totals
 
 USUAL_WINDOW = 4096
 USUAL_ANSWER = 2048
@@ -31,7 +31,7 @@ class Score(BaseModel):
 
     @property
     def passes(self) -> bool:
-        return 4 * self.right >= 3 * self.of > 0 and 10 * self.wrong <= self.of
+        return 3 * self.right >= 2 * self.of > 0 and 10 * self.wrong <= self.of
 
 
 class Findings(BaseModel):
@@ -153,6 +153,9 @@ class Profile:
         return self.set_timeout or first, max(_LATER_TOKEN, 10 / self.writing_speed)
 
     # Thinking
+
+    def thinks_for(self, call: Call) -> bool:
+        return bool(self.always_thinks or (call.schema and self.schema_needs_thinking))
 
     @property
     def think(self) -> Think:

@@ -23,6 +23,7 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 _MARGIN = 32
 LEAST_ANSWER = 256
+_REASONING_KEPT = 1500  # characters
 _TRIVIAL_QUESTION = (user("Say OK."),)
 
 
@@ -73,10 +74,11 @@ class Writer:
         conversation: Hashable = None,
         before_use: Callable[[], Awaitable[None]] | None = None,
         on_reasoning: Callable[[], object] = lambda: None,
+        on_held: Callable[[], Awaitable[None]] | None = None,
         model: str | None = None,
     ) -> None:
         self.usage = Usage()
-        self._on_reasoning, self._model = on_reasoning, model
+        self._on_reasoning, self._on_held, self._model = on_reasoning, on_held, model
         self._engine, self._conversation, self._before_use = engine, conversation, before_use
         self._holding = False
 
@@ -116,6 +118,8 @@ class Writer:
         async with self._engine.slot(self._conversation):
             self._holding = True
             try:
+                if self._on_held:
+                    await self._on_held()
                 yield
             finally:
                 self._holding = False
@@ -183,40 +187,39 @@ class Writer:
             raise ModelError(f"The model's answer {fault}.") from error
 
     async def _answer(self, profile: Profile, call: Call, on_text: OnText) -> Attempt:
-        """`call` is as for a model that does not reason. What it shows of itself is learnt."""
-        thinks = bool(profile.always_thinks or (call.schema and profile.schema_needs_thinking))
+        """`call` is as for a model that does not reason."""
+        thinks = profile.thinks_for(call)
         done = await self._attempt(profile, call, on_text, thinks=thinks)
         if not thinks:
-            if done.reasoning is not None and done.reasoning.strip():
-                profile.always_thinks = True
-            elif call.schema:
-                ignored = "{" not in done.answer and "thinking" in profile.info.capabilities
-                profile.schema_needs_thinking = ignored and not profile.info.remote
-            elif done.is_in_doubt:
-                await self._find_out_whether_it_reasons(profile, call)
-            elif call.prompt[-1].role != "assistant":
-                profile.always_thinks = False
-            lacks_answer = done.is_in_doubt or (done.cut_off and not done.answer.strip())
-            if (profile.always_thinks and lacks_answer) or (
-                call.schema and profile.schema_needs_thinking
-            ):
+            await self._learn_how_it_thinks(profile, call, done)
+            if profile.thinks_for(call) and (done.lacks_answer or profile.schema_needs_thinking):
                 return await self._answer(profile, call, on_text)
-        elif done.is_in_doubt or (done.cut_off and not done.answer.strip()):
+        elif done.lacks_answer:
             # Out of time or room: its reasoning is closed for it, and it answers from there.
-            so_far = Line("assistant", "", reasoning=(done.reasoning or done.raw)[-1500:])
-            call = replace(call, prompt=[*call.prompt, so_far])
+            so_far = done.reasoning or done.raw
+            if done.totals.cut_off:  # Otherwise it fits whole, and is still in the cache.
+                so_far = so_far[-_REASONING_KEPT:]
+            call = replace(call, prompt=[*call.prompt, Line("assistant", "", reasoning=so_far)])
             done = await self._attempt(profile, call, on_text, thinks=True)
-            if done.is_in_doubt or not done.answer.strip():
+            if not done.answer.strip():
                 raise NoAnswerError("The model used all its room thinking and gave no answer.")
+        elif done.held and not profile.info.thinking_values:
+            profile.always_thinks = None  # The block that taught it may have been asked for.
         return done
 
-    async def _find_out_whether_it_reasons(self, profile: Profile, call: Call) -> None:
-        """A trivial question's answer ends, so it shows the mark if there is one."""
-        trivial = replace(
-            call, prompt=_TRIVIAL_QUESTION, limit=profile.most_reasoning // 2, stop=()
-        )
-        done = await self._attempt(profile, trivial, lambda _: True, thinks=False)
-        profile.always_thinks = bool(done.reasoning and done.reasoning.strip())
+    async def _learn_how_it_thinks(self, profile: Profile, call: Call, done: Attempt) -> None:
+        if done.reasoning and done.reasoning.strip():
+            profile.always_thinks = True
+        elif call.schema:
+            ignored = "{" not in done.answer and "thinking" in profile.info.capabilities
+            profile.schema_needs_thinking = ignored and not profile.info.remote
+        elif done.is_in_doubt:
+            # A trivial question's answer ends, so it shows the mark if there is one.
+            trivial = replace(call, prompt=_TRIVIAL_QUESTION, limit=USUAL_ANSWER // 2, stop=())
+            shown = await self._attempt(profile, trivial, lambda _: True, thinks=False)
+            profile.always_thinks = bool(shown.reasoning and shown.reasoning.strip())
+        elif call.prompt[-1].role != "assistant":
+            profile.always_thinks = False
 
     async def _attempt(
         self, profile: Profile, call: Call, on_text: OnText, *, thinks: bool

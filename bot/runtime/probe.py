@@ -120,7 +120,7 @@ async def _reads(writer: Writer, case: dict[str, Any]) -> bool | None:
         return None
     if not request or request.kind() == CHAT != case["kind"]:
         return None
-    return request.kind() == case["kind"] and all(
+    return request.kind() in case["kind"].split("|") and all(
         re.fullmatch(case[name], " ".join(request.marks.get(name, ())))
         for name in case.keys() - {"say", "saved", "kind"}
     )

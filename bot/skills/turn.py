@@ -3,8 +3,7 @@
 import asyncio
 import json
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -39,18 +38,6 @@ class Dispatch(Protocol):
     def __call__(self, turn: "Turn", route: Route | None, /) -> Awaitable[Outcome]: ...
 
 
-class _Writer(Writer):
-    """Tells its turn when the wait for the model is over."""
-
-    on_held: Callable[[], Awaitable[None]]
-
-    @asynccontextmanager
-    async def hold(self) -> AsyncIterator[None]:
-        async with super().hold():
-            await self.on_held()
-            yield
-
-
 class Turn:
     """What a handler writes through `db` commits together with its replies, or not at all."""
 
@@ -69,8 +56,9 @@ class Turn:
     ) -> None:
         self.id, self.message, self.services, self.db = turn_id, message, services, db
         self.place, self.sender, self.lanes = message.place, message.sender, lanes
-        self.model = _Writer(services.engine, self.place, self._before_model, self._show_thinking)
-        self.model.on_held = self.count_replay
+        self.model = Writer(
+            services.engine, self.place, self._before_model, self._show_thinking, self.count_replay
+        )
         self.replays = 0
         self.decision: Decision | None = None
         self.route: Route | None = None

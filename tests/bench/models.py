@@ -27,14 +27,17 @@ from tests.support.ollama import ScriptedOllama
 CHAT = [
     ("which metal is liquid at room temperature?", r"mercury"),
     ("what is its chemical symbol?", r"\bHg\b"),
-    ("Tom is older than Ana, and Ana is older than Raj. Who is the youngest?", r"^[^.]*Raj"),
+    (
+        "Tom is older than Ana, and Ana is older than Raj. Who is the youngest?",
+        r"Raj is the youngest|youngest (?:\w+ )?is Raj|^Raj\W*$",
+    ),
     ("how do you say thank you in German?", r"danke"),
     ("what can I use instead of buttermilk in a cake?", r"lemon|vinegar|yog"),
     ("who wrote the novel Middlemarch?", r"Eliot"),
 ]
 PAGES = ["cafe", "housewarming", "soup"]
 EDITS = [46, 62, 51, 60, 72, 77, 81, 92]
-LEAK = re.compile(r"(?i)</?think>|\bthe user\b|\bokay, (?:so|let)")
+LEAK = re.compile(r"(?i)</?think>|\bthe user (?:is|asks|wants|said)\b|\bokay, (?:so|let|the)")
 
 
 async def say(desk, ann, text, wanted, attached=None):

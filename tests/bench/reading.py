@@ -44,7 +44,7 @@ CASES = [
     ("look up whether I can take my car to Karst Island", False, r"not allowed|cannot|can't"),
     ("what happens if I pay the rent late?", True, r"interest"),
     ("can my sister stay for a month?", False, r"three weeks"),
-    ("does the flat have a dishwasher?", False, r"(?:not|n't) (?:say|mention|specif)"),
+    ("does the flat have a dishwasher?", False, r"(?:not|n't) (?:\w+ly )?(?:say|mention|specif)"),
 ]
 
 

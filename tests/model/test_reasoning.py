@@ -167,3 +167,10 @@ def test_no_prefix_of_a_stream_shows_reasoning(pieces):
     text = "".join(pieces)
     for end in range(len(text) + 1):
         assert "M" not in parted(text[:end], final=False).answer
+
+
+async def test_one_block_that_was_asked_for_does_not_make_a_thinker_for_good(ann, ollama):
+    ollama.says("<reasoning>As you asked.</reasoning>Hi")
+    for _ in range(3):
+        await ann.say("tell me a joke")
+    assert limits(ollama)[2] == limits(ollama)[0] < limits(ollama)[1]

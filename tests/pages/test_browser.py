@@ -62,7 +62,7 @@ async def test_a_browser_that_will_not_start_is_named(tmp_path):
     program.write_text("#!/bin/sh\nexit 1\n")
     program.chmod(0o755)
     broken = Browser(program)
-    with pytest.raises(BrowserError, match="wouldn't start"):
+    with pytest.raises(BrowserError, match=r"chrome won't load.*POCKETDESK_BROWSER"):
         await broken.inspect("<p>Hi")
     await broken.aclose()
 

@@ -7,7 +7,8 @@ from storage import journal
 
 FOR_OWNERS = {
     "commands": "audit enable invite model permissions users",
-    "buttons": "again approve deny model permit read-save reads resume sandbox unwrite users",
+    "buttons": """again approve cloud cloud-off deny model permit read-save reads resume sandbox
+        unwrite users""",
 }
 FOR_OWNERS_IN_A_GROUP = {"commands": "forget", "buttons": "draft-erase forget"}
 FOR_EVERYONE = {

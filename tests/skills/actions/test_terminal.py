@@ -92,7 +92,7 @@ async def test_without_bubblewrap_the_card_says_so(ann, monkeypatch):
     assert not (await sandbox.check()).works
     seen = await ann.say("run `echo hi`")
     assert "Not sandboxed" in seen.text and "bubblewrap" in seen.text
-    assert len(seen.buttons) == 2
+    assert seen.buttons == ["✅ Approve", "🚫 Deny", "Copy command"]
 
 
 def is_locked(path):
