@@ -23,6 +23,9 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 _MARGIN = 32
 LEAST_ANSWER = 256
+# After reasoning that just breaks off, a model starts a new turn, with its template's marks.
+_WINDING_UP = " ...\n\nI have thought enough, and will now give the answer.\n"
+_A_NEW_TURN = "<|"
 _REASONING_KEPT = 1500  # characters
 _TRIVIAL_QUESTION = (user("Say OK."),)
 
@@ -110,11 +113,11 @@ class Writer:
     @asynccontextmanager
     async def hold(self) -> AsyncIterator[None]:
         """Keep the model, and so its cache, across several short calls."""
-        if self._before_use:
-            await self._before_use()
         if self._holding:
             yield
             return
+        if self._before_use:
+            await self._before_use()
         async with self._engine.slot(self._conversation):
             self._holding = True
             try:
@@ -199,7 +202,8 @@ class Writer:
             so_far = done.reasoning or done.raw
             if done.totals.cut_off:  # Otherwise it fits whole, and is still in the cache.
                 so_far = so_far[-_REASONING_KEPT:]
-            call = replace(call, prompt=[*call.prompt, Line("assistant", "", reasoning=so_far)])
+            closed = Line("assistant", "", reasoning=so_far + _WINDING_UP)
+            call = replace(call, prompt=[*call.prompt, closed], stop=[*call.stop, _A_NEW_TURN])
             done = await self._attempt(profile, call, on_text, thinks=True)
             if not done.answer.strip():
                 raise NoAnswerError("The model used all its room thinking and gave no answer.")

@@ -37,7 +37,7 @@ CHAT = [
 ]
 PAGES = ["cafe", "housewarming", "soup"]
 EDITS = [46, 62, 51, 60, 72, 77, 81, 92]
-LEAK = re.compile(r"(?i)</?think>|\bthe user (?:is|asks|wants|said)\b|\bokay, (?:so|let|the)")
+LEAK = re.compile(r"(?i)</?think>|<\||\bthe user (?:is|asks|wants|said)\b|\bokay, (?:so|let|the)")
 
 
 async def say(desk, ann, text, wanted, attached=None):

@@ -157,7 +157,8 @@ async def test_endless_reasoning_is_closed_for_it_once(ann, ollama, thinker):
         "",
         True,
     )
-    ollama.default = lambda _: Answer("Never", thinking="MARK " * 5000)
+    ollama.says("Never", thinking="MARK " * 5000)
+    ollama.says("<|im_start|>user")
     assert "room thinking" in (await ann.say("tell me a third joke")).text
 
 
