@@ -13,9 +13,11 @@ import regex
 _LEAD_IN = r"""
     [\W_]{0,6}
     (?:(?:ok(?:ay)?|sure(?:\ thing)?|alright|all\ right|got\ it|of\ course|certainly|absolutely
-        |great|perfect|yes|yep|no\ problem|no\ worries|done|there|and|also|now|so|actually
+        |great|perfect|yes|yep|no\ problem|no\ worries|done|and|also|now|so|actually
         |as\ (?:you\ )?(?:asked|requested)|don't\ worry)[\W_]{1,4}){0,3}
 """
+# It follows a deed, not a question, and waiting for it would hold back every opening "The".
+_THERE = r"(?:[\W_]{0,6}(?:ok(?:ay)?[\W_]{1,4})?there[\W_]{1,4})?"
 _NOUN = r"""
     (?:notes?|reminders?|alarms?|timers?|tasks?|to-?dos?|(?:shopping|grocery|to-?do|task|your)\ list
       |calendar|(?:web\ ?)?page|(?:web)?site|draft|header|footer|heading|background|font|layout
@@ -123,7 +125,7 @@ def screen(text: str, *, final: bool, explaining: bool = False) -> Screened:
         growing = not final and not _compiled(_FINISHED).search(sentence)
         kinds = [_ANYWHERE] + [_IMPERSONAL] * (not explaining)
         kinds += [_OPENING] * (len(shown) < _OPENING_SENTENCES)
-        if not _is_claim(sentence, kinds, growing=growing):
+        if not _is_claim(sentence, _THERE * (not explaining), kinds, growing=growing):
             if _compiled(_GHOSTWRITING).match(sentence) and not growing:
                 return Screened("".join(shown) + text[start:], withheld)
             shown.append(text[start : start + len(sentence)])
@@ -133,11 +135,15 @@ def screen(text: str, *, final: bool, explaining: bool = False) -> Screened:
     return Screened("".join(shown), withheld)
 
 
-def _is_claim(sentence: str, kinds: list[str], *, growing: bool) -> bool:
+def names_a_thing_of_ours(text: str) -> bool:
+    return _compiled(rf"\b{_THING}").search(text) is not None
+
+
+def _is_claim(sentence: str, first: str, kinds: list[str], *, growing: bool) -> bool:
     """Whether the sentence claims an action or, if still growing, could come to."""
     if _compiled(_QUOTED).match(sentence):
         return False
-    claim = _compiled(f"{_LEAD_IN}(?:{'|'.join(kinds)})")
+    claim = _compiled(f"{first}{_LEAD_IN}(?:{'|'.join(kinds)})")
     return claim.match(sentence, partial=growing) is not None
 
 

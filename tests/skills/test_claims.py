@@ -105,3 +105,12 @@ async def test_an_explanation_may_say_what_happened_to_a_page(ann, ollama):
     assert "I've saved" not in seen.text
     ollama.says("The page has been removed.")
     assert "removed" not in (await ann.say("tell me a joke")).text
+
+
+async def test_a_facts_first_word_shows_at_once_and_a_claim_after_it_does_not(ann, ollama):
+    answer = ollama.stalls("The Nile. I've saved that to your notes.", after=1)
+    ann.raw.say("what is the longest river in Africa?")
+    await ann.sees("The")
+    answer.gate.set()
+    await ann.desk.settle()
+    assert "The Nile." in ann.chat.last.text and "I've saved" not in ann.chat.last.text

@@ -44,9 +44,7 @@ class _Stream:
         self._turn, self._old = turn, _gist(old)
         self.shown = ""
         self._screened = 0
-        self._explains = bool(PHRASES.find("wants_an_explanation", turn.text)) and not PHRASES.find(
-            "about_our_doings", bare(turn.text)
-        )
+        self._explains = _wants_no_deed(turn.text)
 
     def screen(self, text: str, *, final: bool) -> claims.Screened:
         return claims.screen(text, final=final, explaining=self._explains)
@@ -59,6 +57,14 @@ class _Stream:
         self.shown = self.screen(text, final=False).shown
         if self.shown.strip():
             self._turn.progress.stream(self.shown)
+
+
+def _wants_no_deed(text: str) -> bool:
+    """An explanation, or a fact about the world."""
+    words = bare(text)
+    is_general = PHRASES.whole("asks_a_fact", words) and not claims.names_a_thing_of_ours(words)
+    explains = is_general or PHRASES.find("wants_an_explanation", text)
+    return bool(explains) and not PHRASES.find("about_our_doings", words)
 
 
 def _gist(text: str) -> str:
