@@ -23,6 +23,7 @@ _ANSWERABLE = ("question", "draft_talk", "reword", "search")
 _MOST_JOINTS, _LONGEST_LOOKED_AT_TWICE = 4, 200
 _MOST_BREAKS, _PEELED = 8, 400  # looked at, from the end of a message
 _ONE_QUESTION = 0.9
+_LONGEST_SEARCHED = 4096
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 # The second, right after the first, only adds to it.
 _GOES_ON = (("new_page", EDIT), (CHAT, REVISE))
@@ -178,10 +179,15 @@ class Cutter:
 
 def order_inside(request: Request) -> str:
     """Words that it would store, and that read like a further request."""
-    fields = {} if request.looks or request.erases else request.parsers()
-    texts = (" ".join(request.marks.get(name, ())) for name in fields if fields[name].free)
-    found = (PHRASES.find("order_inside", text[: _PEELED * 10]) for text in texts)
-    return next((each["order"] or each["item"] for each in found if each), "")
+    if request.looks or request.erases:
+        return ""
+    for name in (name for name, parse in request.parsers().items() if parse.free):
+        value = getattr(request, name)
+        for text in value if isinstance(value, list | tuple) else [value]:
+            found = isinstance(text, str) and PHRASES.find("order_inside", text[:_LONGEST_SEARCHED])
+            if found and (isinstance(request, Remind) or not found["time"]):
+                return found["order"] or found["item"] or found["time"]
+    return ""
 
 
 def _own_words(stretch: str) -> str:

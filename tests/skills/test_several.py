@@ -195,6 +195,7 @@ async def test_a_question_with_its_background_is_one_question(ann, desk, ollama)
         ("note that the sweep is Mr Pike remind me to pay him", "remind me to pay him"),
         ("note: fuses are 5 amp\nmatches on the shopping list", "matches on the shopping list"),
         ("remind me at 5pm to add milk to the shopping list", None),
+        ("remind me tomorrow at 1pm to call Al and the optician at 3pm", "the optician at 3pm"),
         ("note: the alarm code is 1234", None),
     ],
 )
