@@ -29,7 +29,7 @@ def _answer(words: Words, asked: Asked, reading: Reading) -> Request | None:
         own = next((each.marks for each in reading.requests if each.kind() == asked.kind), {})
         marks = own if {asked.field, UNMARKED} <= own.keys() else {asked.field: [text]}
     else:
-        text = bare(text) or text
+        text = bare(PHRASES.without("hedge", text)) or text
         marks = {asked.field: [text]}
         # A lone number, some turns later, is likelier about something else.
         fits = len(text) <= _LONGEST_TYPED_ANSWER and (asked.just_now or not text.isdigit())

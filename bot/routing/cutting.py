@@ -104,6 +104,8 @@ class Cutter:
         sentences = _SENTENCE_END.split(text, _MOST_BREAKS)
         if sentences[1:] and self._buries_a_request(sentences, stretch):
             return [self.tag(each) for each in sentences if each]
+        if stretch.text != tagged.text and (peeled := self._peeled(text, verbatim=False))[1]:
+            return [self.tag(each) for each in (peeled[0], *peeled[1])]
         joints = list(pattern(PHRASES.source("between_requests")).finditer(text))
         if not 0 < len(joints) <= _MOST_JOINTS or len(text) > _LONGEST_LOOKED_AT_TWICE:
             return [stretch]

@@ -1,9 +1,9 @@
 """What the running bot stores and answers for whole messages, with a useless model.
 
 python -m tests.bench.requests --public REQUESTS.jsonl --half odd|even [--misses]
-python -m tests.bench.requests --several dev|held [--misses]
+python -m tests.bench.requests --several dev|second|fresh [--misses]
 
-The odd lines and the held cases are held out, so only their totals are ever printed.
+The odd lines and the fresh cases are held out, so only their totals are ever printed.
 `expectations.py` describes the labels and how a reply is judged.
 """
 
@@ -178,13 +178,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--public", type=Path, metavar="PATH")
-    source.add_argument("--several", choices=["dev", "held"])
+    source.add_argument("--several", choices=["dev", "second", "fresh"])
     parser.add_argument("--half", choices=["odd", "even"], help="lines count from 1")
     parser.add_argument("--misses", action="store_true", help="list the cases that are not right")
     arguments = parser.parse_args()
     if bool(arguments.public) != bool(arguments.half):
         parser.error("--public and --half go together")
-    if arguments.half == "odd" or arguments.several == "held":
+    if arguments.half == "odd" or arguments.several == "fresh":
         if arguments.misses:
             parser.error("these cases are held out, so their misses are not shown")
         logging.disable()  # A logged error may quote the message.

@@ -218,3 +218,19 @@ async def test_a_remark_clears_no_list_and_a_note_keeps_its_end(ann):
     assert "mend the gate" in (await ann.say("/todo")).text
     seen = await ann.say("before I forget, the new neighbour's name is Istvan")
     assert "neighbour's name is Istvan" in seen.text
+
+
+async def test_two_lists_before_a_loosely_worded_request_stay_apart(ann):
+    seen = await ann.say(
+        "ok so, add mow the lawn to my todos, add twine to shopping, and ping me at 11am about it"
+    )
+    assert "“mow the lawn” to your to-do" in seen.text and "“twine” to your shopping" in seen.text
+
+
+@pytest.mark.parametrize(
+    ("answer", "reply"), [("uh, tomorrow at 9:30 I guess", "09:30"), ("nope, never mind", "right")]
+)
+async def test_an_answer_may_hesitate(ann, ollama, answer, reply):
+    await ann.say("remind me to ring the bank")
+    assert reply in (await ann.say(answer)).text
+    assert not ollama.requests
