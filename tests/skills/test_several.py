@@ -228,7 +228,7 @@ async def test_two_lists_before_a_loosely_worded_request_stay_apart(ann):
 
 
 @pytest.mark.parametrize(
-    ("answer", "reply"), [("uh, tomorrow at 9:30 I guess", "09:30"), ("nope, never mind", "right")]
+    ("answer", "reply"), [("uh, tomorrow at 9:30 I guess", "09:30"), ("nope, forget it", "Cancel")]
 )
 async def test_an_answer_may_hesitate(ann, ollama, answer, reply):
     await ann.say("remind me to ring the bank")
