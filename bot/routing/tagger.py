@@ -18,7 +18,7 @@ WEIGHTS = Path(__file__).with_name("tagger.npz")
 WORD = re.compile(r"\d+(?:[.,:/]\d+)*\w*|\w+(?:['’]\w+)*|\S")
 # A long message is known by its two ends.
 _FIRST_WORDS, _LAST_WORDS = 64, 16
-_MOST_TOKENS_IN_A_WORD = 5
+_MOST_TOKENS_IN_A_WORD, _MOST_TOKENS = 5, 160
 _JOINTS = (",", ".", ";", "and", "then", "also")
 _WHERE_THE_KIND_TURNS = 2.5  # added to the log odds that a request begins
 _COUNTED = ("length", "amount", "sum", "items")
@@ -109,6 +109,8 @@ class Tagger:
         spans = [word.span() for word in WORD.finditer(message)]
         read = spans[:_FIRST_WORDS] + spans[_FIRST_WORDS:][-_LAST_WORDS:]
         words = [word_tokens(message[start:end], self._encoder.tokens) for start, end in read]
+        if sum(map(len, words)) > _MOST_TOKENS:  # no prose, but it must be as quick
+            words = [word[: _MOST_TOKENS // len(words)] for word in words]
         states = self._encoder.states([token for word in words for token in word], self._adapter)
         sizes = [len(word) for word in words]
         sums = np.add.reduceat(states[1:-1], [0, *accumulate(sizes[:-1])])
