@@ -14,8 +14,10 @@ from bot.pages.edit import checks, follow_up, paint, steps
 from bot.pages.edit.clauses import wishes_in
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.follow_up import Note
+from bot.pages.edit.glance import Glance
 from bot.pages.edit.job import Ambiguous, Change, Job
 from bot.pages.edit.rehearsal import rehearse
+from bot.pages.edit.requests import Edit, wishes_of
 from bot.pages.outline import Outline
 from bot.pages.page import Page, look_at
 from bot.pages.source import Node, outermost, splice, written_spans
@@ -56,7 +58,7 @@ class Editor:
     async def edit(
         self,
         html: str,
-        request: str,
+        request: str | Sequence[Edit],
         *,
         last: Note | None = None,
         picks: Sequence[int] = (),
@@ -81,10 +83,18 @@ class Editor:
             return doubt
 
     async def _edit(
-        self, html: str, request: str, last: Note | None, picks: Sequence[int], material: str
+        self,
+        html: str,
+        request: str | Sequence[Edit],
+        last: Note | None,
+        picks: Sequence[int],
+        material: str,
     ) -> Edited:
         outline = Outline(await self._first_look(html))
-        wishes = wishes_in(outline, request)
+        if isinstance(request, str):
+            wishes = wishes_in(outline, request)
+        else:
+            wishes = wishes_of(request, Glance(outline))
         if not 0 < len(wishes) <= MOST_WISHES:
             raise EditError(f"Tell me what to change, up to {MOST_WISHES} things in a message.")
         earlier, target = follow_up.recalled(outline.page, last)

@@ -11,13 +11,14 @@ from bot.model.writer import Writer
 from bot.pages.colours import Colour
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.rehearsal import Expectation
+from bot.pages.edit.wish import IT as IT
+from bot.pages.edit.wish import Wish as Wish
 from bot.pages.lexicon import pattern
 from bot.pages.outline import Outline
 from bot.pages.page import Page
 from bot.pages.source import Node, Splice
 from bot.pages.target import Target, find, mentioned, together, whole_page
 
-IT = "it"
 MOST_CHOICES = 6
 _MULTIPLES = {"twice": 2, "double": 2, "half": 0.5}
 
@@ -26,20 +27,6 @@ class Ambiguous(Exception):
     def __init__(self, question: str, choices: Sequence[str]) -> None:
         super().__init__(question, choices)
         self.question, self.choices = question, choices
-
-
-@dataclass(frozen=True)
-class Wish:
-    """One thing that a message asks for."""
-
-    kind: str  # as listed in steps.py
-    where: str = ""  # the words for the part; IT for the last one edited; empty if unsaid
-    value: str = ""
-    amount: float = 1  # above 0 for more, below for less, 0 for none
-    detail: str = ""  # which aspect of the part, or where to put it
-    other: str = ""  # the words for a second part, or the text to replace
-    loose: bool = False  # `where` is a whole sentence that mentions the part somewhere
-    said: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

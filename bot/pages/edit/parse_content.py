@@ -148,7 +148,8 @@ def _replacing(outline: Outline, old: str, new: str) -> Wish | None:
 
 def _bare_price(outline: Outline, clause: str) -> Wish | None:
     """A plain number is a price if it is for something that has one."""
-    if not (number := pattern("bare_number").search(clause)):
+    bare = r"(?i)(?:\b(?:is|are|be|to|now|costs?)|^make .+) (\d+(?:\.\d\d)?)(?: now| each)?\W*$"
+    if not (number := re.search(bare, clause)):
         return None
     where = clause[: number.start(1)]
     is_priced = any(outline.within("price", target.nodes) for target in mentioned(outline, where))

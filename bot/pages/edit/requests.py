@@ -1,0 +1,321 @@
+"""The edits that a message can ask for. The reader marks their words; the page settles the rest."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+from bot.core.request import Parse, Request
+from bot.pages.edit.styles import read_style
+from bot.pages.edit.wish import IT, Screen, Wish
+from bot.pages.lexicon import first_group, idle_words, pattern, says, singular, table, words_of
+
+if TYPE_CHECKING:
+    from bot.pages.edit.glance import Glance
+
+# In the order that tells them apart: a price or a date also looks like a phone number.
+_FACTS = ("email", "price", "date", "hours", "phone", "time", "address", "day")
+_HAS_HEIGHT = ("header", "hero", "footer", "nav", "image", "button", "canvas", "input")
+_INLINE = ("colour", "declare", "size")
+
+
+def _screen(words: str) -> Screen | None:
+    small, wide = says("small_screen", words), says("wide_screen", words)
+    if small == wide:
+        return "" if small else None
+    return "phone" if small != says("negated", words) else "wide"
+
+
+def _place(words: str) -> str:
+    """In the words that the steps know."""
+    places = table("cues")["places"].items()
+    return next((name for name, cue in places if re.search(rf"(?i)\b(?:{cue})\b", words)), "in")
+
+
+def _pronoun(words: str) -> str:
+    return IT if pattern("only_a_pronoun").fullmatch(words) else words
+
+
+def unquoted(text: str) -> str:
+    """What is in quotes, if the text is a quotation; else the text as typed."""
+    match = pattern("quoted").fullmatch(text.strip().rstrip(".,"))
+    return first_group(match) if match else text.strip()
+
+
+def _literal(phrase: str) -> str:
+    """The page's own words in a phrase such as: the word "fresh"."""
+    return unquoted(pattern("before_literal").sub("", phrase))
+
+
+class Edit(Request):
+    """One change to a page."""
+
+    part: Annotated[str, Parse(_pronoun)] = ""
+    page: str = ""
+    """Which page of a site: "the contact page"."""
+    scope: str = ""
+    """Words such as "everywhere" and "on every page"."""
+    screen: Annotated[Screen, Parse(_screen)] = ""
+    keep: Annotated[str, Parse(joint=" and ")] = ""
+    """What is to stay as it is."""
+
+    def wishes(self, page: "Glance") -> list[Wish]:
+        qualified = partial(replace, screen=self.screen, keep=self.keep, said=self.words)
+        return [qualified(wish, everywhere=bool(self.scope)) for wish in self.meant(page)]
+
+    def meant(self, page: "Glance") -> list[Wish]:
+        return [Wish("unclear")]
+
+
+class Restyle(Edit):
+    style: str = ""
+    anchor: str = ""
+    """The part that it is to match."""
+
+    def meant(self, page: "Glance") -> list[Wish]:
+        part, aspect = self._part_and_aspect()
+        if self.anchor and not says("place", self.style):
+            return [Wish("colour", part or IT, detail=aspect, other=self.anchor)]
+        style = read_style(f"{aspect} {self.style}")
+        if not part and page.role(style.rest) is not None:
+            part, style = style.rest, replace(style, rest="")
+        if (words := _literal(part)) != part.removeprefix("the ") and page.says(words):
+            is_inline = all(wish.kind in _INLINE for wish in style.wishes)
+            if is_inline and (style.wishes or "highlight" in self.style.lower()):
+                return [Wish("words", value=self.style, other=words)]
+        if not style.wishes:
+            return ChangeLook(part=part, words=self.words).meant(page)
+        where = part or ("page" if self.scope else "" if style.is_general else IT)
+        wishes = [wish.on(where) for wish in style.wishes]
+        return [*wishes, *[Wish("unclear", other=style.rest)] * bool(style.rest)]
+
+    def _part_and_aspect(self) -> tuple[str, str]:
+        """ "The header background" is the header, and which of its colours is meant."""
+        found = pattern("aspect").search(self.part)
+        rest = pattern("aspect").sub(" ", self.part).strip()
+        names_a_part = rest == IT or set(words_of(rest)) - idle_words()
+        return rest if names_a_part else "", found[0] if found else ""
+
+
+class ChangeLook(Edit):
+    """A wish about looks that names no style: "make it pop"."""
+
+    def meant(self, page: "Glance") -> list[Wish]:
+        is_whole = self.part in ("", IT) or page.role(self.part) == "page"
+        return [Wish("theme") if is_whole else Wish("restyle", self.part)]
+
+
+class SetWords(Edit):
+    """The person's own words or facts, in place of what is there."""
+
+    fact: str = ""
+    """What they call it: "price", "whatsapp", "opening times"."""
+    old: str = ""
+    new: str = ""
+
+    def meant(self, page: "Glance") -> list[Wish]:
+        old, new, part = _literal(self.old), unquoted(self.new), self.part
+        if not (old or self.fact or page.is_role(part)) and page.says(_literal(part)):
+            old, part = ("", part) if self._fact(new) else (_literal(part), "")
+        if old and page.says(old) and not (self.fact and self._fact(new) != self._fact(old)):
+            return [Wish("replace", part, new, other=old) if new else Wish("lacks", other=old)]
+        if self._is_a_style(new):
+            style = " ".join([self.old, self.new])
+            return Restyle(part=self.part, style=style, scope=self.scope).meant(page)
+        if old and not self.fact:
+            if part or page.role(old) is None:  # The step will say that it isn't there.
+                return [Wish("replace", part, new, other=old)]
+            part = old
+        is_a_heading = page.role(part) in ("title", "subtitle", "heading", "button")
+        if fact := self.fact or ("" if is_a_heading else self._fact(new)):
+            return [Wish("fact", part, new, detail=fact, other=old)]
+        return [Wish("set_text", part or IT, new) if new else Wish("lacks", other=part)]
+
+    def _fact(self, text: str) -> str:
+        if pattern("bare_number").fullmatch(text):
+            return "price"
+        found = ((kind, pattern(kind).search(text)) for kind in _FACTS)
+        return next((kind for kind, at in found if at and len(at[0]) >= 0.7 * len(text)), "")
+
+    def _is_a_style(self, new: str) -> bool:
+        """As "dark blue" is, unless it is quoted or to be said."""
+        if self.fact or new != self.new or not new.islower() or says("to_be_said", self.words):
+            return False
+        return bool((style := read_style(new)).wishes and not style.rest)
+
+
+class RepriceAll(Edit):
+    new: str = ""
+    """Which way and by how much: "up 10%"."""
+
+    def meant(self, page: "Glance") -> list[Wish]:
+        by = re.search(r"(\d+(?:\.\d+)?) ?(%|per ?cent)?", self.new)
+        up, down = says("dearer", self.words), says("cheaper", self.words)
+        if not by or up == down:
+            return [Wish("unclear")]
+        amount = float(by[1]) * (1 if up else -1)
+        return [Wish("reprice", self.part, amount=amount, detail="%" if by[2] else "")]
+
+
+class Placed(Edit):
+    place: Annotated[str, Parse(_place)] = ""
+    anchor: Annotated[str, Parse(_pronoun)] = ""
+
+
+class AddPart(Placed):
+    """`part` describes the new thing, and `new` gives its words."""
+
+    new: str = ""
+    price: str = ""
+    link: str = ""
+
+    def meant(self, page: "Glance") -> list[Wish]:
+        thing, words = self.part, unquoted(self.new)
+        if words == self.new and not re.match(r"\S*[@./]\w", words):
+            words = words[:1].upper() + words[1:]
+        if self.price and (words or thing):
+            name = words or unquoted(thing)
+            return [Wish("row", self.anchor, self.price, detail=self.place, other=name)]
+        if widget := page.widget(thing):
+            return [Wish("widget", self.anchor, detail=self.place, other=widget)]
+        only_one = pattern("only_one").fullmatch(thing)
+        if only_one and not (self.anchor or words) and page.role(only_one[1]):
+            return [Wish("reword", only_one[1], detail="reword")]
+        times = 1
+        if several := pattern("several").match(thing):
+            thing, times = f"another {singular(several['what'])}", 2 if several["two"] else 3
+        if not (thing or words or self.link):
+            return [Wish("unclear")]
+        thing = " to ".join(filter(None, [thing or ("a link" if self.link else ""), self.link]))
+        return [Wish("add", self.anchor, words, detail=self.place, other=thing)] * times
+
+
+class RemovePart(Edit):
+    anchor: str = ""
+    """Where it is."""
+
+    def meant(self, page: "Glance") -> list[Wish]:
+        if pattern("the_emoji").fullmatch(self.part):
+            return [Wish("remove_emoji")]
+        style = read_style(f"no {self.part}")
+        if style.wishes and not style.rest and page.role(self.part) is None:
+            return Restyle(part=self.anchor, style=f"no {self.part}").meant(page)
+        words = _literal(self.part)
+        if words != self.part.removeprefix("the ") and page.says(words):
+            return [Wish("remove_text", self.anchor, other=words)]
+        part = unquoted(pattern("the_bit_about").sub("", self.part))
+        return [Wish("remove", part, other=self.anchor) if part else Wish("unclear")]
+
+
+class MovePart(Placed):
+    def meant(self, page: "Glance") -> list[Wish]:
+        if not self.place:
+            return [Wish("unclear")]
+        return [Wish("move", self.part or IT, detail=self.place, other=self.anchor)]
+
+
+class SwapParts(Placed):
+    def meant(self, page: "Glance") -> list[Wish]:
+        first, second = self.part, self.anchor
+        if not (first and second):
+            return [Wish("unclear")]
+        if pattern("ordinal").search(first):  # "the 2nd and 3rd cards"
+            second = second.removesuffix("s")
+            first += " " + second.split()[-1]
+        return [Wish("swap", first, other=second)]
+
+
+class LinkPart(Edit):
+    link: str = ""
+
+    def meant(self, page: "Glance") -> list[Wish]:
+        return [Wish("link", self.part or IT, self.link) if self.link else Wish("unclear")]
+
+
+class RewordPart(Edit):
+    """New words from the model."""
+
+    def meant(self, page: "Glance") -> list[Wish]:
+        ways = ("spelling", "shorter", "longer")
+        way = next((name for name in ways if says(name, self.words)), "reword")
+        if way in ways[1:] and page.role(self.part) in _HAS_HEIGHT:
+            return [Wish("height", self.part, amount=1 if way == "longer" else -1)]
+        return [Wish("reword", self.part, detail=way)]
+
+
+class TranslatePart(Edit):
+    new: str = ""
+
+    def meant(self, page: "Glance") -> list[Wish]:
+        part = "" if self.part == IT else self.part
+        return [Wish("translate", part, self.new.capitalize()) if self.new else Wish("unclear")]
+
+
+class ReshapePart(Edit):
+    """New markup from the model: "turn the list into a table"."""
+
+    def meant(self, page: "Glance") -> list[Wish]:
+        is_whole = not self.part or page.role(self.part) == "page" or says("anew", self.words)
+        return [Wish("whole_page") if is_whole else Wish("fragment", self.part)]
+
+
+class ChangeBehaviour(Edit):
+    def meant(self, page: "Glance") -> list[Wish]:
+        return [Wish("script", IT if says("pronoun", self.words) else "")]
+
+
+class RepeatEdit(Edit):
+    """ "More", "a bit less", "same for the footer"."""
+
+    def meant(self, page: "Glance") -> list[Wish]:
+        if self.part not in ("", IT):
+            return [Wish("again", self.part)]
+        amount = -0.5 if says("less", self.words) else 0.5 if says("slightly", self.words) else 1
+        return [Wish("again", IT, amount=amount)]
+
+
+class CorrectEdit(Edit):
+    """The last edit was misread. With a part, it was meant for that one."""
+
+    def meant(self, page: "Glance") -> list[Wish]:
+        return [Wish("again", self.part)] if self.part not in ("", IT) else []
+
+
+class FaultPart(Edit):
+    """Something is wrong with it, and nothing says what to do."""
+
+    def meant(self, page: "Glance") -> list[Wish]:
+        return [Wish("fault", self.part)]
+
+
+class Remark(Edit):
+    def meant(self, page: "Glance") -> list[Wish]:
+        return []
+
+
+EDITS = (
+    Restyle,
+    ChangeLook,
+    SetWords,
+    RepriceAll,
+    AddPart,
+    RemovePart,
+    MovePart,
+    SwapParts,
+    LinkPart,
+    RewordPart,
+    TranslatePart,
+    ReshapePart,
+    ChangeBehaviour,
+    RepeatEdit,
+    CorrectEdit,
+    FaultPart,
+    Remark,
+)
+
+
+def wishes_of(edits: Sequence[Edit], page: "Glance") -> list[Wish]:
+    wishes = [wish for edit in edits for wish in edit.wishes(page)]
+    # Text colours are judged against their background, so the page's is painted first.
+    return sorted(wishes, key=lambda w: not (w.detail == "background" and w.where in ("", "page")))

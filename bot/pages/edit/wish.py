@@ -1,0 +1,28 @@
+"""What one step of an edit is to do."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+IT = "it"
+Screen = Literal["", "phone", "wide"]
+
+
+@dataclass(frozen=True)
+class Wish:
+    """Each version's note stores one, so a field is never removed."""
+
+    kind: str  # as listed in steps.py
+    where: str = ""  # the words for the part; IT for the last one edited; empty if unsaid
+    value: str = ""
+    amount: float = 1  # above 0 for more, below for less, 0 for none
+    detail: str = ""  # which aspect of the part, or where to put it
+    other: str = ""  # the words for a second part, or the text to replace
+    loose: bool = False  # `where` is a whole sentence that mentions the part somewhere
+    screen: Screen = ""  # the only width that it is for
+    keep: str = ""  # the words for what must stay as it is
+    everywhere: bool = False  # all that fit are meant, so there is no need to ask which
+    said: str = field(default="", compare=False)
+
+    def on(self, where: str) -> "Wish":
+        """For that part. "White text on navy" has already said that it means the text."""
+        return replace(self, where=where or self.where)
