@@ -42,6 +42,8 @@ _ON_THE_DRAFT = (
     "send_it",
     "take_back",
 )
+# These may name a draft that is not open.
+_ON_ANY_DRAFT = ("as_pdf", "publish", "take_down", "where_live", "who_changed")
 _LISTS = (Route.NOTE, Route.TODO, Route.REMINDER, Route.SEARCH, Route.ACTION)
 _FOREIGN = 0.35
 
@@ -66,7 +68,8 @@ def shares(chances: Mapping[str, float], words: Words) -> dict[str, float]:
     only_asks = PHRASES.start("only_asks", bare(tidy(text)) + "?" * ("?" in text))
     for kind, chance in chances.items():
         name, weight = _meaning(kind if may_search or kind != "search" else CHAT, words)
-        fits = name in (CHAT, *_ON_THE_DRAFT) and (kind != "question" or is_question(text))
+        fits = name in (CHAT, *_ON_THE_DRAFT, *_ON_ANY_DRAFT)
+        fits = fits and (kind != "question" or is_question(text))
         if context.replying_to_draft and not fits:  # an order given to a draft is for the draft
             name = EDIT
         if only_asks and words.types[name].route in DRAFT_WORK:
