@@ -11,12 +11,11 @@ from bot.core.registry import Ability
 from bot.core.reply import Button, Reply, Text, bold, counted, excerpt
 from bot.core.request import Spoken
 from bot.core.route import Route
-from bot.media import tables
 from bot.media.documents import MAX_CHARACTERS, PAGE_BREAK, read_document
 from bot.skills.actions import propose_upload
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
-from bot.skills.reading import answering, follow_up, wording
+from bot.skills.reading import answering, follow_up, hand, tables, wording
 from bot.skills.reading.answering import IN_HAND, TOOL
 from bot.skills.skill import Skill, in_words
 from bot.skills.turn import STALE_BUTTON, Turn
@@ -43,7 +42,7 @@ async def _receive(turn: Turn) -> Outcome | None:
         return await save_to_workspace(turn, files, turn.text)
     try:
         reading = await _read(turn, files)
-        table = await answering.table_in(reading)
+        table = await tables.overview(reading) if tables.is_table(reading) else None
     except PocketdeskError as error:
         return say(str(error), _save_button(turn), status=Status.REFUSED)
     if not turn.text.strip():
@@ -51,7 +50,7 @@ async def _receive(turn: Turn) -> Outcome | None:
     if wording.is_for_another_skill(turn.text):
         return await turn.handle(replace(turn.message, attachments=(), quote=Quote(reading.text)))
     # Kept first, so that a question sent while the model reads finds it.
-    await answering.take_in_hand(turn, reading)
+    await hand.take(turn, [reading])
     await turn.checkpoint()
     return await answering.answer(turn, reading, turn.text)
 
@@ -61,9 +60,11 @@ async def _read(turn: Turn, files: Sequence[Attachment]) -> Reading:
     documents = []
     for file, name in zip(files, names, strict=True):
         data = await turn.download(file)
-        documents.append(await read_document(data, name))
+        table = await tables.opened(data, name)
+        documents.append(table or await read_document(data, name))
     if len(documents) == 1:
-        return Reading(turn.id, names[0], "", documents[0].caveat, documents[0].text)
+        whole = data if table else None
+        return Reading(turn.id, names[0], "", documents[0].caveat, documents[0].text, whole)
     named = list(zip(names, documents, strict=True))
     text = "\n\n".join(f"{name}:\n{each.text}" for name, each in named).replace(PAGE_BREAK, "\n")
     if len(text) > MAX_CHARACTERS:
@@ -72,10 +73,10 @@ async def _read(turn: Turn, files: Sequence[Attachment]) -> Reading:
     return Reading(turn.id, f"{len(names)} files ({excerpt(', '.join(names))})", "", caveat, text)
 
 
-async def _introduce(turn: Turn, reading: Reading, table: tables.Table | None) -> Outcome:
+async def _introduce(turn: Turn, reading: Reading, table: str | None) -> Outcome:
     buttons = _save_button(turn)
     if table is not None:
-        about = await answering.of_table(tables.overview, table)
+        about = table
         offer = "Ask me for a total, an average, a count or anything else in it."
     else:
         pages, words = reading.text.count(PAGE_BREAK), counted(len(reading.text.split()), "word")
@@ -83,7 +84,7 @@ async def _introduce(turn: Turn, reading: Reading, table: tables.Table | None) -
         about = f"{size}. It begins “{excerpt(reading.text[:2000], 80)}”"
         offer = "Ask me anything about it."
         buttons.insert(0, Button("Summarise", f"read-summary:{reading.id}"))
-    await answering.take_in_hand(turn, reading)
+    await hand.take(turn, [reading])
     lines = "\n".join(filter(None, [about, reading.caveat]))
     text: Text = [bold(reading.name), f": {lines}\n\n{offer}"]
     reply = Reply(text, [buttons] if buttons else (), ref=f"reading:{reading.id}")
@@ -112,9 +113,10 @@ async def _follow_up(turn: Turn, *, unclaimed: bool = False) -> Outcome | None:
         return await _receive(turn)
     if any(other.lane is Lane.MEDIA and _files(other.message) for other in turn.lanes.turns):
         await turn.queue(Lane.MEDIA)  # The file that this asks about is still on its way.
-    reading = await (follow_up.replied_to(turn) if quote else follow_up.in_hand(turn))
-    if reading is None:
+    held = await hand.load(turn, hand.replied_to(turn) if quote else hand.last_used(turn))
+    if not held:
         return None
+    reading = held[-1]
     if wording.save_path(text, reading.name):
         is_meant = quote or "workspace" in text.lower() or wording.names_it(text, reading.name)
         is_latest = quote or turn.recall(IN_HAND, just_now=True)
@@ -166,6 +168,10 @@ class AboutDocumentLoosely(Spoken):
     """Words that nothing else wants, so that weaker signs will do."""
 
 
+class CompareFiles(Spoken):
+    """A question about several files together. It is chat when there are not two in hand."""
+
+
 SKILL = Skill(
     route=Route.CHAT,
     abilities=[
@@ -179,5 +185,9 @@ SKILL = Skill(
     ],
     buttons={"read-summary": _summarise, "read-all": _read_all, "read-save": _save_tapped},
     on_attachment=_receive,
-    requests={AboutDocument: in_words(_follow_up), AboutDocumentLoosely: in_words(_unclaimed)},
+    requests={
+        AboutDocument: in_words(_follow_up),
+        AboutDocumentLoosely: in_words(_unclaimed),
+        CompareFiles: in_words(_unclaimed),
+    },
 )

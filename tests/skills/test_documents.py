@@ -109,7 +109,8 @@ async def test_a_spreadsheet_is_added_up_without_the_model(ann, ollama):
     assert "€1,202.50" in (await ann.say("how much did I spend at Bäckerei?")).text
     assert "€3.25" in (await ann.say("what's the median?")).text
     assert not ollama.requests
-    assert "arithmetic can be wrong" in (await ann.say("is Käse a good buy?")).text
+    await ann.say("is Käse a good buy?")
+    assert "3,25" in ollama.prompt
 
 
 async def test_a_reply_to_an_earlier_file_means_that_file(ann, ollama):

@@ -2,30 +2,24 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import TypeVar
+from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from bot.core.errors import PocketdeskError
 from bot.core.record import Handling
 from bot.core.reply import Button, Reply, Span, counted, excerpt, italic, link, markdown, plain
-from bot.media import passages, tables
+from bot.media import passages
 from bot.media.answers import Answer, Reader
-from bot.media.apart import run_apart
 from bot.media.documents import PAGE_BREAK
-from bot.media.tables import Table
 from bot.skills import claims
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome
-from bot.skills.reading import wording
+from bot.skills.reading import hand, tables, wording
 from bot.skills.turn import Turn
-from storage import readings
 from storage.readings import Reading
 
-T = TypeVar("T")
 TOOL = "documents"
-IN_HAND = "reading"
+IN_HAND = hand.IN_HAND
 _MOST_READ_IN_PARTS = 200_000
 
 
@@ -50,29 +44,14 @@ def shown(answer: Answer) -> list[str | Span]:
     return words
 
 
-async def of_table(work: Callable[..., T], *given: object) -> T:
-    """A large table takes long, so this runs where it can be stopped."""
-    return await run_apart(partial(work, *given), what="that table", warm=True)
-
-
-async def table_in(reading: Reading) -> Table | None:
-    if not (reading.url or reading.name).lower().endswith((".csv", ".tsv")):
-        return None
-    return await of_table(tables.read_table, reading.text, reading.name)
-
-
-async def take_in_hand(turn: Turn, reading: Reading) -> None:
-    """Make it what follow-up questions are about."""
-    await readings.keep(turn.db, turn.place.chat_id, reading)
-    await turn.remember(IN_HAND, {"id": reading.id, "at": turn.now.timestamp()})
-
-
 async def answer(turn: Turn, reading: Reading, request: str) -> Outcome:
     """An empty request asks for a summary."""
     named = wording.pages_named(request) if PAGE_BREAK in reading.text else None
     wants_summary = wording.wants_summary(named[1] if named else request, reading.name)
-    if (table := await table_in(reading)) is not None:
-        return await _from_table(turn, reading, table, "" if wants_summary else request)
+    if tables.is_table(reading) and (
+        exact := await tables.answer(turn, [reading], "" if wants_summary else request)
+    ):
+        return exact
     await turn.queue(Lane.TALK)
     turn.progress.status(f"Reading {excerpt(reading.name)}…")
     parts = await asyncio.to_thread(passages.split, reading.text)
@@ -101,26 +80,6 @@ async def summarise_all(turn: Turn, reading: Reading) -> Outcome:
     return await _reply(turn, reading, "", found, "I read all of it, part by part.")
 
 
-async def _from_table(turn: Turn, reading: Reading, table: Table, question: str) -> Outcome:
-    overview = await of_table(tables.overview, table)
-    exact = await of_table(tables.compute, table, question) if question else overview
-    if exact:
-        await take_in_hand(turn, reading)
-        await turn.remember_answer(exact, asked=question or f"Summarise {reading.name}")
-        reply = Reply(f"{exact}\n{reading.caveat}".strip(), ref=f"reading:{reading.id}")
-        summary = f"worked that out from {reading.name}"
-        return Outcome([reply], Handling.LOOKUP, tool=TOOL, summary=summary)
-    await turn.queue(Lane.TALK)
-    turn.progress.status(f"Reading {excerpt(reading.name)}…")
-    rows = [passages.Passage(row) for row in await of_table(Table.rows, table)]
-    found = await reader(turn).answer(question, rows, f"{overview[:800]}\n\n")
-    basis = (
-        f"The model read {len(found.used):,} of {counted(len(table), 'row')}, and its arithmetic "
-        "can be wrong. Ask for a column's total, average or highest, and I work it out exactly."
-    )
-    return await _reply(turn, reading, question, found, basis)
-
-
 def _where(found: Answer) -> str:
     if found.whole:
         return ""
@@ -138,14 +97,14 @@ async def _reply(
     buttons: Sequence[Button] = (),
 ) -> Outcome:
     words = shown(found)
-    await take_in_hand(turn, reading)
+    ref = await hand.turn_to(turn, [reading])
     asked = request or f"Summarise {reading.name}"
     await turn.remember_answer(plain(words), asked=asked)
     if footnote := f"{basis} {reading.caveat}".strip():
         words += ["\n\n", italic(footnote)]
     if reading.url:
         words += ["\n\nSource: ", *source(reading.name, reading.url)]
-    reply = Reply(words, [buttons] if buttons else (), ref=f"reading:{reading.id}", streamed=True)
+    reply = Reply(words, [buttons] if buttons else (), ref=ref, streamed=True)
     summary = f"read {excerpt(reading.name)} and had the model answer from it"
     return Outcome([reply], Handling.ACTION, tool=TOOL, summary=summary)
 

@@ -3,29 +3,17 @@
 import asyncio
 import re
 
-from bot.media import passages, tables
+from bot.media import passages
 from bot.model.encoder import Encoder
-from bot.skills.reading import wording
-from bot.skills.reading.answering import IN_HAND, of_table, table_in
+from bot.skills.reading import tables, wording
+from bot.skills.reading.hand import IN_HAND
 from bot.skills.turn import Turn
-from storage import readings
 from storage.readings import Reading
 
 _STILL_FRESH_SECONDS = 15 * 60
 _SOMEWHAT_ALIKE, _ALIKE = 0.2, 0.33
 _MOST_EMBEDDED = 40
 _FILE_NAME = re.compile(r"\b\w{2,80}\.[a-z]{2,4}\b")
-
-
-async def replied_to(turn: Turn) -> Reading | None:
-    quote = turn.message.quote
-    found = re.fullmatch(r"reading:(\d+)", quote.ref or "") if quote else None
-    return await readings.get(turn.db, turn.place.chat_id, int(found[1])) if found else None
-
-
-async def in_hand(turn: Turn) -> Reading | None:
-    held = turn.recall(IN_HAND)
-    return await readings.get(turn.db, turn.place.chat_id, held["id"]) if held else None
 
 
 async def is_about(turn: Turn, reading: Reading, *, unclaimed: bool) -> bool:
@@ -43,8 +31,7 @@ async def is_about(turn: Turn, reading: Reading, *, unclaimed: bool) -> bool:
         return True
     if just_now and unclaimed and wording.points_back(text):
         return True
-    table = await table_in(reading) if just_now else None
-    if table and await of_table(tables.compute, table, text) is not None:
+    if just_now and tables.is_table(reading) and await tables.concerns(turn, reading):
         return True
     return await asyncio.to_thread(
         _shares_a_subject, text, reading.text, turn.services.encoder, just_now, unclaimed
