@@ -1,12 +1,15 @@
 """Drafts and their versions. A version's content never changes once it is saved."""
 
+import hashlib
 import json
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 from storage import conversations
 from storage.database import Session
 
+HOME = "index.html"
 _BOM = "\ufeff"
 
 
@@ -20,15 +23,45 @@ class Draft:
     updated_at: float
 
 
+class Stored(NamedTuple):
+    content: bytes
+    encoding: str = ""
+    """Empty unless it is a page."""
+
+
 @dataclass(frozen=True)
 class Page:
-    """A file's exact bytes, and what is known about them."""
+    """The page in view: its exact bytes, what is known about them, and the rest of its site."""
 
     content: bytes
     encoding: str = "utf-8"
     request: str = ""
     fault: str = ""
     """Why the page is incomplete; empty when it is whole."""
+    path: str = HOME
+    others: Mapping[str, Stored] = field(default_factory=dict)
+    """By path. A path is relative, has forward slashes and never leaves the site."""
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        """The whole site, this page included."""
+        return {path: each.content for path, each in self.others.items()} | {
+            self.path: self.content
+        }
+
+    @property
+    def paths(self) -> list[str]:
+        """The site's pages, its home page first."""
+        pages = [self.path, *(path for path, each in self.others.items() if each.encoding)]
+        return sorted(pages, key=home_first)
+
+    def at(self, path: str) -> Self:
+        """The same site with another page in view."""
+        if path == self.path:
+            return self
+        others = {**self.others, self.path: Stored(self.content, self.encoding)}
+        content, encoding = others.pop(path)
+        return replace(self, content=content, encoding=encoding, path=path, others=others)
 
     @property
     def html(self) -> str:
@@ -38,6 +71,10 @@ class Page:
         """Other text, saved the same way. What the encoding lacks becomes `&#…;`."""
         mark = _BOM if self.content[:4].decode(self.encoding, "ignore").startswith(_BOM) else ""
         return replace(self, content=(mark + html).encode(self.encoding, "xmlcharrefreplace"))
+
+
+def home_first(path: str) -> tuple[bool, int, str]:
+    return not path.rpartition("/")[2].lower().startswith("index."), path.count("/"), path
 
 
 @dataclass(frozen=True)
@@ -100,7 +137,13 @@ async def version(db: Session, draft: Draft, number: int | None = None) -> Versi
     if row is None:
         return None
     change = Change(row["summary"], row["author"], row["created_at"])
-    page = Page(row["content"], row["encoding"], row["request"], row["fault"])
+    files = await db.all(
+        """SELECT path, content, encoding FROM draft_files JOIN draft_contents
+           USING (draft_id, digest) WHERE draft_id = ? AND number = ?""",
+        (draft.id, row["number"]),
+    )
+    others = {path: Stored(*stored) for path, *stored in files}
+    page = Page(row["content"], row["encoding"], row["request"], row["fault"], row["path"], others)
     note = json.loads(row["note"])
     return Version(draft, row["number"], row["parent"], row["child"], change, note, page)
 
@@ -176,7 +219,7 @@ async def delete(db: Session, draft: Draft) -> None:
 async def _insert(db: Session, new: Version) -> Version:
     await db.write(
         """INSERT INTO draft_versions VALUES (:draft, :number, :parent, NULL, :summary, :author,
-             :at, :note, :request, :fault, :encoding, :content)""",
+             :at, :note, :request, :fault, :encoding, :content, :path)""",
         {
             "draft": new.draft.id,
             "number": new.number,
@@ -185,5 +228,21 @@ async def _insert(db: Session, new: Version) -> Version:
             **vars(new.change),
             **vars(new.page),
         },
+    )
+    files = {
+        path: (hashlib.sha256(each.content).hexdigest(), each.encoding)
+        for path, each in new.page.others.items()
+    }
+    held = await db.all("SELECT digest FROM draft_contents WHERE draft_id = ?", (new.draft.id,))
+    paths = {digest: path for path, (digest, _) in files.items()}
+    for digest in paths.keys() - {digest for (digest,) in held}:
+        content = new.page.others[paths[digest]].content
+        await db.write(
+            "INSERT INTO draft_contents VALUES (?, ?, ?)", (new.draft.id, digest, content)
+        )
+    await db.write(
+        """INSERT INTO draft_files SELECT ?, ?, key, json_extract(value, '$[0]'),
+             json_extract(value, '$[1]') FROM json_each(?)""",
+        (new.draft.id, new.number, json.dumps(files)),
     )
     return new

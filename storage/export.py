@@ -1,5 +1,6 @@
 """All that people have stored, as plain data."""
 
+import base64
 import json
 from datetime import UTC, datetime
 from itertools import groupby
@@ -37,9 +38,15 @@ async def everything(db: Session, chat_id: int | None = None) -> dict[str, list[
         f"SELECT id, chat_id, title, version, updated_at FROM drafts WHERE {_CHOSEN} ORDER BY id"
     )
     versions = await rows(
-        f"""SELECT draft_id, number, summary, author, created_at, content, encoding
+        f"""SELECT draft_id, number, summary, author, created_at, content, encoding, path,
+                   (SELECT json_group_object(path, digest) FROM draft_files AS file
+                    WHERE file.draft_id = id AND file.number = draft_versions.number) AS others
             FROM draft_versions JOIN drafts ON drafts.id = draft_id
             WHERE {_CHOSEN} ORDER BY draft_id, number"""
+    )
+    contents = await rows(
+        f"""SELECT draft_id, digest, content FROM draft_contents
+            JOIN drafts ON drafts.id = draft_id WHERE {_CHOSEN}"""
     )
     history = await rows(
         f"""SELECT chat_id, topic_id, at, asked, answer FROM history
@@ -58,7 +65,7 @@ async def everything(db: Session, chat_id: int | None = None) -> dict[str, list[
         "reminders": [
             each | {"repeat": json.loads(each["repeat"] or "null")} for each in reminders
         ],
-        "drafts": _with_versions(drafts, versions),
+        "drafts": _with_versions(drafts, versions, contents),
         "conversations": [
             {"chat_id": chat, "topic_id": topic, "exchanges": list(exchanges)}
             for (chat, topic), exchanges in groupby(history, _take_place)
@@ -79,9 +86,16 @@ def _take_place(exchange: Plain) -> tuple[int, int]:
     return exchange.pop("chat_id"), exchange.pop("topic_id")
 
 
-def _with_versions(drafts: list[Plain], versions: list[Plain]) -> list[Plain]:
-    by_draft: dict[int, list[Plain]] = {}
+def _with_versions(
+    drafts: list[Plain], versions: list[Plain], contents: list[Plain]
+) -> list[Plain]:
+    by_id: dict[int, Plain] = {draft["id"]: draft | {"versions": []} for draft in drafts}
     for version in versions:
         version["html"] = Page(version.pop("content"), version.pop("encoding")).html
-        by_draft.setdefault(version.pop("draft_id"), []).append(version)
-    return [draft | {"versions": by_draft.get(draft["id"], [])} for draft in drafts]
+        path, others = version.pop("path"), json.loads(version.pop("others"))
+        site = {"path": path, "other_files": others} if others else {}
+        by_id[version.pop("draft_id")]["versions"].append(version | site)
+    for each in contents:
+        kept = by_id[each["draft_id"]].setdefault("files_base64", {})
+        kept[each["digest"]] = base64.b64encode(each["content"]).decode()
+    return list(by_id.values())

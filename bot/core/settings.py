@@ -24,6 +24,20 @@ from bot.core.errors import SettingsError
 from bot.core.text import NotTextError, decode_text
 
 DEFAULT_MODEL = "qwen3:4b-instruct"
+CDN_HOSTS = frozenset(
+    {
+        "cdn.jsdelivr.net",
+        "cdn.tailwindcss.com",
+        "cdnjs.cloudflare.com",
+        "code.jquery.com",
+        "fonts.googleapis.com",
+        "fonts.gstatic.com",
+        "maxcdn.bootstrapcdn.com",
+        "stackpath.bootstrapcdn.com",
+        "unpkg.com",
+        "use.fontawesome.com",
+    }
+)
 _APP = "pocketdesk"
 _CODE = Path(__file__).resolve().parents[1]
 _OURS = re.compile(r"(?:TELEGRAM|OLLAMA|POCKETDESK)_\w+", re.IGNORECASE)
@@ -46,6 +60,12 @@ def _user_ids(value: Any) -> Any:
 
 def _hosts(value: Any) -> Any:
     return re.findall(r"[^\s,;]+", value.lower()) if isinstance(value, str) else value
+
+
+def _bare_hosts(hosts: frozenset[str]) -> frozenset[str]:
+    if not all(re.fullmatch(r"[a-z\d.-]+(?::\d+)?", host) for host in hosts):
+        raise ValueError("should be hosts such as unpkg.com, with no https:// and no path")
+    return hosts
 
 
 def _web_address(value: str) -> str:
@@ -154,6 +174,9 @@ class Settings(BaseSettings):
     browser: Program | None = None
     searxng_url: WebAddress | None = None
     web_allowed_hosts: Annotated[frozenset[str], NoDecode, BeforeValidator(_hosts)] = frozenset()
+    cdn_hosts: Annotated[
+        frozenset[str], NoDecode, BeforeValidator(_hosts), AfterValidator(_bare_hosts)
+    ] = CDN_HOSTS
     pacing: bool = True
     approval_minutes: float = Field(default=30, gt=0, le=10_080)
     command_seconds: float = Field(default=300, gt=0, le=86_400)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import copy
 import itertools
 import logging
 import os
@@ -17,10 +18,11 @@ from typing import TYPE_CHECKING
 from bot.core.errors import PocketdeskError
 from bot.core.parts import LoadError, loading
 from bot.pages import scratch
+from bot.pages.assets import Assets
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser as Chromium
-    from playwright.async_api import BrowserContext, Page, Playwright, Route
+    from playwright.async_api import BrowserContext, Page, Playwright, Request, Route
 
 log = logging.getLogger(__name__)
 
@@ -36,12 +38,7 @@ _MAC_APPS = ("Chromium", "Google Chrome")
 _START_SECONDS = 20
 _RETRY_SECONDS = 600
 _ANOTHER = "Set POCKETDESK_BROWSER to one that works."
-# A real origin, so that localStorage works. It is answered from memory and never resolved.
-_ADDRESS = "https://draft.invalid/"
-_HEADERS = {
-    "Content-Type": "text/html; charset=utf-8",
-    "Content-Security-Policy": "default-src 'unsafe-inline' 'unsafe-eval' data: blob:",
-}
+_FETCHING_SECONDS = 8  # of a visit's time limit
 _FLAGS = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",
@@ -62,12 +59,16 @@ try { if (window == top) { localStorage.clear(); sessionStorage.clear(); } } cat
 _LOADED = """() => document.readyState == "complete" || new Promise(done =>
   document.addEventListener("readystatechange", () => document.readyState == "complete" && done())
 )"""
-_SETTLE = """() => new Promise(done => setTimeout(() => {
+_SETTLE = """() => new Promise(done => setTimeout(async () => {
+  await document.fonts.ready;
   for (const animation of document.getAnimations()) {
     try { animation.finish(); } catch { /* endless animations have no end to jump to */ }
   }
   done();
 }, 30))"""
+# A right-to-left page overflows on the left, and a picture is measured from that far edge.
+_LEFT_EDGE = """() => getComputedStyle(document.body ?? document.documentElement).direction == "rtl"
+  ? document.documentElement.scrollWidth - document.documentElement.clientWidth : 0"""
 _MEASURE = """() => [
   document.documentElement.scrollWidth - document.documentElement.clientWidth,
   document.body ? document.body.innerText : "",
@@ -97,7 +98,9 @@ class Tab:
 
     page: Page
     script_errors: list[str] = field(default_factory=list)
+    _assets: Assets = field(default_factory=Assets)
     _unserved: bytes | None = None
+    _fetch_until: float = 0
 
     @classmethod
     async def open(cls, profile: BrowserContext) -> Tab:
@@ -105,21 +108,35 @@ class Tab:
         tab = cls(await profile.new_page())
         await profile.route("**/*", tab._answer)
         tab.page.on("pageerror", lambda e: tab.script_errors.append(f"{e.name}: {e.message}"[:300]))
+        tab.page.on("requestfailed", tab._note_failure)
         return tab
 
-    async def load(self, html: str) -> None:
+    async def load(self, html: str, assets: Assets) -> None:
         self.script_errors, self._unserved = [], html.encode(errors="replace")
+        self._assets = assets
+        self._fetch_until = asyncio.get_running_loop().time() + _FETCHING_SECONDS
         # The query makes it a new address, which starts at the top and is never a reload.
-        await self.page.goto(f"{_ADDRESS}?{next(_VISITS)}", wait_until="commit")
+        await self.page.goto(f"{assets.address}?{next(_VISITS)}", wait_until="commit")
         await self.page.evaluate(_LOADED)
         await self.settle()
 
     async def _answer(self, route: Route) -> None:
-        if self._unserved is not None and route.request.url.startswith(f"{_ADDRESS}?"):
+        request, assets = route.request, self._assets
+        if self._unserved is not None and request.url.startswith(f"{assets.address}?"):
             body, self._unserved = self._unserved, None
-            await route.fulfill(body=body, headers=_HEADERS)
-        else:
+            policy = {"Content-Security-Policy": assets.policy}
+            await route.fulfill(body=body, content_type="text/html; charset=utf-8", headers=policy)
+        elif request.is_navigation_request():
             await route.fulfill(status=204)  # a page that navigates away stays where it is
+        elif asset := await assets.get(request.url, self._fetch_until):
+            shared = {"Access-Control-Allow-Origin": "*"}  # as fonts and `integrity` need
+            await route.fulfill(body=asset.body, content_type=asset.media_type, headers=shared)
+        else:
+            await route.abort()
+
+    def _note_failure(self, request: Request) -> None:
+        if request.failure != "net::ERR_ABORTED":  # The page itself withdrew that one.
+            self._assets.note_failure(request.url, request.resource_type)
 
     async def settle(self) -> None:
         """Let timers fire, and jump to the end of fades and slides."""
@@ -132,11 +149,12 @@ class Tab:
     async def picture(self, top: int = 0) -> bytes:
         """A JPEG of the page from `top` pixels down, or as near as its length allows."""
         top, height = await self.frame(top)
+        left = await self.page.evaluate(_LEFT_EDGE)
         return await self.page.screenshot(
             type="jpeg",
             quality=88,
             full_page=True,
-            clip={"x": 0, "y": top, "width": PHONE_WIDTH, "height": height},
+            clip={"x": left, "y": top, "width": PHONE_WIDTH, "height": height},
         )
 
     async def frame(self, top: int) -> tuple[int, int]:
@@ -164,30 +182,27 @@ class Browser:
     def __init__(
         self, executable: Path | None, *, time_limit: float = 20, idle_after: float = 120
     ) -> None:
-        self._executable = executable
-        self._time_limit = time_limit
-        self._idle_after = idle_after
-        self._playwright: Playwright | None = None
-        self._chromium: Chromium | None = None
-        self._lifecycle = asyncio.Lock()
-        self._scratch = AsyncExitStack()
-        self._chromium_folder: dict[str, str] = {}
-        if executable:
-            scratch.sweep()
-        self._tabs = asyncio.Semaphore(2)
-        self._kept: dict[Hashable, Tab] = {}
-        self._visitors = 0
-        self._fault, self._retry_at = "", 0.0
-        self._idle_timer: asyncio.Task[None] | None = None
+        self._process = _Process(executable, time_limit, idle_after)
+        self._assets: Assets | None = None
 
     @property
     def available(self) -> bool:
         """False for a while after a failed start, so that no turn waits for another."""
-        return self._executable is not None and time.monotonic() >= self._retry_at
+        return self._process.available
 
     @property
     def running(self) -> bool:
-        return self._playwright is not None
+        return self._process.running
+
+    @property
+    def caveat(self) -> str:
+        return self._assets.caveat if self._assets else ""
+
+    def serving(self, assets: Assets) -> Browser:
+        """The same browser, for a page that needs other files."""
+        other = copy.copy(self)
+        other._assets = assets
+        return other
 
     async def inspect(self, html: str) -> Inspection:
         """A page that never finishes loading is reported as a script error."""
@@ -206,12 +221,47 @@ class Browser:
         """Load `html`. The time limit covers the whole `with` block.
 
         Opening a profile is most of a visit's cost, so visits of one `series`, which must all be
-        versions of one page, share theirs.
+        of one draft, share theirs.
         """
+        async with self._process.tab(series) as tab:
+            await tab.load(html, self._assets or Assets())
+            yield tab
+
+    async def aclose(self) -> None:
+        await self._process.aclose()
+
+
+class _Process:
+    def __init__(self, executable: Path | None, time_limit: float, idle_after: float) -> None:
+        self._executable = executable
+        self._time_limit = time_limit
+        self._idle_after = idle_after
+        self._playwright: Playwright | None = None
+        self._chromium: Chromium | None = None
+        self._lifecycle = asyncio.Lock()
+        self._scratch = AsyncExitStack()
+        self._chromium_folder: dict[str, str] = {}
+        if executable:
+            scratch.sweep()
+        self._tabs = asyncio.Semaphore(2)
+        self._kept: dict[Hashable, Tab] = {}
+        self._visitors = 0
+        self._fault, self._retry_at = "", 0.0
+        self._idle_timer: asyncio.Task[None] | None = None
+
+    @property
+    def available(self) -> bool:
+        return self._executable is not None and time.monotonic() >= self._retry_at
+
+    @property
+    def running(self) -> bool:
+        return self._playwright is not None
+
+    @asynccontextmanager
+    async def tab(self, series: Hashable) -> AsyncIterator[Tab]:
         self._visitors += 1
         try:
             async with self._tabs, self._tab(series) as tab:
-                await tab.load(html)
                 yield tab
         finally:
             self._visitors -= 1
@@ -235,7 +285,7 @@ class Browser:
                 tab = tab or await Tab.open(profile)
                 yield tab
                 if series is not None and len(profile.pages) == 1:
-                    await tab.load("")  # so that the page's timers stop
+                    await tab.load("", Assets())  # so that the page's timers stop
                     older, self._kept = [*self._kept.values()], {series: tab}
                     profile = older[0].page.context if older else None
         except TimeoutError:

@@ -106,11 +106,18 @@ async def _place(turn: Turn, photos: Sequence[Attachment], request: str, sent_in
     base = await delivery.addressed(turn)
     turn.progress.status("Adding that to the page…")
     ready = await _prepared(turn, photos, _PAGE_SIDE if len(photos) == 1 else _GALLERY_SIDE)
-    placed = await place_photos(base.page.html, ready, request, turn.services.browser)
+    browser = await delivery.browser_for(turn, base.page)
+    placed = await place_photos(base.page.html, ready, request, browser)
     if placed is None:
         return _ask_where(photos, sent_in)
     outcome = await delivery.save_and_deliver(
-        turn, base, placed.html, placed.summary, picture=placed.picture, tool=TOOL
+        turn,
+        base,
+        placed.html,
+        placed.summary,
+        remark=browser.caveat,
+        picture=placed.picture,
+        tool=TOOL,
     )
     return replace(outcome, route=Route.DRAFT_EDIT)
 

@@ -42,7 +42,8 @@ async def _edit(turn: Turn, base: Version, request: str, picks: Sequence[int]) -
     from bot.pages.edit.job import Ambiguous
 
     turn.progress.working()
-    editor = Editor(turn.services.browser, turn.model, turn.progress.status, base.draft.id)
+    browser = await delivery.browser_for(turn, base.page)
+    editor = Editor(browser, turn.model, turn.progress.status, base.draft.id)
     try:
         edited = await editor.edit(
             base.page.html, request, last=base.note, picks=picks, material=turn.that or ""
@@ -73,7 +74,7 @@ async def _edit(turn: Turn, base: Version, request: str, picks: Sequence[int]) -
     except PocketdeskError as error:
         await turn.open_draft(base.draft.id)
         return Outcome(
-            [Reply(f"{error}\n{_unchanged(base)}")],
+            [Reply(f"{error}\n{_unchanged(base)}\n{browser.caveat}".strip())],
             Handling.ACTION,
             Status.FAILED,
             TOOL,
@@ -84,7 +85,7 @@ async def _edit(turn: Turn, base: Version, request: str, picks: Sequence[int]) -
         base,
         edited.html,
         edited.summary,
-        remark=edited.remark,
+        remark=f"{edited.remark}\n{browser.caveat}".strip(),
         note=edited.note,
         picture=edited.picture,
         tool=TOOL,

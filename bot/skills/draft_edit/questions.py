@@ -52,7 +52,7 @@ async def claim(turn: Turn) -> Outcome | None:
     if exact and _OF_LOOKS.search(question) and turn.services.browser.available:
         await turn.queue(Lane.MEDIA)
         with suppress(BrowserError):  # its CSS gave an answer that will do
-            exact = await read(answer, turn.services.browser) or exact
+            exact = await read(answer, await delivery.browser_for(turn, version.page)) or exact
     if exact:
         await turn.remember_answer(exact, asked=turn.text)
         return _outcome(Reply(exact), Handling.LOOKUP)

@@ -1,17 +1,23 @@
 """What every skill that touches a draft needs: which version is meant, and sending the next."""
 
+import asyncio
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.core.errors import PocketdeskError
 from bot.core.message import Place
 from bot.core.record import Handling, Status
+from bot.core.registry import Permission
 from bot.core.reply import Button, File, Reply, bold
-from bot.pages.browser import BrowserError
+from bot.pages.assets import Assets
+from bot.pages.browser import Browser, BrowserError
+from bot.pages.cdn import Cdn
 from bot.pages.compose.section import slug
+from bot.pages.upload import zipped
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome
+from bot.skills.services import Services
 from bot.skills.turn import Turn
 from storage import drafts, people
 from storage.drafts import Change, Page, Version
@@ -59,15 +65,34 @@ async def load(turn: Turn, draft_id: int, number: int | None = None) -> Version:
     return version
 
 
-async def picture_of(turn: Turn, html: str, top: int = 0) -> bytes | None:
-    """None when there is no browser or it cannot show the page. Slow: call it before writing."""
-    if not turn.services.browser.available:
-        return None
+class Picture(NamedTuple):
+    jpeg: bytes | None = None
+    caveat: str = ""
+
+
+def _cdn(services: Services) -> Cdn:
+    cdn = Cdn(services.settings.data_dir / "cdn", services.settings.cdn_hosts)
+    services.cleanup.push_async_callback(cdn.aclose)
+    return cdn
+
+
+async def browser_for(turn: Turn, page: Page) -> Browser:
+    """One that also serves the page its site's files and what it takes from a CDN."""
+    services = turn.services
+    may_fetch = await services.registry.permission(turn.db, "web_read") is Permission.ALLOW
+    return services.browser.serving(Assets(page.path, page.files, services.shared(_cdn), may_fetch))
+
+
+async def picture_of(turn: Turn, page: Page, top: int = 0) -> Picture:
+    """Empty when there is no browser or it cannot show the page. Slow: call it before writing."""
+    browser = await browser_for(turn, page)
+    if not browser.available:
+        return Picture()
     turn.progress.working()
     try:
-        return await turn.services.browser.picture(html, top)
+        return Picture(await browser.picture(page.html, top), browser.caveat)
     except BrowserError:  # The browser has logged why.
-        return None
+        return Picture()
 
 
 def change(turn: Turn, summary: str) -> Change:
@@ -94,7 +119,7 @@ async def save_and_deliver(
     """
     if isinstance(page, str):
         page = base.page.with_html(page)
-    picture = picture or await picture_of(turn, page.html, top)
+    seen = Picture(picture) if picture else await picture_of(turn, page, top)
     await turn.db.begin()
     await load(turn, base.draft.id)  # Another topic of the chat may have deleted it meanwhile.
     saved = await drafts.add_version(turn.db, base, page, change(turn, summary), note)
@@ -102,7 +127,7 @@ async def save_and_deliver(
     lines = [attributed(turn, summary), remark]
     if base.number != base.draft.version:
         lines.append(f"I started from version {base.number}, the one you replied to.")
-    replies = await replies_for(turn, saved, "\n".join(filter(None, lines)), picture)
+    replies = await replies_for(turn, saved, "\n".join(filter(None, lines)), seen)
     status = Status.FAILED if page.fault and base.page.fault != page.fault else Status.DONE
     undo = f"draft-undo:{saved.draft.id}:{saved.number}"
     return Outcome(replies, Handling.ACTION, status, tool, summary, undo)
@@ -110,7 +135,7 @@ async def save_and_deliver(
 
 async def show(turn: Turn, version: Version, caption: str, extra: Sequence[Button] = ()) -> Outcome:
     """Open a stored version's draft and send that version again."""
-    picture = await picture_of(turn, version.page.html)
+    picture = await picture_of(turn, version.page)
     await turn.open_draft(version.draft.id)
     await load(turn, version.draft.id)  # Another topic of the chat may have deleted it meanwhile.
     replies = await replies_for(turn, version, caption, picture, extra=extra)
@@ -121,7 +146,7 @@ async def replies_for(
     turn: Turn,
     version: Version,
     caption: str,
-    picture: bytes | None,
+    picture: Picture,
     *,
     to: Place | None = None,
     receipt: str | None = None,
@@ -131,6 +156,8 @@ async def replies_for(
     draft = version.draft
     ref, ids = f"draft:{draft.id}:{version.number}", f"{draft.id}:{version.number}"
     extra = list(extra)
+    if picture.caveat and picture.caveat not in caption:
+        caption += f"\n{picture.caveat}"
     if version.page.fault:
         caption += f"\n\n⚠️ This page is incomplete: {version.page.fault}"
         extra.append(Button("🔧 Repair", f"draft-repair:{ids}"))
@@ -141,19 +168,24 @@ async def replies_for(
         Button("Versions", f"draft-versions:{draft.id}:0"),
         Button("Close", f"draft-close:{draft.id}"),
     ]
-    name = file_stem(version)
     document = Reply(
         [bold(draft.title), f" · version {version.number}\n{caption}"],
         [extra, always] if extra else [always],
-        File(f"{name}.html", version.page.content),
+        await as_file(version),
         ref=ref,
         to=to,
         receipt=receipt,
     )
-    if picture is None:
+    if picture.jpeg is None:
         return [document]
-    photo = File(f"{name}.jpg", picture, as_picture=True)
+    photo = File(f"{file_stem(version)}.jpg", picture.jpeg, as_picture=True)
     return [Reply(file=photo, silent=True, ref=ref, to=to), document]
+
+
+async def as_file(version: Version) -> File:
+    if not version.page.others:
+        return File(f"{file_stem(version)}.html", version.page.content)
+    return File(f"{file_stem(version)}.zip", await asyncio.to_thread(zipped, version.page.files))
 
 
 def file_stem(version: Version) -> str:

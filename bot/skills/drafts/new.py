@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.record import Handling, Status
-from bot.core.reply import Button, excerpt
+from bot.core.reply import Button, counted, excerpt, listed
 from bot.core.route import Route
 from bot.media.apart import run_apart
 from bot.pages import upload, wishes
@@ -68,29 +68,44 @@ async def make_one_page(turn: Turn) -> Outcome:
 
 
 async def receive(turn: Turn) -> Outcome | None:
-    """An .html file becomes the open draft. A caption is then handled like any message."""
+    """An .html file or a zipped site becomes the open draft. Its caption is then a message."""
     files = [
         each
         for each in turn.message.attachments
-        if each.kind == "document" and upload.is_html_file(each.name, each.mime)
+        if each.kind == "document"
+        and (upload.is_html_file(each.name, each.mime) or upload.is_zip_file(each.name))
     ]
     if len(files) < len(turn.message.attachments) or _FOR_ANOTHER_SKILL.search(turn.text):
         return None
     for file in files:
-        upload.check_size(file.name or "That file", file.size)
+        if not upload.is_zip_file(file.name):
+            upload.check_size(file.name or "That file", file.size)
     await turn.queue(Lane.DRAFT)
     for file in files:
         name = file.name or "That file"
-        job = partial(upload.read_upload, name, await turn.download(file))
-        page = await run_apart(job, what=name, warm=True)
+        page, caption = await _opened(name, await turn.download(file))
         title = await run_apart(partial(upload.title_of, page.html), what=name, warm=True)
         title = title or PurePath(file.name).stem or "Page"
-        caption = "This is the open draft now, exactly as you sent it. Tell me what to change."
         outcome = await _start(turn, title, page, f"opened {name}", [caption])
         if file is files[-1] and not turn.text.strip():
             return outcome
         await turn.checkpoint(*outcome.replies)
     return await turn.handle(replace(turn.message, attachments=(), quote=None))
+
+
+async def _opened(name: str, data: bytes) -> tuple[Page, str]:
+    if not upload.is_zip_file(name):
+        page = await run_apart(partial(upload.read_upload, name, data), what=name, warm=True)
+        return page, "This is the open draft now, exactly as you sent it. Tell me what to change."
+    page, left_out = await run_apart(partial(upload.read_zip, name, data), what=name, warm=True)
+    pages, rest = len(page.paths), len(page.files) - len(page.paths)
+    caption = (
+        f"This site is the open draft now, with {counted(pages, 'page')} and "
+        f"{counted(rest, 'other file')}. Tell me what to change."
+    )
+    if left_out:
+        caption += f"\nI left out what is no part of a site: {excerpt(listed(left_out), 200)}."
+    return page, caption
 
 
 async def repair(turn: Turn) -> Outcome:
@@ -157,7 +172,7 @@ async def _send_composed(turn: Turn, composed: Composed) -> Outcome:
 
 
 async def _start(turn: Turn, title: str, page: Page, summary: str, lines: Sequence[str]) -> Outcome:
-    picture = await delivery.picture_of(turn, page.html)
+    picture = await delivery.picture_of(turn, page)
     change = delivery.change(turn, summary)
     version = await drafts.create(turn.db, turn.place.chat_id, excerpt(title), page, change)
     undo = f"draft-aside:{version.draft.id}:{turn.conversation.draft_id or 0}"

@@ -105,7 +105,7 @@ async def ask_where(turn: Turn, title: str, button: str) -> Outcome:
 
 async def _send(turn: Turn, version: Version, group: Group | None) -> Outcome:
     group = await require_member(turn, group, "send it")
-    picture = await delivery.picture_of(turn, version.page.html)
+    picture = await delivery.picture_of(turn, version.page)
     await turn.db.begin()
     copies = await drafts.copies(turn.db, version.draft.id)
     earlier = next((copy for copy in copies if copy.chat_id == group.id), None)
@@ -129,7 +129,7 @@ async def _group_version(turn: Turn, source: Version, group: Group, copy: Draft 
     current = await drafts.version(turn.db, copy) if copy else None
     if current is None:
         return await drafts.copy(turn.db, source, group.id, delivery.change(turn, "sent it"))
-    if current.page.content == source.page.content:
+    if current.page.files == source.page.files:
         return current
     page = replace(source.page, request="")
     return await drafts.add_version(turn.db, current, page, delivery.change(turn, "sent an update"))

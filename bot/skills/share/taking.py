@@ -50,7 +50,7 @@ async def _take_back(turn: Turn, draft_id: int, group_id: int) -> Outcome:
     theirs = await drafts.version(turn.db, copy) if copy else None
     if theirs is None:
         raise PocketdeskError(f"{group.title} has no copy of this draft.")
-    if theirs.page.content == mine.page.content:
+    if theirs.page.files == mine.page.files:
         return say(f"Their version in {group.title} is the same as yours.")
     page = replace(theirs.page, request=mine.page.request)
     summary = f"took back the version from {group.title}"

@@ -22,7 +22,6 @@ HEADERS = {
     "Accept": "text/html,application/xhtml+xml,text/plain,application/pdf,*/*;q=0.5",
     "Accept-Encoding": "gzip",
 }
-_UNREADABLE = ("image/", "audio/", "video/", "font/")
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,9 @@ class Fetcher:
     seconds: float = 15
     resolve: Resolver = system_resolver
     transport: httpx.AsyncBaseTransport | None = None
+    only_hosts: Collection[str] | None = None
+    """If given, the only `host` or `host:port` entries that it calls, after a redirect too."""
+    refused_types: tuple[str, ...] = ("image/", "audio/", "video/", "font/")
 
     async def fetch(self, address: str) -> Download:
         url = _web_url(address)
@@ -63,6 +65,8 @@ class Fetcher:
 
     async def _get(self, url: httpx.URL) -> Download | httpx.URL:
         """Return the page, or where it redirects to."""
+        if self.only_hosts is not None and url.netloc.decode("ascii") not in self.only_hosts:
+            raise PocketdeskError(f"{url.host} is not a host that I fetch this from.")
         addresses = await checked_addresses(url, self.resolve, self.allowed_hosts)
         # A transport of its own for each hop: no proxy, no cookies, and no connection that was
         # verified for one name is reused for another.
@@ -73,7 +77,7 @@ class Fetcher:
             if not reply.is_success:
                 raise PocketdeskError(_explain_status(url.host, reply.status_code))
             media_type = reply.headers.get("content-type", "").partition(";")[0].strip().lower()
-            if media_type.startswith(_UNREADABLE):
+            if media_type.startswith(self.refused_types):
                 raise PocketdeskError(f"That link is {media_type}; I read pages, text and PDFs.")
             body = await read_body(reply, url.host)
             return Download(str(url), media_type, reply.charset_encoding, body)
