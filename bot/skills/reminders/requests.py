@@ -74,6 +74,10 @@ class SetAlarm(Remind):
     sort = "alarm"
 
 
+class Routine(Remind):
+    condition: str = ""
+
+
 class StartTimer(ReminderRequest):
     exact = True
 
