@@ -42,10 +42,13 @@ class NewSection:
 
 
 async def compose(writer: Writer, request: str, report: Callable[[str], object]) -> Composed:
-    brief = await asyncio.to_thread(read_request, request)
+    return await compose_brief(writer, await asyncio.to_thread(read_request, request), report)
+
+
+async def compose_brief(writer: Writer, brief: Brief, report: Callable[[str], object]) -> Composed:
     plan = await asyncio.to_thread(planning.plan_page, brief)
     subject = subject_of(brief)
-    copywriter = Copywriter(writer, request, brief.kind, subject)
+    copywriter = Copywriter(writer, brief.request, brief.kind, subject)
     # The host's own wording may name what the model wrote, so it comes last.
     written = sorted((each for each in plan.sections if each.design.ask), key=usual.is_usual)
     async with writer.hold():
