@@ -31,7 +31,8 @@ def start_logging(level: str, token: str = "") -> None:
     handler.setFormatter(_RedactingFormatter(token))
     logging.basicConfig(level=level, handlers=[handler], force=True)
     logging.captureWarnings(True)
-    for name in _CHATTY:
+    for name in (*_CHATTY, "httpx2", "httpcore2"):
         logging.getLogger(name).setLevel(logging.WARNING)
-    # It logs a traceback for each error page, which we report in one line.
-    logging.getLogger("telegram.request.BaseRequest").setLevel(logging.CRITICAL)
+    # These log a traceback for each bad answer, which we report in one line.
+    for name in ("telegram.request.BaseRequest", "mcp", "client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -177,6 +177,7 @@ class Settings(BaseSettings):
     cdn_hosts: Annotated[
         frozenset[str], NoDecode, BeforeValidator(_hosts), AfterValidator(_bare_hosts)
     ] = CDN_HOSTS
+    mcp_config: Folder | None = None
     pacing: bool = True
     approval_minutes: float = Field(default=30, gt=0, le=10_080)
     command_seconds: float = Field(default=300, gt=0, le=86_400)
@@ -216,7 +217,7 @@ class Settings(BaseSettings):
         return self
 
 
-def _read_env_file(path: Path) -> dict[str, str]:
+def read_env_file(path: Path) -> dict[str, str]:
     try:
         saved = path.read_bytes()
     except FileNotFoundError:
@@ -239,7 +240,7 @@ def _read_env_file(path: Path) -> dict[str, str]:
 def load_settings() -> Settings:
     """The environment wins over the file, and an empty value counts as unset."""
     values: dict[str, Any] = {}
-    for source in (_read_env_file(env_file()), os.environ):
+    for source in (read_env_file(env_file()), os.environ):
         for name, value in source.items():
             if _OURS.fullmatch(name) and (bare := value.strip().strip("\"'“”‘’").strip()):
                 values[name.upper()] = bare

@@ -26,6 +26,7 @@ from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.patience import until_stored
 from bot.runtime.probe import Probe
 from bot.skills import catalog, chat
+from bot.skills.gated import servers_of
 from bot.skills.models import stored
 from bot.skills.notes.search import fill_in_vectors
 from bot.skills.reminders import ringing
@@ -100,6 +101,8 @@ class Runtime:
         self.spawn(self._keep_time())
         self.spawn(self._keep_tidy())
         self.spawn(self._load_encoder())
+        if services.settings.mcp_config:
+            self.spawn(self._start_servers())
         self.spawn(self._probe.run_when_idle(lambda: self._dispatcher.idle))
 
     async def finish_sending(self) -> None:
@@ -136,6 +139,10 @@ class Runtime:
         self._encoder_settled.set()
         if encoder.ready:
             await until_stored(lambda: fill_in_vectors(database, encoder))
+
+    async def _start_servers(self) -> None:
+        await self._encoder_settled.wait()  # Their start would slow the first message's reading.
+        await servers_of(self.services).refresh()
 
     async def _keep_time(self) -> None:
         # Short sleeps against the wall clock notice a laptop's sleep; one long one would not.

@@ -6,12 +6,19 @@ from bot.core.errors import PocketdeskError
 from bot.skills.services import Services
 from bot.skills.turn import Turn
 from bot.tools.gate import Gate
+from bot.tools.mcp.servers import Servers
 from bot.tools.tool import Result, Tool
 from storage import approvals, conversations
 
 
 def _gate(services: Services) -> Gate:
-    return Gate(services.settings, services.registry, services.clock)
+    gate = Gate(services.settings, services.registry, services.clock)
+    services.cleanup.push_async_callback(gate.servers.aclose)
+    return gate
+
+
+def servers_of(services: Services) -> Servers:
+    return services.shared(_gate).servers
 
 
 def gate_of(turn: Turn) -> Gate:

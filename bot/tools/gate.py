@@ -24,6 +24,8 @@ from bot.core.settings import Settings
 from bot.tools import sandbox, undo_copies
 from bot.tools.catalog import CALL
 from bot.tools.commands import RunCommand
+from bot.tools.mcp.call import McpCall
+from bot.tools.mcp.servers import Servers
 from bot.tools.sandbox import Mode
 from bot.tools.terminal import Output
 from bot.tools.tool import Desk, Job, Preview, Result, Tool, visible
@@ -59,6 +61,7 @@ class Request:
 class Gate:
     def __init__(self, settings: Settings, registry: Registry, clock: Clock) -> None:
         self._settings, self._registry, self._clock = settings, registry, clock
+        self.servers = Servers(settings, registry)
         self._desk: Desk | None = None
         self._running: dict[int, Output] = {}
         self._one_file_tool = asyncio.Lock()
@@ -72,7 +75,9 @@ class Gate:
         if self._desk is None:
             works = (await sandbox.check()).works
             undo_folder = undo_copies.folder(settings)
-            self._desk = Desk(settings, Workspace(settings.workspace), works, undo_folder)
+            self._desk = Desk(
+                settings, Workspace(settings.workspace), works, undo_folder, self.servers
+            )
         if with_folders:
             with _in_plain_words():
                 settings.workspace.mkdir(parents=True, exist_ok=True)
@@ -87,6 +92,8 @@ class Gate:
 
     async def inspect(self, db: Session, call: Tool, sender: Sender) -> tuple[Tool, Preview]:
         """The call with nothing left open, and what it would do. Raises if it may not run."""
+        if isinstance(call, McpCall):
+            call.find_in(self.servers)
         permission = await self._registry.permission(db, call.permission)
         is_open = call.is_web and permission is not Permission.ASK
         if not is_open and (not sender.is_owner or sender.anonymous):

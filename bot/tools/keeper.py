@@ -1,6 +1,7 @@
 """Run a program and end everything it started, when it exits or when standard input closes.
 
 The bot holds the other end of standard input, so the tree also ends if the bot is killed.
+After `--relay`, the program gets that input, and a moment to end by itself once it closes.
 This file runs as a script, on the standard library alone.
 """
 
@@ -11,6 +12,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 _PR_SET_CHILD_SUBREAPER = 36
@@ -33,17 +35,25 @@ def _kill(pid: int) -> bool:
     return True
 
 
-def _end_group_when_told(group: int) -> None:
-    os.read(0, 1)
-    _kill(-group)
+def _end_group_when_told(process: "subprocess.Popen[bytes]") -> None:
+    while chunk := os.read(0, 2**16):
+        with contextlib.suppress(OSError):
+            if process.stdin:
+                process.stdin.write(chunk)
+    if process.stdin:
+        process.stdin.close()
+        time.sleep(1)
+    _kill(-process.pid)
 
 
 def main(program: list[str]) -> int:
     if sys.platform == "linux":
         # Orphans become our children, so a daemon cannot slip away by leaving the group.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    process = subprocess.Popen(program, stdin=subprocess.DEVNULL, start_new_session=True)
-    threading.Thread(target=_end_group_when_told, args=(process.pid,), daemon=True).start()
+    relays = program[0] == "--relay"
+    stdin = subprocess.PIPE if relays else subprocess.DEVNULL
+    process = subprocess.Popen(program[relays:], stdin=stdin, bufsize=0, start_new_session=True)
+    threading.Thread(target=_end_group_when_told, args=(process,), daemon=True).start()
     code = process.wait()
     _kill(-process.pid)
     while killed := [child for child in _children() if _kill(child)]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 HEAD_BYTES = 2**20
 TAIL_BYTES = 64 * 2**10
-_KEEPER = Path(__file__).with_name("keeper.py")
+KEEPER = (sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py")))
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[@-_])")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
@@ -55,7 +55,7 @@ async def run(
 ) -> int | None:
     """Return the exit code, or None at the time limit. No process outlives this call."""
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-I", "-S", str(_KEEPER), *program),
+        *(*KEEPER, *program),
         cwd=folder,
         env=environment,
         stdin=asyncio.subprocess.PIPE,
@@ -66,7 +66,7 @@ async def run(
     assert process.stdin and process.stdout
     try:
         async with asyncio.timeout(seconds):
-            await _collect(process.stdout, output)
+            await collect(process.stdout, output)
             return await process.wait()
     except TimeoutError:
         return None
@@ -75,11 +75,11 @@ async def run(
         # Bounded, because a process that took another user's rights cannot be ended.
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(5):
-                await _collect(process.stdout, output)
+                await collect(process.stdout, output)
                 await process.wait()
 
 
-async def _collect(stream: asyncio.StreamReader, output: Output) -> None:
+async def collect(stream: asyncio.StreamReader, output: Output) -> None:
     while chunk := await stream.read(2**18):
         output.add(chunk)
         if output.size > HEAD_BYTES:

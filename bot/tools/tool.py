@@ -16,6 +16,7 @@ from bot.core.message import Sender
 from bot.core.registry import Ability, Permission
 from bot.core.reply import File, Span, code
 from bot.core.settings import Settings
+from bot.tools.mcp.servers import Servers
 from bot.tools.sandbox import Mode
 from bot.tools.terminal import Output
 from bot.tools.web import SearchResult, WebPage
@@ -85,6 +86,7 @@ class Desk:
     workspace: Workspace
     has_sandbox: bool
     undo_folder: Path
+    servers: Servers
 
 
 @dataclass(frozen=True)
