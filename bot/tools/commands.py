@@ -10,21 +10,22 @@ from pydantic import Field
 
 from bot.core.reply import excerpt
 from bot.core.settings import env_file
-from bot.tools import sandbox, terminal
+from bot.tools import outputs, sandbox, terminal
 from bot.tools.sandbox import Mode
-from bot.tools.tool import Desk, Job, Preview, Result, Tool, Words, guarded, shown
+from bot.tools.tool import Desk, Job, PathName, Preview, Result, Tool, Words, guarded, shown
 from bot.tools.workspace import Workspace
 
 _WHERE = {
-    Mode.SANDBOX: "Sandboxed: it can change only this folder, can't see your other files, and "
+    Mode.SANDBOX: "Sandboxed: it can change only the workspace, can't see your other files, and "
     "has no network.",
-    Mode.NETWORK: "Sandboxed, with the network: it can change only this folder and can't see "
+    Mode.NETWORK: "Sandboxed, with the network: it can change only the workspace and can't see "
     "your other files, but it can reach the internet and this machine's services.",
     Mode.OUTSIDE: "⚠️ Not sandboxed: it can do whatever your account can.",
 }
 _NO_SANDBOX = " The sandbox needs bubblewrap, which isn't available here."
 # For these programs exit code 1 is an answer: nothing matched, or the files differ.
 _ANSWERS_WITH_ONE = re.compile(r"(?:^|\| *)(?:grep|pgrep|diff|cmp|which) [^|;&]*$")
+_RUNS_TESTS = re.compile(r"^(?!cat|grep|tail|head|git|ls|find).*(?:test|jest|mocha|spec)")
 
 
 class RunCommand(Tool):
@@ -32,6 +33,7 @@ class RunCommand(Tool):
     command: Annotated[str, Field(min_length=1, max_length=30_000, pattern=r"^[^\x00]+$")]
     mode: Mode | None = None
     """None stands for the owner's default, until the gate fills that in."""
+    folder: PathName = "."
     ability = guarded(
         "run_command", "Terminal", "run commands", "run `git status`", "command shell bash script"
     )
@@ -41,17 +43,20 @@ class RunCommand(Tool):
         return (self.mode or Mode.SANDBOX) if desk.has_sandbox else Mode.OUTSIDE
 
     def preview(self, desk: Desk) -> Preview:
-        folder, mode = str(desk.workspace.root), self._mode(desk)
+        folder, mode = str(desk.workspace.existing(self.folder)), self._mode(desk)
         where = _WHERE[mode] + ("" if desk.has_sandbox else _NO_SANDBOX)
         notes: list[Words] = [["In ", shown(folder)], [where]]
         return Preview(["Run this command"], self.command, "bash", notes, f"{mode}:{folder}")
 
     async def perform(self, desk: Desk, job: Job) -> Result:
-        folder, mode, settings = desk.workspace.root, self._mode(desk), desk.settings
-        program = sandbox.command_line(self.command, folder, mode, (settings.data_dir, env_file()))
+        root, mode, settings = desk.workspace.root, self._mode(desk), desk.settings
+        folder, hidden = desk.workspace.existing(self.folder), (settings.data_dir, env_file())
+        program = sandbox.command_line(self.command, root, mode, hidden, folder)
         seconds = settings.command_seconds
         code = await terminal.run(program, folder, sandbox.environment(mode), seconds, job.output)
         ran: Words = ["ran ", shown(excerpt(self.command, 200))]
+        if folder != root:
+            ran += [" in ", shown(desk.workspace.name_of(folder))]
         if mode is Mode.OUTSIDE:
             ran.append(" outside the sandbox")
         if code is None:
@@ -62,6 +67,9 @@ class RunCommand(Tool):
         ok = code == 0 or bool(answered)
         ran.append(f" (exit code {code})")
         output = job.output.text()
+        if _RUNS_TESTS.search(self.command) and (tests := outputs.tally(output[-200_000:])):
+            ok = ok and tests.passed > 0 and not tests.failed
+            ran += [f": {tests}"] * (ok or bool(tests.failed) or not tests.passed)
         paths = await asyncio.to_thread(self._subjects, desk.workspace, output)
         return Result(ran, ok, output, paths=paths, needs=None if ok else needs)
 
@@ -78,7 +86,9 @@ class RunCommand(Tool):
         labels = {label.rstrip("/"): label for label in workspace.labels()}
 
         def existing(names: list[str]) -> list[str]:
-            tidy = (PurePosixPath(name).as_posix() for name in names)
+            tidy = (
+                PurePosixPath(self.folder, name).as_posix() for name in names if name.strip(".")
+            )
             return [labels[name] for name in tidy if name in labels]
 
         named = existing(words)

@@ -76,10 +76,13 @@ def environment(mode: Mode) -> dict[str, str]:
         "PAGER": "cat",
         "GIT_TERMINAL_PROMPT": "0",
         "PYTHONUNBUFFERED": "1",
+        "PYTHONDONTWRITEBYTECODE": "1",  # Python misses an edit made within the same second.
     } | {name: os.environ[name] for name in names if name in os.environ}
 
 
-def command_line(command: str, workspace: Path, mode: Mode, hidden: Iterable[Path]) -> list[str]:
+def command_line(
+    command: str, workspace: Path, mode: Mode, hidden: Iterable[Path], folder: Path | None = None
+) -> list[str]:
     """The program and arguments that run `command`. `hidden` is masked wherever it lies."""
     run = [shell(), "-c", command]
     if mode is Mode.OUTSIDE:
@@ -90,7 +93,7 @@ def command_line(command: str, workspace: Path, mode: Mode, hidden: Iterable[Pat
     line.append("--clearenv")
     for name, value in environment(mode).items():
         line += ["--setenv", name, value]
-    return [*line, *_mounts(workspace, hidden), "--chdir", str(workspace), "--", *run]
+    return [*line, *_mounts(workspace, hidden), "--chdir", str(folder or workspace), "--", *run]
 
 
 def _mounts(workspace: Path, hidden: Iterable[Path]) -> list[str]:

@@ -5,11 +5,12 @@ from typing import get_args
 from bot.core.request import Spoken
 from bot.core.route import Route
 from bot.skills.actions import oversight, requests, taps
-from bot.skills.actions.requests import propose_upload, propose_web
+from bot.skills.actions.requests import foresee, propose, propose_upload, propose_web, start
+from bot.skills.actions.task import Task
 from bot.skills.skill import Command, Skill, in_words
 from bot.tools.catalog import Local
 
-__all__ = ["SKILL", "propose_upload", "propose_web"]
+__all__ = ["SKILL", "Task", "foresee", "propose", "propose_upload", "propose_web", "start"]
 
 
 class Action(Spoken):

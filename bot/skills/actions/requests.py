@@ -10,10 +10,12 @@ from bot.core.record import Status
 from bot.skills.actions import rules, shell
 from bot.skills.actions.loop import FOCUS, Loop, replayed
 from bot.skills.actions.phrase import Focus, clauses, phrase_of
-from bot.skills.actions.task import MOST_STEPS, Task, with_reading
+from bot.skills.actions.task import MOST_STEPS, Explain, Task, with_reading
+from bot.skills.gated import gate_of
 from bot.skills.outcome import Outcome, say
 from bot.skills.turn import Turn
 from bot.tools.browsing import WebRead, WebSearch
+from bot.tools.tool import Tool
 from bot.tools.writing import SaveUpload
 
 LONGEST_REQUEST = 30_000
@@ -25,7 +27,7 @@ _VERDICTS = {Status.DONE: "Yes.", Status.WAITING: "Not yet.", Status.FAILED: "It
 _UNDO = re.compile(r"(?:please )?(?:undo|revert|put it back)(?: (?:it|that|the change))?\W*", re.I)
 
 
-async def _begin(turn: Turn, task: Task) -> Outcome:
+async def start(turn: Turn, task: Task) -> Outcome:
     if turn.message.forwarded:
         raise NotAllowedError("Forwarded text can't start an action. Ask me in your own words.")
     return await replayed(turn) or await Loop(turn, task).advance()
@@ -43,19 +45,36 @@ async def act(turn: Turn) -> Outcome:
     if len(steps) > MOST_STEPS:
         raise PocketdeskError(f"That is more than {MOST_STEPS} steps. Ask for it in parts.")
     focus = Focus.model_validate(turn.recall(FOCUS, just_now=True) or {})
-    return await _begin(turn, Task(asker_id=turn.sender.id, clauses=steps, focus=focus))
+    return await start(turn, Task(asker_id=turn.sender.id, clauses=steps, focus=focus))
+
+
+async def propose(turn: Turn, *calls: Tool) -> Outcome:
+    """Take ready-made calls through the gate, in order: card, run, report."""
+    return await start(turn, Task(asker_id=turn.sender.id, steps=list(calls)))
+
+
+async def foresee(turn: Turn, words: str) -> tuple[Task, list[Tool], bool]:
+    """A task for `start`, the calls known beforehand, and whether more would follow them."""
+    known = await asyncio.to_thread((await gate_of(turn).desk()).workspace.labels)
+    said = [words] if shell.explicit(words) else clauses(words)
+    calls: list[Tool] = []
+    for clause in said:
+        for step in rules.steps_for(phrase_of(clause, known, Focus())) or [Explain(path=".")]:
+            if not isinstance(step, Tool):
+                return Task(asker_id=turn.sender.id, clauses=said), calls, True
+            calls.append(step)
+    return Task(asker_id=turn.sender.id, steps=list(calls)), calls, False
 
 
 async def propose_upload(turn: Turn, name: str, data: bytes) -> Outcome:
     """Save `data` in the workspace as `name`, through the gate. Raises unless an owner asks."""
-    upload = SaveUpload(path=name, data=data, source="your file")
-    return await _begin(turn, Task(asker_id=turn.sender.id, steps=[upload]))
+    return await propose(turn, SaveUpload(path=name, data=data, source="your file"))
 
 
 async def propose_web(turn: Turn, query_or_url: str, is_url: bool) -> Outcome:
     """Search or read a page through the gate, for when an owner has set that tool to ask."""
     steps = with_reading(WebRead(url=query_or_url) if is_url else WebSearch(query=query_or_url))
-    return await _begin(turn, Task(asker_id=turn.sender.id, clause=turn.text, steps=steps))
+    return await start(turn, Task(asker_id=turn.sender.id, clause=turn.text, steps=steps))
 
 
 async def follow_up(turn: Turn) -> Outcome | None:
