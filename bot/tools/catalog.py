@@ -6,7 +6,7 @@ from pydantic import Field, TypeAdapter
 
 from bot.tools.browsing import WebRead, WebSearch
 from bot.tools.commands import ReadOutput, RunCommand
-from bot.tools.mcp.call import McpCall
+from bot.tools.connected import McpCall
 from bot.tools.reading import ListFiles, ReadFile, SearchFiles, SendFile
 from bot.tools.writing import DeleteFile, EditFile, MoveFile, SaveDraft, SaveUpload, Undo, WriteFile
 

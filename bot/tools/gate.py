@@ -24,7 +24,7 @@ from bot.core.settings import Settings
 from bot.tools import sandbox, undo_copies
 from bot.tools.catalog import CALL
 from bot.tools.commands import RunCommand
-from bot.tools.mcp.call import McpCall
+from bot.tools.connected import McpCall
 from bot.tools.mcp.servers import Servers
 from bot.tools.sandbox import Mode
 from bot.tools.terminal import Output
