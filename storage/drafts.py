@@ -158,6 +158,17 @@ async def history(db: Session, draft: Draft) -> dict[int, Change]:
     return {number: Change(*change) for number, *change in rows}
 
 
+async def lineage(db: Session, draft: Draft) -> set[int]:
+    """The current version's number, and those of the versions that it was made from."""
+    rows = await db.all(
+        """WITH RECURSIVE line(number) AS (VALUES (?) UNION
+             SELECT parent FROM draft_versions JOIN line USING (number) WHERE draft_id = ?)
+           SELECT number FROM line WHERE number""",
+        (draft.version, draft.id),
+    )
+    return {number for (number,) in rows}
+
+
 async def create(
     db: Session, chat_id: int, title: str, page: Page, change: Change, origin_id: int | None = None
 ) -> Version:

@@ -33,6 +33,16 @@ class Ability:
     is_tool: bool = False
     """Tools pass the approval gate, and an owner can change their permission."""
     owners_only: bool = False
+    always_asks: bool = False
+    """It can be switched off, but never allowed beforehand."""
+
+    @property
+    def choices(self) -> list[Permission]:
+        return [each for each in Permission if not (self.always_asks and each is Permission.ALLOW)]
+
+
+def _permission(ability: Ability, chosen: str | None) -> Permission:
+    return next((each for each in ability.choices if each == chosen), ability.default)
 
 
 class Registry:
@@ -50,13 +60,13 @@ class Registry:
 
     async def permissions(self, db: Session) -> dict[Ability, Permission]:
         chosen = await preferences.with_prefix(db, _KEY)
-        return {each: Permission(chosen.get(_KEY + each.name, each.default)) for each in self}
+        return {each: _permission(each, chosen.get(_KEY + each.name)) for each in self}
 
     async def permission(self, db: Session, name: str) -> Permission:
         """What is not registered is off."""
         if name not in self._abilities:
             return Permission.OFF
-        return Permission(await preferences.get(db, _KEY + name) or self._abilities[name].default)
+        return _permission(self._abilities[name], await preferences.get(db, _KEY + name))
 
     async def set_permission(self, db: Session, name: str, permission: Permission) -> None:
         await preferences.put(db, _KEY + name, permission)

@@ -37,7 +37,7 @@ async def _panel(turn: Turn, replaces: int | None = None) -> Reply:
     rows = [
         [
             Button(tool.name.replace("_", " "), f"permit:{tool.name}"),
-            *(_choice(each, f"permit:{tool.name}:{each}", each is now) for each in Permission),
+            *(_choice(each, f"permit:{tool.name}:{each}", each is now) for each in tool.choices),
         ]
         for tool, now in permissions.items()
         if tool.is_tool
@@ -63,7 +63,7 @@ async def set_permission(turn: Turn) -> Outcome:
     name, _, choice = turn.argument.partition(":")
     registry = turn.services.registry
     tool = next((each for each in registry if each.is_tool and each.name == name), None)
-    if tool is None or choice not in ("", *Permission):
+    if tool is None or choice not in ("", *tool.choices):
         raise NotAllowedError(STALE_BUTTON)
     if not choice:
         return Outcome(toast=f"Lets me {tool.does}.")
