@@ -27,6 +27,7 @@ from bot.model.profile import USUAL_WINDOW, Profile
 from bot.pages.browser import Browser, find_browser
 from bot.telegram.service import check_token
 from bot.tools import sandbox
+from bot.tools.publishing.targets import target_of
 from storage import backup, people
 from storage.database import open_database
 from storage.errors import StorageError
@@ -153,6 +154,15 @@ class _Doctor:
             raise PocketdeskError(f"{folder} cannot be written. Change POCKETDESK_WORKSPACE.")
         return str(folder)
 
+    async def publishing(self) -> str:
+        if not self._settings.publish_to:
+            return "Off. “Publish it”, said in the chat, explains how to set it up."
+        target = target_of(self._settings)
+        await target.check()
+        if not self._settings.publish_url:
+            raise _Caution("Set POCKETDESK_PUBLISH_URL, or pages get no address and no QR code.")
+        return f"{target.name} can be written, and is seen at {self._settings.publish_url}."
+
     async def browser(self) -> str:
         executable = find_browser(self._settings.browser)
         if executable is None and self._settings.browser:
@@ -237,6 +247,7 @@ async def _examine(settings: Settings) -> bool:
             "Model": doctor.model,
             "Window": doctor.window,
             "Workspace": doctor.workspace,
+            "Publish": doctor.publishing,
             "Browser": doctor.browser,
             "Sandbox": doctor.sandbox,
             "Encoder": doctor.encoder,

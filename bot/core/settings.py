@@ -100,6 +100,16 @@ def _api_address(value: str) -> str:
     return address.removesuffix("/chat/completions") + "/v1" * (not urlsplit(address).path)
 
 
+def _site_address(value: str) -> str:
+    return _web_address(value if "://" in value else f"https://{value}")
+
+
+def _folder_or_remote(value: str) -> str:
+    if re.match(r"-|[\w-]+(?:\.[\w-]+)+/", value):  # github.com/me/site would become a folder.
+        raise ValueError("should be a folder's full path, or a remote as git clone takes it")
+    return value
+
+
 def _key(value: str) -> str:
     if not re.fullmatch(r"[!-~]+", value):
         raise ValueError("should be the key alone, with no spaces")
@@ -178,6 +188,8 @@ class Settings(BaseSettings):
         frozenset[str], NoDecode, BeforeValidator(_hosts), AfterValidator(_bare_hosts)
     ] = CDN_HOSTS
     mcp_config: Folder | None = None
+    publish_to: Annotated[SecretStr, BeforeValidator(_folder_or_remote)] | None = None
+    publish_url: Annotated[str, BeforeValidator(_site_address)] | None = None
     pacing: bool = True
     approval_minutes: float = Field(default=30, gt=0, le=10_080)
     command_seconds: float = Field(default=300, gt=0, le=86_400)

@@ -74,6 +74,8 @@ async def ask_to_forget(turn: Turn) -> Outcome:
         f"Delete everything I keep for this chat? That is {contents}. "
         "It can't be undone, so /export first if you want a copy."
     )
+    if turn.services.settings.publish_to:
+        text += " Published pages stay online until you take them down."
     buttons = [
         Button("Yes, delete everything", f"forget:{turn.id}:1"),
         Button("No, keep it", f"forget:{turn.id}:0"),

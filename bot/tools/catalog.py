@@ -7,6 +7,7 @@ from pydantic import Field, TypeAdapter
 from bot.tools.browsing import WebRead, WebSearch
 from bot.tools.commands import ReadOutput, RunCommand
 from bot.tools.connected import McpCall
+from bot.tools.publishing import PublishSite, TakeSiteDown
 from bot.tools.reading import ListFiles, ReadFile, SearchFiles, SendFile
 from bot.tools.writing import DeleteFile, EditFile, MoveFile, SaveDraft, SaveUpload, Undo, WriteFile
 
@@ -24,5 +25,8 @@ Local = (
     | RunCommand
     | ReadOutput
 )
-Call = Annotated[Local | Undo | WebSearch | WebRead | McpCall, Field(discriminator="tool")]
+Call = Annotated[
+    Local | Undo | WebSearch | WebRead | PublishSite | TakeSiteDown | McpCall,
+    Field(discriminator="tool"),
+]
 CALL: TypeAdapter[Call] = TypeAdapter(Call)

@@ -6,9 +6,9 @@ from bot.skills.catalog import SKILLS
 from storage import journal
 
 FOR_OWNERS = {
-    "commands": "audit enable invite model permissions users",
+    "commands": "audit enable invite model permissions publish users",
     "buttons": """again approve cloud cloud-off deny model permit read-save reads resume sandbox
-        unwrite users""",
+        unpublish unwrite users""",
 }
 FOR_OWNERS_IN_A_GROUP = {"commands": "forget", "buttons": "draft-erase forget"}
 FOR_EVERYONE = {

@@ -1,17 +1,24 @@
 """Getting a draft out: as a PDF, or online. And who changed it on the way."""
 
+from bot.core.registry import Ability
 from bot.core.route import Route
-from bot.skills.outcome import Outcome
-from bot.skills.publishing.requests import AsPdf, Publish, TakeDown, WhereLive, WhoChanged
-from bot.skills.skill import Skill, in_words
-from bot.skills.turn import Turn
-
-
-async def _declined(turn: Turn) -> Outcome | None:
-    return None
-
+from bot.skills.publishing import authors, online, paper, requests
+from bot.skills.skill import Command, Skill
+from bot.tools.publishing import ABILITY
 
 SKILL = Skill(
     route=Route.DRAFT_SHARE,
-    requests=dict.fromkeys((AsPdf, Publish, TakeDown, WhereLive, WhoChanged), in_words(_declined)),
+    abilities=[
+        Ability(paper.TOOL, "Publishing", "make a PDF of a page", "send it as a PDF", ("print",)),
+        ABILITY,
+    ],
+    requests={
+        requests.AsPdf: paper.send,
+        requests.Publish: online.publish,
+        requests.TakeDown: online.take_down,
+        requests.WhereLive: online.where_live,
+        requests.WhoChanged: authors.answer,
+    },
+    commands=[Command("publish", "Put the open draft online", online.command, owners_only=True)],
+    buttons={"unpublish": online.take_down_tapped},
 )
