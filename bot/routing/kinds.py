@@ -12,6 +12,7 @@ from bot.language.phrasing import bare, in_another_script, is_question, tidy
 from bot.routing.pull import DRAFT_WORK, Pull, pull_of
 from bot.routing.reading import CHAT, EDIT, REVISE, Words
 from bot.routing.rules import PHRASES
+from bot.tasks.job import Kind
 
 USUAL = {
     Route.CHAT: CHAT,
@@ -30,7 +31,9 @@ USUAL = {
 }
 """What a message is taken for when only its route is known."""
 
-FRAGMENTS = ("reword", "item", "when", "pick", "drop", "done")
+FRAGMENTS = ("reword", "item", "when", "pick", "drop", "done", "again", "mend", "failure")
+JOBS = frozenset(Kind) - {Kind.AGAIN, Kind.REMARK}
+"""One request to the router. The task tells them apart, clause by clause."""
 # Fragments that may name something saved, whatever the last turn was.
 _STRAY = ("when", "drop", "done")
 _ON_THE_DRAFT = (
@@ -87,6 +90,7 @@ def strays(chances: Mapping[str, float], words: Words) -> list[str]:
 
 def _meaning(kind: str, words: Words) -> tuple[str, float]:
     pull, previous, types = pull_of(words.context), words.context.previous, words.types
+    kind = Kind.OTHER.value if kind in JOBS else kind
     if kind == "send_it" and previous in (Route.NOTE, Route.TODO):
         return kind, 1.0
     if kind in _ON_THE_DRAFT:

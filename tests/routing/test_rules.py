@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.core.route import Context, Route
-from bot.routing.kinds import FRAGMENTS
+from bot.routing.kinds import FRAGMENTS, JOBS
 from bot.routing.train.examples import Examples
 from bot.skills.catalog import SKILLS
 from tests.support.understanding import decided, route
@@ -58,6 +58,7 @@ def test_rules_stand_aside_where_a_word_has_another_sense(text):
 def test_no_rule_takes_an_example_for_another_route():
     examples = Examples(random.Random(0))
     routes = {each.kind(): each.route for skill in SKILLS for each in skill.requests}
+    routes |= dict.fromkeys(JOBS, Route.ACTION)
     wrong, right = [], 0
     for kind in sorted(set(examples.kinds) - {"foreign", "bare", "cannot", *FRAGMENTS}):
         for line in examples.lines[kind]:

@@ -6,7 +6,7 @@ import pytest
 
 from bot.core.route import Context, Route
 from bot.language.phrasing import spoken
-from bot.routing.kinds import FRAGMENTS
+from bot.routing.kinds import FRAGMENTS, JOBS
 from bot.routing.tagger import WEIGHTS
 from bot.routing.train.examples import Examples, fingerprint
 from bot.skills.catalog import SKILLS
@@ -35,7 +35,7 @@ def test_the_weights_are_small_enough_to_commit():
 def test_every_example_is_of_a_known_kind_and_marks_only_its_fields():
     types = {each.kind(): each for skill in SKILLS for each in skill.requests}
     talk = {"question", "smalltalk", "draft_talk", "cannot", "foreign", "bare"}
-    assert set(EXAMPLES.kinds) <= types.keys() | talk | set(FRAGMENTS)
+    assert set(EXAMPLES.kinds) <= types.keys() | talk | {*FRAGMENTS, *JOBS}
     for kind in set(EXAMPLES.kinds) & types.keys():
         assert EXAMPLES.fields_of(kind) <= types[kind].parsers().keys(), kind
 

@@ -15,7 +15,7 @@ __all__ = ["SKILL", "Task", "foresee", "propose", "propose_upload", "propose_web
 
 class Action(Spoken):
     route = Route.ACTION
-    continues = ("pick", "drop")
+    continues = ("pick", "drop", "again", "mend", "failure")
 
 
 class AboutCard(Spoken):

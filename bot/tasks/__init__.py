@@ -1,0 +1,1 @@
+"""Work on the workspace: look, decide, act, and read the result."""
