@@ -11,13 +11,14 @@ from bot.core.errors import CloudError, ModelError, NotAllowedError, PocketdeskE
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply
 from bot.core.request import Request, Spoken
-from bot.core.route import Decision, Entrance, Layer, Route
+from bot.core.route import Context, Decision, Entrance, Layer, Route
 from bot.model.encoder import Encoder
 from bot.routing.context import context_of, saved_things
 from bot.routing.cutting import order_inside
 from bot.routing.reading import Reading
 from bot.routing.understand import Reader
 from bot.skills import several
+from bot.skills.everyday.zone import today_of
 from bot.skills.forwarded import offer_uses
 from bot.skills.models import cloud
 from bot.skills.outcome import Outcome, say, toast
@@ -122,6 +123,16 @@ class Assistant:
         if message.forwarded:
             return await offer_uses(turn)
         return await self._words(turn)
+
+    async def understand(self, turn: Turn, text: str) -> Sequence[Request]:
+        await self._encoder_settled.wait()
+        reading = self.reader.understand(text, Context(False, None, today=await today_of(turn)))
+        is_idle = reading.is_talk and reading.kind not in ("question", "")
+        return () if reading.unread or is_idle else reading.requests
+
+    async def carry_out(self, turn: Turn, request: Request) -> Outcome | None:
+        skill, handler = self._requests[type(request)]
+        return await _enter(turn, skill, lambda t: handler(t, request), by=turn.decided_by)
 
     async def _words(self, turn: Turn) -> Outcome:
         if part := turn.message.part:

@@ -31,7 +31,9 @@ async def everything(db: Session, chat_id: int | None = None) -> dict[str, list[
     )
     reminders = await rows(
         f"""SELECT id, chat_id, topic_id, user_id, text, state, due_at, zone, repeat, created_at,
-                   sort, paused_at
+                   sort, paused_at, plan,
+                   (SELECT json_group_array(json_object('terms', json(terms), 'state', state))
+                    FROM grants WHERE routine_id = reminders.id) AS grants
             FROM reminders WHERE {_CHOSEN} AND state != 'cancelled' ORDER BY id"""
     )
     drafts = await rows(
@@ -63,7 +65,8 @@ async def everything(db: Session, chat_id: int | None = None) -> dict[str, list[
         "notes": notes,
         "todos": [todo | {"done": todo["done_at"] is not None} for todo in todos],
         "reminders": [
-            each | {"repeat": json.loads(each["repeat"] or "null")} for each in reminders
+            each | {name: json.loads(each[name] or "null") for name in ("repeat", "plan", "grants")}
+            for each in reminders
         ],
         "drafts": _with_versions(drafts, versions, contents),
         "conversations": [

@@ -113,7 +113,8 @@ async def fire_timers(db: Session, now: float, *, terminal: bool) -> bool:
         return False
     await db.write(
         f"""INSERT INTO inbox (id, chat_id, message, at)
-            SELECT {_NEXT_ID} + row_number() OVER (ORDER BY due_at), chat_id, message, :now
+            SELECT {_LAST_ID} + {MOST_PARTS + 1} * row_number() OVER (ORDER BY due_at),
+                   chat_id, message, :now
             {due}""",
         values,
     )

@@ -5,7 +5,7 @@ from typing import Literal
 
 from storage.database import Session
 
-Sort = Literal["reminder", "timer", "alarm"]
+Sort = Literal["reminder", "timer", "alarm", "routine"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +28,9 @@ class Reminder:
     skips: str | None = None
     earlier: str | None = None
     by_known_person: bool = False
+    plan: str | None = None
+    failures: int = 0
+    seen: str | None = None
 
 
 _NAMES = [each.name for each in fields(Reminder)]
@@ -44,6 +47,12 @@ async def _select(db: Session, condition: str, *values: object) -> list[Reminder
 async def save(db: Session, reminder: Reminder, turn_id: int, now: float) -> Reminder:
     values = vars(reminder) | {"id": reminder.id or None, "turn": turn_id, "now": now}
     return replace(reminder, id=await db.insert(_SAVE, values))
+
+
+async def note_run(db: Session, routine: Reminder) -> None:
+    """Unlike `save`, it leaves the last change open to Undo."""
+    sql = "UPDATE reminders SET failures = :failures, seen = :seen WHERE id = :id"
+    await db.write(sql, vars(routine))
 
 
 async def erase_closed(db: Session, before: float) -> None:
@@ -77,7 +86,8 @@ async def timed_by_a_later_clock(
                 changed_at > :soon AND repeat IS NOT NULL AND state IN ('waiting', 'sent')
                 OR state = 'sent' AND due_at > :soon AND changed_at > due_at + 3600
                 OR EXISTS (
-                  SELECT 1 FROM timers WHERE chat_id = reminders.chat_id AND signal = 'ring:' || id
+                  SELECT 1 FROM timers WHERE chat_id = reminders.chat_id
+                    AND signal IN ('ring:' || id, 'due:' || id)
                     AND timers.due_at > max(reminders.due_at, :held_until)))""",
         {"soon": soon, "held_until": held_until, "terminal": terminal},
     )

@@ -111,9 +111,9 @@ class Dispatcher:
                 await (waited_for := eraser).ended()
                 if not await inbox.is_unfinished(db, first.id):
                     return  # It was forgotten with the chat.
-            dispatch = self._assistant.dispatch
+            host = self._assistant
             turn = Turn(
-                first.id, message, services, db, lanes, dispatch, self._on_posted, let_others_in
+                first.id, message, services, db, lanes, host, self._on_posted, let_others_in
             )
             lanes.add(turn)
             try:

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -16,6 +16,7 @@ from bot.core.front import Parcel, Progress
 from bot.core.message import Attachment, Message, Place
 from bot.core.record import Handling, Record, Status
 from bot.core.reply import Reply
+from bot.core.request import Request
 from bot.core.route import Decision, Route
 from bot.model.writer import Writer
 from bot.skills.lanes import Lane, Lanes
@@ -34,8 +35,16 @@ _REREADS = re.compile(
 )
 
 
-class Dispatch(Protocol):
-    def __call__(self, turn: "Turn", route: Route | None, /) -> Awaitable[Outcome]: ...
+class Host(Protocol):
+    """The assistant, as a turn calls back on it."""
+
+    async def dispatch(self, turn: "Turn", route: Route | None) -> Outcome: ...
+
+    async def understand(self, turn: "Turn", text: str) -> Sequence[Request]:
+        """What words ask for with no conversation around them. Empty unless all is understood."""
+
+    async def carry_out(self, turn: "Turn", request: Request) -> Outcome | None:
+        """Hand a request to its skill, which may decline it."""
 
 
 class Turn:
@@ -50,7 +59,7 @@ class Turn:
         services: Services,
         db: Session,
         lanes: Lanes["Turn"],
-        dispatch: Dispatch,
+        host: Host,
         on_posted: Callable[[int], None],
         on_step_aside: Callable[[], None],
     ) -> None:
@@ -68,7 +77,7 @@ class Turn:
         """True when a cancellation came from Stop. A handler may then return its own Outcome."""
         self._finished = asyncio.Event()
         self.work: asyncio.Future[Outcome] | None = None
-        self._dispatch, self._on_posted, self._on_step_aside = dispatch, on_posted, on_step_aside
+        self.host, self._on_posted, self._on_step_aside = host, on_posted, on_step_aside
         self.reran: list[int] = []
         self._posted: set[int] = set()
         self._held: Lane | None = None
@@ -111,7 +120,7 @@ class Turn:
     async def handle(self, message: Message, route: Route | None = None) -> Outcome:
         """Go on with another message, on `route` if given, with this sender's rights."""
         self.message = replace(message, place=self.place, sender=self.sender)
-        return await self._dispatch(self, route)
+        return await self.host.dispatch(self, route)
 
     async def press(self, button: str) -> Outcome:
         """Go on as if this button had been tapped."""

@@ -5,11 +5,14 @@ pending ─► approved ─► running ─► done, failed, stopped or unknown
 
 Every arrow is a conditional update in the database, and "running" is committed before the tool
 starts. What runs is read back from that row, so it is what the card showed, and it runs once.
+
+A standing grant approves one exact call of a routine, once each time that routine falls due.
 """
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Iterator
+import json
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -28,12 +31,13 @@ from bot.tools.connected import McpCall
 from bot.tools.mcp.servers import Servers
 from bot.tools.sandbox import Mode
 from bot.tools.terminal import Output
-from bot.tools.tool import Desk, Job, Preview, Result, Tool, visible
+from bot.tools.tool import Desk, FileTool, Job, Preview, Result, Tool, visible
 from bot.tools.workspace import Workspace
 from bot.tools.writing import Undo
-from storage import ageing, approvals, preferences, tasks
+from storage import ageing, approvals, grants, preferences, tasks
 from storage.approvals import Approval, State
 from storage.database import Session
+from storage.grants import StandingGrant
 
 KEPT_SECONDS = 7 * 86_400
 _DEFAULT_MODE = "sandbox mode"
@@ -45,6 +49,7 @@ class Grant(StrEnum):
     PERMISSION = "permission"
     TASK = "task"
     UNDO = "undo"
+    STANDING = "standing"
 
 
 class ChangedError(PocketdeskError):
@@ -58,6 +63,22 @@ class Request:
     preview: Preview
 
 
+@dataclass(frozen=True)
+class Occasion:
+    """One run of a routine, or its card."""
+
+    routine_id: int
+    schedule: str
+    turn_id: int
+    mode: Mode | None
+    """Chosen for its commands."""
+
+    def terms(self, call: Tool, preview: Preview) -> str:
+        """A file may change between runs. Where a command runs, or which server, may not."""
+        relies_on = "" if isinstance(call, FileTool) else preview.state
+        return json.dumps([self.schedule, call.model_dump(mode="json"), relies_on])
+
+
 class Gate:
     def __init__(self, settings: Settings, registry: Registry, clock: Clock) -> None:
         self._settings, self._registry, self._clock = settings, registry, clock
@@ -65,6 +86,7 @@ class Gate:
         self._desk: Desk | None = None
         self._running: dict[int, Output] = {}
         self._one_file_tool = asyncio.Lock()
+        self._occasions: dict[Session, Occasion] = {}
 
     @property
     def _now(self) -> float:
@@ -101,8 +123,10 @@ class Gate:
         if permission is Permission.OFF:
             name = call.permission.replace("_", " ")
             raise NotAllowedError(f"“{name}” is switched off. /permissions turns it on.")
-        if isinstance(call, RunCommand) and call.mode is None:
-            call = call.model_copy(update={"mode": await self.default_mode(db)})
+        if isinstance(call, RunCommand):
+            chosen = self._occasions[db].mode if db in self._occasions else None
+            mode = chosen or call.mode or await self.default_mode(db)
+            call = call.model_copy(update={"mode": mode})
         desk = await self.desk(with_folders=not call.is_web)
         with _in_plain_words():
             preview = await asyncio.to_thread(call.preview, desk)
@@ -144,6 +168,12 @@ class Gate:
     async def waive(self, db: Session, request: Request, *, reads_allowed: bool) -> Request | None:
         """Approve without a card, where the owner has said so beforehand."""
         call, order = request.call, list(Mode)
+        if occasion := self._occasions.get(db):
+            if grant_id := await self._standing_grant(db, call, request.preview):
+                await grants.use(db, grant_id, occasion.turn_id)
+                return await self._move(db, request, State.APPROVED, Grant.STANDING)
+            if not (call.is_read or call.is_web):
+                return None
         if await self._registry.permission(db, call.permission) is not Permission.ALLOW:
             is_covered = reads_allowed and call.is_read
             return await self._move(db, request, State.APPROVED, Grant.TASK) if is_covered else None
@@ -152,6 +182,52 @@ class Gate:
             if is_looser:
                 return None
         return await self._move(db, request, State.APPROVED, Grant.PERMISSION)
+
+    @contextlib.contextmanager
+    def unattended(self, db: Session, occasion: Occasion) -> Iterator[None]:
+        """In this session the routine's grants hold, and "allow" covers only reads."""
+        self._occasions[db] = occasion
+        try:
+            yield
+        finally:
+            del self._occasions[db]
+
+    async def draft_grants(
+        self, db: Session, occasion: Occasion, calls: Sequence[Tool], place: Place, asker: Sender
+    ) -> list[StandingGrant]:
+        """What approving a routine's calls would grant, as things stand. Nothing is stored."""
+        never = {each.name for each in self._registry if each.always_asks}
+        drafts = []
+        for each in calls:
+            with self.unattended(db, occasion):
+                call, preview = await self.inspect(db, each, asker)
+            is_allowed = await self._registry.permission(db, call.permission) is Permission.ALLOW
+            if call.permission in never or (call.is_web and is_allowed):
+                continue
+            grant = StandingGrant(
+                chat_id=place.chat_id,
+                routine_id=occasion.routine_id,
+                terms=occasion.terms(call, preview),
+                preview=_PREVIEW.dump_json(preview).decode(),
+                folder=_folder_of(call, (await self.desk()).workspace),
+                expires_at=self._now + self._settings.approval_minutes * 60,
+                last_turn=occasion.turn_id,
+            )
+            drafts.append(grant)
+        return drafts
+
+    async def is_granted(self, db: Session, request: Request) -> bool:
+        return await self._standing_grant(db, request.call, request.preview) is not None
+
+    async def suspend_grants(self, db: Session, path: str) -> None:
+        """Call it before the model changes this file, or may change anything in this folder."""
+        await grants.suspend(db, _prefix((await self.desk()).workspace, path))
+
+    async def _standing_grant(self, db: Session, call: Tool, preview: Preview) -> int | None:
+        if not (occasion := self._occasions.get(db)):
+            return None
+        terms = occasion.terms(call, preview)
+        return await grants.unused(db, occasion.routine_id, terms, occasion.turn_id)
 
     async def approve(self, db: Session, request: Request, sender: Sender) -> Request | None:
         """The asker's tap. None means that it has expired or was decided already."""
@@ -254,6 +330,25 @@ class Gate:
     ) -> Request | None:
         moved = await approvals.advance(db, request.approval.id, was, state, grant)
         return replace(request, approval=moved) if moved else None
+
+
+def preview_of(grant: StandingGrant) -> Preview:
+    return _PREVIEW.validate_json(grant.preview)
+
+
+def _folder_of(call: Tool, workspace: Workspace) -> str | None:
+    """Where a change by the model suspends the call's grant."""
+    if isinstance(call, RunCommand):
+        leaves = ".." in call.command or str(workspace.root) in call.command
+        return "" if leaves else _prefix(workspace, call.folder)
+    if not (name := getattr(call, "path", None)):
+        return None
+    path = workspace.locate(name)
+    return _prefix(workspace, str(path if path.is_dir() else path.parent))
+
+
+def _prefix(workspace: Workspace, name: str) -> str:
+    return f"{workspace.name_of(workspace.locate(name))}/".removeprefix("./")
 
 
 async def _watch(

@@ -24,6 +24,7 @@ _GRANTS = {
     Grant.PERMISSION: "asked by {name}, allowed in /permissions",
     Grant.UNDO: "Undo tapped by {name}",
     Grant.TASK: "allowed by {name} for the task",
+    Grant.STANDING: "a routine that {name} approved",
 }
 
 
