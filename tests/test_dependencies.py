@@ -13,9 +13,8 @@ def test_each_library_is_pinned_and_bounded_below_its_next_breaking_version():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     lines = (ROOT / "requirements.lock").read_text().splitlines()
     pins = [line.split()[0].split("==") for line in lines if "==" in line]
-    for library in map(
-        Requirement, project["dependencies"] + project["optional-dependencies"]["voice"]
-    ):
+    extras = project["optional-dependencies"]
+    for library in map(Requirement, project["dependencies"] + extras["voice"] + extras["ocr"]):
         pinned = [version for name, version in pins if name == library.name]
         assert pinned and all(version in library.specifier for version in pinned), library
         major, minor = max(tuple(map(int, f"{version}.0".split(".")[:2])) for version in pinned)

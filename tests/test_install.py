@@ -87,7 +87,7 @@ def ordinary_user(*folders):
 async def test_it_does_the_main_job(source, repository, wheel, programs, public, api, ollama):
     address = wheel.as_uri() if source == "wheel" else f"git+{repository.as_uri()}"
     await run(programs / "pip", "uninstall", "--yes", "pocketdesk")
-    await run(programs / "pip", "install", f"pocketdesk[voice] @ {address}")
+    await run(programs / "pip", "install", f"pocketdesk[voice,ocr] @ {address}")
 
     async with Machine(public / source, programs / "pocketdesk") as machine:
         del machine.env["PYTHONPATH"], machine.env["HF_HUB_OFFLINE"]
@@ -107,7 +107,7 @@ async def test_it_does_the_main_job(source, repository, wheel, programs, public,
 
         doctor = await machine.start("doctor", **user)
         assert await doctor.finished() == 0, doctor.output
-        for part in ("Browser", "Sandbox", "Encoder", "Voice"):
+        for part in ("Browser", "Sandbox", "Encoder", "Voice", "OCR"):
             assert re.search(rf"(?m)^ok +{part}", doctor.output), doctor.output
 
 

@@ -2,7 +2,7 @@
 
 Reading a PDF, a page, a table or speech is fed by strangers and can take any time. A thread cannot
 be stopped, and one inside a regular expression stalls all the others. A process is killed at Stop
-or at its time limit, and its crash costs one reply.
+or at its time limit, its memory is capped, and its crash costs one reply.
 
 What cannot travel, such as the browser or the model, is lent: the job calls it as usual, and each
 call is made here.
@@ -10,6 +10,7 @@ call is made here.
 
 import asyncio
 import contextlib
+import errno
 import inspect
 import io
 import logging
@@ -21,6 +22,7 @@ import signal
 import sys
 import tempfile
 from collections.abc import Awaitable, Callable, Coroutine
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -32,32 +34,56 @@ from bot.core.parts import LoadError, failed_to_load
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
+MOST_AT_ONCE = 8
+_GIGABYTES = 2
 _WARM_SECONDS = 600
-_WARM_BYTES = 2 * 2**30
 _MOST_WARM = 2
 _PLAIN = (type(None), int, float, str, bytes, list, tuple, dict)
 
 # The processes that wait for another job, each with the task that will end it.
 _resting: dict["_Worker", asyncio.Task[None]] = {}
+_places = asyncio.Semaphore(MOST_AT_ONCE)
+# A job that something lent starts takes the place of the job that waits for it.
+_has_a_place = ContextVar("has_a_place", default=False)
 
 
 @overload
 async def run_apart(
-    job: Callable[[], Coroutine[Any, Any, T]], *, what: str, seconds: float = ..., warm: bool = ...
+    job: Callable[[], Coroutine[Any, Any, T]],
+    *,
+    what: str,
+    seconds: float = ...,
+    warm: bool = ...,
+    gigabytes: int = ...,
 ) -> T: ...
 @overload
 async def run_apart(
-    job: Callable[[], T], *, what: str, seconds: float = ..., warm: bool = ...
+    job: Callable[[], T], *, what: str, seconds: float = ..., warm: bool = ..., gigabytes: int = ...
 ) -> T: ...
 async def run_apart(
-    job: Callable[[], object], *, what: str, seconds: float = 60, warm: bool = False
+    job: Callable[[], object],
+    *,
+    what: str,
+    seconds: float = 60,
+    warm: bool = False,
+    gigabytes: int = _GIGABYTES,
 ) -> object:
     """Return `job()`, a picklable call. `what` names its input in errors, as in "that PDF".
 
     The time that it waits for something lent is not counted in `seconds`. A `warm` job, one that
     is usually quick and small, shares a process with earlier ones and so saves starting Python.
+    Only so many jobs run at once, and the others wait.
     """
-    worker = (_wake() if warm else None) or await _Worker.start(_WARM_BYTES if warm else 0)
+    async with contextlib.nullcontext() if _has_a_place.get() else _places:
+        before = _has_a_place.set(True)
+        try:
+            return await _run(job, what, seconds, warm and gigabytes == _GIGABYTES, gigabytes)
+        finally:
+            _has_a_place.reset(before)
+
+
+async def _run(job: object, what: str, seconds: float, warm: bool, gigabytes: int) -> object:
+    worker = (_wake() if warm else None) or await _Worker.start(gigabytes * 2**30)
     is_whole = False
     try:
         result, error = await worker.run(job, seconds)
@@ -65,8 +91,12 @@ async def run_apart(
     except asyncio.IncompleteReadError as lost:
         if await worker.process.wait() == -signal.SIGALRM:
             raise PocketdeskError(f"I gave up on {what} after {seconds:g} seconds.") from lost
+        if worker.process.returncode == errno.ENOMEM:
+            raise PocketdeskError(
+                f"I gave up on {what}, as it needs more than {gigabytes} GB of memory."
+            ) from lost
         log.warning("A reader exited with %s: %s", worker.process.returncode, worker.last_words())
-        raise PocketdeskError(f"I couldn't read {what}. It may be damaged.") from lost
+        raise PocketdeskError(f"I couldn't read {what}. It may be damaged or too large.") from lost
     finally:
         if warm and is_whole and len(_resting) < _MOST_WARM:
             _resting[worker] = asyncio.create_task(_rest(worker))
@@ -119,7 +149,12 @@ class _Worker:
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=printed,
-                env={**os.environ, "PYTHONPATH": search_path, "TELEGRAM_BOT_TOKEN": ""},
+                env={
+                    **os.environ,
+                    "PYTHONPATH": search_path,
+                    "TELEGRAM_BOT_TOKEN": "",
+                    "OPENBLAS_NUM_THREADS": "1",  # Each would take its buffers from the cap.
+                },
                 start_new_session=True,  # Or Ctrl-C would look like a damaged file.
             )
         except BaseException:
@@ -289,9 +324,8 @@ class _Borrowed:
 
 
 def _serve(most_bytes: int) -> None:
-    if most_bytes:
-        with contextlib.suppress(ValueError):  # The system's own limit is lower.
-            resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
+    with contextlib.suppress(ValueError):  # The system's own limit is lower.
+        resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
     line = _Line.open = _Line()
     # The system ends the process at the alarm, even if the bot is no longer there to do it.
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
@@ -303,6 +337,8 @@ def _serve(most_bytes: int) -> None:
                 result = asyncio.run(result)
         except PocketdeskError as refusal:
             result, error = None, refusal
+        except MemoryError:
+            os._exit(errno.ENOMEM)
         except ImportError as fault:
             result, error = None, failed_to_load("A library that I need for that", fault)
         signal.setitimer(signal.ITIMER_REAL, 0)

@@ -1,23 +1,28 @@
 """Get the words out of a file: text, code, CSV, HTML, PDF or Word."""
 
-import io
 import re
-import zipfile
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
-from xml.etree import ElementTree
 
 from bot.core.errors import PocketdeskError
-from bot.core.parts import failed_to_load
+from bot.core.reply import listed
 from bot.core.text import decode_text
-from bot.media.apart import run_apart
+from bot.media import ocr
+from bot.media.apart import lend, run_apart
+from bot.media.archives import check_archive
+from bot.media.layout import PAGE_BREAK as PAGE_BREAK
+from bot.media.layout import RAISED
 
 MAX_CHARACTERS = 2_000_000
-MAX_PAGES = 500
-PAGE_BREAK = "\f"
+MAX_PAGES = 1000
+MAX_SCANNED_PAGES = 40
+_MOST_OF_A_WORD_FILE = 40_000_000
+_MOST_PARAGRAPHS = 200_000
+_ONLY_A_STAMP = 100
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_OLD_OR_LOCKED_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
 _SAVE_AS = {
     **dict.fromkeys((".xlsx", ".xls", ".ods", ".numbers"), "CSV"),
     **dict.fromkeys((".doc", ".odt", ".pages", ".rtf", ".pptx", ".ppt", ".key"), "PDF"),
@@ -26,32 +31,67 @@ _SAVE_AS = {
 
 @dataclass(frozen=True)
 class Document:
-    """`text` has Unix line ends, and a form feed after each page of a PDF."""
+    """`text` has Unix line ends, and a form feed after each page if it has pages."""
 
     text: str
     title: str = ""
     caveat: str = ""
+    scans: Sequence[int] = ()
+    """The pages whose words are in a picture."""
 
 
-async def read_document(data: bytes, name: str) -> Document:
+async def read_document(
+    data: bytes,
+    name: str,
+    media_type: str = "",
+    charset: str | None = None,
+    on_status: Callable[[str], object] = lambda _: None,
+) -> Document:
     if better := _SAVE_AS.get(PurePosixPath(name).suffix.lower()):
         raise PocketdeskError(f"I can't read {name}. Export it as {better} and send that.")
-    return await run_apart(partial(extract, data, name), what=name, seconds=120)
+    document = await run_apart(partial(_extract, data, name, media_type, charset), what=name)
+    if not document.scans:
+        return document
+    pages = document.text.split(PAGE_BREAK)
+    if not ocr.is_installed():
+        remedy = f"To have scans read, {ocr.INSTALL_HINT}."
+        if len(document.scans) == len(pages) - 1 and max(map(len, pages)) < _ONLY_A_STAMP:
+            raise PocketdeskError(f"{name} is a scan, which I can't read yet. {remedy}")
+        caveat = f"I can't read the scan on {_pages(document.scans)}. {remedy}"
+        return replace(document, caveat=f"{caveat} {document.caveat}".strip())
+    read, unread = document.scans[:MAX_SCANNED_PAGES], document.scans[MAX_SCANNED_PAGES:]
+    found = await ocr.run(partial(_scanned, data, name, read, lend(on_status)), name, len(read))
+    for number, words in zip(read, found, strict=True):
+        pages[number - 1] = f"{words}\n{pages[number - 1]}".strip()
+    if not any(pages):
+        raise PocketdeskError(f"{name} is a scan in which I can make out no words.")
+    caveats = [ocr.CAVEAT] if any(found) else []
+    if blank := [number for number, words in zip(read, found, strict=True) if not words]:
+        caveats.append(f"I can make out no words in the picture on {_pages(blank)}.")
+    if unread:
+        caveats.append(f"I read {len(read)} scanned pages at most, so not {_pages(unread)}.")
+    return Document(PAGE_BREAK.join(pages), caveat=" ".join([*caveats, document.caveat]).strip())
 
 
-def extract(data: bytes, name: str, media_type: str = "", charset: str | None = None) -> Document:
-    """Blocks, for long on a hostile file; call it through `run_apart`."""
+def _pages(numbers: Sequence[int]) -> str:
+    shown = list(map(str, numbers[:5])) + [f"{len(numbers) - 5} more"] * (len(numbers) > 5)
+    return f"pages {listed(shown)}" if numbers[1:] else f"page {numbers[0]}"
+
+
+def _extract(data: bytes, name: str, media_type: str, charset: str | None) -> Document:
     if not data.strip():
         raise PocketdeskError(f"{name} is empty.")
     if data[:1024].lstrip().startswith(b"%PDF-"):
         document = _from_pdf(data, name)
-    elif data.startswith(b"PK") and b"word/document.xml" in data:
+    elif data.startswith(b"PK") and b"word/document" in data:
         document = _from_word(data, name)
+    elif data.startswith(_OLD_OR_LOCKED_OFFICE_FILE):
+        raise PocketdeskError(f"{name} is locked with a password, or in an old Office format.")
     elif media_type in _HTML_TYPES or re.match(rb"(?i)\s*<(!doctype html|html)", data[:200]):
         document = _from_html(data, name, charset)
     else:
         document = _from_text(data, name, charset)
-    if not document.text.strip():
+    if not (document.text.strip() or document.scans):
         raise PocketdeskError(f"{name} has no text in it.")
     if len(document.text) > MAX_CHARACTERS:
         raise _too_long(name)
@@ -60,7 +100,7 @@ def extract(data: bytes, name: str, media_type: str = "", charset: str | None = 
 
 def _too_long(name: str) -> PocketdeskError:
     return PocketdeskError(
-        f"{name} is too long. I read up to {MAX_CHARACTERS:,} characters or {MAX_PAGES} pages."
+        f"{name} is too long. I read up to {MAX_CHARACTERS:,} characters or {MAX_PAGES:,} pages."
     )
 
 
@@ -78,6 +118,9 @@ def _from_html(data: bytes, name: str, charset: str | None) -> Document:
     html = decode_text(data, name, charset, exact=False).text
     if (tree := trafilatura.load_html(html if "<html" in html else f"<html>{html}</html>")) is None:
         raise PocketdeskError(f"{name} has no text in it.")
+    for raised in tree.iterfind(".//sup"):
+        for part in raised.iter():
+            part.text = part.text and part.text.translate(RAISED)
     title = tree.findtext(".//title") or tree.findtext(".//h1") or ""
     text = trafilatura.extract(tree, include_comments=False, favor_recall=True) or ""
     if not text.strip() or (len(text) < 200 and re.search(r"(?i)enable javascript", text)):
@@ -86,51 +129,40 @@ def _from_html(data: bytes, name: str, charset: str | None) -> Document:
 
 
 def _from_pdf(data: bytes, name: str) -> Document:
-    from pypdf import PdfReader
-    from pypdf.errors import DependencyError, PyPdfError
+    from bot.media import pdf
 
-    try:
-        pdf = PdfReader(io.BytesIO(data))
-        if pdf.is_encrypted and not pdf.decrypt(""):
-            raise PocketdeskError(f"{name} is locked with a password. Send an unlocked copy.")
-        if len(pdf.pages) > MAX_PAGES:
+    opened = pdf.opened(data, name)
+    if len(opened) > MAX_PAGES:
+        raise _too_long(name)
+    text, scans, blank = "", [], 0
+    for number, (page, is_scan) in enumerate(pdf.pages(opened), 1):
+        text += page + PAGE_BREAK
+        scans += [number] * is_scan
+        blank += not (page or is_scan)
+        if len(text) > MAX_CHARACTERS:
             raise _too_long(name)
-        pages = [_tidy(page.extract_text()) for page in pdf.pages]
-    except DependencyError as error:
-        raise failed_to_load("What decrypts PDFs", error) from error
-    except PyPdfError as error:
-        raise PocketdeskError(f"{name} is a damaged PDF, so I can't read it.") from error
-    blank = sum(not page for page in pages)
-    if blank == len(pages):
-        raise PocketdeskError(f"{name} holds only pictures, like a scan. I can't read those.")
-    caveat = f"I found no text on {blank} of its {len(pages)} pages." if blank else ""
-    return Document("".join(page + PAGE_BREAK for page in pages), caveat=caveat)
+    caveat = f"I found no text on {blank} of its {len(opened)} pages." if blank else ""
+    return Document(text, caveat=caveat, scans=scans)
 
 
-def _tidy(page: str) -> str:
-    """Undo typesetting: ligatures, and lines that were broken in mid-sentence."""
-    page = page.encode("utf-8", "replace").decode()
-    page = page.translate({0: "", 12: "\n", 0xFB00: "ff", 0xFB01: "fi", 0xFB02: "fl"})
-    page = re.sub(r"[^\S\n]+", " ", page).replace(" \n", "\n")
-    return re.sub(r"(?<=[\w,;])\n(?=[a-z])", " ", page).strip()
+def _scanned(
+    data: bytes, name: str, numbers: Sequence[int], on_status: Callable[[str], object]
+) -> list[str]:
+    from bot.media import pdf  # Only the job's process loads it.
+
+    return pdf.scanned(data, name, numbers, on_status)
 
 
 def _from_word(data: bytes, name: str) -> Document:
+    from zipfile import BadZipFile
+
+    from bot.media.word import WordFile
+
+    check_archive(data, name, _MOST_OF_A_WORD_FILE)
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if archive.getinfo("word/document.xml").file_size > 20 * MAX_CHARACTERS:
-                raise _too_long(name)
-            root = ElementTree.fromstring(archive.read("word/document.xml"))
-    except (zipfile.BadZipFile, KeyError, ElementTree.ParseError) as error:
+        file = WordFile(data)
+        if file.paragraphs > _MOST_PARAGRAPHS:
+            raise _too_long(name)
+        return Document(file.text())
+    except (BadZipFile, KeyError, ValueError, SyntaxError) as error:
         raise PocketdeskError(f"{name} is a damaged Word file, so I can't read it.") from error
-    return Document(_word_text(root))
-
-
-def _word_text(element: ElementTree.Element) -> str:
-    tag = element.tag.removeprefix(_WORD)
-    if tag == "t":
-        return element.text or ""
-    if tag == "tr":
-        cells = element.iterfind(f"{_WORD}tc")
-        return " | ".join(" ".join(_word_text(cell).split()) for cell in cells) + "\n"
-    return "".join(map(_word_text, element)) + {"p": "\n", "br": "\n", "tab": " "}.get(tag, "")

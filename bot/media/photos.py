@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_MEGAPIXELS = 70
-_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,12 @@ class Photo:
         return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
 
 
-def prepare_photo(data: bytes, longest_side: int) -> Photo:
-    """Return the picture upright, in sRGB, no larger than asked and without metadata. Blocks."""
+def upright(data: bytes, longest_side: int) -> "Image":
+    """The picture the right way up, in sRGB and no larger than asked. Blocks."""
     from PIL import Image, ImageOps
+    from pillow_heif import register_heif_opener
 
+    register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
     too_large = PocketdeskError(f"That picture is over my limit of {MAX_MEGAPIXELS} megapixels.")
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as original:
@@ -40,11 +42,19 @@ def prepare_photo(data: bytes, longest_side: int) -> Photo:
             picture = _in_srgb(ImageOps.exif_transpose(original))
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise too_large from error
-    except (OSError, ValueError, SyntaxError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise PocketdeskError(
-            "I couldn't open that picture. Send it as a photo, or as a JPEG, PNG or WebP file."
+            "I couldn't open that picture. Send it as a photo, or as a JPEG, HEIC or PNG file."
         ) from error
     picture.thumbnail((longest_side, longest_side), Image.Resampling.LANCZOS)
+    return picture
+
+
+def prepare_photo(data: bytes, longest_side: int) -> Photo:
+    """The `upright` picture as a file without metadata. Blocks."""
+    from PIL import Image
+
+    picture = upright(data, longest_side)
     # Rebuilt from pixels alone, so no location, comment or thumbnail can come along.
     clean = Image.frombytes(picture.mode, picture.size, picture.tobytes())
     kind = "png" if clean.mode == "RGBA" else "jpeg"

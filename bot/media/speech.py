@@ -25,6 +25,7 @@ MAX_SECONDS = 600
 INSTALL_HINT = "run “scripts/venv voice” (or pip install '.[voice]') in the Pocketdesk folder"
 _PART = "Speech recognition"
 _RATE = 16_000
+_GIGABYTES = 16  # Enough to convert the largest model.
 _WEIGHTS = "model.bin"
 
 
@@ -53,18 +54,20 @@ class Speech:
         async with self._one_at_a_time:
             if not self.downloaded:
                 job = partial(_download, self._name, self._folder)
-                await run_apart(job, what="the speech model", seconds=1800)
+                await run_apart(job, what="the speech model", seconds=1800, gigabytes=_GIGABYTES)
 
     async def transcribe(self, audio: bytes) -> str:
         """Return the words in a recording of any common format; "" if there are none."""
         job = partial(_transcribe, audio, self._folder)
         async with self._one_at_a_time:
-            return await run_apart(job, what="that recording", seconds=2 * MAX_SECONDS)
+            return await run_apart(
+                job, what="that recording", seconds=2 * MAX_SECONDS, gigabytes=_GIGABYTES
+            )
 
     async def check(self) -> None:
         """Load the libraries, and the model if it is here."""
         job = partial(_rehearse, self._folder if self.downloaded else None)
-        await run_apart(job, what="a sample recording", seconds=MAX_SECONDS)
+        await run_apart(job, what="a sample recording", seconds=MAX_SECONDS, gigabytes=_GIGABYTES)
 
 
 def check_length(seconds: float) -> None:

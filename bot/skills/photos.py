@@ -54,7 +54,9 @@ def _photos(message: Message) -> Sequence[Attachment]:
     return [
         each
         for each in message.attachments or (quote.attachments if quote else ())
-        if each.kind == "photo" or (each.mime.startswith("image/") and "svg" not in each.mime)
+        if each.kind == "photo"
+        or each.name.lower().endswith((".heic", ".heif"))
+        or (each.mime.startswith("image/") and "svg" not in each.mime)
     ]
 
 

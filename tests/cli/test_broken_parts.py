@@ -90,7 +90,7 @@ async def test_speech(machine, ann, library, fault):
 @pytest.mark.needs("encoder")
 async def test_a_reader_of_documents(machine, ann):
     use_downloaded_models(machine)
-    spoil(machine, "pypdf")
+    spoil(machine, "pypdfium2")
     bot = await machine.start()
     ann.send_document("a.pdf", pdf("Hello"))
     await sees(ann, "won't load")

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from bot.core.errors import PocketdeskError
-from bot.media.apart import lend, run_apart
+from bot.media.apart import MOST_AT_ONCE, at_home, lend, run_apart
 from tests.support.jobs import visit
 
 
@@ -43,6 +43,31 @@ async def test_a_warm_job_reuses_a_process_but_not_one_that_was_cut_short():
     with pytest.raises(PocketdeskError, match="gave up"):
         await run_apart(endless, what="that", seconds=0.2, warm=True)
     assert await pid()
+
+
+@pytest.mark.parametrize("warm", [False, True])
+async def test_memory_is_capped(warm):
+    with pytest.raises(PocketdeskError, match="that PDF, as it needs more than 2 GB"):
+        await run_apart(partial(bytes, 2**31), what="that PDF", warm=warm)
+
+
+async def test_only_so_many_run_at_once_and_a_job_within_a_job_does_not_wait_for_them():
+    inside, all_in, go_on = [], asyncio.Event(), asyncio.Event()
+
+    async def enter():
+        inside.append(True)
+        if len(inside) == MOST_AT_ONCE:
+            all_in.set()
+        await go_on.wait()
+        return await run_apart(int, what="that", warm=True)
+
+    jobs = [run_apart(partial(at_home, lend(enter)), what="that") for _ in range(MOST_AT_ONCE)]
+    running = asyncio.gather(*jobs)
+    await all_in.wait()
+    another = asyncio.create_task(run_apart(int, what="that"))
+    assert not (await asyncio.wait([another], timeout=1))[0]
+    go_on.set()
+    assert [*await running, await another] == [0] * (MOST_AT_ONCE + 1)
 
 
 class Door:

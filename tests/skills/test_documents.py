@@ -1,22 +1,12 @@
-import io
-import zipfile
 from pathlib import Path
 
 import pytest
 
-from tests.support.files import pdf
+from tests.support.files import pdf, word
 from tests.support.ollama import count_tokens
 
 LEASE = (Path(__file__).parents[1] / "media" / "samples" / "lease.txt").read_text("utf-8")
 LOG = "".join(f"Day {n}: the ship sailed on, and the crew mended sail {n}.\n" for n in range(900))
-
-
-def word(xml):
-    saved = io.BytesIO()
-    with zipfile.ZipFile(saved, "w") as archive:
-        space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-        archive.writestr("word/document.xml", f'<document xmlns="{space}">{xml}</document>')
-    return saved.getvalue()
 
 
 async def test_a_document_is_summarised_and_follow_ups_survive_a_restart(ann, desk, ollama):
@@ -114,12 +104,11 @@ async def test_a_spreadsheet_is_added_up_without_the_model(ann, ollama):
 
 
 async def test_a_reply_to_an_earlier_file_means_that_file(ann, ollama):
-    row = "<tr><tc><p><t>Soup</t></p></tc><tc><p><t>4</t></p></tc></tr>"
-    await ann.send_document("menu.docx", word(f"<p><r><t>Lun</t></r><t>ch</t></p>{row}"))
+    await ann.send_document("menu.docx", word("Lunch", "Soup 4"))
     menu = ann.said
     await ann.send_document("lease.txt", LEASE.encode())
     await ann.say("what is cheapest?", reply_to=menu)
-    assert "Lunch\nSoup | 4" in ollama.prompt
+    assert "Lunch\nSoup 4" in ollama.prompt
 
 
 @pytest.mark.parametrize(
@@ -129,7 +118,7 @@ async def test_a_reply_to_an_earlier_file_means_that_file(ann, ollama):
         ("a.bin", bytes(range(256)), "isn't a text file"),
         ("a.xlsx", b"PK\3\4", "Export it as CSV"),
         ("a.pdf", pdf("Hello")[:200], "damaged"),
-        ("a.pdf", pdf("", ""), "like a scan"),
+        ("a.pdf", pdf("", ""), "no text in it"),
         ("a.pdf", pdf("Hello", password="x"), "locked with a password"),
         ("a.csv", b'a,b\n"1,2\n', "quotation mark"),
         ("a.txt", b"word " * 500_000, "too long"),

@@ -37,6 +37,14 @@ async def test_a_header_image_is_upright_small_and_without_its_location(ann, bak
     assert "base64" not in str(ollama.requests)
 
 
+async def test_an_iphones_own_file_is_used_the_right_way_up(ann, bakery):
+    heic = phone_photo((300, 200), kind="HEIF")
+    seen = await ann.send_document("IMG_1.HEIC", heic, "use this as the header image")
+    (picture,) = pictures(seen)
+    assert (picture.format, picture.size, dict(picture.getexif())) == ("JPEG", (200, 300), {})
+    assert picture.getpixel((100, 10))[0] > 200 > picture.getpixel((100, 290))[0]
+
+
 async def test_an_album_makes_a_gallery_that_later_photos_join(ann, bakery):
     album = [phone_photo((900, 600), colour) for colour in ("teal", "gold", "navy")]
     seen = await ann.send_album(album, "add these to the gallery")

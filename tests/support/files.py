@@ -29,17 +29,62 @@ def pdf(*pages, password=None, cipher=None):
     return saved.getvalue()
 
 
-def phone_photo(size=(3000, 2000), colour="teal"):
-    """A JPEG stored on its side, with a location. Upright, its top half is red."""
+def word(*paragraphs, build=None):
+    import docx
+
+    document = docx.Document()
+    for text in paragraphs:
+        document.add_paragraph(text)
+    if build:
+        build(document)
+    document.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def printed(*rows):
+    """A slip of paper, a little askew, with any second part of a row at its right edge."""
+    from PIL import Image, ImageDraw
+
+    paper = Image.new("RGB", (640, 80 + 48 * len(rows)), "ivory")
+    pen = ImageDraw.Draw(paper)
+    for number, row in enumerate(rows):
+        left, _, right = row.partition("\t")
+        pen.text((40, 40 + 48 * number), left, "black", font_size=30)
+        pen.text((600, 40 + 48 * number), right, "black", font_size=30, anchor="ra")
+    return paper.rotate(4, Image.Resampling.BICUBIC, expand=True, fillcolor="grey")
+
+
+def saved_as(picture, kind):
+    import pillow_heif
+
+    pillow_heif.register_heif_opener()
+    picture.save(saved := io.BytesIO(), kind, dpi=(96, 96))
+    return saved.getvalue()
+
+
+def scan(picture, stamp="Scanned with a phone"):
+    """A PDF page that is a picture, with a scanner app's line of real text on it."""
+    from pypdf import PdfReader, PdfWriter
+
+    writer = PdfWriter(clone_from=io.BytesIO(pdf(stamp)))
+    writer.pages[0].merge_page(PdfReader(io.BytesIO(saved_as(picture, "PDF"))).pages[0])
+    writer.write(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def phone_photo(size=(3000, 2000), colour="teal", kind="JPEG"):
+    """A photo stored on its side, with a location. Upright, its top half is red."""
+    import pillow_heif
     from PIL import ExifTags, Image
 
+    pillow_heif.register_heif_opener()
     picture = Image.new("RGB", size, colour)
     picture.paste("red", (0, 0, size[0] // 2, size[1]))
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
     exif[ExifTags.IFD.GPSInfo] = {1: "N", 2: (51.0, 30.0, 0.0)}
     saved = io.BytesIO()
-    picture.save(saved, "JPEG", exif=exif, comment="at home")
+    picture.save(saved, kind, exif=exif.tobytes(), comment="at home")
     return saved.getvalue()
 
 

@@ -15,6 +15,7 @@ from bot.pages.browser import find_browser
 PROBES = {
     "chromium": lambda: find_browser(None) is not None,
     "encoder": lambda: Encoder(Settings().cache_dir).cached,
+    "ocr": lambda: importlib.util.find_spec("rapidocr") is not None,
     "voice": lambda: importlib.util.find_spec("faster_whisper") is not None,
     # Live tests load a model, so they use only an Ollama that was named for them.
     "ollama": lambda: bool(os.environ.get("POCKETDESK_TEST_OLLAMA")),

@@ -15,6 +15,7 @@ from bot.cli.setup.token import with_token
 from bot.core.errors import PocketdeskError
 from bot.core.network import check_network
 from bot.core.settings import Settings, load_settings
+from bot.media import ocr, speech
 from bot.model.encoder import DOWNLOAD, Encoder
 from bot.pages.browser import find_browser
 
@@ -82,6 +83,10 @@ def setup(yes: bool) -> None:
     asker.forget_refusals()
     with prepared(with_token(settings, asker), asker):
         _fetch_encoder(Encoder(settings.cache_dir))
+    if not speech.is_installed():
+        say(f"\nTo have voice messages transcribed, {speech.INSTALL_HINT}.")
+    if not ocr.is_installed():
+        say(f"\nTo have scans and photos of text read, {ocr.INSTALL_HINT}.")
     say("\nThat is all. “pocketdesk doctor” checks each part.")
 
 

@@ -16,7 +16,7 @@ from bot.media.passages import Passage
 from bot.skills.gated import run_allowed
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome
-from bot.skills.reading import answering
+from bot.skills.reading import answering, hand
 from bot.skills.reading.wording import is_question
 from bot.skills.turn import Turn
 from bot.tools.browsing import WebRead, WebSearch
@@ -54,7 +54,9 @@ async def read(turn: Turn, call: WebRead, request: str, links: int = 1) -> Outco
     page = (await run_allowed(turn, call)).page
     assert page
     caveat = f"I opened only the first of the {links} links." if links > 1 else ""
-    reading = Reading(turn.id, page.title, page.url, caveat, page.text)
+    reading = Reading(turn.id, page.title, page.url, f"{caveat} {page.caveat}".strip(), page.text)
+    await hand.take(turn, [reading])
+    await turn.checkpoint()
     return replace(await answering.answer(turn, reading, request), tool=READ)
 
 

@@ -1,11 +1,9 @@
 """Read a web address as text."""
 
 from dataclasses import dataclass
-from functools import partial
 from urllib.parse import unquote, urlsplit
 
-from bot.media.apart import run_apart
-from bot.media.documents import extract
+from bot.media.documents import read_document
 from bot.tools.web.fetch import Fetcher
 
 
@@ -14,13 +12,15 @@ class WebPage:
     title: str
     url: str
     text: str
+    caveat: str = ""
 
 
 async def read_page(url: str, fetcher: Fetcher) -> WebPage:
     """Fetch a page, text file or PDF. The result's `url` is where the redirects ended."""
     download = await fetcher.fetch(url)
     place = urlsplit(download.url)
-    job = partial(extract, download.body, "That page", download.media_type, download.charset)
-    document = await run_apart(job, what="that page", seconds=30)
+    document = await read_document(
+        download.body, "That page", download.media_type, download.charset
+    )
     title = document.title or unquote(f"{place.hostname}{place.path}").rstrip("/")
-    return WebPage(" ".join(title.split())[:120], download.url, document.text)
+    return WebPage(" ".join(title.split())[:120], download.url, document.text, document.caveat)
