@@ -169,6 +169,19 @@ async def lineage(db: Session, draft: Draft) -> set[int]:
     return {number for (number,) in rows}
 
 
+async def file_names(db: Session, draft: Draft) -> list[str]:
+    """Of the file that it came as, and of its pages if it has several."""
+    rows = await db.all(
+        """SELECT substr(summary, 8) FROM draft_versions
+           WHERE draft_id = :id AND number = 1 AND summary GLOB 'opened *'
+           UNION SELECT path FROM draft_files WHERE draft_id = :id AND encoding != ''
+           UNION SELECT path FROM draft_versions WHERE draft_id = :id
+             AND EXISTS (SELECT 1 FROM draft_files WHERE draft_id = :id)""",
+        {"id": draft.id},
+    )
+    return [name.rpartition("/")[2] for (name,) in rows]
+
+
 async def create(
     db: Session, chat_id: int, title: str, page: Page, change: Change, origin_id: int | None = None
 ) -> Version:

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.pages.compose.clauses import count_in
+from bot.language.numbers import read_number
 from bot.pages.compose.library import any_of
 from bot.pages.compose.opening import without_asking
 
@@ -36,12 +36,24 @@ _FROM_THAT = re.compile(
     rf"|^(?:an? )?{_PAGE} (?:out of|from|of|with|using|about|for) {_THAT}(?=\W*$|\s*[:\n])"
 )
 _HOW_MANY = (
-    r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|several"
+    r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen|twenty|several"
     r"|multiple|multi|many|more|lots of|a (?:few|dozen|couple of|bunch of|set of)|separate|linked)"
 )
 _MANY_PAGES = re.compile(
     rf"(?i)(?:\bat least )?\b(?P<count>{_HOW_MANY})[ -]?(?:(?:different|sep[ae]rate|unique|linked"
     r"|landing|web|html) ){0,5}(?:page (?:web ?)?site|(?:sub)?pages?|(?:web)?sites|files)\b"
+)
+_NO_SECTIONS = r"(?i)\bindex\.html\b,? ?|\.html\b| (?:each )?on (?:its|their) own pages?"
+_SPLIT = re.compile(
+    r"(?i)\b(?:split|break|chop|spread|turn|convert|expand|grow|extend|become|version|instead"
+    r"|(?:each|every) (?:section|of these)|(?:make|try) (?:it|this))\b"
+)
+_ADDS_PAGES = re.compile(r"(?i)^(?:add|put|move)\b|\b(?:another|more|second|its own)\b")
+_NEW_SUBJECT = re.compile(r"(?i)\b(?:web)?site (?:for|about)\b|\bpages (?:about|for (?:my|our))\b")
+_AROUND_NAMES = re.compile(
+    rf"(?i)^.*\b(?:into|as)\b|^(?:add|put|move|give)\b|\b(?:and )?link to it\b|"
+    rf"\b(?:{_HOW_MANY}|an?|the|on|to"
+    r"|for|of|its|their|own|another|new|second|extra|too|(?:sub)?pages?|(?:web)?site)\b"
 )
 
 
@@ -64,18 +76,42 @@ def given_text(request: str) -> str | None:
     return re.sub(r"\A[^:\n]*[:\n]?", "", asked[match.end() :]).strip()
 
 
+def is_about_the_draft(request: str) -> bool:
+    """Whether a request for several pages would grow the open draft, not start another."""
+    asked = without_asking(request)
+    return bool(is_a_split(request) or _ADDS_PAGES.search(asked)) and not _NEW_SUBJECT.search(asked)
+
+
+def is_a_split(request: str) -> bool:
+    return _SPLIT.search(request) is not None
+
+
+def page_count(request: str) -> int:
+    """0 if it gives no number."""
+    many = _MANY_PAGES.search(request)
+    return int(read_number(many["count"][:12]) or 0) if many else 0
+
+
+def pages_named(request: str) -> str:
+    """The names in a request to grow the open draft, as a request for sections."""
+    asked = without_asking(request)
+    if is_a_split(request) and not re.search(r"(?i)\binto\b|:", asked):
+        return ""
+    names = _AROUND_NAMES.sub("", asked.rpartition(":")[2])
+    return f"add sections: {' '.join(names.split())}" if re.search(r"\w", names) else ""
+
+
 def as_one_page(request: str) -> str:
     """A request for several pages, reworded as one page with a section for each."""
-    asked = re.sub(r"(?i)\bindex\.html\b,? ?|\.html\b", "", without_asking(request))
-    many = _MANY_PAGES.search(asked)
-    count = count_in(f"{many['count']} x") if many else 0
+    asked = re.sub(_NO_SECTIONS, "", without_asking(request))
+    many, count = _MANY_PAGES.search(asked), page_count(asked)
     each = re.search(r"(?i)\b(?:per|for (?:each|every)(?: of)?) (.+)", asked)
     topic = re.match(r"(?i) (?:about|on) (?!my|our)(.+)", asked[many.end() :]) if many else None
     if subject := each or topic:
         return f"a page listing {count} {subject[1]}" if count else f"a page listing {subject[1]}"
     if not many:
         return asked if re.search(r"(?i)page|site", asked) else f"a page with {asked}"
-    before, after = asked[: many.start()], asked[many.end() :]
+    before, after = asked[: many.start()], re.sub(r"^ ?[-–—] ", ": ", asked[many.end() :])
     if re.search(r"(?i)site|page", before):
         return f"{before}sections{after}"
     return f"a page{' with sections' if after.lstrip().startswith((':', '(')) else ''}{after}"

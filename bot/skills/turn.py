@@ -31,7 +31,7 @@ STALE_BUTTON = "That button no longer works."
 _LAST_ANSWER, _LAST_THING = "last answer", "last thing"
 # The buttons that take up an earlier turn's words again, which the journal must then keep.
 _REREADS = re.compile(
-    r"(?:retry|cloud|meant|fwd|edited|draft-one|note(?=:\d+:(?:model|save)$)):(\d+)"
+    r"(?:retry|cloud|meant|fwd|edited|draft-(?:one|build)|note(?=:\d+:(?:model|save)$)):(\d+)"
 )
 
 

@@ -5,18 +5,22 @@ from collections.abc import Sequence
 from bot.core.errors import ModelError, PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, excerpt
+from bot.pages.browser import Browser
 from bot.skills.drafts import delivery
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, toast
 from bot.skills.turn import Turn
-from storage.drafts import Version
+from storage.drafts import Page, Version
 
 TOOL = "draft_edit"
 _QUESTION = "edit question"
 
 
 async def edit(turn: Turn) -> Outcome:
-    return await _edit(turn, await delivery.addressed(turn), turn.text, ())
+    base, words = await delivery.addressed(turn), turn.text
+    if (named := await delivery.named_file(turn)) and not base.page.paths[1:]:
+        words = words.replace(named[0], "").strip(" ,:")
+    return await _edit(turn, base, words, ())
 
 
 async def picked(turn: Turn) -> Outcome:
@@ -40,14 +44,22 @@ async def _edit(turn: Turn, base: Version, request: str, picks: Sequence[int]) -
     # Imported here to keep the parsers out of the bot's start-up.
     from bot.pages.edit.editor import Editor
     from bot.pages.edit.job import Ambiguous
+    from bot.pages.site.editor import SiteEditor
+
+    browsers: dict[str, Browser] = {}
+
+    async def editor_for(page: Page) -> Editor:
+        browser = browsers.setdefault(page.path, await delivery.browser_for(turn, page))
+        return Editor(browser, turn.model, turn.progress.status, base.draft.id)
+
+    def with_caveats(*lines: str) -> str:
+        caveats = (line for each in browsers.values() for line in each.caveat.splitlines())
+        return "\n".join(filter(None, [*lines, *dict.fromkeys(caveats)]))
 
     turn.progress.working()
-    browser = await delivery.browser_for(turn, base.page)
-    editor = Editor(browser, turn.model, turn.progress.status, base.draft.id)
+    editor = SiteEditor(base.page, editor_for, base.note, picks, turn.that or "")
     try:
-        edited = await editor.edit(
-            base.page.html, request, last=base.note, picks=picks, material=turn.that or ""
-        )
+        edited = await editor.edit(request)
     except Ambiguous as doubt:
         question = {
             "turn": turn.id,
@@ -74,7 +86,7 @@ async def _edit(turn: Turn, base: Version, request: str, picks: Sequence[int]) -
     except PocketdeskError as error:
         await turn.open_draft(base.draft.id)
         return Outcome(
-            [Reply(f"{error}\n{_unchanged(base)}\n{browser.caveat}".strip())],
+            [Reply(with_caveats(str(error), _unchanged(base)))],
             Handling.ACTION,
             Status.FAILED,
             TOOL,
@@ -83,9 +95,9 @@ async def _edit(turn: Turn, base: Version, request: str, picks: Sequence[int]) -
     return await delivery.save_and_deliver(
         turn,
         base,
-        edited.html,
+        editor.site,
         edited.summary,
-        remark=f"{edited.remark}\n{browser.caveat}".strip(),
+        remark=with_caveats(edited.remark),
         note=edited.note,
         picture=edited.picture,
         tool=TOOL,

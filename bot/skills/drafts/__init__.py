@@ -2,7 +2,7 @@
 
 from bot.core.registry import Ability
 from bot.core.route import Route
-from bot.skills.drafts import delivery, new, requests, shelf, versions
+from bot.skills.drafts import delivery, new, requests, shelf, sites, versions
 from bot.skills.skill import Command, Skill, in_words
 
 SKILL = Skill(
@@ -11,14 +11,14 @@ SKILL = Skill(
         Ability(
             delivery.TOOL,
             "Web pages",
-            "make a page or a small app as one .html file, open yours, and keep every version",
+            "make a page, a small app or a whole site, open yours, and keep every version",
             example="make a page for my bakery with a menu",
             topics=("website", "site", "html", "draft", "app", "game", "invitation", "version"),
         )
     ],
     requests={
         requests.NewPage: in_words(new.make),
-        requests.SeveralPages: in_words(new.offer_one_page),
+        requests.SeveralPages: in_words(sites.offer),
         requests.ChangeVersion: in_words(versions.go_back),
         requests.ListDrafts: in_words(shelf.list_all),
         requests.CloseDraft: in_words(shelf.close),
@@ -32,7 +32,8 @@ SKILL = Skill(
         Command("versions", "The open draft's versions", versions.list_asked),
     ],
     buttons={
-        "draft-one": new.make_one_page,
+        "draft-one": sites.make_one_page,
+        "draft-build": sites.build,
         "draft-repair": new.repair,
         "draft-undo": versions.undo_tapped,
         "draft-go": versions.version_tapped,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
-from bot.core.errors import NotAllowedError, PocketdeskError
+from bot.core.errors import PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, counted, excerpt, listed
 from bot.core.route import Route
@@ -19,7 +19,7 @@ from bot.pages.freeform.build import Builder
 from bot.skills.drafts import delivery
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
-from bot.skills.turn import STALE_BUTTON, Turn
+from bot.skills.turn import Turn
 from storage import conversations, drafts
 from storage.drafts import Page
 
@@ -37,34 +37,18 @@ async def make(turn: Turn) -> Outcome:
         given = ""
     if given is not None:
         return await _from_text(turn, given or turn.that)
-    if len(request) > LONGEST_REQUEST:
-        raise PocketdeskError(
-            f"A request for a page can be {LONGEST_REQUEST:,} characters at most. To set out a "
-            "longer text word for word, begin with “turn this into a page:”."
-        )
+    check_length(request)
     if wishes.is_free_form(request):
         return await _free_form(turn)
     return await _send_composed(turn, await compose(turn.model, request, turn.progress.status))
 
 
-async def offer_one_page(turn: Turn) -> Outcome:
-    return say(
-        "I make one page at a time, as a single file, so I haven't started on that. "
-        "One page with a section for each would work.",
-        [Button("Make one page with those sections", f"draft-one:{turn.id}")],
-        status=Status.REFUSED,
-    )
-
-
-async def make_one_page(turn: Turn) -> Outcome:
-    record = await turn.record_of(*turn.numbers(1))
-    if record.route is not Route.DRAFT_MULTI:
-        raise NotAllowedError(STALE_BUTTON)
-    asked = record.message
-    if turn.conversation.draft_id and re.match(r"(?i)add\b", without_asking(asked.text)):
-        as_sections = re.sub(r"(?i)\b(?:sub)?page(?=s?\b)", "section", asked.text)
-        return await turn.handle(replace(asked, text=as_sections), Route.DRAFT_EDIT)
-    return await turn.handle(replace(asked, text=wishes.as_one_page(asked.text)), Route.DRAFT_NEW)
+def check_length(request: str) -> None:
+    if len(request) > LONGEST_REQUEST:
+        raise PocketdeskError(
+            f"A request for a page can be {LONGEST_REQUEST:,} characters at most. To set out a "
+            "longer text word for word, begin with “turn this into a page:”."
+        )
 
 
 async def receive(turn: Turn) -> Outcome | None:
@@ -86,7 +70,7 @@ async def receive(turn: Turn) -> Outcome | None:
         page, caption = await _opened(name, await turn.download(file))
         title = await run_apart(partial(upload.title_of, page.html), what=name, warm=True)
         title = title or PurePath(file.name).stem or "Page"
-        outcome = await _start(turn, title, page, f"opened {name}", [caption])
+        outcome = await start(turn, title, page, f"opened {name}", [caption])
         if file is files[-1] and not turn.text.strip():
             return outcome
         await turn.checkpoint(*outcome.replies)
@@ -145,7 +129,7 @@ async def _free_form(turn: Turn) -> Outcome:
         lines.append(f"It is {built.overflow} px too wide for a phone.")
     if "<script" in built.html:
         lines.append("Open it in a browser: a phone's file preview may not run it.")
-    return await _start(turn, title, page, "wrote the page", lines)
+    return await start(turn, title, page, "wrote the page", lines)
 
 
 async def _from_text(turn: Turn, text: str | None) -> Outcome:
@@ -161,17 +145,21 @@ async def _from_text(turn: Turn, text: str | None) -> Outcome:
     return await _send_composed(turn, await run_apart(job, what="that text", warm=True))
 
 
-async def _send_composed(turn: Turn, composed: Composed) -> Outcome:
-    lines = list(composed.caveats)
-    if composed.to_fill_in:
-        lines.append(f"Still sample text, for you to fill in: {', '.join(composed.to_fill_in)}.")
+def warnings(turn: Turn, samples: Sequence[str]) -> list[str]:
+    """Which of the words are not the user's."""
+    lines = [f"Still sample text, for you to fill in: {', '.join(samples)}."] if samples else []
     if turn.model.usage.inferences:
         lines.append("The model made up the other words, so read them before you send it on.")
+    return lines
+
+
+async def _send_composed(turn: Turn, composed: Composed) -> Outcome:
+    lines = [*composed.caveats, *warnings(turn, composed.to_fill_in)]
     page = Page(composed.html.encode(errors="replace"), request=turn.text[:LONGEST_REQUEST])
-    return await _start(turn, composed.title, page, "made the page", [*lines, _HINT])
+    return await start(turn, composed.title, page, "made the page", [*lines, _HINT])
 
 
-async def _start(turn: Turn, title: str, page: Page, summary: str, lines: Sequence[str]) -> Outcome:
+async def start(turn: Turn, title: str, page: Page, summary: str, lines: Sequence[str]) -> Outcome:
     picture = await delivery.picture_of(turn, page)
     change = delivery.change(turn, summary)
     version = await drafts.create(turn.db, turn.place.chat_id, excerpt(title), page, change)

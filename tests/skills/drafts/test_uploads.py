@@ -50,3 +50,10 @@ async def test_a_file_that_breaks_off_is_kept_and_labelled(ann):
 async def test_a_caption_is_handled_after_the_file_is_open(ann):
     seen = await ann.send_document("x.html", PAGE.encode(), caption="rename the draft to Flyer")
     assert "Renamed Café Zoë to Flyer" in seen.text
+
+
+async def test_a_request_that_names_the_uploaded_file_edits_the_draft(ann):
+    await ann.send_document("my cafe.html", PAGE.encode())
+    assert b"Welcome" in (await ann.say("change Hello to Welcome in my cafe.html")).document.data
+    assert "version 3" in (await ann.say("in café-zoë-v2.html, make the title red")).text
+    assert "version" not in (await ann.say("change Hello to Welcome in other.html")).text

@@ -1,0 +1,1 @@
+"""Several pages with one theme and one navigation: building them, and editing them as one."""

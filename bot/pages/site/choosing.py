@@ -1,0 +1,129 @@
+"""Which of a site's pages an edit is about. It parses them, so use it in `run_apart`."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.core.reply import excerpt, listed
+from bot.pages.edit.errors import EditError
+from bot.pages.edit.glance import Glance
+from bot.pages.edit.requests import AddPart, Edit, RemovePart, Restyle
+from bot.pages.edit.wish import IT
+from bot.pages.lexicon import idle_words, stems
+from bot.pages.outline import Outline
+from bot.pages.page import Page
+from bot.pages.site.layout import leads_to
+from bot.pages.source import Source
+from bot.pages.target import find, same_topic
+from storage import drafts
+
+MOST_PAGES_AT_ONCE = 30
+WHOLE_PAGE = "the page"
+_HOME = ("home", "index", "front", "main", "first", "landing")
+_EVERY = frozenset({"every", "all", "each", "both", "whole", "other", "site", "website", "zip"})
+
+
+@dataclass(frozen=True)
+class Choice:
+    edit: Edit
+    """Without the pages' names, which the editor would look for on the page."""
+    paths: list[str]
+    is_given: bool
+    """The message says which pages, so the edit goes to no others."""
+
+
+def labels_of(site: drafts.Page) -> dict[str, str]:
+    """What the home page's menu calls each page, else what its file is called; in menu order."""
+    home, *others = site.paths
+    source, labels = Source(site.at(home).html), {home: "Home"}
+    for link in source.select(":is(nav, header) a[href]"):
+        if (path := leads_to(home, link)) in others and (text := source.text(link)):
+            labels.setdefault(path, excerpt(text, 30))
+    return labels | {p: _file_name(p).capitalize() for p in others if p not in labels}
+
+
+def choose(site: drafts.Page, labels: dict[str, str], edit: Edit) -> Choice:
+    names = {path: {label, _file_name(path)} for path, label in labels.items()}
+    names[site.paths[0]].update(_HOME)
+    names[site.path].add("this")
+    mentions = {path: _mention(path, names[path]) for path in labels}
+    named = [path for path in labels if mentions[path].search(edit.words)]
+    said = set(stems(edit.page))
+    if edit.page and not named and not said & _EVERY:
+        named = _called(said, names)
+        if not named:
+            raise EditError(
+                f"I can't tell which page “{excerpt(edit.page, 40)}” is. "
+                f"The pages are {excerpt(listed([*labels.values()]), 300)}."
+            )
+    elif edit.page and named:  # "the about and contact pages"
+        named += [path for path in _called(said, names) if " and " in edit.page]
+    if named:
+        bare = _without(edit, [mentions[path] for path in named])
+        return Choice(bare, list(dict.fromkeys(named)), is_given=True)
+    first = _where_it_is(site, labels, edit)
+    if edit.scope or edit.page:
+        return Choice(edit, list(dict.fromkeys([first, *labels])), is_given=True)
+    return Choice(edit, [first], is_given=False)
+
+
+def _file_name(path: str) -> str:
+    folder, name = posixpath.split(posixpath.splitext(path)[0])
+    return re.sub("[-_]+", " ", posixpath.basename(folder) or name if name == "index" else name)
+
+
+def _mention(path: str, names: Iterable[str]) -> re.Pattern[str]:
+    either, file = "|".join(map(re.escape, names)), re.escape(posixpath.basename(path))
+    # "A link to the contact page" says where the link leads, not where it goes.
+    return re.compile(
+        r"(?i)(?<!link to )(?<!link to the )(?<!button to )(?<!button to the )"
+        r"\b(?<!the )(?:(?:on|in|of|from|to|for) )?(?:(?:the|our|my) )?"
+        rf"(?:(?:{either}) ?page(?:['’]s)?|(?<![\w/.-]){file})\b(?! (?:link|button))"
+    )
+
+
+def _called(said: set[str], names: dict[str, set[str]]) -> list[str]:
+    """By a word of its name, else by another name for its topic: "fees" for Prices."""
+    telling = said - (idle_words() - {"about", "this"}) - {"page"}
+    alike = {word for each in telling for name in same_topic([each]) for word in name}
+    for words in (telling, alike - idle_words()):
+        if found := [p for p in names if any(words.intersection(stems(n)) for n in names[p])]:
+            return found
+    return []
+
+
+def _without(edit: Edit, mentions: list[re.Pattern[str]]) -> Edit:
+    fields = {name: getattr(edit, name, "") for name in ("words", "part", "anchor")}
+    for mention in mentions:
+        fields = {name: mention.sub("", words).strip(" ,") for name, words in fields.items()}
+    if isinstance(edit, Restyle | RemovePart):
+        fields["part"] = fields["part"] or WHOLE_PAGE
+    return edit.model_copy(update={name: fields[name] for name in fields if hasattr(edit, name)})
+
+
+def _where_it_is(site: drafts.Page, labels: dict[str, str], edit: Edit) -> str:
+    """The page in view, unless only another has what the edit speaks of."""
+    part = "" if isinstance(edit, AddPart) else edit.part
+    anchor, old, fact, price = (getattr(edit, n, "") for n in ("anchor", "old", "fact", "price"))
+    if IT in (part, anchor):
+        return site.path
+    paths = [*dict.fromkeys([site.path, *labels])][:MOST_PAGES_AT_ONCE]
+    outlines: dict[str, Outline] = {}
+    for phrase in filter(None, [old, anchor, part, fact, price and "prices"]):
+        for path in paths:
+            if path not in outlines:
+                outlines[path] = Outline(Page(site.at(path).html))
+            if _has(outlines[path], phrase, as_written=phrase is old):
+                return path
+    contact = _called({"contact"}, {path: {label} for path, label in labels.items()})
+    return contact[0] if fact and contact else site.path
+
+
+def _has(outline: Outline, phrase: str, *, as_written: bool) -> bool:
+    """Every page's menu has a link named "Gallery", but only one has the gallery."""
+    if as_written:
+        return Glance(outline).says(phrase.strip("\"“”'"))
+    is_of_the_menu = not {"link", "nav", "navigation", "navbar", "bar"}.isdisjoint(stems(phrase))
+    found = (node for target in find(outline, phrase) for node in target.nodes)
+    return any(is_of_the_menu or not outline.is_in(node, "nav") for node in found)

@@ -1,0 +1,89 @@
+"""A request for several pages: an offer at once, and the work when Build is tapped."""
+
+import asyncio
+import re
+from dataclasses import replace
+
+from bot.core.errors import NotAllowedError
+from bot.core.message import Message
+from bot.core.record import Status
+from bot.core.reply import Button, excerpt, listed
+from bot.core.route import Route
+from bot.pages import wishes
+from bot.pages.compose.opening import without_asking
+from bot.pages.compose.themes import theme_of
+from bot.skills.drafts import delivery, new
+from bot.skills.lanes import Lane
+from bot.skills.outcome import Outcome, say
+from bot.skills.turn import STALE_BUTTON, Turn
+
+_NOT_YET = "I haven't started. Tap Build and I'll write it page by page, and send it as a zip."
+
+
+async def offer(turn: Turn) -> Outcome:
+    # Imported here to keep the parsers out of the bot's start-up.
+    from bot.pages.site.build import MOST_PAGES, plan_site
+
+    new.check_length(turn.text)
+    one_page = [Button("Make one page with those sections", f"draft-one:{turn.id}")]
+    if turn.conversation.draft_id and wishes.is_about_the_draft(turn.text):
+        base = await delivery.load(turn, turn.conversation.draft_id)
+        if not theme_of(base.page.html):
+            said = "I add pages only to a draft that I composed, so I haven't started on that."
+            return say(said, one_page, status=Status.REFUSED)
+        lines = [f"That would add pages to {base.draft.title}, with the same look and menu."]
+        data = f"draft-build:{turn.id}:{base.draft.id}"
+    else:
+        plan = await asyncio.to_thread(plan_site, turn.text)
+        names = listed(["Home", *(excerpt(each.heading, 40) for each in plan.pages)])
+        lines = [
+            f"That would be one site of {len(plan.pages) + 1} linked pages: {names}."
+            if plan.pages
+            else f"That would be one site: a home page and {min(plan.asked_for, MOST_PAGES)} more."
+        ]
+        if plan.asked_for > MOST_PAGES:
+            lines.append(f"I build a home page and {MOST_PAGES} others at most.")
+        data = f"draft-build:{turn.id}:0"
+    text = "\n".join([*lines, _NOT_YET])
+    return say(text, [Button("Build", data)], one_page, status=Status.REFUSED)
+
+
+async def make_one_page(turn: Turn) -> Outcome:
+    asked = await _asked(turn, *turn.numbers(1))
+    if turn.conversation.draft_id and re.match(r"(?i)add\b", without_asking(asked.text)):
+        as_sections = re.sub(r"(?i)\b(?:sub)?page(?=s?\b)", "section", asked.text)
+        return await turn.handle(replace(asked, text=as_sections), Route.DRAFT_EDIT)
+    return await turn.handle(replace(asked, text=wishes.as_one_page(asked.text)), Route.DRAFT_NEW)
+
+
+async def build(turn: Turn) -> Outcome:
+    from bot.pages.site import build as building
+
+    asked_in, draft_id = turn.numbers(2)
+    request = (await _asked(turn, asked_in)).text
+    await turn.queue(Lane.DRAFT)
+    if draft_id:
+        base = await delivery.load(turn, draft_id)
+        site, names, samples = await building.extend(
+            turn.model, base.page, request, turn.progress.status
+        )
+        summary = f"added {'pages' if names[1:] else 'a page'} for {listed(names)}"
+        remark = "\n".join(new.warnings(turn, samples))
+        return await delivery.save_and_deliver(turn, base, site, summary, remark=remark)
+    plan = await asyncio.to_thread(building.plan_site, request)
+    site, composed = await building.build(turn.model, plan, turn.progress.status)
+    lines = [
+        f"The zip holds {len(site.paths)} pages. Unpack it and open index.html.",
+        *composed.caveats,
+        *new.warnings(turn, composed.to_fill_in),
+        "Tell me what to change, and on which page.",
+    ]
+    site = replace(site, request=request)
+    return await new.start(turn, composed.title, site, "built the site", lines)
+
+
+async def _asked(turn: Turn, turn_id: int) -> Message:
+    record = await turn.record_of(turn_id)
+    if record.route is not Route.DRAFT_MULTI:
+        raise NotAllowedError(STALE_BUTTON)
+    return record.message
