@@ -55,13 +55,13 @@ def _sheets(pdf: bytes) -> int:
 
 
 def joined(pdfs: Sequence[bytes]) -> bytes:
-    from pypdf import PdfWriter
+    from pypdfium2 import PdfDocument
 
-    writer, whole = PdfWriter(), io.BytesIO()
-    for pdf in pdfs:
-        writer.append(io.BytesIO(pdf))
-    writer.write(whole)
-    return whole.getvalue()
+    whole, saved = PdfDocument(pdfs[0]), io.BytesIO()
+    for pdf in pdfs[1:]:
+        whole.import_pages(PdfDocument(pdf))
+    whole.save(saved)
+    return saved.getvalue()
 
 
 def text_as_page(markdown: str) -> str:

@@ -1,7 +1,9 @@
 import os
+import shutil
 
 import pytest
 
+from tests.support.git import Repository
 from tests.support.standin_ollama import CHAT_MODEL
 
 
@@ -50,3 +52,17 @@ async def test_a_missing_model_and_a_small_window(machine):
 async def test_without_the_encoder_only_the_rules_work(machine):
     found = findings(await machine.run("doctor", status=1))["Encoder"]
     assert found.startswith("warn Missing, so only the rules work") and "480 MB" in found
+
+
+@pytest.mark.needs("git")
+@pytest.mark.parametrize(("password", "finding"), [("s3cret", "ok"), ("s3cret-old", "FAIL")])
+async def test_a_push_is_rehearsed_and_its_password_hidden(machine, tmp_path, password, finding):
+    remote = Repository(tmp_path / "sites.git")
+    (machine.bin / "git").symlink_to(shutil.which("git"))
+    async with remote.served("ann:s3cret") as server:
+        place = f"127.0.0.1:{server.port}/sites.git"
+        machine.env["POCKETDESK_PUBLISH_TO"] = f"http://ann:{password}@{place}"
+        machine.env["POCKETDESK_PUBLISH_URL"] = "https://ann.example"
+        output = await machine.run("doctor", status=1)
+    assert findings(output)["Publish"].startswith(f"{finding} http://{place}")
+    assert "s3cret" not in output and not remote.log()

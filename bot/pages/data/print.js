@@ -3,11 +3,12 @@ async () => {
   const sheet = document.createElement("style");
   // In a layer, so that whatever the page itself says of printing wins.
   sheet.textContent = `@layer paper {
-    @page { margin: 12mm; }
+    @page { margin: 12mm; background: white; }
     h1, h2, h3, h4, summary, dt { break-after: avoid; }
     li, tr, dd, img, figure, blockquote, details, form, footer, .card { break-inside: avoid; }
   }`;
   document.documentElement.append(sheet);
+  document.title ||= document.querySelector("h1")?.innerText || "Page"; // else its made-up address
   for (const folded of document.querySelectorAll("details")) {
     folded.removeAttribute("name");
     folded.open = true;
@@ -25,6 +26,15 @@ async () => {
   const isOwn = link => link.origin == location.origin;
   for (const menu of document.querySelectorAll("nav")) {
     if ([...menu.querySelectorAll("a")].every(isOwn) && !menu.querySelector("h1, img")) hide(menu);
+  }
+  for (const link of document.links) {
+    if (isOwn(link) && link.matches(".button, .btn")) hide(link);
+    // Paper cannot be tapped, so a way to get in touch must be there to read.
+    const contact = link.href.match(/^(?:tel:|mailto:|https:\/\/wa\.me\/)([^?]+)/)?.[1];
+    const bare = text => text.replace(/\W/g, "").toLowerCase();
+    if (contact && !bare(document.body.innerText).includes(bare(contact).slice(-7))) {
+      link.append(` ${link.host ? "+" : ""}${contact}`);
+    }
   }
   for (const element of document.querySelectorAll("body *")) {
     // It would be drawn over the text of every sheet.

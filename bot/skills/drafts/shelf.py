@@ -139,8 +139,11 @@ async def delete_tapped(turn: Turn) -> Outcome:
 
 def ask_to_delete(turn: Turn, draft: Draft) -> Outcome:
     _check_may_delete(turn)
+    question = f"Delete {draft.title} and all its versions? That can't be undone."
+    if turn.services.settings.publish_to:
+        question += " If it is published, it stays online until you take it down."
     return say(
-        f"Delete {draft.title} and all its versions? That can't be undone.",
+        question,
         [
             Button("Yes, delete it", f"draft-erase:{draft.id}"),
             Button("Keep it", f"draft-keep:{draft.id}"),

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.core.errors import NotAllowedError, PocketdeskError
-from bot.core.record import Handling
+from bot.core.record import Handling, Status
 from bot.core.registry import Permission
 from bot.core.reply import Button, Reply, excerpt, listed
 from bot.core.route import Route
@@ -23,13 +23,14 @@ from bot.skills.publishing import naming
 from bot.skills.publishing.requests import Publish, TakeDown, WhereLive
 from bot.skills.turn import Turn
 from bot.tools.publishing import ABILITY, PublishSite, TakeSiteDown, address_of, qr_code
-from bot.tools.publishing.folders import Folders, Mark, digests
+from bot.tools.publishing.folders import Folders, Mark
 from bot.tools.publishing.targets import target_of
 from bot.tools.tool import Tool, Words
 from storage import drafts
 from storage.drafts import Draft, Version
 
 MOST_LISTED = 30
+_OFF = "Publishing isn't set up, so I know of nothing that is online. “Publish it” explains how."
 
 
 async def command(turn: Turn) -> Outcome:
@@ -64,6 +65,8 @@ async def publish(turn: Turn, request: Publish) -> Outcome:
 
 async def take_down(turn: Turn, request: TakeDown) -> Outcome:
     turn.require_owner()
+    if not turn.services.settings.publish_to:
+        return say(_OFF, status=Status.REFUSED)
     version = await _named(turn, request.name)
     async with _opened(turn) as there:
         live = await _live(turn, there)
@@ -86,9 +89,7 @@ async def take_down_tapped(turn: Turn) -> Outcome:
 async def where_live(turn: Turn, request: WhereLive) -> Outcome | None:
     settings = turn.services.settings
     if not settings.publish_to:
-        if not (request.name or naming.has_one_in_hand(turn)):
-            return None
-        return say("I haven't published it. “Publish it” tells my owner how to set that up.")
+        return say(_OFF) if request.name or naming.has_one_in_hand(turn) else None
     version = await _named(turn, request.name)
     async with _opened(turn) as there:
         live = await _live(turn, there)
@@ -102,8 +103,8 @@ async def where_live(turn: Turn, request: WhereLive) -> Outcome | None:
     text: Words = [f"Version {mark.version} of {title} is published: ", _where(turn, folder, mark)]
     if altered:
         text.append(f"\n⚠️ These files there differ from it: {excerpt(listed(altered), 200)}")
-    if version and digests(version.page.files).items() - mark.files.items():
-        text.append(f"\nThe draft is at version {version.number}. “Publish it” puts that online.")
+    if version and (current := version.draft.version) != mark.version:
+        text.append(f"\nThe draft is at version {current}. “Publish it” puts that online.")
     if live.keys() - {folder}:
         text.append(f"\nAlso published: {excerpt(listed(sorted(live.keys() - {folder})), 300)}")
     picture = qr_code(folder, address) if address else None

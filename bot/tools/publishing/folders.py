@@ -38,7 +38,7 @@ class Mark(BaseModel):
     """Their digests. None are left once it is taken down."""
 
 
-def digests(files: Mapping[str, bytes]) -> dict[str, str]:
+def _digests(files: Mapping[str, bytes]) -> dict[str, str]:
     return {path: hashlib.sha256(content).hexdigest() for path, content in files.items()}
 
 
@@ -65,15 +65,12 @@ class Folders:
         return next(own, None) or next(name for name in names if name not in taken)
 
     def altered(self, name: str, coming: Collection[str] = ()) -> list[str]:
-        """What would be replaced or removed, and is not as it was published."""
+        """Of the published and the coming files, those that are not as they were left."""
         mark = self.mark(name)
         published = mark.files if mark else {}
         paths = {path: self._inside(name, path) for path in sorted({*published, *coming})}
-        return [
-            path
-            for path, file in paths.items()
-            if file.exists() and digests({path: file.read_bytes()})[path] != published.get(path)
-        ]
+        found = _digests({path: file.read_bytes() for path, file in paths.items() if file.exists()})
+        return [path for path in paths if found.get(path) != published.get(path)]
 
     def put(self, name: str, mark: Mark, files: Mapping[str, bytes], may_lose: list[str]) -> None:
         """Make these the folder's published files. With none, it is taken down."""
@@ -89,7 +86,7 @@ class Folders:
                     f"Someone changed {listed(lost)} there since I showed you, so I left it all "
                     "alone. Ask me again."
                 )
-            before, after = old.files if old else {}, digests(files)
+            before, after = old.files if old else {}, _digests(files)
             # First, so that a crash leaves no file unlisted.
             _save(folder / MARK, _as_bytes(mark, before | after))
             for path in before.keys() - after.keys():

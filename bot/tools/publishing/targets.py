@@ -30,7 +30,7 @@ NOT_SET = (
     "folder that your own web server serves."
 )
 # People paste a password as it is, with any @, / or # in it.
-_LOGIN = re.compile(r"(?<=://)(?:([^/:]*):(?!\d+/)(.*)|([^/]*))@")
+_LOGIN = re.compile(r"(?<=://)(?:([^/:]*):(.*)|([^/]*))@")
 _NOT_FOR_GIT = re.compile(r"(?:TELEGRAM|OLLAMA|POCKETDESK)_\w+|GIT_(?:DIR|WORK_TREE|INDEX_FILE)")
 _GIT = "git -c core.hooksPath=/dev/null -c commit.gpgSign=false -c gc.auto=0 -c maintenance.auto=0"
 _ENVIRONMENT = {

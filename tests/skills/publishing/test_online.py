@@ -30,6 +30,7 @@ async def test_with_nothing_set_it_says_how_to_set_it_up(ann, ollama):
     await ann.send_document("index.html", PAGE)
     seen = await ann.say("publish it")
     assert "POCKETDESK_PUBLISH_TO=" in seen.text and "POCKETDESK_PUBLISH_URL=" in seen.text
+    assert "isn't set up" in (await ann.say("take it down")).text
     assert not seen.buttons and not ollama.requests
 
 
@@ -159,9 +160,7 @@ async def test_a_site_goes_whole_and_readable_and_never_through_a_link(ann, fold
 
 
 async def test_the_card_warns_of_sample_text_and_missing_files(ann, folder):
-    extra = (
-        b"<p class=sample>Your phone number<p>Lorem ipsum</p><img src=dog.jpg><a href=#top>Up"
-    )
+    extra = b"<p class=sample>Your phone number<p>Lorem ipsum</p><img src=dog.jpg><a href=#top>Up"
     await ann.send_document("index.html", PAGE + extra)
     card = (await ann.say("publish it")).text
     assert "sample text: “Your phone number” and “Lorem ipsum”" in card

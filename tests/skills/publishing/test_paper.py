@@ -18,12 +18,14 @@ async def test_all_of_a_page_is_on_the_local_paper(desk, ann, ollama, zone, widt
     await desk.restart(timezone=zone)
     page = b"""<title>Paws</title><nav><a href=#a>Jump</a></nav><h1 id=a>Full groom</h1>
       <details><summary>Parking</summary>Round the back</details>
+      <a href=https://wa.me/447700900123>WhatsApp</a>
       <p class=sample>Your phone number</p><div style="height: 950px"></div><p>Last line"""
     await ann.send_document("paws.html", page)
     seen = await ann.say("send it as a pdf")
     (sheet,) = sheets(seen)
     text = " ".join(sheet.extract_text().split())
     assert "Round the back" in text and "Last line" in text and "Jump" not in text
+    assert "WhatsApp +447700900123" in text
     assert abs(sheet.mediabox.width - width) < 2
     assert seen.document.name == "paws.pdf" and "1 sheet of" in seen.text
     assert "sample text" in seen.text and not ollama.requests
