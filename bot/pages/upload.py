@@ -130,6 +130,14 @@ def _unpacked(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
         return file.read(entry.file_size + 1)  # With no size, a false one would go unheeded.
 
 
+def name_of(path: str) -> str:
+    """A page's name, as its path tells it: "Our team" for our-team.html or our-team/index.html."""
+    file = PurePosixPath(path)
+    return re.sub(
+        "[-_]+", " ", file.parent.name if file.stem == "index" else file.stem
+    ).capitalize()
+
+
 def title_of(page: str) -> str:
     """The page's own title or first heading; empty when it has neither."""
     for tag in ("title", "h1"):

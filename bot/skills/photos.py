@@ -106,6 +106,7 @@ async def _prepared(turn: Turn, photos: Sequence[Attachment], side: int) -> list
 
 async def _place(turn: Turn, photos: Sequence[Attachment], request: str, sent_in: int) -> Outcome:
     base = await delivery.addressed(turn)
+    base = delivery.turned_to(base, await delivery.page_named(base, request))
     turn.progress.status("Adding that to the page…")
     ready = await _prepared(turn, photos, _PAGE_SIDE if len(photos) == 1 else _GALLERY_SIDE)
     browser = await delivery.browser_for(turn, base.page)

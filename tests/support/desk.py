@@ -107,6 +107,7 @@ class Desk:
             "timezone": "UTC",
             "pacing": False,
             "searxng_url": api.url,  # It answers 404, and no test reaches a real search engine.
+            "cdn_hosts": "",  # Nor a real CDN.
         }
         self.pairing_links = []
         self.runtime = self._task = None

@@ -16,7 +16,7 @@ FOR_EVERYONE = {
         start status stop timezone today todo versions why""",
     "buttons": """draft-aside draft-build draft-close draft-delete draft-go draft-keep draft-list
         draft-one draft-open draft-rename draft-repair draft-undo draft-versions edit-pick edited
-        fwd meant note photo read-all read-summary rem retry share share-back
+        draft-page fwd meant note photo read-all read-summary rem retry share share-back
         share-list share-note share-to stop todo undo web zone""",
 }
 ROLES = {

@@ -69,7 +69,8 @@ async def build(writer: Writer, plan: SitePlan, report: Report) -> tuple[Page, C
     async with writer.hold():
         pages = plan.pages or await _entries(writer, plan, report)
         if plan.pages and len(pages) < MOST_PAGES and brief.find("about") in pages:
-            brief.sections.insert(0, section("other_text", "Welcome"))
+            welcome = replace(section("other_text").design, sample="")
+            brief.sections.insert(0, Section(welcome, "Welcome"))
         composed = await compose_brief(writer, brief, report)
     rest = [s.id for s in brief.sections if s.design.name in _WITH_CONTACT and s not in pages]
     new = [

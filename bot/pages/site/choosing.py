@@ -16,6 +16,7 @@ from bot.pages.page import Page
 from bot.pages.site.layout import leads_to
 from bot.pages.source import Source
 from bot.pages.target import find, same_topic
+from bot.pages.upload import name_of
 from storage import drafts
 
 MOST_PAGES_AT_ONCE = 30
@@ -40,27 +41,31 @@ def labels_of(site: drafts.Page) -> dict[str, str]:
     for link in source.select(":is(nav, header) a[href]"):
         if (path := leads_to(home, link)) in others and (text := source.text(link)):
             labels.setdefault(path, excerpt(text, 30))
-    return labels | {p: _file_name(p).capitalize() for p in others if p not in labels}
+    return labels | {p: name_of(p) for p in others if p not in labels}
+
+
+def named_in(site: drafts.Page, words: str) -> str | None:
+    """The page that a sentence names, as in "put it on the about page"."""
+    names = _names(site, labels_of(site))
+    return next((path for path in names if _mention(path, names[path]).search(words)), None)
 
 
 def choose(site: drafts.Page, labels: dict[str, str], edit: Edit) -> Choice:
-    names = {path: {label, _file_name(path)} for path, label in labels.items()}
-    names[site.paths[0]].update(_HOME)
-    names[site.path].add("this")
+    names = _names(site, labels)
     mentions = {path: _mention(path, names[path]) for path in labels}
     named = [path for path in labels if mentions[path].search(edit.words)]
     said = set(stems(edit.page))
-    if edit.page and not named and not said & _EVERY:
-        named = _called(said, names)
+    if edit.page and (" and " in edit.page or not (named or said & _EVERY)):
+        named += _called(said, names)
         if not named:
             raise EditError(
                 f"I can't tell which page “{excerpt(edit.page, 40)}” is. "
                 f"The pages are {excerpt(listed([*labels.values()]), 300)}."
             )
-    elif edit.page and named:  # "the about and contact pages"
-        named += [path for path in _called(said, names) if " and " in edit.page]
     if named:
         bare = _without(edit, [mentions[path] for path in named])
+        if _means_own_heading(site, named[0], bare.part):
+            bare = bare.model_copy(update={"part": "the first subheading"})
         return Choice(bare, list(dict.fromkeys(named)), is_given=True)
     first = _where_it_is(site, labels, edit)
     if edit.scope or edit.page:
@@ -68,9 +73,20 @@ def choose(site: drafts.Page, labels: dict[str, str], edit: Edit) -> Choice:
     return Choice(edit, [first], is_given=False)
 
 
-def _file_name(path: str) -> str:
-    folder, name = posixpath.split(posixpath.splitext(path)[0])
-    return re.sub("[-_]+", " ", posixpath.basename(folder) or name if name == "index" else name)
+def _names(site: drafts.Page, labels: dict[str, str]) -> dict[str, set[str]]:
+    names = {path: {label, name_of(path) or label} for path, label in labels.items()}
+    names[site.paths[0]].update(_HOME)
+    names[site.path].add("this")
+    return names
+
+
+def _means_own_heading(site: drafts.Page, path: str, part: str) -> bool:
+    """The About page's heading is "About", where every page has the site's name above it."""
+    if path == site.paths[0] or part.lower().removeprefix("the ") not in ("heading", "title"):
+        return False
+    sources = (Source(site.at(each).html) for each in (path, site.paths[0]))
+    here, at_home = ([source.text(node) for node in source.select("h1")] for source in sources)
+    return bool(here) and here == at_home
 
 
 def _mention(path: str, names: Iterable[str]) -> re.Pattern[str]:

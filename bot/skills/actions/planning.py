@@ -160,11 +160,13 @@ class Planner:
     async def _draft(self, step: Keep) -> Tool:
         version = await delivery.addressed(self._turn)
         self._turn.step_aside()
-        path = step.path
+        path, file = step.path, await delivery.as_file(version)
         if path == "." or path.endswith("/"):
-            path = f"{path.rstrip('/')}/{delivery.file_stem(version)}.html"
+            path = f"{path.rstrip('/')}/{file.name}"
+        elif version.page.others and not path.lower().endswith(".zip"):
+            raise PocketdeskError("That draft is a whole site. Name a folder or a .zip to save it.")
         source = f"version {version.number} of “{excerpt(version.draft.title)}”"
-        return SaveDraft(path=path, data=version.page.content, source=source)
+        return SaveDraft(path=path, data=file.data, source=source)
 
     async def _kept(self, step: Keep) -> Tool:
         is_page = step.path.endswith((".html", ".htm")) and not self._task.done

@@ -42,6 +42,7 @@ async def claim(turn: Turn) -> Outcome | None:
     # Imported here to keep the parsers out of the bot's start-up.
     from bot.pages import questions
 
+    version = delivery.turned_to(version, await delivery.page_named(version, turn.text))
     question, html = turn.text[opening.end() :], version.page.html
 
     async def read(how: Callable[[Any], T], browser: Browser | None = None) -> T:

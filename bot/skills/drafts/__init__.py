@@ -34,6 +34,7 @@ SKILL = Skill(
     buttons={
         "draft-one": sites.make_one_page,
         "draft-build": sites.build,
+        "draft-page": sites.page_tapped,
         "draft-repair": new.repair,
         "draft-undo": versions.undo_tapped,
         "draft-go": versions.version_tapped,

@@ -3,18 +3,22 @@
 import asyncio
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from bot.core.errors import PocketdeskError
 from bot.core.message import Place
 from bot.core.record import Handling, Status
 from bot.core.registry import Permission
-from bot.core.reply import Button, File, Reply, bold
+from bot.core.reply import Button, File, Reply, bold, excerpt
+from bot.media.apart import run_apart
 from bot.pages.assets import Assets
 from bot.pages.browser import Browser, BrowserError
 from bot.pages.cdn import Cdn
 from bot.pages.compose.section import slug
-from bot.pages.upload import zipped
+from bot.pages.upload import name_of, zipped
+from bot.skills.everyday.paging import in_rows
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome
 from bot.skills.services import Services
@@ -26,6 +30,8 @@ TOOL = "drafts"
 LISTED_AT_ONCE = 8
 NO_DRAFT = "No draft is open. Ask me for a page, send an .html file, or pick one from /drafts."
 DELETED = "That draft has been deleted. /drafts lists the others."
+_IN_VIEW = "page in view"
+_MOST_PAGE_BUTTONS = 15
 _REF = re.compile(r"draft:(\d+):(\d+)")
 
 
@@ -74,7 +80,23 @@ async def load(turn: Turn, draft_id: int, number: int | None = None) -> Version:
     if version is None:
         newest = max(await drafts.history(turn.db, draft))
         raise PocketdeskError(f"{draft.title} has no version {number}. Its newest is {newest}.")
-    return version
+    *seen, path = turn.recall(_IN_VIEW) or [None]
+    return turned_to(version, path) if seen == [draft_id, version.number] else version
+
+
+def turned_to(version: Version, path: str | None) -> Version:
+    """With another of its pages in view, if it has that one."""
+    if path is None or path == version.page.path or path not in version.page.paths:
+        return version
+    return replace(version, page=version.page.at(path), note=None)
+
+
+async def page_named(version: Version, words: str) -> str | None:
+    if not version.page.paths[1:]:
+        return None
+    from bot.pages.site.choosing import named_in  # The parsers would slow the start.
+
+    return await run_apart(partial(named_in, version.page, words), what="that site", warm=True)
 
 
 class Picture(NamedTuple):
@@ -150,8 +172,41 @@ async def show(turn: Turn, version: Version, caption: str, extra: Sequence[Butto
     picture = await picture_of(turn, version.page)
     await turn.open_draft(version.draft.id)
     await load(turn, version.draft.id)  # Another topic of the chat may have deleted it meanwhile.
+    await _keep_in_view(turn, version)
     replies = await replies_for(turn, version, caption, picture, extra=extra)
     return Outcome(replies, Handling.LOOKUP, tool=TOOL, summary="sent the draft")
+
+
+async def look_at_page(turn: Turn, version: Version, path: str) -> Outcome:
+    """Only its picture, since the zip is the same."""
+    version = turned_to(version, path)
+    picture = await picture_of(turn, version.page)
+    if picture.jpeg is None:
+        raise PocketdeskError("I can't show that page here. Open it from the zip.")
+    await turn.open_draft(version.draft.id)
+    await load(turn, version.draft.id)  # Another topic of the chat may have deleted it meanwhile.
+    await _keep_in_view(turn, version)
+    photo = File(f"{file_stem(version)}.jpg", picture.jpeg, as_picture=True)
+    caption = f"{path} · version {version.number}\n{picture.caveat}".strip()
+    ref = f"draft:{version.draft.id}:{version.number}"
+    reply = Reply(caption, _page_buttons(version), photo, ref=ref)
+    return Outcome([reply], Handling.LOOKUP, tool=TOOL, summary="showed a page of the site")
+
+
+async def _keep_in_view(turn: Turn, version: Version) -> None:
+    """The next edit is to the page last seen."""
+    seen = [version.draft.id, version.number, version.page.path]
+    await turn.remember(_IN_VIEW, seen if version.page.others else None)
+
+
+def _page_buttons(version: Version) -> list[list[Button]]:
+    data = f"draft-page:{version.draft.id}:{version.number}"
+    buttons = [
+        Button(excerpt(name_of(path), 20) if at else "Home", f"{data}:{at}")
+        for at, path in enumerate(version.page.paths[:_MOST_PAGE_BUTTONS])
+        if path != version.page.path
+    ]
+    return in_rows(buttons, 3)
 
 
 async def replies_for(
@@ -191,7 +246,9 @@ async def replies_for(
     if picture.jpeg is None:
         return [document]
     photo = File(f"{file_stem(version)}.jpg", picture.jpeg, as_picture=True)
-    return [Reply(file=photo, silent=True, ref=ref, to=to), document]
+    pages = _page_buttons(version)
+    caption = version.page.path if pages else ""
+    return [Reply(caption, pages, photo, silent=True, ref=ref, to=to), document]
 
 
 async def as_file(version: Version) -> File:

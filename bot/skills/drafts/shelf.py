@@ -91,6 +91,10 @@ async def _meant(turn: Turn, name: str) -> Draft | None:
 
 
 async def show(turn: Turn, request: ShowDraft) -> Outcome | None:
+    if request.name and turn.conversation.draft_id:
+        site = await delivery.addressed(turn)
+        if path := await delivery.page_named(site, request.words):
+            return await delivery.look_at_page(turn, site, path)
     draft = await _meant(turn, request.name)
     return await reopen(turn, draft.id) if draft else None
 

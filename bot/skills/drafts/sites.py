@@ -82,6 +82,16 @@ async def build(turn: Turn) -> Outcome:
     return await new.start(turn, composed.title, site, "built the site", lines)
 
 
+async def page_tapped(turn: Turn) -> Outcome:
+    draft_id, number, place = turn.numbers(3)
+    await turn.queue(Lane.DRAFT)
+    paths = (await delivery.load(turn, draft_id, number)).page.paths
+    now = await delivery.load(turn, draft_id)
+    if not (0 <= place < len(paths) and paths[place] in now.page.paths):
+        return say("The site no longer has that page.")
+    return await delivery.look_at_page(turn, now, paths[place])
+
+
 async def _asked(turn: Turn, turn_id: int) -> Message:
     record = await turn.record_of(turn_id)
     if record.route is not Route.DRAFT_MULTI:

@@ -95,13 +95,15 @@ def _number(word: str) -> int:
 async def _step(turn: Turn, here: Version, count: int, *, forward: bool) -> Outcome:
     path = [here]
     while len(path) <= count and (number := path[-1].child if forward else path[-1].parent):
+        path[-1] = replace(path[-1], page=replace(path[-1].page, others={}))  # A site is large.
         path.append(await delivery.load(turn, here.draft.id, number))
     if len(path) == 1:
         nothing = "redo" if forward else "undo: this is the first version"
         return say(f"There is nothing to {nothing}.", status=Status.REFUSED)
     crossed = path[1:] if forward else path[:-1]
     what = f"“{crossed[0].change.summary}”" if len(crossed) == 1 else f"{len(crossed)} changes"
-    return await _restore(turn, path[-1], f"{'redid' if forward else 'undid'} {what}", crossed)
+    target = delivery.turned_to(path[-1], crossed[-1].page.path)
+    return await _restore(turn, target, f"{'redid' if forward else 'undid'} {what}", crossed)
 
 
 async def _go_to(turn: Turn, draft_id: int, number: int) -> Outcome:

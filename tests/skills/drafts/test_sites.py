@@ -133,3 +133,15 @@ async def test_a_group_edits_its_own_copy_of_the_whole_site(ann, desk, site):
     theirs = pages_of(seen)
     assert changed(site, seen) == ["about.html"]
     assert pages_of(await ann.tap("Take back their version")) == theirs
+
+
+@pytest.mark.needs("chromium")
+async def test_each_page_can_be_seen_and_is_then_the_one_to_edit(ann, desk, site):
+    assert (await ann.say("show me the gallery page")).text.startswith("gallery.html")
+    seen = await ann.tap("About")
+    assert seen.text.startswith("about.html")
+    assert seen.files("photo")
+    await desk.restart()
+    assert changed(site, await ann.say("make the first section yellow")) == ["about.html"]
+    await ann.say("make the footer red on the contact page")
+    assert (await ann.tap("Undo")).text.startswith("contact.html")
