@@ -65,7 +65,7 @@ def read_zip(name: str, data: bytes) -> tuple[Page, list[str]]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             entries, left_out = _entries(name, archive)
             files = {path: _unpacked(archive, entry) for path, entry in entries.items()}
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
         raise PocketdeskError(f"{name} is damaged, or is not a zip file.") from error
     paths = sorted((path for path in files if is_html_file(path, "")), key=home_first)
     if not paths:

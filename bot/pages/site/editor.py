@@ -87,27 +87,28 @@ class SiteEditor:
         self.site = self.site.at(first).with_html(edited.html)
         self.note = edited.note | {_KEPT_TO: choice.is_given and not rest}
         self._remarks.append(edited.remark)
-        changed = [first, *await self._elsewhere(choice, before, edited, may_redo=not goes_on)]
+        others = await self._elsewhere(choice, before, edited, may_redo=not goes_on)
         self.site = self.site.at(first)
-        return replace(edited, summary=f"{edited.summary} ({self._named(changed)})")
+        done = self._by_pages({first: edited.summary} | others)
+        return replace(edited, summary=listed([f"{what} ({where})" for what, where in done]))
 
     async def _elsewhere(
         self, choice: Choice, before: str, edited: Edited, *, may_redo: bool
-    ) -> list[str]:
-        """Make the same change on the other pages that it is meant for, and list those."""
+    ) -> dict[str, str]:
+        """Make the change on the other pages that it is meant for, and say what it did on each."""
         first, *rest = choice.paths
         others = {path: self.site.at(path).html for path in self._labels if path != first}
         job = partial(sharing.sharers, choice.edit, before, edited.html, edited.note, others)
         shared = await _apart(job)
         if choice.is_given and not rest and shared:
             self._remarks.append("The other pages keep theirs. Say “on every page” for all.")
-        paths, changed = rest if choice.is_given else shared, []
+        paths, changed = rest if choice.is_given else shared, {}
         faults = dict.fromkeys(paths[MOST_PAGES_AT_ONCE - 1 :], _TOO_MANY)
         for number, path in enumerate(paths[: MOST_PAGES_AT_ONCE - 1], 2):
             editor = await self.editor_for(self.site.at(path))
             editor.on_progress(f"Changing {self._labels[path]} ({number} of {len(paths) + 1})…")
             try:
-                html = None
+                html, summary = None, edited.summary
                 # In another folder, the same links would lead elsewhere.
                 if path in shared and posixpath.dirname(path) == posixpath.dirname(first):
                     lent = lend(editor.browser), lend(editor.series)
@@ -115,15 +116,16 @@ class SiteEditor:
                     html = await run_apart(carry, what="that page", warm=True)
                 if html is None and not may_redo:
                     raise EditError("Name the part, and I'll try again.")
-                html = html or (await self._on(path, choice.edit, None)).html
+                if html is None:
+                    afresh = await self._on(path, choice.edit, None)
+                    html, summary = afresh.html, afresh.summary
+                    self._remarks.append(afresh.remark)
             except PocketdeskError as error:
                 faults[path] = str(error)
                 continue
             self.site = self.site.at(path).with_html(html)
-            changed.append(path)
-        for why in dict.fromkeys(faults.values()):
-            where = self._named([path for path in faults if faults[path] == why])
-            self._remarks.append(f"⚠️ Not changed on {where}. {why}")
+            changed[path] = summary
+        self._remarks += [f"⚠️ Not changed on {at}. {why}" for why, at in self._by_pages(faults)]
         return changed
 
     async def _on(self, path: str, edit: Edit, last: Note | None) -> Edited:
@@ -150,6 +152,11 @@ class SiteEditor:
         self.site, self.note = await _apart(partial(layout.without_page, self.site, path)), None
         del self._labels[path]
         return Edited(self.site.html, summary, "", None, {})
+
+    def _by_pages(self, said: dict[str, str]) -> list[tuple[str, str]]:
+        """Each thing that is said of a page, with all the pages that it is said of."""
+        unique = dict.fromkeys(said.values())
+        return [(each, self._named([p for p in said if said[p] == each])) for each in unique]
 
     def _named(self, paths: list[str]) -> str:
         if len(paths) == len(self._labels) > 1:

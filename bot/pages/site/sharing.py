@@ -51,8 +51,11 @@ class _Framed:
     def marks(self) -> set[str]:
         """The words and pictures in its frame, and its ways to get in touch."""
         nodes = [node for node in everything_in(self.tops.values()) if not node.children]
-        contacts = {node.get("href") for node in self.source.select(CONTACT_LINKS)}
-        return {self.mark(node) for node in nodes if self.mark(node) != f"{node.tag} "} | contacts
+        return {self.mark(n) for n in nodes if self.mark(n) != f"{n.tag} "} | self.contacts
+
+    @cached_property
+    def contacts(self) -> set[str]:
+        return {node.get("href") for node in self.source.select(CONTACT_LINKS)}
 
     def mark(self, node: Node) -> str:
         return f"{node.tag} {self.source.text(node)}{node.get('src')}"
@@ -69,7 +72,11 @@ def sharers(
     pages = ((path, _Framed(html)) for path, html in others.items())
     is_in_frame = was.rest == now.rest
     if gone := was.marks - now.marks:
-        is_shared = is_in_frame or isinstance(edit, SetWords | RemovePart)
+        in_frame_too = any(was.wording(role) != now.wording(role) for role in was.frame)
+        is_new_contact = bool(now.contacts - was.contacts)
+        is_shared = is_in_frame or (
+            isinstance(edit, SetWords | RemovePart) and (in_frame_too or is_new_contact)
+        )
         return [path for path, page in pages if gone & page.marks] if is_shared else []
     if was.content != now.content:
         role = next((r for r in was.frame if was.wording(r) != now.wording(r)), None)
@@ -105,7 +112,7 @@ async def carried(
                 return None
             splices.append(Splice(node.start + found.start, node.start + found.end, found.text))
     html = splice(other, splices)
-    if was.marks - now.marks & _Framed(html).marks:
+    if (was.marks - now.marks) & _Framed(html).marks:
         return None  # It has that phone number in other places too.
     seen = [await look_at(each, browser, series) for each in (other, html)]
     try:
