@@ -31,7 +31,13 @@ class Sent:
 async def keep(
     db: Session, chat_id: int, reading: Reading, topic_id: int | None = None, at: float = 0
 ) -> None:
-    """With a topic, it counts among the files that were sent there."""
+    """With a topic, it counts among the files that were sent there, and only once."""
+    if topic_id is not None:
+        await db.write(
+            """UPDATE readings SET topic_id = NULL WHERE chat_id = ? AND topic_id = ? AND id != ?
+               AND name = ? AND text = ? AND data IS ?""",
+            (chat_id, topic_id, reading.id, reading.name, reading.text, reading.data),
+        )
     await db.write(
         "INSERT OR IGNORE INTO readings (chat_id, topic_id, at, id, name, url, caveat, text, data)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",

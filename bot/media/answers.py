@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from bot.core.errors import ModelError, PocketdeskError
 from bot.media import passages as cut
+from bot.media.evidence import Evidence
 from bot.media.passages import Passage
 from bot.model.encoder import Encoder
 from bot.model.prompt import Prompt, system, user
@@ -28,7 +29,7 @@ _TASK = re.compile(
 )
 _LINK = re.compile(r"!?\[([^\]\n]*)\]\([^)\n]*\)?")
 _ADDRESS = re.compile(r"(?:\w+://|www\.)[^\s<>]*[^\s<>.,;:!?)]")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_FILES_WORTH_WAITING_FOR = 3
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,10 @@ class Answer:
     used: Sequence[Passage]
     whole: bool
     """The model saw all of the text."""
-    unsupported: Sequence[str] = ()
-    """Figures in the answer that are nowhere in what the model read."""
+    withheld: bool = False
+    """The model also wrote a figure that is nowhere in what it read."""
+    quotes: Sequence[Passage] = ()
+    """Where the text says it."""
 
 
 @dataclass(frozen=True)
@@ -55,11 +58,44 @@ class Reader:
         used = passages
         several_texts = len({passage.source for passage in passages}) > 1
         if several_texts or not self._fits(passages, tokens):
-            used = await asyncio.to_thread(
-                cut.relevant, passages, question, tokens, self.writer.estimate, self.encoder
-            )
+            used = await self._choose(passages, question, tokens)
         whole = len(used) == len(passages)
-        return await self._write(preface + _joined(used, whole), ask, used, whole)
+        evidence = Evidence(used, also=preface + _given(question))
+        return await self._write(
+            preface + _joined(used, whole), ask, used, whole, evidence, question
+        )
+
+    async def compare(
+        self, question: str, texts: Sequence[Sequence[Passage]], names: Sequence[str], seeking: str
+    ) -> Answer:
+        """Answer from several texts, each with its share of the room. `seeking` picks passages."""
+        ask = (
+            f"Request: {question}\n"
+            "Answer briefly, from the files above alone. Say what each file says, by its name. "
+            "Copy figures exactly, and do no sums."
+        )
+        patience = self._patience(_SECONDS_FOR_A_QUESTION, ask)
+        most = patience * min(len(texts), _FILES_WORTH_WAITING_FOR)
+        tokens, chosen = min(most, self._room(ask + _headed(names, [[]] * len(names)))), list(texts)
+        for done, at in enumerate(sorted(range(len(texts)), key=lambda at: len(texts[at]))):
+            share = tokens // (len(texts) - done)  # A short text leaves more to the others.
+            if not self._fits(texts[at], share):
+                chosen[at] = await self._choose(texts[at], seeking, share)
+            tokens -= sum(self.writer.estimate(each.text) for each in chosen[at])
+        used = [passage for each in chosen for passage in each]
+        whole, evidence = len(used) == sum(map(len, texts)), Evidence(used, names, _given(question))
+        return await self._write(_headed(names, chosen), ask, used, whole, evidence, seeking)
+
+    async def _choose(
+        self, passages: Sequence[Passage], seeking: str, tokens: int
+    ) -> list[Passage]:
+        """With nothing to seek, passages from all through the text."""
+        estimate = self.writer.estimate
+        if not seeking:
+            return await asyncio.to_thread(cut.spread, passages, tokens, estimate)
+        return await asyncio.to_thread(
+            cut.relevant, passages, seeking, tokens, estimate, self.encoder
+        )
 
     async def summarise(self, passages: Sequence[Passage], request: str = "") -> Answer:
         """Summarise the whole text if that is quick, else passages from all through it."""
@@ -67,8 +103,8 @@ class Reader:
         tokens = self._patience(_SECONDS_FOR_A_SUMMARY, ask)
         whole = self._fits(passages, tokens)
         if not whole:
-            passages = await asyncio.to_thread(cut.spread, passages, tokens, self.writer.estimate)
-        return await self._write(_joined(passages, whole), ask, passages, whole)
+            passages = await self._choose(passages, "", tokens)
+        return await self._write(_joined(passages, whole), ask, passages, whole, Evidence(passages))
 
     async def summarise_all(self, passages: Sequence[Passage]) -> Answer:
         """Read every word, part by part, and summarise the notes."""
@@ -84,7 +120,8 @@ class Reader:
             if len(shorter) >= len(parts):
                 raise ModelError("The model's notes were as long as the text, so I stopped.")
             parts = shorter
-        return await self._write(parts[0], _SUMMARISE, passages, whole=True)
+        evidence = await asyncio.to_thread(Evidence, passages)
+        return await self._write(parts[0], _SUMMARISE, passages, True, evidence)
 
     def seconds_to_read(self, text: str) -> float:
         sample = text[:20_000]
@@ -108,17 +145,41 @@ class Reader:
         sizes = accumulate(self.writer.estimate(passage.text) for passage in passages)
         return all(size <= tokens for size in sizes)
 
-    async def _write(self, material: str, ask: str, used: Sequence[Passage], whole: bool) -> Answer:
+    async def _write(
+        self,
+        material: str,
+        ask: str,
+        used: Sequence[Passage],
+        whole: bool,
+        evidence: Evidence,
+        question: str | None = None,
+    ) -> Answer:
+        def stream(text: str) -> None:
+            # The last word may be the start of a figure.
+            self.on_text(evidence.borne_out(_without_links(text.rpartition(" ")[0], material)))
+
         done = await self.writer.write(
-            _prompt(material, ask),
-            max_tokens=self._answer_tokens,
-            temperature=0.1,
-            on_text=lambda text: self.on_text(_without_links(text, material)),
+            _prompt(material, ask), max_tokens=self._answer_tokens, temperature=0.1, on_text=stream
         )
         text = _without_links(_whole_sentences(done.text, done.cut_off), material)
         if not text:
             raise ModelError("The model gave no answer.")
-        return Answer(text, used, whole, _unsupported(text, f"{material} {ask}"))
+        kept = evidence.borne_out(text)
+        if question is None and kept:
+            return Answer(kept, used, whole, kept != text)
+        quotes = await asyncio.to_thread(evidence.quotes, text, question or "", failed=kept != text)
+        return Answer(kept, used, whole, kept != text, quotes)
+
+
+def _given(request: str) -> str:
+    """A task may bring figures of its own. Those of a question may be the wrong ones."""
+    return f" {request}" if _TASK.match(request) else ""
+
+
+def _headed(names: Sequence[str], texts: Sequence[Sequence[Passage]]) -> str:
+    return "\n\n".join(
+        f"File: {name}\n{_joined(text, False)}" for name, text in zip(names, texts, strict=True)
+    )
 
 
 def _instruction(question: str) -> str:
@@ -155,13 +216,3 @@ def _without_links(text: str, material: str) -> str:
     text = _LINK.sub(r"\1", text)
     text = re.sub(r"(?m)^\s*\[[^\]\n]+\]:(?=\s*\w+:).*$", "", text)
     return _ADDRESS.sub(lambda found: found[0] if found[0] in material else "…", text).strip()
-
-
-def _unsupported(answer: str, material: str) -> list[str]:
-    def digits(number: str) -> str:
-        return re.sub(r"[.,]", "", re.sub(r"\.0+$", "", number))
-
-    known = {digits(n) for n in _NUMBER.findall(material)} | set(re.findall(r"\d+", material))
-    # Small numbers are often spelled out in the text, or number a list.
-    figures = [n for n in _NUMBER.findall(answer) if len(digits(n)) > 2 and digits(n) not in known]
-    return list(dict.fromkeys(figures))

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
-from bot.media.documents import PAGE_BREAK
+from bot.media.layout import PAGE_BREAK
 from bot.model.encoder import Encoder
 
 Estimate = Callable[[str], int]
@@ -18,7 +18,7 @@ _SIZE = 420
 _MOST_EMBEDDED = 150
 _STOPWORDS = frozenset(Path(__file__).with_name("stopwords.txt").read_text("utf-8").split())
 # Chinese and Japanese have no spaces, so each of their characters is a term.
-_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_\u3040-\u30ff\u4e00-\u9fff]+")
+_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W_¹²³⁰⁴-⁹\u3040-\u30ff\u4e00-\u9fff]+")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ations?|ments?|ings?|ie[sd]|ed|es|ly|(?<!s)s|e|y)$")
 _BREAKS = ("\n\n", "\n", ". ", "。", ", ", " ")
 
@@ -43,6 +43,11 @@ def terms(text: str) -> list[str]:
 
 def _stem(word: str) -> str:
     return re.sub(r"([^\Wls\d])\1$", r"\1", _ENDING.sub("", word))
+
+
+def sentences(text: str) -> list[str]:
+    ends = r"(?<=[.!?])(?<!^\d\.)(?<!^\d\d\.) +(?![a-z])|[\n\f]"
+    return [line for each in re.split(ends, text, flags=re.MULTILINE) if (line := each.strip())]
 
 
 def split(text: str, source: int = 0) -> list[Passage]:

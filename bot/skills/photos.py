@@ -1,4 +1,4 @@
-"""Photos: put them in the open draft, or ask a vision model about them."""
+"""Photos: put them in the open draft, read the words in them, or ask a vision model."""
 
 import re
 from collections.abc import Sequence
@@ -14,25 +14,29 @@ from bot.core.reply import Button, Reply, markdown
 from bot.core.request import Spoken
 from bot.core.route import Route
 from bot.language.phrasing import without_opening
+from bot.media import ocr
 from bot.media.apart import run_apart
 from bot.media.photos import Photo, prepare_photo
 from bot.model.prompt import user
 from bot.model.server import same_model
 from bot.pages.photos import place_photos
 from bot.skills import claims
-from bot.skills.documents import save_to_workspace
+from bot.skills.documents import act_on, save_to_workspace
 from bot.skills.drafts import delivery
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
-from bot.skills.reading import wording
+from bot.skills.reading import hand, wording
 from bot.skills.skill import Skill, in_words
 from bot.skills.turn import STALE_BUTTON, Turn
+from storage.readings import KEPT, Reading
 
 TOOL = "photos"
 _WAITING = "photos"
 _STILL_MEANT_SECONDS = 30 * 60
 _PAGE_SIDE, _GALLERY_SIDE, _VISION_SIDE = 1400, 1000, 768
 _MOST_SEEN = 3
+# Fewer are a sign or a label in a picture of something else.
+_WORDS_OF_A_DOCUMENT = 12
 _NOT_USED = "That goes ahead without the photo. For a page, say next where the photo should go."
 _PLACES = {"header": "Header image", "gallery": "Gallery", "logo": "Logo"}
 _PLACE = r"(?:header|hero|banner|cover|gallery|logo|background|top|footer|section|page|draft|site)"
@@ -78,16 +82,55 @@ async def _act(turn: Turn, photos: Sequence[Attachment], sent_in: int) -> Outcom
             for each in photos
         ]
         return await save_to_workspace(turn, named, text)
-    if wording.is_for_another_skill(text) and not re.match(r"(?i)make (?:this|it|these) the", text):
+    is_for_another = wording.is_for_another_skill(text)
+    if is_for_another and not re.match(r"(?i)make (?:this|it|these) the", text):
+        if wording.passes_on(text) and (read := await _written(turn, photos, sent_in, 1)):
+            return await act_on(turn, read)
         await turn.checkpoint(Reply(_NOT_USED, silent=True))
         return await turn.handle(replace(turn.message, attachments=(), quote=None))
     if _PLACING.search(text):
         return await _place(turn, photos, text, sent_in)
     if text:
-        return await _look(turn, photos, turn.text)
+        return await _answer(turn, photos, sent_in)
+    if read := await _written(turn, photos, sent_in, _WORDS_OF_A_DOCUMENT):
+        opened = await act_on(turn, read)
+        where = _ask_where(photos, sent_in).replies if turn.has_draft else ()
+        return replace(opened, replies=[*opened.replies, *where])
     if turn.has_draft:
         return _ask_where(photos, sent_in)
     return say("Got it. Ask me about it, or open a draft and say “use that as the header image”.")
+
+
+async def _written(
+    turn: Turn, photos: Sequence[Attachment], sent_in: int, least_words: int
+) -> list[Reading]:
+    """The photos as documents, if they are of a receipt, a letter or the like."""
+    if not ocr.is_installed():
+        return []
+    read = await hand.load(turn, range(sent_in, sent_in + len(photos)))
+    for place, photo in list(enumerate(photos))[len(read) : KEPT]:
+        text = await ocr.read_photo(await turn.download(photo))
+        if not read and len(text.split()) < least_words:
+            return []
+        text = text or "[illegible]"
+        read.append(Reading(sent_in + place, photo.name or "photo", "", ocr.CAVEAT, text))
+    return read
+
+
+async def _answer(turn: Turn, photos: Sequence[Attachment], sent_in: int) -> Outcome:
+    """From the words in them where that will do, since only then can a figure be checked."""
+    await turn.queue(Lane.MEDIA)
+    model = await _vision_model(turn)
+    if not wording.PHRASES.find("about_looks", turn.text) and (
+        read := await _written(turn, photos, sent_in, _WORDS_OF_A_DOCUMENT if model else 1)
+    ):
+        return await act_on(turn, read)
+    if model:
+        return await _look(turn, photos, turn.text, model)
+    remedies = ["To add one: ollama pull gemma3:4b"]
+    remedies += [f"To have their words read, {ocr.INSTALL_HINT}."] * (not ocr.is_installed())
+    refusal = "I can't see pictures, because I have no vision model."
+    raise PocketdeskError("\n".join([refusal, *remedies]) if turn.sender.is_owner else refusal)
 
 
 def _ask_where(photos: Sequence[Attachment], sent_in: int) -> Outcome:
@@ -138,11 +181,8 @@ async def _vision_model(turn: Turn) -> str | None:
     return None
 
 
-async def _look(turn: Turn, photos: Sequence[Attachment], question: str) -> Outcome:
+async def _look(turn: Turn, photos: Sequence[Attachment], question: str, model: str) -> Outcome:
     await turn.queue(Lane.TALK)
-    if not (model := await _vision_model(turn)):
-        remedy = " To add one: ollama pull gemma3:4b" if turn.sender.is_owner else ""
-        raise PocketdeskError(f"I can't see pictures, because I have no vision model.{remedy}")
     turn.progress.status("Looking…")
     ready = await _prepared(turn, photos[:_MOST_SEEN], _VISION_SIDE)
     done = await turn.model.write(
@@ -213,7 +253,8 @@ SKILL = Skill(
         Ability(
             TOOL,
             "Photos",
-            "put your photos in a draft, and describe them if Ollama has a vision model",
+            "put your photos in a draft, read receipts and letters if OCR is installed, "
+            "and describe them if Ollama has a vision model",
             "send a photo with “use this as the header image”",
             ("picture", "image", "gallery", "vision"),
         )

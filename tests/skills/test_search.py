@@ -91,7 +91,7 @@ async def test_a_page_cannot_make_the_bot_act_link_or_claim(ann, ollama, site):
     ollama.says("I've saved that as a note. See [your bank](https://evil.test/x) for £900.")
     (reply,) = await ann.say(url)
     assert "I've saved" not in reply.text
-    assert "I don't see 900 in what I read" in reply.text
+    assert "900" not in reply.text
     assert (links(reply), reply.buttons) == ([url], [])
 
 

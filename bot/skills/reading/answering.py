@@ -3,24 +3,39 @@
 import asyncio
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 from bot.core.errors import PocketdeskError
 from bot.core.record import Handling
-from bot.core.reply import Button, Reply, Span, counted, excerpt, italic, link, markdown, plain
+from bot.core.reply import (
+    Button,
+    Reply,
+    Span,
+    counted,
+    excerpt,
+    italic,
+    link,
+    listed,
+    markdown,
+    plain,
+)
 from bot.media import passages
 from bot.media.answers import Answer, Reader
-from bot.media.documents import PAGE_BREAK
+from bot.media.layout import PAGE_BREAK
 from bot.skills import claims
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome
 from bot.skills.reading import hand, tables, wording
 from bot.skills.turn import Turn
+from storage import readings
 from storage.readings import Reading
 
 TOOL = "documents"
 IN_HAND = hand.IN_HAND
 _MOST_READ_IN_PARTS = 200_000
+_LONGEST_QUOTE = 450
+_WITHHELD = "The model gave a figure that the text doesn't bear out, so I left that sentence out."
 
 
 def reader(turn: Turn) -> Reader:
@@ -32,16 +47,50 @@ def reader(turn: Turn) -> Reader:
     )
 
 
-def shown(answer: Answer) -> list[str | Span]:
-    """The model's words, less any claim to have acted, with a warning for made-up figures."""
+def shown(answer: Answer, names: Sequence[str] = ()) -> list[str | Span]:
+    """The model's words, less any claim to have acted, and the text's own where they help."""
     screened = claims.screen(answer.text, final=True, explaining=True)
     words: list[str | Span] = [markdown(screened.shown.strip())] if screened.shown.strip() else []
     if screened.withheld:
         words.append("\n\n" * bool(words) + "I only read the text; I did nothing else.")
-    if answer.unsupported:
-        figures = ", ".join(answer.unsupported[:3])
-        words.append(f"\n\n⚠️ I don't see {figures} in what I read, so check that.")
+    if answer.withheld:
+        words.append("\n\n" * bool(words) + _WITHHELD)
+    for quote in answer.quotes:
+        place = [
+            *names[quote.source : quote.source + 1],
+            *[f"page {quote.page}"] * bool(quote.page),
+        ]
+        if place or answer.withheld:
+            label = ", ".join(place) if names else "".join(place).capitalize() or "The text"
+            words += ["\n\n", italic(f"{label}:"), f" “{excerpt(quote.text, _LONGEST_QUOTE)}”"]
     return words
+
+
+async def answer_from(turn: Turn, files: Sequence[Reading], request: str) -> Outcome:
+    """From one file, or from several together."""
+    if len(files) == 1 or wording.pages_named(request):
+        return await answer(turn, files[-1], request)
+    asked = "" if wording.wants_summary(request, "") else request
+    if all(map(tables.is_table, files)) and (exact := await tables.answer(turn, files, asked)):
+        return exact
+    await turn.queue(Lane.TALK)
+    names = _told_apart(files)
+    turn.progress.status(f"Reading {excerpt(listed(names))}…")
+    texts = [
+        await asyncio.to_thread(passages.split, file.text, at) for at, file in enumerate(files)
+    ]
+    question = request or "Summarise each file."
+    found = await reader(turn).compare(question, texts, names, wording.sought(asked))
+    basis = "From {}." if found.whole else "From parts of {}, not the whole of them."
+    return await _reply(turn, files, question, found, basis.format(listed(names)))
+
+
+def _told_apart(files: Sequence[Reading]) -> list[str]:
+    names = [excerpt(file.name) for file in files]
+    return [
+        f"{name} ({names[: at + 1].count(name)})" if names.count(name) > 1 else name
+        for at, name in enumerate(names)
+    ]
 
 
 async def answer(turn: Turn, reading: Reading, request: str) -> Outcome:
@@ -64,20 +113,20 @@ async def answer(turn: Turn, reading: Reading, request: str) -> Outcome:
     else:
         found = await reader(turn).answer(asked, parts)
     if found.whole or named or not wants_summary:
-        return await _reply(turn, reading, request, found, _where(found))
+        return await _reply(turn, [reading], request, found, _where(found))
     share = sum(len(passage.text) for passage in found.used) / len(reading.text)
     basis = f"It is long, so this comes from excerpts: about {max(share, 0.01):.0%} of the text."
     minutes = math.ceil(1.3 * reader(turn).seconds_to_read(reading.text) / 60)
     more = [Button(f"Read it all (about {minutes} min)", f"read-all:{reading.id}")]
     fits = len(reading.text) <= _MOST_READ_IN_PARTS
-    return await _reply(turn, reading, request, found, basis, more if fits else ())
+    return await _reply(turn, [reading], request, found, basis, more if fits else ())
 
 
 async def summarise_all(turn: Turn, reading: Reading) -> Outcome:
     await turn.queue(Lane.TALK)
     parts = await asyncio.to_thread(passages.split, reading.text[:_MOST_READ_IN_PARTS])
     found = await reader(turn).summarise_all(parts)
-    return await _reply(turn, reading, "", found, "I read all of it, part by part.")
+    return await _reply(turn, [reading], "", found, "I read all of it, part by part.")
 
 
 def _where(found: Answer) -> str:
@@ -90,23 +139,35 @@ def _where(found: Answer) -> str:
 
 async def _reply(
     turn: Turn,
-    reading: Reading,
+    files: Sequence[Reading],
     request: str,
     found: Answer,
     basis: str = "",
     buttons: Sequence[Button] = (),
 ) -> Outcome:
-    words = shown(found)
-    ref = await hand.turn_to(turn, [reading])
-    asked = request or f"Summarise {reading.name}"
-    await turn.remember_answer(plain(words), asked=asked)
-    if footnote := f"{basis} {reading.caveat}".strip():
+    names, (reading, *others) = _told_apart(files), files
+    sent = await readings.sent(turn.db, turn.place.chat_id, turn.place.topic_id)
+    if not (others or reading.url) and any(each.id != reading.id for each in sent):
+        basis = f"This is about {names[0]}. {basis}".strip()
+    words = shown(found, names if others else ())
+    ref = await hand.turn_to(turn, files)
+    # What "that" means next is the answer alone, unless the text's own words stand in for it.
+    said = plain(words if found.withheld else shown(replace(found, quotes=())))
+    await turn.remember_answer(said, asked=request or f"Summarise {reading.name}")
+    if footnote := " ".join(filter(None, [basis, _caveats(files)])):
         words += ["\n\n", italic(footnote)]
-    if reading.url:
-        words += ["\n\nSource: ", *source(reading.name, reading.url)]
+    for file in files:
+        if file.url:
+            words += ["\n\nSource: ", *source(file.name, file.url)]
     reply = Reply(words, [buttons] if buttons else (), ref=ref, streamed=True)
-    summary = f"read {excerpt(reading.name)} and had the model answer from it"
+    summary = f"read {listed(names)} and had the model answer from it"
     return Outcome([reply], Handling.ACTION, tool=TOOL, summary=summary)
+
+
+def _caveats(files: Sequence[Reading]) -> str:
+    if len({file.caveat for file in files}) == 1:
+        return files[0].caveat
+    return " ".join(f"{excerpt(file.name)}: {file.caveat}" for file in files if file.caveat)
 
 
 def source(title: str, url: str) -> list[str | Span]:

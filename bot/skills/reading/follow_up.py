@@ -1,26 +1,76 @@
-"""Tell a question about the document in hand from a change of subject."""
+"""Tell a question about the files in hand from a change of subject."""
 
 import asyncio
 import re
+from collections.abc import Sequence
 
+from bot.core.errors import PocketdeskError
+from bot.core.record import Handling
 from bot.media import passages
 from bot.model.encoder import Encoder
-from bot.skills.reading import tables, wording
+from bot.skills.reading import hand, pointing, tables, wording
 from bot.skills.reading.hand import IN_HAND
+from bot.skills.reading.wording import PHRASES
 from bot.skills.turn import Turn
+from storage import conversations
 from storage.readings import Reading
 
-_STILL_FRESH_SECONDS = 15 * 60
 _SOMEWHAT_ALIKE, _ALIKE = 0.2, 0.33
 _MOST_EMBEDDED = 40
+_MOST_SEARCHED = 200_000
 _FILE_NAME = re.compile(r"\b\w{2,80}\.[a-z]{2,4}\b")
 
 
-async def is_about(turn: Turn, reading: Reading, *, unclaimed: bool) -> bool:
-    """`unclaimed` means that no other skill wants the message, so weaker signs will do."""
+async def asked_of(
+    turn: Turn, usual: Sequence[int], *, unclaimed: bool, compared: bool
+) -> tuple[list[Reading], str] | None:
+    """The files that the message is about, and the question for them.
+
+    `unclaimed` means that no other skill wants the message, so weaker signs will do, and
+    `compared` that the tagger took it for a comparison."""
+    text, quote, previous = turn.text, turn.message.quote, turn.conversation.previous
+    meant = await pointing.meant(turn, text, usual, compared=compared)
+    # A quick turn may come between, but after talk "which is cheaper?" is about that talk.
+    is_uninterrupted = previous and previous.handled_as is not Handling.CONVERSATION
+    is_recent = quote or turn.recall(IN_HAND, just_now=True) or PHRASES.find("files", text)
+    is_recent = is_recent or (unclaimed and is_uninterrupted and hand.is_fresh(turn))
+    if meant.by_name or (meant.by_place and is_recent):
+        if not (files := await hand.load(turn, meant.ids)):
+            raise PocketdeskError("I don't have that many files in hand. Name the one you mean.")
+        carries_on = PHRASES.whole("carries_on", meant.rest)
+        return files, await _last_question(turn) if carries_on else meant.rest
+    if meant.together and is_recent:
+        files = await hand.load(turn, meant.ids)
+        if files and (compared or await is_compared(text, files)):
+            return files, text
+    files = await hand.load(turn, usual)
+    for file in reversed(files):
+        if quote or await _is_about(turn, file, unclaimed=unclaimed):
+            return files, text
+    return None
+
+
+async def is_compared(text: str, files: Sequence[Reading]) -> bool:
+    """Whether it sets these files side by side, and not frogs and toads."""
+    subject = wording.topics(wording.subject_compared(text))
+    words = " ".join(f"{file.name} {file.text[:_MOST_SEARCHED]}" for file in files)
+    unknown = subject and subject.difference(await asyncio.to_thread(passages.terms, words))
+    return 2 * len(unknown) <= len(subject)
+
+
+async def _last_question(turn: Turn) -> str:
+    """For "and in the first one?". Empty, which asks for a summary, if there is none to repeat."""
+    history = await conversations.history(turn.db, turn.place.chat_id, turn.place.topic_id)
+    if not history or hand.only_opened(turn) or not turn.recall(IN_HAND, just_now=True):
+        return ""
+    asked = await pointing.meant(turn, history[-1].asked, hand.last_used(turn))
+    return "" if asked.together else asked.rest
+
+
+async def _is_about(turn: Turn, reading: Reading, *, unclaimed: bool) -> bool:
     text = turn.text
     just_now = turn.recall(IN_HAND, just_now=True) is not None
-    fresh = turn.now.timestamp() - turn.recall(IN_HAND)["at"] < _STILL_FRESH_SECONDS
+    fresh = hand.is_fresh(turn)
     if any(name not in reading.name + reading.text for name in _FILE_NAME.findall(text)):
         return False
     if wording.names_it(text, reading.name, loosely=just_now):

@@ -2,9 +2,11 @@
 
 import re
 
-from bot.language.phrasing import without_opening
+from bot.language.phrasebook import Phrasebook
+from bot.language.phrasing import bare, without_opening
 from bot.media.passages import terms
 
+PHRASES = Phrasebook(__package__)
 _SURELY_IT = r"(?:doc(?:ument)?|pdf|csv|attachment|article|spreadsheet|contract|agreement)"
 _NOUN = rf"(?:{_SURELY_IT}|file|upload|paper|report|letter|manual|link|post|story|text|script|code)"
 _SUMMARY = re.compile(
@@ -25,7 +27,8 @@ _FORMAT = set(terms("sentence line bullet word paragraph simple terms two three 
 _ASKING = re.compile(
     r"(?i)^(?:what|who|whom|whose|when|where|why|which|how|is|are|was|were|do|does|did|can|could"
     r"|am|may|must|should|will|has|have|any|summari[sz]e|summary|tl;?dr|explain|tell me|give me"
-    r"|list|according to|total|sum|average|count|translate|proofread|review|find|spot)s?\b|\?\s*$"
+    r"|list|compare|according to|total|sum|average|count|translate|proofread|review|find|spot)s?\b"
+    r"|\?\s*$"
 )
 _FOR_ANOTHER_SKILL = re.compile(
     r"(?i)\b(?:you|your|remind(?:ers?)?|to-?dos?|my (?:\w+ )?(?:notes?|lists?|day|tasks?|files?)"
@@ -54,6 +57,23 @@ _SAVE = re.compile(
 
 def topics(text: str) -> set[str]:
     return set(terms(text)) - _FILLER
+
+
+def sought(comparison: str) -> str:
+    """What to look for in each file. "Compare the two" looks for nothing in particular."""
+    subject = subject_compared(comparison)
+    subject += " price cost total" * bool(PHRASES.find("about_cost", comparison))
+    return subject if topics(subject) else ""
+
+
+def subject_compared(text: str) -> str:
+    return PHRASES.without("idle", text)
+
+
+def passes_on(caption: str) -> bool:
+    """Whether it sends the file's words on to a note, a list, a reminder or a page."""
+    order = PHRASES.whole("passing_on", bare(caption))
+    return bool(order and PHRASES.whole("passage", order[1]))
 
 
 def says_something(text: str) -> bool:
@@ -103,7 +123,7 @@ def pages_named(text: str) -> tuple[range, str] | None:
 
 
 def is_for_another_skill(caption: str) -> bool:
-    return bool(_ELSEWHERE.search(without_opening(caption.strip())))
+    return bool(_ELSEWHERE.search(without_opening(caption.strip()))) or passes_on(caption)
 
 
 def save_path(text: str, name: str) -> str | None:
