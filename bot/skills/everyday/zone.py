@@ -3,7 +3,7 @@
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from bot.language.times.zones import host_zone
+from bot.language.times.zones import country_code, host_zone
 from bot.skills.turn import Turn
 from storage import reminders
 
@@ -16,3 +16,8 @@ async def zone_of(turn: Turn) -> ZoneInfo:
 
 async def today_of(turn: Turn) -> date:
     return turn.now.astimezone(await zone_of(turn)).date()
+
+
+async def region_of(turn: Turn) -> str:
+    """The country of the sender's zone, as in "GB"; empty for a zone such as UTC."""
+    return country_code((await zone_of(turn)).key) or ""
