@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from bot.core.errors import CloudError, ModelError, NotAllowedError, PocketdeskError, TooLongError
@@ -143,6 +144,8 @@ class Assistant:
         else:
             await self._encoder_settled.wait()
             reading = self.reader.understand(turn.text, await context_of(turn))
+        if not reading.answers and (outcome := await self._offer(turn, partial(_instead, reading))):
+            return outcome
         for hunch in reading.hunches:
             if outcome := await self._do(turn, hunch, Entrance.CLAIM):
                 if reading.answers and hunch is reading.hunches[0]:
@@ -238,6 +241,11 @@ class Assistant:
                     return outcome
         turn.route = None
         return None
+
+
+def _instead(reading: Reading, skill: Skill) -> Claim | None:
+    instead = skill.instead
+    return instead and (lambda turn: instead(turn, reading.requests, reading.by))
 
 
 async def _enter(

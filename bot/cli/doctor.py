@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
+from functools import partial
 from importlib import import_module
 
 import click
@@ -18,6 +19,8 @@ from bot.core.errors import ModelError, PocketdeskError
 from bot.core.logs import redact, start_logging
 from bot.core.network import check_network
 from bot.core.parts import LoadError, in_one_line, loading
+from bot.core.registry import Registry
+from bot.core.reply import counted
 from bot.core.settings import Settings, env_file, load_settings
 from bot.media.speech import INSTALL_HINT, Speech
 from bot.model.encoder import DOWNLOAD, Encoder
@@ -27,8 +30,9 @@ from bot.model.profile import USUAL_WINDOW, Profile
 from bot.pages.browser import Browser, find_browser
 from bot.telegram.service import check_token
 from bot.tools import sandbox
+from bot.tools.mcp.servers import Server, Servers
 from bot.tools.publishing.targets import target_of
-from storage import backup, people
+from storage import approvals, backup, people
 from storage.database import open_database
 from storage.errors import StorageError
 
@@ -214,6 +218,25 @@ class _Doctor:
         await speech.check()
         return "Ready." if speech.downloaded else "Its model is fetched at the first voice message."
 
+    async def mcp(self, servers: Servers) -> str:
+        if not self._settings.mcp_config:
+            return "Off. POCKETDESK_MCP_CONFIG names a file of servers."
+        if servers.trouble:
+            raise PocketdeskError(servers.trouble)
+        await servers.refresh()
+        return f"{self._settings.mcp_config} names {counted(len([*servers]), 'server')}."
+
+    async def mcp_server(self, server: Server) -> str:
+        if server.trouble:
+            raise server.failure()
+        found = f"“{server.name}” starts, with {counted(len(server.offers or ()), 'tool')}."
+        async with open_database(self._settings.database) as database, database.session() as db:
+            calls = [each for each in await approvals.recent(db, None, 500) if each.summary]
+        last = next((c for c in calls if c.subject.endswith(f"MCP server {server.name}")), None)
+        if last and (fault := last.summary.partition(f"“{server.name}” failed. ")[2]):
+            raise _Caution(f"{found} Its last call failed. {fault.removesuffix('.')}.")
+        return found
+
     def _how(self, program: programs.Program) -> str:
         if programs.install_commands(program, self._settings.cache_dir):
             return "“pocketdesk setup” installs it."
@@ -235,7 +258,8 @@ async def _report(name: str, check: Callable[[], Awaitable[str]], token: str) ->
 
 
 async def _examine(settings: Settings) -> bool:
-    async with aclosing(Engine(settings)) as engine:
+    servers = Servers(settings, Registry())
+    async with aclosing(Engine(settings)) as engine, aclosing(servers):
         doctor = _Doctor(settings, engine)
         checks = {
             "Settings": doctor.settings,
@@ -254,7 +278,10 @@ async def _examine(settings: Settings) -> bool:
             "Documents": doctor.documents,
             "Voice": doctor.voice,
         }
-        return all([await _report(name, check, settings.token) for name, check in checks.items()])
+        parts: list[tuple[str, Callable[[], Awaitable[str]]]] = [*checks.items()]
+        parts.append(("MCP", partial(doctor.mcp, servers)))
+        parts += [("MCP", partial(doctor.mcp_server, each)) for each in servers]
+        return all([await _report(name, check, settings.token) for name, check in parts])
 
 
 @click.command()

@@ -30,6 +30,8 @@ def _folded(phrases: Iterable[str]) -> str:
     for phrase in phrases:
         verb, _, rest = phrase.partition(" ")
         verbs.setdefault(rest, []).append(verb)
+    if len(verbs) > 1 and all(each == ["call"] for each in verbs.values()):  # a server's tools
+        return f"call {listed(list(verbs))}"
     return _series([f"{_series(each)} {rest}".strip() for rest, each in verbs.items()])
 
 

@@ -51,6 +51,8 @@ class Skill:
     owners_only: bool = False
     """Covers its requests, commands and buttons; its claims are offered owners' messages alone."""
     requests: Mapping[type[Request], Doer] = field(default_factory=dict)
+    instead: Callable[[Turn, Sequence[Request], str], Awaitable[Outcome | None]] | None = None
+    """Offered each text with its requests and their reader, for what no reader can be taught."""
 
     def serves(self, route: Route) -> bool:
         return route in self.routes or any(each.route is route for each in self.requests)

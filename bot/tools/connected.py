@@ -20,6 +20,8 @@ class McpCall(Tool):
     server: str
     name: str
     arguments: dict[str, Any]
+    cautions: tuple[str, ...] = ()
+    """Why it gets a card even where it is allowed."""
     is_slow = True
 
     @property
@@ -41,7 +43,7 @@ class McpCall(Tool):
     def preview(self, desk: Desk) -> Preview:
         server = desk.servers.named(self.server)
         if (entry := server.entry) is None:
-            raise PocketdeskError(f"{server.failed} {server.trouble}")
+            raise server.failure()
         arguments = json.dumps(self.arguments, indent=2, ensure_ascii=False)
         if len(arguments.encode()) > MOST_ARGUMENT_BYTES:
             raise PocketdeskError(
@@ -53,7 +55,8 @@ class McpCall(Tool):
             warning = f"⚠️ This server is not sandboxed, and the arguments go to {host}."
         # A digest, since keys stand among these.
         program = sha256(repr((entry.command, entry.args, entry.cwd, entry.url)).encode())
-        return Preview(["Call ", *self._what], arguments, "json", [[warning]], program.hexdigest())
+        notes: list[Words] = [[note] for note in (*self.cautions, warning)]
+        return Preview(["Call ", *self._what], arguments, "json", notes, program.hexdigest())
 
     async def perform(self, desk: Desk, job: Job) -> Result:
         server = desk.servers.named(self.server)
@@ -69,10 +72,12 @@ class McpCall(Tool):
         if not answer.content and answer.structured_content is not None:
             lines.append(json.dumps(answer.structured_content, indent=2, ensure_ascii=False))
         job.output.add("\n".join(lines).encode(errors="replace"))
-        ending = ", and it reported an error" if answer.is_error else ""
-        return Result(
-            ["called ", *self._what, ending], not answer.is_error, job.output.text(), file
-        )
+        did: Words = ["called ", *self._what]
+        if self.arguments:
+            did += [" with ", shown(excerpt(json.dumps(self.arguments, ensure_ascii=False), 200))]
+        if answer.is_error:
+            did.append(", and it reported an error")
+        return Result(did, not answer.is_error, job.output.text(), file)
 
 
 def _as_file(data: str, kind: str) -> File | None:

@@ -174,6 +174,8 @@ class Gate:
                 return await self._move(db, request, State.APPROVED, Grant.STANDING)
             if not (call.is_read or call.is_web):
                 return None
+        if isinstance(call, McpCall) and call.cautions:
+            return None
         if await self._registry.permission(db, call.permission) is not Permission.ALLOW:
             is_covered = reads_allowed and call.is_read
             return await self._move(db, request, State.APPROVED, Grant.TASK) if is_covered else None

@@ -6,7 +6,7 @@ from bot.skills.catalog import SKILLS
 from storage import journal
 
 FOR_OWNERS = {
-    "commands": "audit enable invite model permissions publish users",
+    "commands": "audit enable invite model permissions publish tools users",
     "buttons": """again approve cloud cloud-off deny model permit read-save reads resume sandbox
         unpublish unwrite users""",
 }

@@ -8,6 +8,7 @@ from bot.core.record import Handling
 from bot.core.registry import Permission
 from bot.core.reply import Button, Reply, bold, code, excerpt
 from bot.language.times.wording import length
+from bot.skills.everyday.paging import Page
 from bot.skills.gated import gate_of
 from bot.skills.outcome import Outcome
 from bot.skills.turn import STALE_BUTTON, Turn
@@ -18,6 +19,7 @@ from storage import approvals
 from storage.approvals import Approval, State
 
 AUDITED = 15
+_TOOLS_ON_A_PAGE = 20  # Telegram takes 100 buttons.
 _MODES = {Mode.SANDBOX: "Sandbox", Mode.NETWORK: "With network", Mode.OUTSIDE: "No sandbox"}
 _GRANTS = {
     Grant.TAP: "approved by {name}",
@@ -32,7 +34,8 @@ def _choice(label: str, data: str, is_chosen: bool) -> Button:
     return Button(f"● {label}" if is_chosen else label, data)
 
 
-async def _panel(turn: Turn, replaces: int | None = None) -> Reply:
+async def _panel(turn: Turn, replaces: int | None = None, at: int = 0) -> Reply:
+    """The page that has the tool of this number."""
     gate = gate_of(turn)
     permissions = await turn.services.registry.permissions(turn.db)
     rows = [
@@ -43,8 +46,10 @@ async def _panel(turn: Turn, replaces: int | None = None) -> Reply:
         for tool, now in permissions.items()
         if tool.is_tool
     ]
+    page = Page(len(rows), _TOOLS_ON_A_PAGE, at // _TOOLS_ON_A_PAGE)
+    rows = [*rows[page.items], *page.buttons("permit::{}")]
     text: Words = [
-        bold("Permissions"),
+        bold(f"Permissions{page.label}"),
         "\nask: I wait for your approval each time.\nallow: I go ahead.\noff: I never use it.\n\n",
     ]
     if (await gate.desk()).has_sandbox:
@@ -63,13 +68,17 @@ async def permissions(turn: Turn) -> Outcome:
 async def set_permission(turn: Turn) -> Outcome:
     name, _, choice = turn.argument.partition(":")
     registry = turn.services.registry
-    tool = next((each for each in registry if each.is_tool and each.name == name), None)
+    if not name and choice.isdecimal():
+        panel = await _panel(turn, turn.message.message_id, int(choice) * _TOOLS_ON_A_PAGE)
+        return Outcome([panel], Handling.LOOKUP, summary="showed the permissions")
+    tools = [each for each in registry if each.is_tool]
+    tool = next((each for each in tools if each.name == name), None)
     if tool is None or choice not in ("", *tool.choices):
         raise NotAllowedError(STALE_BUTTON)
     if not choice:
         return Outcome(toast=f"Lets me {tool.does}.")
     await registry.set_permission(turn.db, name, Permission(choice))
-    return await _changed(turn, f"set “{name.replace('_', ' ')}” to {choice}")
+    return await _changed(turn, f"set “{name.replace('_', ' ')}” to {choice}", tools.index(tool))
 
 
 async def set_sandbox(turn: Turn) -> Outcome:
@@ -80,8 +89,8 @@ async def set_sandbox(turn: Turn) -> Outcome:
     return await _changed(turn, f"set the default for commands to “{_MODES[mode]}”")
 
 
-async def _changed(turn: Turn, summary: str) -> Outcome:
-    panel = await _panel(turn, turn.message.message_id)
+async def _changed(turn: Turn, summary: str, at: int = 0) -> Outcome:
+    panel = await _panel(turn, turn.message.message_id, at)
     return Outcome([panel], Handling.ACTION, summary=summary, toast=f"I {summary}.")
 
 

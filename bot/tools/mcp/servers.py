@@ -50,6 +50,17 @@ class Offer:
     def name(self) -> str:
         return full_name(self.server, self.tool)
 
+    @property
+    def properties(self) -> dict[str, dict[str, Any]]:
+        given = self.schema.get("properties")
+        pairs = given.items() if isinstance(given, dict) else ()
+        return {name: each if isinstance(each, dict) else {} for name, each in pairs}
+
+    @property
+    def required(self) -> list[str]:
+        given = self.schema.get("required")
+        return list(map(str, given)) if isinstance(given, list) else []
+
 
 class Server:
     """Takes one call at a time, so that ending it after a fault fails that call alone."""
@@ -78,7 +89,7 @@ class Server:
                 await self._list()
             except PocketdeskError as error:
                 self.trouble = str(error)
-                log.warning("The MCP server “%s” failed. %s", self.name, error)
+                log.warning("%s", self.failure())
 
     async def call(
         self, tool: str, arguments: dict[str, Any], most: float
@@ -91,12 +102,17 @@ class Server:
                     return await link.ask(lambda client: client.call_tool(tool, arguments), seconds)
             except PocketdeskError as error:
                 self.trouble = str(error)
-                raise PocketdeskError(f"{self.failed} {error}") from None
+                raise self.failure() from None
         raise PocketdeskError(f"The server “{self.name}” no longer has that tool.")
 
-    @property
-    def failed(self) -> str:
-        return f"The MCP server “{self.name}” failed."
+    def failure(self) -> PocketdeskError:
+        return PocketdeskError(f"The MCP server “{self.name}” failed. {self.trouble}")
+
+    def check(self) -> None:
+        """Raises if it has no tools to offer yet."""
+        if self.offers is None:
+            starting = PocketdeskError(f"The MCP server “{self.name}” is still starting.")
+            raise self.failure() if self.trouble else starting
 
     async def aclose(self) -> None:
         if self._link:
@@ -124,14 +140,15 @@ class Server:
             tools = await self._link.ask(_all_tools, max(START_SECONDS, self._seconds))
         if len(tools) > MOST_TOOLS:
             raise PocketdeskError(f"It lists more than {MOST_TOOLS} tools.")
-        for ability in [each for each in self._registry if each.kind == f"{self.name} (MCP)"]:
-            self._registry.remove(ability.name)
         self.trouble, self.offers = "", {}
         for each in tools:
             if each.name not in self.entry.disabled_tools:
                 about = each.description or each.title or ""
                 self.offers[each.name] = Offer(self.name, each.name, about, each.input_schema)
                 self.register(each.name)
+        ours = {each.name for each in self._registry if each.name.startswith(f"{self.name}.")}
+        for name in ours - {each.name for each in self.offers.values()}:
+            self._registry.remove(name)
         return self._link
 
 
@@ -160,6 +177,10 @@ class Servers:
 
     def __iter__(self) -> Iterator[Server]:
         return iter(self._servers.values())
+
+    @property
+    def offers(self) -> list[Offer]:
+        return [offer for server in self for offer in (server.offers or {}).values()]
 
     def named(self, name: str) -> Server:
         if name not in self._servers:
