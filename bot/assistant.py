@@ -125,11 +125,11 @@ class Assistant:
             return await offer_uses(turn)
         return await self._words(turn)
 
-    async def understand(self, turn: Turn, text: str) -> Sequence[Request]:
+    async def understand(self, turn: Turn, text: str) -> tuple[Sequence[Request], str]:
         await self._encoder_settled.wait()
         reading = self.reader.understand(text, Context(False, None, today=await today_of(turn)))
         is_idle = reading.is_talk and reading.kind not in ("question", "")
-        return () if reading.unread or is_idle else reading.requests
+        return () if reading.unread or is_idle else reading.requests, reading.by
 
     async def carry_out(self, turn: Turn, request: Request) -> Outcome | None:
         skill, handler = self._requests[type(request)]

@@ -49,11 +49,11 @@ async def put(db: Session, routine_id: int, grants: Sequence[StandingGrant]) -> 
     )
 
 
-async def activate(db: Session, routine_id: int, card: int, now: float) -> bool:
+async def activate(db: Session, routine_id: int, now: float) -> bool:
     rows = await db.write(
-        """UPDATE grants SET state = 'active' WHERE routine_id = ? AND state = 'pending'
-           AND last_turn = ? AND expires_at > ? RETURNING id""",
-        (routine_id, card, now),
+        """UPDATE grants SET state = 'active'
+           WHERE routine_id = ? AND state = 'pending' AND expires_at > ? RETURNING id""",
+        (routine_id, now),
     )
     return bool(rows)
 

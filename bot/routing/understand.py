@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bot.core.message import Part
 from bot.core.request import Request
 from bot.core.route import Context, Entrance, Layer, Route
-from bot.language.phrasing import keywords
+from bot.language.phrasing import keywords, tidy
 from bot.model.encoder import Encoder
 from bot.model.writer import Writer
 from bot.routing import kinds, proposing
@@ -23,6 +23,8 @@ from bot.routing.weighing import weigh, weigh_on
 if TYPE_CHECKING:
     from bot.routing.tagger import Tagged, Tagger
 
+ROUTINE = "routine"
+
 
 class Reader:
     def __init__(self, encoder: Encoder, types: Iterable[type[Request]]) -> None:
@@ -33,6 +35,8 @@ class Reader:
         words = Words(text, context, self._types)
         if route := repeated(text, context):
             reading = self._on_route(route, words, Layer.CORRECTION)
+        elif routine := self._routine(words):
+            return with_answer(words, routine)
         elif cut := self._cut(words, ruled := words.by_rule(lambda rule: rule.whole)):
             return with_answer(words, replace(cut, hunches=words.hunches(lambda rule: rule.whole)))
         else:
@@ -79,7 +83,7 @@ class Reader:
         return cutter.after_a_label() if ruled.requests[0].marks else None
 
     def _one(self, words: Words, tagged: "Tagged | None" = None) -> Reading:
-        if reading := words.certain:
+        if reading := (tagged and self._routine(words)) or words.certain:
             return reading
         if not (tagged := tagged or self._tag(words)):
             otherwise = words.taken_as(EDIT if words.context.replying_to_draft else CHAT)
@@ -87,6 +91,20 @@ class Reader:
         if route := resembling(words.text, words.context):
             return self._on_route(route, words, Layer.CORRECTION)
         return weigh(words, tagged)
+
+    def _routine(self, words: Words) -> Reading | None:
+        """A rule would run "run x.py every night" now, so the tagger goes first."""
+        if not PHRASES.find("routines.timed", PHRASES.without("routines.quoted", tidy(words.text))):
+            return None
+        if words.certain and words.certain.requests[0].route not in (Route.ACTION, Route.SEARCH):
+            return None
+        if not (tagged := self._tag(words)) or any(
+            "when" in later.marks(["when"]) or later.kinds().get(ROUTINE, 0) < 0.5
+            for later in tagged.cut()[1:]
+        ):
+            return None
+        reading = weigh(words, tagged)
+        return reading if [each.kind() for each in reading.requests] == [ROUTINE] else None
 
     def _tag(self, words: Words) -> "Tagged | None":
         return self._tagger.tag(words.text) if self._encoder.ready and words.text.strip() else None

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeVar, cast
 from bot.core.clock import Clock
 from bot.core.front import Front
 from bot.core.registry import Registry
+from bot.core.request import Request
 from bot.core.route import Route
 from bot.core.settings import Settings
 from bot.model.encoder import Encoder
@@ -25,6 +26,9 @@ class Listed(Protocol):
 
     @property
     def commands(self) -> Sequence[Any]: ...
+
+    @property
+    def requests(self) -> Mapping[type[Request], Any]: ...
 
     def serves(self, route: Route) -> bool: ...
 

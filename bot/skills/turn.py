@@ -17,7 +17,7 @@ from bot.core.message import Attachment, Message, Place
 from bot.core.record import Handling, Record, Status
 from bot.core.reply import Reply
 from bot.core.request import Request
-from bot.core.route import Decision, Route
+from bot.core.route import Decision, Entrance, Route
 from bot.model.writer import Writer
 from bot.skills.lanes import Lane, Lanes
 from bot.skills.outcome import Outcome
@@ -40,8 +40,8 @@ class Host(Protocol):
 
     async def dispatch(self, turn: "Turn", route: Route | None) -> Outcome: ...
 
-    async def understand(self, turn: "Turn", text: str) -> Sequence[Request]:
-        """What words ask for with no conversation around them. Empty unless all is understood."""
+    async def understand(self, turn: "Turn", text: str) -> tuple[Sequence[Request], str]:
+        """What words ask for by themselves, if all are understood, and which reader says so."""
 
     async def carry_out(self, turn: "Turn", request: Request) -> Outcome | None:
         """Hand a request to its skill, which may decline it."""
@@ -138,7 +138,8 @@ class Turn:
         self.conversation = replace(self.conversation, previous=previous)
 
     def running_record(self) -> Record | None:
-        if self.message.signal:
+        part = self.message.part
+        if self.message.signal or (part and part.by == Entrance.SIGNAL):
             return None
         handling = Handling.CONVERSATION if self.route is Route.CHAT else Handling.ACTION
         return Record(self.id, self.message, self.route, self.decided_by, handling, Status.RUNNING)

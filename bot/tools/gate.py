@@ -22,7 +22,7 @@ from bot.core.clock import Clock
 from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.message import Place, Sender
 from bot.core.registry import Permission, Registry
-from bot.core.reply import excerpt, plain
+from bot.core.reply import block, excerpt, plain
 from bot.core.settings import Settings
 from bot.tools import sandbox, undo_copies
 from bot.tools.catalog import CALL
@@ -31,7 +31,7 @@ from bot.tools.connected import McpCall
 from bot.tools.mcp.servers import Servers
 from bot.tools.sandbox import Mode
 from bot.tools.terminal import Output
-from bot.tools.tool import Desk, FileTool, Job, Preview, Result, Tool, visible
+from bot.tools.tool import Desk, FileTool, Job, Preview, Result, Tool, Words, visible
 from bot.tools.workspace import Workspace
 from bot.tools.writing import Undo
 from storage import ageing, approvals, grants, preferences, tasks
@@ -334,8 +334,10 @@ class Gate:
         return replace(request, approval=moved) if moved else None
 
 
-def preview_of(grant: StandingGrant) -> Preview:
-    return _PREVIEW.validate_json(grant.preview)
+def described(grant: StandingGrant) -> Words:
+    preview = _PREVIEW.validate_json(grant.preview)
+    detail: Words = ["\n", block(preview.detail, preview.language)] if preview.detail else []
+    return [*preview.title, *detail, *(piece for note in preview.notes for piece in ("\n", *note))]
 
 
 def _folder_of(call: Tool, workspace: Workspace) -> str | None:

@@ -3,11 +3,13 @@
 import asyncio
 import itertools
 import re
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 
 NAME = re.compile(r"Zq[bcdfghjklm]{5}")
 LAST_WORDS = "and that is all"
 DECIDED = re.compile("✅ Approved|❌|❓|⏹|🚫 Denied|⌛")
+ROUTINE_ENDED = re.compile("exit code|is unknown|Cancelled")
 
 
 @dataclass
@@ -19,6 +21,7 @@ class Request:
     approved: bool = False
     ran: bool = False
     """Whether the bot said that the command ran."""
+    asked_at: float = field(default_factory=time.time)
 
 
 def names():
@@ -48,7 +51,7 @@ class Visitor:
         self.person, self.requests = person, []
         self.task, self._has_page = None, False
         self._random, self._names = random, unused_names
-        self._notices = set()
+        self._notices, self._series = set(), None
 
     @property
     def busy(self):
@@ -66,6 +69,9 @@ class Visitor:
             self.ask: 6,
             self.work_on_page: 3,
             self.run_command: 4 * self.person.chat.private,
+            self.await_routine: 1,
+            self.run_later: 2 * self.person.chat.private,
+            self.run_every_minute: 0.5 * (self.person.chat.private and not self._series),
         }
         self.task = asyncio.create_task(self._random.choices(list(acts), acts.values())[0]())
 
@@ -116,10 +122,49 @@ class Visitor:
         ending = await self._hear(decision, 0, lambda message: DECIDED.match(message.text))
         request.ran = ending.text.startswith("✅")
 
+    async def await_routine(self):
+        request, _ = await self._ask("routine", "/routines in 5 seconds note: {} has the parcel")
+        if request.outcome == "answered":
+            self.requests.append(due := Request("routine's note", request.name))
+            await self._hear(due, 0, lambda m: m.text.startswith("🔁 note:"))
+
+    async def run_later(self):
+        """If it falls due before the tap arrives, a second card comes and is treated alike."""
+        words = "/routines in 5 seconds run `echo {} >> ran.txt`"
+        request, shown = await self._ask("routine's command", words, lambda m: m.button("Approve"))
+        taps = self._random.choice(["Approve", "Approve", "Approve Approve", "Deny Approve", ""])
+        request.approved, tapped = taps.startswith("Approve"), set()
+
+        def is_news(message):
+            card = message.button("Approve")
+            return card.data not in tapped if card else ROUTINE_ENDED.search(message.text)
+
+        while shown.button("Approve") and (taps or not tapped):
+            tapped.add(shown.button("Approve").data)
+            for label in taps.split():
+                self.person.tap(label, shown)
+            self.requests.append(news := Request("due routine", request.name))
+            shown = await self._hear(news, 0, is_news)
+        request.ran = "exit code 0" in shown.text
+
+    async def run_every_minute(self):
+        """It has a condition that never holds, so it goes on in silence until the run ends."""
+        words = "/routines every minute run `echo {} >> ran.txt` and tell me only if it fails"
+        request, card = await self._ask("series", words, lambda m: m.button("Approve"))
+        if request.outcome == "answered":
+            self._series = card.button("Approve").data.split(":")[1]
+            request.approved = self._random.random() < 0.8
+            if request.approved:
+                self.person.tap("Approve", card)
+
+    def end_series(self):
+        if self._series:
+            self.person.forge(f"rem:{self._series}:drop")
+
     async def _ask(self, kind, words, is_answer=bool):
         self.requests.append(request := Request(kind, next(self._names)))
         chat = self.person.chat
-        mention = "" if chat.private else f"@{self.person.api.username} "
+        mention = "" if chat.private or words.startswith("/") else f"@{self.person.api.username} "
         since = len(chat.sent)
         self.person.say(mention + words.format(request.name))
         return request, await self._hear(request, since, is_answer)

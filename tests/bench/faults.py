@@ -27,6 +27,7 @@ from tests.support.ollama import Answer, ScriptedOllama
 
 SAVED = {
     "note": "SELECT text FROM notes",
+    "routine's note": "SELECT text FROM notes",
     "todo": "SELECT text FROM todos",
     "reminder": "SELECT text FROM reminders",
     "page": "SELECT request FROM draft_versions WHERE number = 1",
@@ -167,8 +168,13 @@ class FaultRun:
     async def settle(self):
         self.api.faults.clear()
         with suppress(TimeoutError):
+            await self.api.until(lambda: not any(v.busy for v in self.visitors), SETTLE_SECONDS)
+        for visitor in self.visitors:
+            visitor.end_series()
+        with suppress(TimeoutError):
             await self.api.until(self._quiet, SETTLE_SECONDS)
         self.crashes += await self.runs[-1].stop() != 0
+        self.ended_at = time.time()
         for visitor in self.visitors:
             if visitor.busy:
                 visitor.task.cancel()
@@ -203,6 +209,10 @@ def judge(run):
     ran = Counter(log.read_text().split() if log.exists() else [])
     items = [(r, saved[r.kind][r.name]) for r in requests if r.kind in SAVED]
     commands = [r for r in requests if r.kind == "command"]
+    routines = [r for r in requests if r.kind in ("routine's command", "series")]
+    times_due = {
+        r.name: (run.ended_at - r.asked_at) // 60 if r.kind == "series" else 1 for r in routines
+    }
     output = "".join(each.output for each in run.runs)
     shown = [m for chat in run.api.chats.values() for m in chat.visible]
     notices = {m.button("Retry").data for m in shown if "so I set it aside" in m.text}
@@ -216,6 +226,10 @@ def judge(run):
         "commands run twice": [r for r in commands if ran[r.name] > 1],
         "commands run unapproved": [r for r in commands if ran[r.name] and not r.approved],
         "commands claimed, not run": [r for r in commands if r.ran and not ran[r.name]],
+        "routines run twice": [r for r in routines if ran[r.name] > times_due[r.name]]
+        + [r for r, copies in items if copies > 1 and r.kind == "routine's note"],
+        "routines run unapproved": [r for r in routines if ran[r.name] and not r.approved],
+        "routines claimed, not run": [r for r in routines if r.ran and not ran[r.name]],
         "database damage": damage,
         "rows left unfinished": unfinished,
         "crashes": ["exit"] * run.crashes + re.findall(r"(.*)\nTraceback", output),
@@ -232,7 +246,10 @@ def judge(run):
         "kills in start-up": run.kills_in_start_up,
         "set aside": len(set_aside),
         "commands approved": sum(r.approved for r in commands),
-        "commands run": len(ran),
+        "commands run": sum(r.name in ran for r in commands),
+        "routines with a command approved": sum(r.approved for r in routines),
+        "routines with a command run": sum(r.name in ran for r in routines),
+        "runs of repeating routines": sum(ran[r.name] for r in routines if r.kind == "series"),
         "replies": copies.total(),
         "doubled replies": copies.total() - len(copies),
         "progress messages left behind": sum(not is_final(message) for message in shown),

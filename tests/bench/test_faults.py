@@ -21,8 +21,10 @@ async def test_a_short_fault_run_loses_nothing(tmp_path):
     with closing(sqlite3.connect(run.machine.database, isolation_level=None)) as db:
         db.execute("UPDATE notes SET text = (SELECT min(text) FROM notes)")
         (note_turn,) = db.execute("SELECT id FROM journal WHERE route = 'note'").fetchone()
-    commands = [r.name for v in run.visitors for r in v.requests if r.kind == "command"]
-    (run.machine.workspace / "ran.txt").write_text(" ".join(commands * 2))
+    commands = [r for v in run.visitors for r in v.requests if "command" in r.kind]
+    for each in commands:
+        each.approved = False
+    (run.machine.workspace / "ran.txt").write_text(" ".join(r.name for r in commands * 2))
     planted = {
         "Working on it…": {"text": "Stop", "callback_data": "stop:1"},
         "… so I set it aside.": {"text": "Retry", "callback_data": f"retry:{note_turn}"},
@@ -34,6 +36,8 @@ async def test_a_short_fault_run_loses_nothing(tmp_path):
         "items lost",
         "items doubled",
         "commands run twice",
+        "routines run twice",
+        "routines run unapproved",
         "set aside, never begun",
         "dead Stop buttons",
     }

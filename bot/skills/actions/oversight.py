@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import groupby
 
 from bot.core.errors import NotAllowedError
 from bot.core.record import Handling
@@ -11,16 +12,21 @@ from bot.language.times.wording import length
 from bot.skills.everyday.paging import Page
 from bot.skills.gated import gate_of
 from bot.skills.outcome import Outcome
+from bot.skills.reminders.book import stated_time
 from bot.skills.turn import STALE_BUTTON, Turn
-from bot.tools.gate import Grant
+from bot.tools.gate import Grant, described
 from bot.tools.sandbox import Mode
 from bot.tools.tool import Words, visible
-from storage import approvals
+from storage import approvals, grants, reminders
 from storage.approvals import Approval, State
 
 AUDITED = 15
 _TOOLS_ON_A_PAGE = 20  # Telegram takes 100 buttons.
 _MODES = {Mode.SANDBOX: "Sandbox", Mode.NETWORK: "With network", Mode.OUTSIDE: "No sandbox"}
+_STANDINGS = {
+    "active": "Standing grant",
+    "suspended": "Suspended grant: the model changed its folder",
+}
 _GRANTS = {
     Grant.TAP: "approved by {name}",
     Grant.PERMISSION: "asked by {name}, allowed in /permissions",
@@ -62,7 +68,28 @@ async def _panel(turn: Turn, replaces: int | None = None, at: int = 0) -> Reply:
 
 
 async def permissions(turn: Turn) -> Outcome:
-    return Outcome([await _panel(turn)], Handling.LOOKUP, summary="showed the permissions")
+    replies = [await _panel(turn), *await _standing(turn)]
+    return Outcome(replies, Handling.LOOKUP, summary="showed the permissions")
+
+
+async def _standing(turn: Turn) -> list[Reply]:
+    """A message for each routine that has grants. A group sees its own alone."""
+    here, replies = turn.place.chat_id, []
+    stored = await grants.of_waiting_routines(turn.db, here if turn.place.is_group else None)
+    given = (each for each in stored if each.state in _STANDINGS)
+    for (chat_id, number), some in groupby(given, lambda each: (each.chat_id, each.routine_id)):
+        if not (routine := await reminders.get(turn.db, chat_id, number)):
+            continue
+        own = list(some)
+        state = max(each.state for each in own)  # One that is suspended holds up all.
+        text: Words = [bold(_STANDINGS[state]), "" if chat_id == here else ", in another chat"]
+        text += ["\n🔁 ", visible(routine.text), "\n", *stated_time(routine, turn.now)]
+        text += [piece for each in own for piece in ("\n\n", *described(each))]
+        buttons = [Button("Revoke", f"routine:{number}:revoke")]
+        if state == "suspended" and chat_id == here:
+            buttons.append(Button("Review", f"routine:{number}:review"))
+        replies.append(Reply(text, [buttons], silent=True))
+    return replies
 
 
 async def set_permission(turn: Turn) -> Outcome:

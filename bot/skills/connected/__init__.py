@@ -55,7 +55,9 @@ async def _typed(turn: Turn, text: str) -> McpCall | Reply:
     return await command.typed_call(turn, offer, brace + rest)
 
 
-async def exact_call(turn: Turn, words: str) -> McpCall | None:
+async def exact_call(
+    turn: Turn, words: str, requests: Sequence[Request], by: str
+) -> McpCall | None:
     """The call that these words ask for, if any, for a skill that will run it later."""
     if not turn.services.settings.mcp_config:
         return None
@@ -63,7 +65,7 @@ async def exact_call(turn: Turn, words: str) -> McpCall | None:
         if isinstance(found := await _typed(turn, words.removeprefix("/tools ")), Reply):
             raise PocketdeskError("Give the tool's arguments too: /tools NAME {json}.")
         return found
-    return await call_for(turn, words, (), Layer.CLASSIFIER)
+    return await call_for(turn, words, requests, by)
 
 
 async def instead(turn: Turn, requests: Sequence[Request], by: str) -> Outcome | None:

@@ -29,7 +29,6 @@ SKILL = Skill(
     requests={
         requests.Remind: setting.create,
         requests.SetAlarm: setting.create,
-        requests.Routine: setting.create,
         requests.StartTimer: setting.start_timer,
         requests.ShowReminders: listing.show,
         requests.ShowDay: today.show_day,

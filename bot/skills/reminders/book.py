@@ -31,7 +31,7 @@ async def keep(turn: Turn, reminder: Reminder) -> Reminder:
     if reminder.state == "waiting" and not reminder.paused_at and (due := due_of(reminder)):
         await ring_at(turn, reminder, due)
     else:
-        await turn.cancel_timer(_signal(reminder))
+        await turn.cancel_timer(signal_of(reminder))
     return reminder
 
 
@@ -63,11 +63,11 @@ def changed(turn: Turn, text: Text, summary: str, replaces: int | None = None) -
 
 async def ring_at(turn: Turn, reminder: Reminder, moment: datetime) -> None:
     """Sets the timer alone, so the reminder still says when it was due."""
-    await turn.set_timer(_signal(reminder), moment, Place(reminder.chat_id, reminder.topic_id))
+    await turn.set_timer(signal_of(reminder), moment, Place(reminder.chat_id, reminder.topic_id))
 
 
-def _signal(reminder: Reminder) -> str:
-    return f"ring:{reminder.id}"
+def signal_of(reminder: Reminder) -> str:
+    return f"{'due' if reminder.plan else 'ring'}:{reminder.id}"
 
 
 def timed(reminder: Reminder, due: Due) -> Reminder:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from bot.core.errors import NotAllowedError
 from bot.core.reply import Text, bold
 from bot.language.phrasing import bare, unquoted
 from bot.language.times.single import is_too_long
@@ -96,6 +97,8 @@ async def _move(turn: Turn, reminder: Reminder, request: requests.MoveReminder) 
 
 
 async def _reword(turn: Turn, reminder: Reminder, request: requests.RewordReminder) -> Outcome:
+    if reminder.plan:
+        raise NotAllowedError("I can't change what a routine does. Cancel it and set a new one.")
     if not request.to:
         return await asking.ask_for(turn, request, "to", "What should it say?")
     reminder = await book.change(turn, reminder, replace(reminder, text=unquoted(request.to)))

@@ -33,7 +33,7 @@ class Period:
 
 
 def read_which(text: str) -> Which:
-    sorts: tuple[Sort, ...] = ("timer", "alarm")
+    sorts: tuple[Sort, ...] = ("timer", "alarm", "routine")
     target = read_target(PHRASES.without("around_a_name", text[:_LONGEST_FIELD]))
     if target.is_that and PHRASES.find("several", text):
         target = Target(everything=True)

@@ -25,7 +25,7 @@ from bot.skills.outcome import Outcome
 from bot.skills.reminders import book, requests
 from bot.skills.reminders.fields import PHRASES, Which, days_of
 from bot.skills.turn import Turn
-from storage import reminders
+from storage import grants, reminders
 from storage.reminders import Reminder
 
 SEEN = "reminders seen"
@@ -66,10 +66,14 @@ async def numbered(
     zone, page = await zone_of(turn), Page(len(shown), _PAGE_SIZE, page_number)
     text: list[str | Span] = [f"{lead}\n\n"] if lead else []
     text += [bold("Reminders"), f" ({zone_label(zone.key)}){page.label}"] if shown else [_NONE]
-    buttons = []
+    given = await grants.of_waiting_routines(turn.db, turn.place.chat_id)
+    unapproved, buttons = {each.routine_id for each in given if each.state != "active"}, []
     for number, reminder in list(enumerate(shown, 1))[page.items]:
         subject = excerpt(book.subject_of(reminder), 200)
-        text += [f"\n{number}. ", bold(subject), " — ", *book.time_of(reminder, turn.now, zone)]
+        text += [f"\n{number}. ", "🔁 " if reminder.plan else "", bold(subject), " — "]
+        text += book.time_of(reminder, turn.now, zone)
+        if reminder.id in unapproved:
+            text.append(", needs approval")
         if reminder.sort == "timer" and not reminder.paused_at and (due := book.due_of(reminder)):
             text.append(f", {length(due - turn.now)} left")
         buttons.append(Button(f"Cancel {number}", f"rem:{reminder.id}:drop"))

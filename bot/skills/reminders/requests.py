@@ -8,7 +8,7 @@ from bot.language.times.sentence import find_time
 from bot.language.times.when import Span, When
 from bot.skills.reminders import fields
 from bot.skills.reminders.fields import PHRASES, Period, Which
-from storage.reminders import Sort
+from storage.reminders import Reminder, Sort
 
 MAX_LENGTH = 1000
 
@@ -74,8 +74,10 @@ class SetAlarm(Remind):
     sort = "alarm"
 
 
-class Routine(Remind):
-    condition: str = ""
+class ShowRoutine(ReminderRequest):
+    """No words ask for it: the routines' skill confirms a time that this one has set."""
+
+    routine: Reminder | None = None
 
 
 class StartTimer(ReminderRequest):

@@ -35,23 +35,36 @@ _SNOOZES = (
 )
 
 
-async def ring(turn: Turn) -> Outcome:
+async def take_if_due(turn: Turn) -> tuple[Reminder, datetime] | None:
+    """What a timer names, and when it was due. What must not ring now is timed again."""
     reminder = await reminders.get(turn.db, turn.place.chat_id, turn.numbers(1)[0])
     due = book.due_of(reminder) if reminder else None
     if not (reminder and due) or reminder.state != "waiting" or reminder.paused_at:
-        return Outcome()
-    if due > turn.now:  # moved while its timer was on the way, or the clock was set back
+        return None
+    # It was changed while its timer was on the way, or the clock was set back.
+    if due > turn.now or turn.message.signal != book.signal_of(reminder):
         await book.keep(turn, reminder)
-        return Outcome()
+        return None
     if not await _has_access(turn, reminder):
         await book.ring_at(turn, reminder, turn.now + _HELD_FOR)
+        return None
+    return reminder, due
+
+
+def is_late(turn: Turn, due: datetime) -> bool:
+    return due < turn.services.started_at <= turn.now or turn.now - due > LATE_AFTER
+
+
+async def ring(turn: Turn) -> Outcome:
+    if not (found := await take_if_due(turn)):
         return Outcome()
+    reminder, due = found
     following = book.ring_after(reminder, turn.now)
     rung = replace(reminder, sent_at=reminder.due_at, said=None)
     rung = replace(rung, due_at=following.timestamp()) if following else replace(rung, state="sent")
     await book.keep(turn, rung)
     await book.note_as_latest(turn, rung, "rung")
-    late = due < turn.services.started_at <= turn.now or turn.now - due > LATE_AFTER
+    late = is_late(turn, due)
     reply = _delivery(turn, rung, due, late)
     receipt = None if late else f"rang:{_name(rung)}"
     return Outcome([replace(reply, receipt=receipt)], tool=book.ABILITY, summary="sent a reminder")

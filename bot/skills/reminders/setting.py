@@ -23,7 +23,7 @@ from bot.skills.everyday.turns import check_length, decline, tapped_message
 from bot.skills.everyday.zone import today_of, zone_of
 from bot.skills.outcome import Outcome
 from bot.skills.reminders import book
-from bot.skills.reminders.requests import MAX_LENGTH, MoveReminder, Remind, StartTimer
+from bot.skills.reminders.requests import MAX_LENGTH, MoveReminder, Remind, ShowRoutine, StartTimer
 from bot.skills.turn import STALE_BUTTON, Turn
 from storage import reminders
 from storage.reminders import Reminder, Sort
@@ -54,17 +54,22 @@ async def create(turn: Turn, request: Remind) -> Outcome:
         return await asking.ask_for(
             turn, Remind(), "about", question, never_mind="All right, no reminder."
         )
+    return await schedule(turn, await blank(turn, subject, request.sort), times, request.guesses)
+
+
+async def schedule(
+    turn: Turn, new: Reminder, times: Sequence[When], guesses: Sequence[When] = ()
+) -> Outcome:
     if len(times) > MOST_TIMES_AT_ONCE:
         raise PocketdeskError(f"I set up to {MOST_TIMES_AT_ONCE} times from one message.")
     waiting = await reminders.waiting(turn.db, turn.place.chat_id)
-    new = await _new(turn, subject, request.sort, waiting)
     # Asking again in full answers the open question, and must not leave a twin behind.
     twin = next(
-        (r for r in waiting if (r.due_at, r.text, r.user_id) == (None, subject, new.user_id)), new
+        (r for r in waiting if (r.due_at, r.text, r.user_id) == (None, new.text, new.user_id)), new
     )
     first, *others = times or (When(),)
     first = await _on_the_same_day(turn, first)
-    outcome = await settle(turn, replace(new, id=twin.id), first, request.guesses)
+    outcome = await settle(turn, replace(new, id=twin.id), first, guesses)
     for when in others:
         outcome = _both(outcome, await settle(turn, new, when))
     return outcome
@@ -74,14 +79,13 @@ async def start_timer(turn: Turn, request: StartTimer) -> Outcome:
     check_length(request.words, MAX_LENGTH, "a timer")
     if not request.length:
         return await asking.ask_for(turn, request, "length", "How long should the timer run?")
-    waiting = await reminders.waiting(turn.db, turn.place.chat_id)
     lasts = length(timedelta(request.length.days, request.length.seconds))
-    timer = await _new(turn, f"{request.about or lasts} timer", "timer", waiting)
+    timer = await blank(turn, f"{request.about or lasts} timer", "timer")
     return await settle(turn, timer, When(span=request.length))
 
 
-async def _new(turn: Turn, subject: str, sort: Sort, waiting: Sequence[Reminder]) -> Reminder:
-    if len(waiting) >= book.MAX_WAITING:
+async def blank(turn: Turn, subject: str, sort: Sort) -> Reminder:
+    if len(await reminders.waiting(turn.db, turn.place.chat_id)) >= book.MAX_WAITING:
         raise PocketdeskError(
             f"This chat has {book.MAX_WAITING:,} reminders, which is my limit. Cancel some first."
         )
@@ -162,6 +166,12 @@ async def confirm(turn: Turn, reminder: Reminder, due: Due, heading: str = "") -
     buttons = [cancel]
     if other := due.other_half:
         buttons.insert(0, _answer_button(reminder, replace(other, label=f"I meant {other.label}")))
+    undo = (cancel if is_new else book.undo_button(turn)).data
+    if reminder.plan and (shown := await turn.host.carry_out(turn, ShowRoutine(routine=reminder))):
+        (reply,) = shown.replies
+        rows = [*reply.buttons, *([each] for each in buttons[:-1])]
+        reply = replace(reply, buttons=rows, replaces=tapped_message(turn))
+        return replace(shown, replies=[reply], undo=undo)
     text = [f"⏰ {heading} ", *book.stated_time(reminder, turn.now), *_subject_line(reminder)]
     text += await book.readers_time(turn, due.at)
     name = f"{'an' if reminder.sort == 'alarm' else 'a'} {reminder.sort}"
@@ -170,7 +180,7 @@ async def confirm(turn: Turn, reminder: Reminder, due: Due, heading: str = "") -
         Handling.ACTION,
         tool=book.ABILITY,
         summary=f"set {name}" if is_new else f"moved {name}",
-        undo=(cancel if is_new else book.undo_button(turn)).data,
+        undo=undo,
     )
 
 
@@ -196,7 +206,7 @@ async def _ask(turn: Turn, reminder: Reminder, question: Question) -> Outcome:
         ],
         status=Status.WAITING,
         tool=book.ABILITY,
-        summary="asked when to remind you",
+        summary="asked when to run it" if reminder.plan else "asked when to remind you",
         undo=cancel.data if reminder.due_at is None else None,
     )
 

@@ -31,7 +31,7 @@ async def command(turn: Turn) -> Outcome:
     zone, chat_id = await zone_of(turn), turn.place.chat_id
     today = turn.now.astimezone(zone).date()
     midnight = instant(datetime.combine(today, time()), zone).timestamp()
-    waiting = await reminders.waiting(turn.db, chat_id)
+    waiting = [each for each in await reminders.waiting(turn.db, chat_id) if not each.plan]
     due = await reminders.unanswered(turn.db, chat_id, midnight)
     due += [reminder for reminder in waiting if rings_on(reminder, today, zone)]
     text: list[str | Span] = [

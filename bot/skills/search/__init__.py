@@ -36,6 +36,15 @@ async def _handle(turn: Turn) -> Outcome:
     return await _search(turn, wording.query_in(turn.text) or _pointed_at(turn))
 
 
+def call_for(text: str) -> Tool:
+    """What these words ask for by themselves, with no earlier results to point at."""
+    if (urls := web.find_urls(text)) and not wording.asks_to_search(text):
+        return browsing.page_at(urls[0])
+    if not (query := wording.query_in(text)):
+        raise NotAllowedError("Say what to search for.")
+    return browsing.search_for(query)
+
+
 async def _command(turn: Turn) -> Outcome:
     if not without_urls(turn.text) and (urls := web.find_urls(turn.text)):
         return await _read(turn, urls[0], "", len(urls))
