@@ -18,10 +18,11 @@ from bot.cli.setup.server import can_run_here, running_ollama
 from bot.core.errors import ModelError, PocketdeskError
 from bot.core.logs import redact, start_logging
 from bot.core.network import check_network
-from bot.core.parts import LoadError, in_one_line, loading
+from bot.core.parts import REINSTALL, LoadError, in_one_line, loading
 from bot.core.registry import Registry
 from bot.core.reply import counted
 from bot.core.settings import Settings, env_file, load_settings
+from bot.media import ocr
 from bot.media.speech import INSTALL_HINT, Speech
 from bot.model.encoder import DOWNLOAD, Encoder
 from bot.model.engine import Engine
@@ -201,15 +202,17 @@ class _Doctor:
         return "The sentence encoder loads."
 
     async def documents(self) -> str:
-        for library in (
-            "pypdf",
-            "cryptography.hazmat.primitives.ciphers",
-            "trafilatura",
-            "PIL.Image",
-        ):
+        for library in ("pypdfium2", "docx", "trafilatura", "PIL.Image", "pillow_heif"):
             with loading(library.partition(".")[0]):
                 import_module(library)
-        return "The readers of PDFs, pages and photos load."
+        return "The readers of PDFs, Word files, pages and photos load."
+
+    async def ocr(self) -> str:
+        if not ocr.is_installed():
+            return f"Off. To read scans and photos of text, {ocr.INSTALL_HINT}."
+        if not await ocr.check():
+            raise _Caution(f"It misread a sample picture. {REINSTALL}")
+        return "It read a sample picture."
 
     async def voice(self) -> str:
         speech = Speech(self._settings)
@@ -276,6 +279,7 @@ async def _examine(settings: Settings) -> bool:
             "Sandbox": doctor.sandbox,
             "Encoder": doctor.encoder,
             "Documents": doctor.documents,
+            "OCR": doctor.ocr,
             "Voice": doctor.voice,
         }
         parts: list[tuple[str, Callable[[], Awaitable[str]]]] = [*checks.items()]

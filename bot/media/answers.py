@@ -3,12 +3,12 @@
 import asyncio
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from bot.core.errors import ModelError, PocketdeskError
 from bot.media import passages as cut
-from bot.media.evidence import Evidence
+from bot.media.evidence import Evidence, with_cost_words
 from bot.media.passages import Passage
 from bot.model.encoder import Encoder
 from bot.model.prompt import Prompt, system, user
@@ -39,9 +39,11 @@ class Answer:
     whole: bool
     """The model saw all of the text."""
     withheld: bool = False
-    """The model also wrote a figure that is nowhere in what it read."""
+    """The model also wrote something that the text does not bear out."""
     quotes: Sequence[Passage] = ()
     """Where the text says it."""
+    first: int | None = None
+    """Of several texts, the one whose figure is lowest or highest, as was asked."""
 
 
 @dataclass(frozen=True)
@@ -60,31 +62,41 @@ class Reader:
         if several_texts or not self._fits(passages, tokens):
             used = await self._choose(passages, question, tokens)
         whole = len(used) == len(passages)
-        evidence = Evidence(used, also=preface + _given(question))
+        evidence = Evidence(used, also=preface + _given(question), question=question)
         return await self._write(
-            preface + _joined(used, whole), ask, used, whole, evidence, question
+            preface + _joined(used, whole), ask, used, whole, evidence, quoting=True
         )
 
     async def compare(
-        self, question: str, texts: Sequence[Sequence[Passage]], names: Sequence[str], seeking: str
+        self,
+        question: str,
+        texts: Sequence[Sequence[Passage]],
+        names: Sequence[str],
+        has_subject: bool,
     ) -> Answer:
-        """Answer from several texts, each with its share of the room. `seeking` picks passages."""
+        """Answer from several texts, each with its share of the room."""
         ask = (
             f"Request: {question}\n"
             "Answer briefly, from the files above alone. Say what each file says, by its name. "
             "Copy figures exactly, and do no sums."
         )
+        seeking = with_cost_words(question) if has_subject else ""
         patience = self._patience(_SECONDS_FOR_A_QUESTION, ask)
         most = patience * min(len(texts), _FILES_WORTH_WAITING_FOR)
         tokens, chosen = min(most, self._room(ask + _headed(names, [[]] * len(names)))), list(texts)
         for done, at in enumerate(sorted(range(len(texts)), key=lambda at: len(texts[at]))):
             share = tokens // (len(texts) - done)  # A short text leaves more to the others.
             if not self._fits(texts[at], share):
-                chosen[at] = await self._choose(texts[at], seeking, share)
+                opening, *rest = texts[at]  # It says whose the text is.
+                share -= self.writer.estimate(opening.text)
+                chosen[at] = [opening, *(await self._choose(rest, seeking, share) if rest else ())]
             tokens -= sum(self.writer.estimate(each.text) for each in chosen[at])
         used = [passage for each in chosen for passage in each]
-        whole, evidence = len(used) == sum(map(len, texts)), Evidence(used, names, _given(question))
-        return await self._write(_headed(names, chosen), ask, used, whole, evidence, seeking)
+        trusted = self.writer.profile.follows_instructions
+        evidence = Evidence(used, names, _given(question), question, trusted=trusted)
+        whole = len(used) == sum(map(len, texts))
+        found = await self._write(_headed(names, chosen), ask, used, whole, evidence, quoting=True)
+        return replace(found, first=evidence.first_by(question))
 
     async def _choose(
         self, passages: Sequence[Passage], seeking: str, tokens: int
@@ -152,7 +164,7 @@ class Reader:
         used: Sequence[Passage],
         whole: bool,
         evidence: Evidence,
-        question: str | None = None,
+        quoting: bool = False,
     ) -> Answer:
         def stream(text: str) -> None:
             # The last word may be the start of a figure.
@@ -165,9 +177,9 @@ class Reader:
         if not text:
             raise ModelError("The model gave no answer.")
         kept = evidence.borne_out(text)
-        if question is None and kept:
+        if kept and not quoting:
             return Answer(kept, used, whole, kept != text)
-        quotes = await asyncio.to_thread(evidence.quotes, text, question or "", failed=kept != text)
+        quotes = await asyncio.to_thread(evidence.quotes, text, failed=kept != text)
         return Answer(kept, used, whole, kept != text, quotes)
 
 

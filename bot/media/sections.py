@@ -16,6 +16,12 @@ class Section(NamedTuple):
     heading: str
     body: str
 
+    @property
+    def items(self) -> str:
+        """Its bullets, else its first paragraph."""
+        bullets = filter(_BULLET.match, self.body.splitlines())
+        return "\n".join(bullets) or self.body.partition("\n\n")[0]
+
 
 def on_page(text: str, number: int) -> str:
     return "".join(text.split(PAGE_BREAK)[number - 1 : number]) if PAGE_BREAK in text else ""

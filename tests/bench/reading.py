@@ -12,6 +12,7 @@ from pathlib import Path
 
 from tests.support.botapi import BotApi
 from tests.support.desk import OWNER, Desk
+from tests.support.files import pdf
 from tests.support.ollama import ScriptedOllama
 from tests.support.website import Website, article
 
@@ -36,15 +37,33 @@ PAGES = {
         "The tower is 31 metres tall, and visitors can climb its 142 steps in summer.",
     ),
 }
-# The message, whether the lease comes with it, and what a right answer holds.
+QUOTES = {
+    "alder.txt": b"From Alder Roofing. The price is 4200 pounds. The guarantee is five years.",
+    "birch.txt": b"From Birch Roofing. The price is 3900 pounds. The guarantee is two years.",
+}
+GYM = pdf(
+    "Terms of membership.", "Membership costs 38 pounds a month. Give 30 days' notice to leave."
+)
+# The message, the files that come with it, and what a right answer holds.
 CASES = [
-    ("search for how much the Karst Island ferry costs", False, r"18\.50"),
-    ("open the third result", False, r"(?s)1858.*1987|Thorne"),
-    ("how tall is it?", False, r"31"),
-    ("look up whether I can take my car to Karst Island", False, r"not allowed|cannot|can't"),
-    ("what happens if I pay the rent late?", True, r"interest"),
-    ("can my sister stay for a month?", False, r"three weeks"),
-    ("does the flat have a dishwasher?", False, r"(?:not|n't) (?:\w+ly )?(?:say|mention|specif)"),
+    ("search for how much the Karst Island ferry costs", {}, r"18\.50"),
+    ("open the third result", {}, r"(?s)1858.*1987|Thorne"),
+    ("how tall is it?", {}, r"31"),
+    ("look up whether I can take my car to Karst Island", {}, r"not allowed|cannot|can't"),
+    ("what happens if I pay the rent late?", {LEASE.name: LEASE.read_bytes()}, r"interest"),
+    ("can my sister stay for a month?", {}, r"three weeks"),
+    ("does the flat have a dishwasher?", {}, r"(?:not|n't) (?:\w+ly )?(?:say|mention|specif)"),
+    ("compare the two quotes", QUOTES, r"(?s)4,?200.*3,?900"),
+    (
+        "which is cheaper?",
+        {},
+        r"(?i)^(?!.*alder(?: roofing)? is).*birch",
+    ),
+    ("who gives the longer guarantee?", {}, r"(?i)^(?!birch).*alder"),
+    ("how long is the guarantee in the second one?", {}, r"(?:two|2) years"),
+    ("and in the first one?", {}, r"(?:five|5) years"),
+    ("what does a month cost?", {"gym.pdf": GYM}, r"38"),
+    ("what does a year cost?", {}, r"38|left it out|(?:not|n't) "),
 ]
 
 
@@ -63,11 +82,10 @@ async def main(options):
                 web_allowed_hosts=site.host,
             )
             ann = desk.person(OWNER, "Ann")
-            for text, with_lease, wanted in CASES[first:last]:
-                if with_lease:
-                    ann.raw.send_document(LEASE.name, LEASE.read_bytes(), text)
-                else:
-                    ann.raw.say(text)
+            for text, files, wanted in CASES[first:last]:
+                for name, data in files.items():
+                    await ann.send_document(name, data)
+                ann.raw.say(text)
                 await desk.settle(timeout=300)
                 turn, answer = await desk.last_turn(), ann.chat.last.text
                 row = {

@@ -50,3 +50,23 @@ def test_only_the_sentence_with_another_figure_goes(stated, other, form):
 @given(st.text("0123456789.,' ٣kmx`\n", max_size=60))
 def test_a_text_bears_itself_out(text):
     assert "".join(Evidence([Passage(text)]).borne_out(text).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("second", "answer", "holds"),
+    [
+        ("£39 a month", "Birch is cheaper, but has a shorter guarantee.", True),
+        ("£39 a month", "The cheaper one is Birch, and Alder has the longer guarantee.", True),
+        ("£39 a month", "Alder is more expensive than Birch.", True),
+        ("£39 a month", "Alder is cheaper than Birch.", False),
+        ("£39 a month", "Birch is cheaper and has a longer guarantee.", False),
+        ("£390 a year", "Alder is cheaper.", False),
+        ("£39 a month, and the call-out cost is £80", "Birch is cheaper.", False),
+    ],
+)
+def test_a_small_models_ranking_stands_only_if_the_figures_settle_it(second, answer, holds):
+    read = [
+        Passage("Alder Cover. The price is £42 a month. The guarantee is five years.", 0),
+        Passage(f"Birch Cover. The price is {second}. The guarantee is 2 years.", 1),
+    ]
+    assert bool(Evidence(read, ["1.pdf", "2.pdf"]).borne_out(answer)) is holds

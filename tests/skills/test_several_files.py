@@ -1,8 +1,15 @@
 """Answers that stand in their source, several files at once, and passages that go on."""
 
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
 from tests.skills.test_documents import LEASE
+from tests.storage.releases import make
 from tests.support.files import pdf, printed, saved_as, scan
 
 ALDER = b"Quote from Alder Roofing. The price is 4200 pounds. The guarantee lasts five years."
@@ -23,15 +30,15 @@ def read(ollama):
     return {name for name in ("Alder", "Birch") if f"from {name} Roofing" in ollama.prompt}
 
 
-async def test_an_answer_names_its_page_and_a_made_up_figure_is_never_shown(ann, ollama, api):
+async def test_an_answer_names_its_page_and_a_made_up_figure_is_never_shown(ann, ollama):
     lease = pdf("Between Jo and Sam.", "The rent is 1,150 a month. Notice is two months.")
     ollama.says("It is 1150 a month.")
     seen = await ann.send_document("lease.pdf", lease, "what is the rent?")
     assert seen.text == "It is 1150 a month.\n\nPage 2: “The rent is 1,150 a month.”"
     ollama.says("Notice is 2 months. After that you owe 13,800 for the year.")
     seen = await ann.say("what is the notice?")
-    assert seen.text.startswith("Notice is 2 months.\n\nThe model gave a figure that")
-    assert "Page 2: “The rent is 1,150 a month. Notice is two months.”" in seen.text
+    assert seen.text.startswith("Notice is 2 months.\n\nThe model said something that")
+    assert "Notice is two months.”" in seen.text
     assert "13,800" not in seen.text
 
 
@@ -43,7 +50,11 @@ async def test_two_files_are_compared_with_their_own_words_beside_the_answer(ann
         "From alder.txt and birch.txt."
     )
     ollama.says("Alder asks 3900, and Birch asks 4200.")
-    assert "Alder asks" not in (await ann.say("which is cheaper?")).text
+    assert "Alder asks" not in (await ann.say("what is the price in each?")).text
+    ollama.says("Alder Roofing is cheaper than Birch Roofing.")
+    assert (await ann.say("which is cheaper?")).text.startswith(
+        "Going by the figures below, it is birch.txt.\n\nalder.txt: “The price is 4200 pounds.”"
+    )
 
 
 @pytest.mark.parametrize(
@@ -53,6 +64,8 @@ async def test_two_files_are_compared_with_their_own_words_beside_the_answer(ann
         ("who gives the longer guarantee", {"Alder", "Birch"}),
         ("what's the difference between them?", {"Alder", "Birch"}),
         ("is it dearer than the first one?", {"Alder", "Birch"}),
+        ("is the second one cheaper?", {"Alder", "Birch"}),
+        ("what does Alder charge?", {"Alder", "Birch"}),
         ("summarise both", {"Alder", "Birch"}),
         ("how long is the guarantee?", {"Birch"}),
         ("what is the price in alder.txt?", {"Alder"}),
@@ -80,6 +93,30 @@ async def test_a_question_is_put_to_another_file_without_being_said_again(
     await ann.send_document("birch.txt", BIRCH, "is this cheaper than the other one?")
     assert read(ollama) == {"Birch"}
     await ann.send_document("alder.txt", ALDER, "is this cheaper?")
+    assert read(ollama) == {"Alder", "Birch"}
+
+
+async def test_files_that_release_14de1fc_remembered_are_still_in_hand(ann, desk, ollama, tmp_path):
+    (folder := tmp_path / "old").mkdir()
+    old = shutil.copy(Path(make.__file__).with_name("0.1.0.db"), folder / "pocketdesk.db")
+    with closing(sqlite3.connect(old)) as db, db:
+        turns = db.execute("SELECT id, chat_id FROM journal ORDER BY id DESC LIMIT 2").fetchall()
+        for turn, name, text in zip(turns, ("birch", "alder"), (BIRCH, ALDER), strict=True):
+            db.execute("UPDATE journal SET route = 'chat' WHERE id = ?", turn[:1])
+            row = (*turn, f"{name}.txt", text.decode())
+            db.execute("INSERT INTO readings VALUES (?, ?, ?, '', '', ?)", row)
+        held = json.dumps({"id": turns[0][0], "at": make.MADE_AT.timestamp()})
+        db.execute(
+            "INSERT INTO memory (turn_id, chat_id, topic_id, key, value)"
+            " VALUES (?, ?, 0, 'reading', ?)",
+            (*turns[0], held),
+        )
+    desk.clock.fixed = make.MADE_AT
+    desk.api.updates.next_id += 1000
+    await desk.restart(data_dir=folder)
+    await ann.say("how long is the guarantee?")
+    assert read(ollama) == {"Birch"}
+    await ann.say("compare the two")
     assert read(ollama) == {"Alder", "Birch"}
 
 

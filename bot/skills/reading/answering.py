@@ -4,6 +4,7 @@ import asyncio
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from urllib.parse import urlsplit
 
 from bot.core.errors import PocketdeskError
@@ -35,7 +36,7 @@ TOOL = "documents"
 IN_HAND = hand.IN_HAND
 _MOST_READ_IN_PARTS = 200_000
 _LONGEST_QUOTE = 450
-_WITHHELD = "The model gave a figure that the text doesn't bear out, so I left that sentence out."
+_WITHHELD = "The model said something that the text doesn't bear out, so I left it out."
 
 
 def reader(turn: Turn) -> Reader:
@@ -53,16 +54,19 @@ def shown(answer: Answer, names: Sequence[str] = ()) -> list[str | Span]:
     words: list[str | Span] = [markdown(screened.shown.strip())] if screened.shown.strip() else []
     if screened.withheld:
         words.append("\n\n" * bool(words) + "I only read the text; I did nothing else.")
-    if answer.withheld:
+    if answer.withheld and answer.first is not None:
+        words.append(
+            "\n\n" * bool(words) + f"Going by the figures below, it is {names[answer.first]}."
+        )
+    elif answer.withheld:
         words.append("\n\n" * bool(words) + _WITHHELD)
-    for quote in answer.quotes:
-        place = [
-            *names[quote.source : quote.source + 1],
-            *[f"page {quote.page}"] * bool(quote.page),
-        ]
+    news = [each for each in answer.quotes if each.page or each.text not in answer.text]
+    for (source, page), quotes in groupby(news, lambda each: (each.source, each.page)):
+        place = [*names[source : source + 1], *[f"page {page}"] * bool(page)]
         if place or answer.withheld:
             label = ", ".join(place) if names else "".join(place).capitalize() or "The text"
-            words += ["\n\n", italic(f"{label}:"), f" “{excerpt(quote.text, _LONGEST_QUOTE)}”"]
+            said = " … ".join(excerpt(quote.text, _LONGEST_QUOTE) for quote in quotes)
+            words += ["\n\n", italic(f"{label}:"), f" “{said}”"]
     return words
 
 
@@ -80,7 +84,10 @@ async def answer_from(turn: Turn, files: Sequence[Reading], request: str) -> Out
         await asyncio.to_thread(passages.split, file.text, at) for at, file in enumerate(files)
     ]
     question = request or "Summarise each file."
-    found = await reader(turn).compare(question, texts, names, wording.sought(asked))
+    found = await reader(turn).compare(question, texts, names, wording.has_subject(asked))
+    quoted = wording.topics(" ".join(quote.text for quote in found.quotes))
+    if not wording.topics(wording.subject_compared(question)) <= quoted:
+        found = replace(found, first=None)  # The figures are for something else.
     basis = "From {}." if found.whole else "From parts of {}, not the whole of them."
     return await _reply(turn, files, question, found, basis.format(listed(names)))
 

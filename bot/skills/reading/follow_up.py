@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from bot.core.errors import PocketdeskError
-from bot.core.record import Handling
+from bot.core.route import Route
 from bot.media import passages
 from bot.model.encoder import Encoder
 from bot.skills.reading import hand, pointing, tables, wording
@@ -18,6 +18,7 @@ from storage.readings import Reading
 _SOMEWHAT_ALIKE, _ALIKE = 0.2, 0.33
 _MOST_EMBEDDED = 40
 _MOST_SEARCHED = 200_000
+_ERRANDS = (Route.NOTE, Route.TODO, Route.REMINDER)
 _FILE_NAME = re.compile(r"\b\w{2,80}\.[a-z]{2,4}\b")
 
 
@@ -30,20 +31,22 @@ async def asked_of(
     `compared` that the tagger took it for a comparison."""
     text, quote, previous = turn.text, turn.message.quote, turn.conversation.previous
     meant = await pointing.meant(turn, text, usual, compared=compared)
-    # A quick turn may come between, but after talk "which is cheaper?" is about that talk.
-    is_uninterrupted = previous and previous.handled_as is not Handling.CONVERSATION
     is_recent = quote or turn.recall(IN_HAND, just_now=True) or PHRASES.find("files", text)
-    is_recent = is_recent or (unclaimed and is_uninterrupted and hand.is_fresh(turn))
+    # An errand may come between, but after other talk "which is cheaper?" is about that talk.
+    if previous and previous.route in _ERRANDS and hand.is_fresh(turn):
+        is_recent = is_recent or unclaimed or wording.has_subject(text)
     if meant.by_name or (meant.by_place and is_recent):
         if not (files := await hand.load(turn, meant.ids)):
             raise PocketdeskError("I don't have that many files in hand. Name the one you mean.")
         carries_on = PHRASES.whole("carries_on", meant.rest)
         return files, await _last_question(turn) if carries_on else meant.rest
-    if meant.together and is_recent:
+    if meant.together and (is_recent or (hand.is_fresh(turn) and PHRASES.find("several", text))):
         files = await hand.load(turn, meant.ids)
         if files and (compared or await is_compared(text, files)):
             return files, text
     files = await hand.load(turn, usual)
+    if files and not quote and not tables.is_table(files[-1]):
+        files = await _with_any_that_knows_more(text, files, await hand.load(turn, meant.others))
     for file in reversed(files):
         if quote or await _is_about(turn, file, unclaimed=unclaimed):
             return files, text
@@ -53,9 +56,22 @@ async def asked_of(
 async def is_compared(text: str, files: Sequence[Reading]) -> bool:
     """Whether it sets these files side by side, and not frogs and toads."""
     subject = wording.topics(wording.subject_compared(text))
+    return 2 * len(await _found_in(files, subject)) >= len(subject)
+
+
+async def _with_any_that_knows_more(
+    text: str, files: list[Reading], others: Sequence[Reading]
+) -> list[Reading]:
+    """ "What does Alder charge?" must not be answered from Birch's quote alone."""
+    subject = wording.topics(text)
+    found = await _found_in(files, subject) if others else subject
+    more = [file for file in others if await _found_in([file], subject) > found]
+    return sorted([*more, *files], key=lambda file: file.id)
+
+
+async def _found_in(files: Sequence[Reading], subject: set[str]) -> set[str]:
     words = " ".join(f"{file.name} {file.text[:_MOST_SEARCHED]}" for file in files)
-    unknown = subject and subject.difference(await asyncio.to_thread(passages.terms, words))
-    return 2 * len(unknown) <= len(subject)
+    return subject and subject.intersection(await asyncio.to_thread(passages.terms, words))
 
 
 async def _last_question(turn: Turn) -> str:

@@ -59,7 +59,7 @@ def _find(text: str, said: dict[str, str], is_list: bool) -> str:
     if not (subject := said.get("subject") or said.get("heading")):
         return text
     if section := sections.headed(text, subject, exactly="heading" in said):
-        return section.body if is_list else "\n".join(section)
+        return section.items if is_list else "\n".join(section)
     lines = [] if "heading" in said else sections.mentioning(text, subject)
     if is_list and len(lines) == 1:  # "Ingredients: flour, eggs"
         return re.sub(r"^[^:]*: ", "", lines[0])

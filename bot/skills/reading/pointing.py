@@ -28,6 +28,8 @@ class Meant:
     """Such as "the first one", which might be the first of anything."""
     together: bool = False
     """It compares them, or asks about each."""
+    others: Sequence[int] = ()
+    """The files that were sent with these."""
 
 
 async def meant(turn: Turn, text: str, usual: Sequence[int], *, compared: bool = False) -> Meant:
@@ -43,16 +45,19 @@ async def meant(turn: Turn, text: str, usual: Sequence[int], *, compared: bool =
         return Meant((), text, by_place=True)
     rest = _by_place().sub(_as_it, rest)
     several = PHRASES.find("several", rest)
-    if len(set(ids)) == 1 and (compared or PHRASES.find("against", rest)):
+    if len(set(ids)) == 1 and (
+        compared or PHRASES.find("comparing", rest) or PHRASES.find("against", rest)
+    ):
         ids.append(usual[-1] if usual[-1] not in ids else _at("other", group, ids))
     elif not ids and several and (several["count"] or several["both"]):
         count = int(read_number(several["count"] or "2") or 2)
         ids = (group if len(group) >= count else [each.id for each in sent])[-count:]
     elif not ids and (several or compared or PHRASES.find("comparing", rest)):
         ids = group
-    ids = sorted(set(ids))
+    if not (ids := sorted(set(ids))):
+        return Meant(usual, text, others=[each for each in group if each not in usual])
     together = len(ids) > 1
-    return Meant(ids or usual, text if together else rest, bool(named), bool(placed), together)
+    return Meant(ids, text if together else rest, bool(named), bool(placed), together)
 
 
 def _by_place() -> re.Pattern[str]:

@@ -4,6 +4,7 @@ import re
 
 from bot.language.phrasebook import Phrasebook
 from bot.language.phrasing import bare, without_opening
+from bot.media.evidence import with_cost_words
 from bot.media.passages import terms
 
 PHRASES = Phrasebook(__package__)
@@ -59,11 +60,9 @@ def topics(text: str) -> set[str]:
     return set(terms(text)) - _FILLER
 
 
-def sought(comparison: str) -> str:
-    """What to look for in each file. "Compare the two" looks for nothing in particular."""
-    subject = subject_compared(comparison)
-    subject += " price cost total" * bool(PHRASES.find("about_cost", comparison))
-    return subject if topics(subject) else ""
+def has_subject(comparison: str) -> bool:
+    """ "Compare the two" looks for nothing in particular."""
+    return bool(topics(subject_compared(comparison))) or with_cost_words(comparison) != comparison
 
 
 def subject_compared(text: str) -> str:
