@@ -26,6 +26,7 @@ from bot.skills.outcome import Outcome, say, toast
 from bot.skills.record.redo import ask_which, model_button
 from bot.skills.skill import Claim, Skill
 from bot.skills.turn import STALE_BUTTON, Turn
+from bot.tasks.job import Job
 from storage import inbox, journal
 from storage.errors import StorageUnavailableError
 
@@ -130,6 +131,10 @@ class Assistant:
         reading = self.reader.understand(text, Context(False, None, today=await today_of(turn)))
         is_idle = reading.is_talk and reading.kind not in ("question", "")
         return () if reading.unread or is_idle else reading.requests, reading.by
+
+    async def job_in(self, clause: str) -> Job:
+        await self._encoder_settled.wait()
+        return self.reader.job_in(clause)
 
     async def carry_out(self, turn: Turn, request: Request) -> Outcome | None:
         skill, handler = self._requests[type(request)]

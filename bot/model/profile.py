@@ -92,6 +92,10 @@ class Profile:
         return bool(self.findings and self.findings.requests.passes)
 
     @property
+    def has_failed_the_probe(self) -> bool:
+        return self.findings is not None and not self.reads_requests
+
+    @property
     def follows_instructions(self) -> bool:
         """Until the probe shows it, the model gets a small model's repairs."""
         return bool(self.findings and self.findings.instructions.passes)

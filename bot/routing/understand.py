@@ -19,6 +19,7 @@ from bot.routing.forms import Saved
 from bot.routing.reading import CHAT, EDIT, Reading, Words
 from bot.routing.rules import PHRASES
 from bot.routing.weighing import weigh, weigh_on
+from bot.tasks.job import FIELDS, Job
 
 if TYPE_CHECKING:
     from bot.routing.tagger import Tagged, Tagger
@@ -54,6 +55,12 @@ class Reader:
     def understand_as(self, route: Route, text: str, context: Context) -> Reading:
         """The message read again, after a correction or a button has settled its route."""
         return self._on_route(route, Words(text, context, self._types), Entrance.CHOICE)
+
+    def job_in(self, clause: str) -> Job:
+        if not (self._encoder.ready and clause.strip()):
+            return Job()
+        tagged = self._tagger.tag(clause)
+        return Job.read(tagged.kinds(), tagged.marks(FIELDS))
 
     async def ask_the_model(
         self, writer: Writer, text: str, context: Context, unsure: Reading, saved: Saved

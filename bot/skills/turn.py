@@ -22,6 +22,7 @@ from bot.model.writer import Writer
 from bot.skills.lanes import Lane, Lanes
 from bot.skills.outcome import Outcome
 from bot.skills.services import Services
+from bot.tasks.job import Job
 from storage import conversations, inbox, journal, outbox
 from storage.database import Session
 
@@ -42,6 +43,9 @@ class Host(Protocol):
 
     async def understand(self, turn: "Turn", text: str) -> tuple[Sequence[Request], str]:
         """What words ask for by themselves, if all are understood, and which reader says so."""
+
+    async def job_in(self, clause: str) -> Job:
+        """One clause, read as a job on the workspace."""
 
     async def carry_out(self, turn: "Turn", request: Request) -> Outcome | None:
         """Hand a request to its skill, which may decline it."""
