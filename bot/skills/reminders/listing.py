@@ -65,7 +65,11 @@ async def numbered(
     await turn.remember(SEEN, [reminder.id for reminder in shown])
     zone, page = await zone_of(turn), Page(len(shown), _PAGE_SIZE, page_number)
     text: list[str | Span] = [f"{lead}\n\n"] if lead else []
-    text += [bold("Reminders"), f" ({zone_label(zone.key)}){page.label}"] if shown else [_NONE]
+    text += (
+        [bold(f"{_noun(shown).title()}s"), f" ({zone_label(zone.key)}){page.label}"]
+        if shown
+        else [_NONE]
+    )
     given = await grants.of_waiting_routines(turn.db, turn.place.chat_id)
     unapproved, buttons = {each.routine_id for each in given if each.state != "active"}, []
     for number, reminder in list(enumerate(shown, 1))[page.items]:
@@ -81,6 +85,10 @@ async def numbered(
         text, in_rows(buttons, 4) + page.buttons("rem:{}:page"), replaces=tapped_message(turn)
     )
     return Outcome([reply], Handling.LOOKUP, tool=book.ABILITY, summary="listed your reminders")
+
+
+def _noun(some: Sequence[Reminder]) -> str:
+    return "routine" if all(each.plan for each in some) else "reminder"
 
 
 async def on_page_button(turn: Turn) -> Outcome:
@@ -179,10 +187,9 @@ async def cancel(turn: Turn, doomed: Sequence[Reminder], in_place: bool = False)
     for reminder in doomed:
         book.require_right(turn, reminder)
         await book.keep(turn, replace(reminder, state="cancelled", sent_at=None, earlier=None))
-    names = (
-        strike(book.subject_of(doomed[0])) if len(doomed) == 1 else counted(len(doomed), "reminder")
-    )
-    summary = f"cancelled {counted(len(doomed), 'reminder')}"
+    count = counted(len(doomed), _noun(doomed))
+    names = strike(book.subject_of(doomed[0])) if len(doomed) == 1 else count
+    summary = f"cancelled {count}"
     return book.changed(
         turn, ["Cancelled: ", names], summary, tapped_message(turn) if in_place else None
     )

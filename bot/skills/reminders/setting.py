@@ -194,7 +194,8 @@ async def _ask(turn: Turn, reminder: Reminder, question: Question) -> Outcome:
         [_answer_button(reminder, choice) for choice in dict.fromkeys(question.choices)], 3
     )
     cancel = Button(f"Cancel {reminder.sort}", f"rem:{reminder.id}:cancel")
-    text = [f"{question.text} Tap or type it.", *_subject_line(reminder)]
+    asked = question.text.replace("remind you", "do it") if reminder.plan else question.text
+    text = [f"{asked} Tap or type it.", *_subject_line(reminder)]
     return Outcome(
         [
             Reply(

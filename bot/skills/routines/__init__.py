@@ -5,8 +5,8 @@ from bot.core.route import Route
 from bot.skills.everyday.turns import by_action
 from bot.skills.reminders.requests import ShowRoutine
 from bot.skills.routines import card, plan, running, setting, taps
-from bot.skills.routines.requests import Routine
-from bot.skills.skill import Command, Skill
+from bot.skills.routines.requests import AgreeInWords, Routine
+from bot.skills.skill import Command, Skill, in_words
 
 SKILL = Skill(
     route=Route.REMINDER,
@@ -19,7 +19,7 @@ SKILL = Skill(
             topics=("routine", "schedule", "cron", "automate"),
         )
     ],
-    requests={Routine: setting.create, ShowRoutine: card.show},
+    requests={Routine: setting.create, ShowRoutine: card.show, AgreeInWords: in_words(card.insist)},
     commands=[Command("routines", "List your routines, or set one", setting.command)],
     buttons={
         "routine": by_action(

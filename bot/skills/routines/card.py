@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, bold
+from bot.core.request import UNMARKED
+from bot.skills.asking import expect
 from bot.skills.gated import gate_of
-from bot.skills.outcome import Outcome
+from bot.skills.outcome import Outcome, say
 from bot.skills.reminders import book
 from bot.skills.reminders.requests import ShowRoutine
 from bot.skills.routines.plan import ABILITY, Plan, Step, needed_grants
+from bot.skills.routines.requests import AgreeInWords
 from bot.skills.turn import Turn
 from bot.tools.browsing import WebRead, WebSearch
 from bot.tools.commands import RunCommand
@@ -35,6 +38,7 @@ async def show(turn: Turn, request: ShowRoutine) -> Outcome:
     routine = request.routine
     assert routine
     if needed := await needed_grants(turn, routine):
+        await expect(turn, AgreeInWords(), "yes", never_mind="", stays_open=False)
         return await ask(turn, routine, needed)
     text: Words = ["🔁 Routine set for ", *_described(turn, routine, [])]
     buttons = [
@@ -65,6 +69,10 @@ async def ask(
     reply = Reply(text, rows, ref=f"reminder:{routine.id}")
     summary = "asked for your approval of a routine"
     return Outcome([reply], Handling.ACTION, Status.WAITING, ABILITY, summary)
+
+
+async def insist(turn: Turn) -> Outcome:
+    return say("Tap Approve on the card. Nothing runs on words alone.", status=Status.WAITING)
 
 
 def approved(turn: Turn, routine: Reminder, given: Sequence[StandingGrant], due: bool) -> Reply:
@@ -100,4 +108,6 @@ def _told(step: Step) -> str:
         return "I'll send the day's reminders and your open to-dos."
     if step.kind == "chat":
         return f"The model will answer “{step.words}”."
-    return "" if step.calls else f"I'll do “{step.words}” as if you had just sent it."
+    fields = ", ".join(" ".join(said) for name, said in step.marks.items() if name != UNMARKED)
+    reading = f"{step.kind.replace('_', ' ')}: {fields}".removesuffix(": ")
+    return "" if step.calls else f"I read that as “{reading}”."

@@ -39,6 +39,12 @@ class Routine(ReminderRequest):
         return cls(words=words, marks=marks, about=about, when=times, condition=condition)
 
 
+class AgreeInWords(ReminderRequest):
+    """ "Yes" to a routine's card, which the model would answer as if that settled it."""
+
+    yes: Annotated[bool, Parse(lambda text: PHRASES.whole("agrees", text) and True)] = False
+
+
 def _times(text: str, today: date) -> tuple[When, ...]:
     """Nothing unless every word is read."""
     stray, times, _ = fields.subject_and_times(f"remind me {text}", today)

@@ -60,7 +60,7 @@ def _missed(turn: Turn, routine: Reminder, due: datetime) -> Reply:
         full_moment(wall_clock(due, zone), turn.now.astimezone(zone).date()), due
     )
     text: Words = [
-        "🔁 Sorry, this is late: I missed ",
+        "🔁 Sorry, this is late: I missed the routine ",
         _name(routine),
         " when it was due ",
         was_due,

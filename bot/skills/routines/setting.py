@@ -78,7 +78,10 @@ async def _step(turn: Turn, request: Request) -> Step:
         kind=request.kind(), words=words, marks=request.marks, points_back=request.points_back
     )
     if request.route is Route.SEARCH:
-        return step.model_copy(update={"calls": [search.call_for(words)]})
+        words = (
+            words[sends.end() :].strip() if (sends := PHRASES.start("sends_me", words)) else words
+        )
+        return step.model_copy(update={"words": words, "calls": [search.call_for(words)]})
     if request.route is not Route.ACTION:
         return step
     turn.require_owner()

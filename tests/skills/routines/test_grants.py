@@ -36,6 +36,7 @@ async def allow(ann, *tools):
 async def test_one_card_then_it_runs_each_time_unasked(ann, desk):
     (card,) = await ann.say(HOURLY)
     assert "echo x >> ran.txt" in card.text and "11:15, then every hour" in card.text
+    assert "Tap Approve on the card" in (await ann.say("yes please")).text
     approval = card.button("Approve").data
     assert "Approved by Ann" in (await ann.tap("Approve")).text and runs(desk) == 0
     assert "no longer waits" in (await ann.forge(approval)).toast

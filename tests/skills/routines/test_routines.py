@@ -92,7 +92,9 @@ async def test_missed_times_are_told_and_made_up_once(ann, desk):
     await desk.start()
     seen = await after(ann, seconds=1)
     texts = [each.text for each in ann.chat.visible[-2:]]
-    assert "I missed flip a coin when it was due" in texts[0] and "and since" in texts[0], seen
+    assert (
+        "I missed the routine flip a coin when it was due" in texts[0] and "and since" in texts[0]
+    ), seen
     assert texts[1].startswith("🔁 flip a coin\n")
     assert await waiting(desk) == [("flip a coin", "03-02 16:15")]
 
