@@ -49,7 +49,8 @@ async def read_document(
 ) -> Document:
     if better := _SAVE_AS.get(PurePosixPath(name).suffix.lower()):
         raise PocketdeskError(f"I can't read {name}. Export it as {better} and send that.")
-    document = await run_apart(partial(_extract, data, name, media_type, charset), what=name)
+    job = partial(_extract, data, name, media_type, charset)
+    document = await run_apart(job, what=name, gigabytes=1)
     if not document.scans:
         return document
     pages = document.text.split(PAGE_BREAK)

@@ -33,7 +33,7 @@ _NO_CLAIM = re.compile(r"^\s*\d\d?[.)] |\blines? \d+|(`+)[^`]*[(=][^`]*(?:\1|\Z)
 _CLAUSE = re.compile(r", |; | (?:and|but|while|whereas) ")
 _ABOUT_COST = re.compile(r"(?i)\b(?:cheap|dear(?:er|est)|expensive|pric|cost|charg|how much)")
 _RANKS = re.compile(
-    r"(?i)\b(?<!no )(?:(?P<low>(?:cheap|low|short|small)(?:er|est)|less|(?<!at )least|more affordable)"
+    r"(?i)\b(?<!no )(?:(?P<low>(?:cheap|low|short|small)(?:er|est)|less|(?<!at )least)"
     r"|(?:dear|prici|high|long|bigg|larg)(?:er|est)|(?:more|most) (?:expensive|costly)"
     r"|(?<=costs )more|(?<=charges )more)\b(?! than [£$€]?\d)"
 )
