@@ -76,9 +76,9 @@ class Reader:
     ) -> Answer:
         """Answer from several texts, each with its share of the room."""
         ask = (
-            f"Request: {question}\n"
-            "Answer briefly, from the files above alone. Say what each file says, by its name. "
-            "Copy figures exactly, and do no sums."
+            f"Question about the {len(texts)} files above: {question}\n"
+            "Answer in a few sentences of your own, from those files alone, and cover each one. "
+            "Do no sums."
         )
         seeking = with_cost_words(question) if has_subject else ""
         patience = self._patience(_SECONDS_FOR_A_QUESTION, ask)
@@ -167,8 +167,8 @@ class Reader:
         quoting: bool = False,
     ) -> Answer:
         def stream(text: str) -> None:
-            # The last word may be the start of a figure.
-            self.on_text(evidence.borne_out(_without_links(text.rpartition(" ")[0], material)))
+            text = text.rstrip("0123456789.,")  # It may be the start of a longer figure.
+            self.on_text(evidence.borne_out(_without_links(text, material)))
 
         done = await self.writer.write(
             _prompt(material, ask), max_tokens=self._answer_tokens, temperature=0.1, on_text=stream

@@ -12,8 +12,7 @@ from bot.core.text import decode_text
 from bot.media import ocr
 from bot.media.apart import lend, run_apart
 from bot.media.archives import check_archive
-from bot.media.layout import PAGE_BREAK as PAGE_BREAK
-from bot.media.layout import RAISED
+from bot.media.layout import PAGE_BREAK, RAISED
 
 MAX_CHARACTERS = 2_000_000
 MAX_PAGES = 1000

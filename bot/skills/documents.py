@@ -110,7 +110,8 @@ async def _introduce(turn: Turn, files: Sequence[Reading]) -> Outcome:
 
 
 def _save_button(turn: Turn) -> list[Button]:
-    return [Button("Save to workspace", f"read-save:{turn.id}")] if turn.sender.is_owner else []
+    can_save = turn.sender.is_owner and len(_files(turn.message)) == 1
+    return [Button("Save to workspace", f"read-save:{turn.id}")] if can_save else []
 
 
 async def save_to_workspace(turn: Turn, files: Sequence[Attachment], request: str) -> Outcome:
@@ -141,7 +142,8 @@ async def _follow_up(
 
 
 async def _let_files_arrive(turn: Turn) -> None:
-    if any(other.lane is Lane.MEDIA and other.message.attachments for other in turn.lanes.turns):
+    messages = [other.message for other in turn.lanes.turns if other.lane is Lane.MEDIA]
+    if any(_files(each) or "photo" in [a.kind for a in each.attachments] for each in messages):
         await turn.queue(Lane.MEDIA)  # The file that this is about is still on its way.
 
 

@@ -57,9 +57,9 @@ CASES = [
     (
         "which is cheaper?",
         {},
-        r"(?i)^(?!.*alder(?: roofing)? is).*birch",
+        r"Birch(?: Roofing)? is cheaper|it is birch",
     ),
-    ("who gives the longer guarantee?", {}, r"(?i)^(?!birch).*alder"),
+    ("who gives the longer guarantee?", {}, r"Alder[^.,]* (?:the longer|five)|it is alder"),
     ("how long is the guarantee in the second one?", {}, r"(?:two|2) years"),
     ("and in the first one?", {}, r"(?:five|5) years"),
     ("what does a month cost?", {"gym.pdf": GYM}, r"38"),

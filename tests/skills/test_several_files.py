@@ -42,6 +42,14 @@ async def test_an_answer_names_its_page_and_a_made_up_figure_is_never_shown(ann,
     assert "13,800" not in seen.text
 
 
+async def test_nor_is_it_shown_while_the_answer_streams(ann, ollama):
+    held = ollama.stalls("It is 999 a month. Pay on time. Or else.", after=9)
+    ann.raw.send_document("lease.txt", LEASE.encode(), "what is the rent?")
+    await ann.sees("Pay on time")
+    assert "999" not in ann.chat.last.text
+    held.gate.set()
+
+
 async def test_two_files_are_compared_with_their_own_words_beside_the_answer(ann, quotes, ollama):
     ollama.says("Birch is cheaper, at £3,900 against £4,200.")
     assert (await ann.say("compare the two quotes")).text == (

@@ -140,8 +140,8 @@ def _where(found: Answer) -> str:
     if found.whole:
         return ""
     pages = sorted({passage.page for passage in found.used if passage.page})
-    listed = f" (page{'s' * (len(pages) > 1)} {', '.join(map(str, pages[:8]))})" if pages else ""
-    return f"From the passages that match best{listed}, not the whole text."
+    where = f" (page{'s' * (len(pages) > 1)} {', '.join(map(str, pages[:8]))})" if pages else ""
+    return f"From the passages that match best{where}, not the whole text."
 
 
 async def _reply(

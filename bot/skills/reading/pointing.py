@@ -44,15 +44,16 @@ async def meant(turn: Turn, text: str, usual: Sequence[int], *, compared: bool =
     if 0 in ids:
         return Meant((), text, by_place=True)
     rest = _by_place().sub(_as_it, rest)
-    several = PHRASES.find("several", rest)
-    if len(set(ids)) == 1 and (
-        compared or PHRASES.find("comparing", rest) or PHRASES.find("against", rest)
-    ):
+    several, compared = (
+        PHRASES.find("several", rest),
+        compared or bool(PHRASES.find("comparing", rest)),
+    )
+    if len(set(ids)) == 1 and (compared or PHRASES.find("against", rest)):
         ids.append(usual[-1] if usual[-1] not in ids else _at("other", group, ids))
     elif not ids and several and (several["count"] or several["both"]):
         count = int(read_number(several["count"] or "2") or 2)
         ids = (group if len(group) >= count else [each.id for each in sent])[-count:]
-    elif not ids and (several or compared or PHRASES.find("comparing", rest)):
+    elif not ids and (several or compared):
         ids = group
     if not (ids := sorted(set(ids))):
         return Meant(usual, text, others=[each for each in group if each not in usual])
@@ -87,7 +88,7 @@ def _named(text: str, sent: Sequence[Sent]) -> tuple[list[int], str]:
     for place, file in reversed(list(enumerate(sent))):
         own = words[place].difference(*words[:place], *words[place + 1 :])
         called = "|".join(own) or "(?!)"
-        as_said = rf"(?:the )?(?:{called})(?:'s)? {{one}}|(?:in|from) (?:the )?(?:{called})(?=\W*$)"
+        as_said = rf"(?:(?:the|my) (?:{called})|(?:{called})'s) {{one}}"
         either = f"{re.escape(file.name)}|{PHRASES.expand(as_said)}"
         calling = rf"{PHRASES.source('preposition')}(?<!\w)(?:{either})(?!\w)"
         text, count = re.subn(calling, _as_it, text, flags=re.IGNORECASE)
