@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from bot.core.errors import PocketdeskError
 from bot.core.record import Handling, Status
@@ -14,9 +15,10 @@ from bot.skills.connected import command
 from bot.skills.connected.arguments import (
     REPOSITORY,
     WhichRepositoryError,
-    path_in,
+    is_repository,
     repository_argument,
 )
+from bot.skills.connected.nearness import PHRASES
 from bot.skills.connected.plain_words import PATIENCE, UntrustedError, call_for
 from bot.skills.gated import servers_of
 from bot.skills.outcome import Outcome, say
@@ -71,13 +73,9 @@ async def exact_call(
 async def instead(turn: Turn, requests: Sequence[Request], by: str) -> Outcome | None:
     if not turn.services.settings.mcp_config or by == Layer.CORRECTION:
         return None
-    text, asked = turn.text, turn.recall(_ASKED, just_now=True)
-    if (
-        asked
-        and (said := bare(text).removeprefix("in ")).split() == [said]
-        and (said.lower() in map(str.lower, asked["names"]) or path_in(said))
-    ):
-        text, requests, by = f"in {said}, {asked['text']}", (), Layer.CLASSIFIER
+    text = turn.text
+    if answered := _with_its_repository(turn):
+        text, requests, by = answered, (), Layer.CLASSIFIER
     try:
         call = await call_for(turn, text, requests, by)
     except WhichRepositoryError as question:
@@ -90,9 +88,19 @@ async def instead(turn: Turn, requests: Sequence[Request], by: str) -> Outcome |
     return await _propose(turn, call) if call else None
 
 
+def _with_its_repository(turn: Turn) -> str | None:
+    """The request before this message, if this one answers "Which repository?"."""
+    if not (asked := turn.recall(_ASKED, just_now=True)):
+        return None
+    said = bare(turn.text).removeprefix("in ")
+    is_answer = said.lower() in map(str.lower, asked["names"]) or PHRASES.whole("a_path", said)
+    return f"in {said}, {asked['text']}" if is_answer else None
+
+
 async def _propose(turn: Turn, call: McpCall) -> Outcome:
     outcome = await propose(turn, call)
-    if name := repository_argument(call.arguments):
+    name = repository_argument(call.arguments)
+    if name and is_repository(Path(str(call.arguments[name]))):
         await turn.remember(REPOSITORY, str(call.arguments[name]))
     return outcome
 

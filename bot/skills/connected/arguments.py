@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
+from zoneinfo import available_timezones
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt, listed
+from bot.language.phrasebook import pattern
 from bot.language.times.zones import zones_across
 from bot.media.apart import run_apart
 from bot.skills.connected.nearness import PHRASES, masked
@@ -39,17 +41,21 @@ def is_zone(argument: str) -> bool:
 
 def as_zone(said: str) -> str:
     """A model makes up names such as America/San_Francisco, where the town is known."""
-    return next(iter(zones_across(said) or zones_across(said.rpartition("/")[2])), said)
+    if said in available_timezones():
+        return said
+    return next(iter(zones_across(said.rpartition("/")[2])), said)
 
 
 def path_in(text: str) -> Path | None:
-    unquoted = re.sub(r"""["'“]([~/]\S+)["'”]""", r"\1", text[:1000])
-    found = PHRASES.find("a_path", masked(unquoted))
-    return Path(found[0]).expanduser() if found else None
+    """A repository's, however it is written; else any that is not part of a quotation."""
+    loosely = pattern(PHRASES.source("may_be_a_path")).findall(text[:1000])
+    plainly = PHRASES.find("a_path", masked(text[:1000]))
+    paths = (Path(each).expanduser() for each in loosely)
+    return next(filter(is_repository, paths), plainly and Path(plainly[0]).expanduser())
 
 
 def is_repository(path: Path) -> bool:
-    return os.access(path / ".git", os.F_OK)
+    return os.path.exists(path / ".git")  # noqa: PTH110 - it never raises
 
 
 def repository_for(turn: Turn, offer: Offer, text: str) -> Path:
@@ -83,9 +89,8 @@ def _fault(schema: dict[str, Any], arguments: dict[str, Any]) -> str:
     from referencing import Registry
     from referencing.exceptions import Unresolvable
 
-    if "properties" in schema:  # A misspelt name would be ignored without a word.
-        schema = {"unevaluatedProperties": False, **schema}
-        schema = {"additionalProperties": False, **schema} if "$schema" in schema else schema
+    if "properties" in schema and not schema.keys() & {"allOf", "anyOf", "oneOf", "$ref"}:
+        schema = {"additionalProperties": False, **schema}  # Or a misspelt name would be ignored.
     kind = validators.validator_for(schema, Draft202012Validator)
     try:
         kind.check_schema(schema)

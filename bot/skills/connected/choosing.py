@@ -16,6 +16,7 @@ from bot.tools.mcp.servers import Offer
 
 _INSTRUCTION = system("You turn the user's request into one tool call. Answer in JSON.")
 _NONE = "none"
+_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _MOST_ARGUMENTS = 20
 # Servers refuse a grammar with some of these. The host checks them afterwards.
 _UNBOUND = ("pattern", "format", "maxLength", "maxItems", "description", "title", "$schema")
@@ -104,16 +105,23 @@ class Chooser:
 
 
 def _signature(label: str, offer: Offer) -> str:
-    needs = ", ".join(excerpt(name, 30) for name in open_arguments(offer) if name in offer.required)
-    return f"{excerpt(label, 70)}({needs}): {_first_sentence(offer.description, 120)}"
+    needs = ", ".join(
+        excerpt(f"{name}={_choices(schema)}".removesuffix("="), 60)
+        for name, schema in open_arguments(offer).items()
+        if name in offer.required
+    )
+    return f"{excerpt(label, 70)}({excerpt(needs, 120)}): {_first_sentence(offer.description, 120)}"
+
+
+def _choices(schema: Mapping[str, Any]) -> str:
+    return "|".join(map(str, schema.get("enum") or ()))
 
 
 def _described(name: str, schema: Mapping[str, Any], is_required: bool) -> str:
     about = _first_sentence(str(schema.get("description", "")), 120 if is_required else 50)
     if is_zone(name):
         about = "IANA name"  # A server's own text names the server's zone as the local one.
-    choices = excerpt("|".join(map(str, schema.get("enum") or ())), 100)
-    notes = filter(None, ["" if is_required else "optional", about, choices])
+    notes = filter(None, ["" if is_required else "optional", about, excerpt(_choices(schema), 100)])
     return f"- {excerpt(name, 40)}: {', '.join(notes)}".removesuffix(": ")
 
 
@@ -128,11 +136,16 @@ def _bound(schema: Any) -> Any:
     return [_bound(each) for each in schema] if isinstance(schema, list) else schema
 
 
+def unused_numbers(words: str, arguments: Mapping[str, Any]) -> list[str]:
+    used = set(map(float, _NUMBER.findall(json.dumps(arguments, ensure_ascii=False))))
+    return [each for each in _NUMBER.findall(words) if float(each) not in used]
+
+
 def _is_said(value: object, words: str) -> bool:
     if isinstance(value, list):
         return all(_is_said(each, words) for each in value)
     if isinstance(value, int | float) and not isinstance(value, bool):
-        return f"{abs(value):g}" in re.findall(r"\d+(?:\.\d+)?", f"{words} {numbers.split(words)}")
+        return abs(value) in map(float, _NUMBER.findall(f"{words} {numbers.split(words)}"))
     if isinstance(value, str):
         return bool(re.search(rf"(?i)(?<!\w){re.escape(value)}(?!\w)", words))
     return False

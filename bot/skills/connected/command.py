@@ -83,7 +83,6 @@ async def _known(turn: Turn, offer: Offer) -> dict[str, Any]:
         known[zones[0]] = (await zone_of(turn)).key
     if (name := repository_argument(offer.properties)) and name in offer.required:
         with suppress(PocketdeskError):
-            known[name] = str(
-                repository_for(turn, offer, "" if turn.message.command else turn.text)
-            )
+            said = "" if turn.message.command else turn.text
+            known[name] = str(repository_for(turn, offer, said))
     return known

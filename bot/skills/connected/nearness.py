@@ -40,6 +40,8 @@ class Address:
     opens: bool
     server: str = ""
     tool: Offer | None = None
+    is_means: bool = False
+    """It says to do something with it, and so does more than mention it."""
 
     def covers(self, offer: Offer) -> bool:
         return offer is self.tool if self.tool else self.server in ("", offer.server)
@@ -57,7 +59,8 @@ def address_in(text: str, servers: Iterable[str], offers: Sequence[Offer]) -> Ad
 
     def address(found: re.Match[str], server: str = "", tool: Offer | None = None) -> Address:
         rest = f"{text[: found.start()]} {text[found.end() :]}"
-        return Address(re.sub(r"^\W*(?:(?:to|and) )?", "", rest), not found.start(), server, tool)
+        rest, is_means = re.sub(r"^\W*(?:(?:to|and) )?", "", rest), PHRASES.start("means", found[0])
+        return Address(rest, not found.start(), server, tool, bool(is_means))
 
     named = next(
         (address(found, name) for name in servers if (found := find("a_server", name))), None

@@ -14,7 +14,7 @@ from bot.skills.connected.arguments import (
     repository_argument,
     repository_for,
 )
-from bot.skills.connected.choosing import Chooser, open_arguments
+from bot.skills.connected.choosing import Chooser, open_arguments, unused_numbers
 from bot.skills.connected.nearness import PHRASES, address_in, masked
 from bot.skills.connected.shortlist import Shortlist, is_for_the_bot, shortlist
 from bot.skills.everyday.zone import zone_of
@@ -87,11 +87,8 @@ async def _propose(turn: Turn, few: Shortlist, *, is_named: bool) -> McpCall | N
     if needs_the_model and not (await turn.services.engine.described()).reads_requests:
         raise UntrustedError(nearest)
     # In the servers' own order, as a small model favours whatever comes first.
-    in_order = [
-        each
-        for each in servers_of(turn.services).offers
-        if each.name in {o.name for o in few.offers}
-    ]
+    names = {each.name for each in few.offers}
+    in_order = [each for each in servers_of(turn.services).offers if each.name in names]
     async with turn.model.hold():
         if not is_named:
             if (picked := await chooser.pick(in_order)) is None:
@@ -100,13 +97,16 @@ async def _propose(turn: Turn, few: Shortlist, *, is_named: bool) -> McpCall | N
         repository = repository_argument(offer.properties)
         supplied = {repository: str(repository_for(turn, offer, few.words))} if repository else {}
         arguments, invented = await chooser.fill(offer, (await zone_of(turn)).key)
-    cautions = []
+    unused = [] if invented else unused_numbers(words, supplied | arguments)
+    if unused and few.is_ours_too:  # such as a sum of three, for a tool that adds two
+        return None
+    cautions = [f"This call doesn't use your {listed(unused)}."] if unused else []
     if few.left_out:
         cautions.append(
             f"I make one call at a time, so this is left out: “{excerpt(few.left_out)}”."
         )
     if invented:
-        cautions.append(f"The model worded {listed(invented)}, so do check.")
+        cautions.append(f"Check what the model wrote for: {listed(invented)}.")
     elif offer.server != nearest.server:  # One server's descriptions must not set off another's.
         cautions.append(f"The model chose this over the nearer {nearest.name}.")
     call = await checked(offer, supplied | arguments)

@@ -46,14 +46,17 @@ def is_for_the_bot(
     text: str, requests: Sequence[Request], by: str, address: Address | None
 ) -> bool:
     """A typed command, a question about a tool, or a note or reminder that only mentions one."""
+    if any(each.kind() == "routine" for each in requests):
+        return True
     if address and address.opens:
         return False
     routes = {each.route for each in requests}
     is_command = by == Layer.RULE and PHRASES.find("a_command", text) and Route.ACTION in routes
     keeps = routes - {Route.ACTION, Route.SEARCH, Route.CHAT}
+    only_talks = "how_to" if address and address.is_means else "general"
     return bool(
         is_command
-        or PHRASES.find("general", tidy(bare(masked(text[:_LONGEST_UNADDRESSED]))))
+        or PHRASES.find(only_talks, tidy(bare(masked(text[:_LONGEST_UNADDRESSED]))))
         or (keeps and (by == Layer.RULE or requests[1:] or Route.REMINDER in keeps))
     )
 
@@ -77,7 +80,7 @@ async def shortlist(
     first, left_out = _first_order(text, address)
     if is_ours and (left_out or requests[1:] or (repository and PHRASES.find("a_command", text))):
         return None
-    plain = masked(address.rest if address else bare(first), "dictated")
+    plain = masked(address.rest.replace(bare(left_out), "") if address else bare(first), "dictated")
     plain = PHRASES.without("a_file", plain).replace("_", " ")
     request = requests[0] if requests else None
     kind = request.kind() if request else ""
@@ -93,7 +96,8 @@ async def shortlist(
     for each in for_repositories if repository else ():
         scores[each] += _WORTH_OF_A_REPOSITORY
     nearest = sorted(offers, key=lambda each: -scores[each])[:MOST_SHOWN]
-    nearest = [each for each in nearest if scores[each] >= scores[nearest[0]] - _FAR_BEHIND]
+    if not address:
+        nearest = [each for each in nearest if scores[each] >= scores[nearest[0]] - _FAR_BEHIND]
     return Shortlist(nearest, first, left_out, is_ours and kind not in ("", *_TALK))
 
 
@@ -105,7 +109,7 @@ def _least(match: Match, request: Request | None, by: str) -> float:
         has_fields = any(request.marks.get(name) for name in request.parsers())
         return _VERY_NEAR if has_fields and match.has_whole_name else _NEVER
     if request.route is Route.ACTION and (by != Layer.RULE or match.names_server):
-        return _NEAR if match.words else _VERY_NEAR
+        return _NEAR if match.words else _NEVER if match.names_server else _VERY_NEAR
     if request.kind() not in _TALK or by == Layer.RULE:
         return _NEVER
     # One shared word is chance in chat, unless it is an order: "echo hello".

@@ -30,6 +30,7 @@ async def test_chat_and_our_own_skills_are_left_alone(ann, ollama, lab):
         "hello there",
         "how do I export an invoice?",
         "I lost my ticket",
+        "my lab server is so slow today",
         "give me a recipe for pancakes",
         "write a poem about the lab server",
     ):
@@ -56,12 +57,23 @@ async def test_allow_covers_only_the_persons_own_words(ann, ollama, lab):
     assert lab.calls == ["shout"] and len(ollama.requests) == 1
     ollama.says({"text": "something else"})
     card = await ann.say("use the shout tool on a greeting")
-    assert "The model worded text" in card.text and lab.calls == ["shout"]
+    assert "Check what the model wrote for: text" in card.text and lab.calls == ["shout"]
 
 
 async def test_what_the_model_fills_in_is_checked(ann, ollama, lab):
     ollama.says({"text": 7})
     assert "not of type 'string'" in (await ann.say("use the shout tool on 7")).text
+
+
+async def test_a_number_that_the_call_leaves_out_is_named(ann, ollama, lab):
+    ollama.says({"text": "7"})
+    assert "doesn't use your 3" in (await ann.say("write 7 with the shout tool, 3 times")).text
+
+
+async def test_a_schedule_is_not_dropped(ann, ollama, lab):
+    ollama.says({"text": "hi"})
+    card = await ann.say("/routines every hour use the shout tool on hi")
+    assert '"text": "hi"' in card.text and "hour" in card.text and not lab.calls
 
 
 async def test_an_untrusted_model_is_not_asked(desk, ann, ollama, standin):
