@@ -48,6 +48,8 @@ def offer_named(turn: Turn, name: str) -> Offer:
     ]
     if len(found) == 1:
         return found[0]
+    if not found and any(name.split()[0] in (each.name, each.tool) for each in offers if name):
+        raise PocketdeskError('Give its arguments as JSON: /tools NAME {"argument": "value"}')
     for server in servers:
         if not found and key(name).startswith(key(server.name)):
             server.check()
@@ -68,7 +70,8 @@ async def usage(turn: Turn, offer: Offer, lead: str = "") -> Reply:
     known = await _known(turn, offer)
     example = {name: known.get(name, "…") for name in offer.required}
     line = f"/tools {offer.name} {json.dumps(example, ensure_ascii=False)}"
-    text: Words = [f"{lead}\n\n" if lead else "", excerpt(visible(offer.description[:900]), 400)]
+    about = excerpt(visible(offer.description[:900]), 400)
+    text: Words = [f"{lead}\n\n" if lead else "", bold(offer.name), f" {about}"]
     for name, schema in offer.properties.items():
         kind = "|".join(map(str, schema.get("enum") or ())) or schema.get("type")
         notes = [kind, name not in offer.required and "optional", schema.get("description")]

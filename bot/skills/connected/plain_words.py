@@ -27,12 +27,13 @@ PATIENCE = 10
 
 
 class UntrustedError(PocketdeskError):
-    def __init__(self, nearest: Offer) -> None:
+    def __init__(self, offers: Sequence[Offer]) -> None:
+        names = ", ".join(each.name for each in offers[:3])
         super().__init__(
-            f"The nearest tool is {nearest.name}, but this model hasn't shown that it can fill "
-            "in a call (/model). You can call it yourself with /tools."
+            "This model hasn't shown that it can fill in a tool's call (/model), but you can make "
+            f"one yourself with /tools. Nearest to your request: {names}."
         )
-        self.nearest = nearest
+        self.nearest = offers[0]
 
 
 async def call_for(turn: Turn, text: str, requests: Sequence[Request], by: str) -> McpCall | None:
@@ -85,7 +86,7 @@ async def _propose(turn: Turn, few: Shortlist, *, is_named: bool) -> McpCall | N
     chooser = Chooser(turn.model, words)
     needs_the_model = not is_named or open_arguments(offer)
     if needs_the_model and not (await turn.services.engine.described()).reads_requests:
-        raise UntrustedError(nearest)
+        raise UntrustedError(few.offers)
     # In the servers' own order, as a small model favours whatever comes first.
     names = {each.name for each in few.offers}
     in_order = [each for each in servers_of(turn.services).offers if each.name in names]

@@ -110,6 +110,7 @@ async def test_everything_over_stdio(desk, ann, monkeypatch):
         '{"a": 1, "b": "two"}': "b: 'two' is not of type 'number'",
         '{"a": 1, "b": 2, "c": 3}': "'c' was unexpected",
         '{"a": 1, "b": NaN}': "JSON cannot carry",
+        "a=1 b=2": "arguments as JSON",
         '{"a": 1': "isn't valid JSON",
         "": '/tools everything.get-sum {"a": "…", "b": "…"}',
     }.items():
