@@ -26,7 +26,7 @@ from bot.skills.routines.plan import ABILITY, Plan, Step, author_of, needed_gran
 from bot.skills.turn import Turn
 from bot.tools.gate import Request
 from bot.tools.tool import Result, Tool, Words
-from storage import grants, inbox, reminders
+from storage import approvals, grants, inbox, reminders
 from storage.reminders import Reminder
 
 MOST_FAILURES = 3
@@ -176,7 +176,9 @@ async def _call(turn: Turn, call: Tool) -> tuple[Request, Result]:
     call, preview = await gate.inspect(db, call, turn.sender)
     request = await gate.submit(db, call, preview, turn.place, turn.sender, None)
     request = await gate.waive(db, request, reads_allowed=False) or request
-    return await gate.run(db, request, turn.sender, db.commit, lambda _: None, lambda: turn.stopped)
+    ran = await gate.run(db, request, turn.sender, db.commit, lambda _: None, lambda: turn.stopped)
+    await approvals.drop_details(db, request.approval.id)  # A week of copies of a log is too much.
+    return ran
 
 
 def _name(routine: Reminder) -> Span:
