@@ -11,7 +11,7 @@ from bot.pages.compose.request import read_request
 from bot.pages.edit.clauses import wishes_in
 from bot.pages.outline import Outline
 from bot.pages.page import Page
-from bot.skills.actions.phrase import clauses
+from bot.tasks.phrase import clauses
 from tests.bench.parsers import GROUPS, ONCE_SLOW
 from tests.pages.samples import sample
 

@@ -76,6 +76,8 @@ class SearchFiles(Tool):
     tool: Literal["search_files"] = "search_files"
     text: Annotated[str, Field(min_length=1, max_length=200)]
     path: PathName = "."
+    also: list[str] = Field(default=[])
+    """Other words that a line may hold instead."""
     ability = guarded(
         "search_files", "Workspace", "search files", "which files mention invoices", "file grep"
     )
@@ -83,8 +85,11 @@ class SearchFiles(Tool):
 
     def preview(self, desk: Desk) -> Preview:
         path = desk.workspace.existing(self.path)
-        title: Words = ["Search ", *_place(desk.workspace, path), " for ", shown(self.text)]
-        return Preview(title, state=str(path))
+        return Preview(["Search ", *_place(desk.workspace, path), *self._sought], state=str(path))
+
+    @property
+    def _sought(self) -> Words:
+        return [" for ", shown(" or ".join(dict.fromkeys([self.text, *self.also])))]
 
     async def perform(self, desk: Desk, job: Job) -> Result:
         return await run_apart(partial(self._search, desk.workspace), what="that search", warm=True)
@@ -114,15 +119,16 @@ class SearchFiles(Tool):
         count = f"{len(lines):,} match{'' if len(lines) == 1 else 'es'}"
         remark = ", before I reached my limit for one search" * is_cut
         return Result(
-            ["searched ", *_place(workspace, top), " for ", shown(self.text), f": {count}{remark}"],
+            ["searched ", *_place(workspace, top), *self._sought, f": {count}{remark}"],
             output="\n".join(lines),
             paths=names,
         )
 
     def _matches(self, name: str, text: str) -> Iterator[str]:
-        wanted = self.text.casefold()
-        for number, line in enumerate(text.split("\n") if wanted in text.casefold() else (), 1):
-            if wanted in line.casefold():
+        folded = text.casefold()
+        wanted = [word.casefold() for word in (self.text, *self.also) if word.casefold() in folded]
+        for number, line in enumerate(text.split("\n") if wanted else (), 1):
+            if any(word in line.casefold() for word in wanted):
                 yield f"{name}:{number}: {excerpt(line, 200)}"
 
 

@@ -39,10 +39,6 @@ from bot.routing.rules import compile_all
 from bot.routing.train.examples import Examples
 from bot.skills import claims, photos
 from bot.skills.actions import requests as actions
-from bot.skills.actions import rules, shell
-from bot.skills.actions import wording as revising
-from bot.skills.actions.phrase import Focus, clauses, phrase_of
-from bot.skills.actions.task import MOST_STEPS
 from bot.skills.catalog import SKILLS
 from bot.skills.draft_edit import questions as draft_questions
 from bot.skills.drafts import new, versions
@@ -50,6 +46,11 @@ from bot.skills.reading import follow_up
 from bot.skills.reading import wording as reading
 from bot.skills.search import wording as search
 from bot.skills.todos.items import listed_in
+from bot.tasks import editing as revising
+from bot.tasks import rules, shell
+from bot.tasks.phrase import clauses, phrase_of
+from bot.tasks.project import folder_named
+from bot.tasks.task import MOST_CLAUSES, Focus
 from bot.telegram.markup import render_markdown
 from tests.pages.samples import sample
 from tests.support.understanding import reader
@@ -171,20 +172,20 @@ def routing():
 
 def workspace():
     known = ["docs/", "notes.txt", "plan.txt", "my file.txt", "docs/a.md"]
-    focus = Focus().on(known[:2])
+    focus = Focus(file=known[1], folder=known[0], latest=known[:2])
 
     def steps(text):
         found = [] if shell.explicit(text) else clauses(text)
-        for clause in found if len(found) <= MOST_STEPS else ():
+        for clause in found if len(found) <= MOST_CLAUSES else ():
             rules.steps_for(phrase_of(clause, known, focus))
+            folder_named(clause[: rules.LONGEST_MATCHED], known)
 
     def revision(text):
-        for edit in (revising._set, revising._change, revising._remove):
-            edit("port = 80\ndebug = true\n", " ".join(text.split()))
+        revising._by_rule("port = 80\ndebug = true\n", " ".join(text[:1000].split()))
 
     parsers = named(steps, revision, shell.is_about_the_machine, shell.asks_to_remove)
-    code = "bot/skills/actions/*.py bot/skills/actions/data/rules.toml"
-    return group(parsers | searches(actions), code, "tests/skills/actions/test_rules.py")
+    code = "bot/skills/actions/*.py bot/tasks/*.py bot/tasks/data/rules.toml"
+    return group(parsers | searches(actions), code, "tests/tasks/test_rules.py")
 
 
 def editing():

@@ -20,7 +20,7 @@ import tomllib
 from pathlib import Path
 
 from bot.core.registry import Permission
-from bot.skills.actions import rules
+from bot.tasks import rules
 from bot.tools import sandbox
 from storage import journal
 from tests.support.botapi import BotApi

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.core.text import decode_text
-from bot.skills.actions.wording import as_edit
+from bot.tasks.editing import as_edit
 from bot.tools.textfile import TextFile, diff, parts_of
 
 quick = settings(derandomize=True, max_examples=300, deadline=None, database=None)

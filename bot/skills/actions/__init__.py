@@ -6,8 +6,8 @@ from bot.core.request import Spoken
 from bot.core.route import Route
 from bot.skills.actions import oversight, requests, taps
 from bot.skills.actions.requests import foresee, propose, propose_upload, propose_web, start
-from bot.skills.actions.task import Task
 from bot.skills.skill import Command, Skill, in_words
+from bot.tasks.task import Task
 from bot.tools.catalog import Local
 
 __all__ = ["SKILL", "Task", "foresee", "propose", "propose_upload", "propose_web", "start"]

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from bot.core.reply import Button, File, Reply, block, bold, copy_buttons, counted
-from bot.skills.actions.shell import is_about_the_machine
+from bot.tasks.shell import is_about_the_machine
 from bot.tools.commands import RunCommand
 from bot.tools.gate import Grant, Request
+from bot.tools.outputs import gist
 from bot.tools.sandbox import Mode
 from bot.tools.tool import Result, Words
 from storage.approvals import State
@@ -106,8 +107,12 @@ def result_of(request: Request, result: Result) -> Reply:
         # A caption holds a quarter of what a message does.
         is_command = isinstance(request.call, RunCommand)
         lines = counted(output.count("\n") + 1, "line")
-        text += [f" The file has the text ({lines}). It {'ends' if is_command else 'begins'}:\n"]
-        text.append(block(output[-450:].lstrip("\n") if is_command else output[:450]))
+        is_log = is_command and not request.approval.subject.startswith("git ")
+        part = "ends" if is_log else "begins"
+        short = output[-450:].lstrip("\n") if is_log else output[:450]
+        if is_command and not result.ok:
+            part, short = "says", gist(output[-50_000:], 450)
+        text += [f" The file has the text ({lines}). It {part}:\n", block(short)]
         file = File("output.txt", result.output.encode())
     elif output.strip():
         text += ["\n", output if result.found else block(output)]

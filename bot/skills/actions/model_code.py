@@ -35,9 +35,15 @@ class _Record(BaseModel):
     approved: list[str] = []
 
 
+def only_looks(call: Tool) -> bool:
+    return call.is_read or bool(
+        isinstance(call, RunCommand) and _ONLY_LOOKS.fullmatch(call.command)
+    )
+
+
 async def warning_for(db: Session, workspace: Workspace, call: Tool) -> str:
     """Why this call needs a card whatever its permission; empty if it does not."""
-    if not isinstance(call, RunCommand) or _ONLY_LOOKS.fullmatch(call.command):
+    if not isinstance(call, RunCommand) or only_looks(call):
         return ""
     record = await _load(db)
     if _digest(call) in record.approved:
@@ -80,7 +86,7 @@ def _could_run(command: str, name: str) -> bool:
 
 def _digest(call: RunCommand) -> str:
     """The record outlives /forget, so it holds no command."""
-    return hashlib.sha256(f"{call.mode}:{call.command}".encode()).hexdigest()
+    return hashlib.sha256(f"{call.mode}:{call.folder}:{call.command}".encode()).hexdigest()
 
 
 async def _load(db: Session) -> _Record:

@@ -6,11 +6,12 @@ from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Reply, excerpt
 from bot.skills.actions import cards
-from bot.skills.actions.loop import Loop, closing_words, interrupted, replayed, timer_of
-from bot.skills.actions.task import Task
+from bot.skills.actions.requests import focus_of
+from bot.skills.actions.runner import Runner, closing_words, interrupted, replayed, timer_of
 from bot.skills.gated import gate_of
 from bot.skills.outcome import Outcome, toast
 from bot.skills.turn import STALE_BUTTON, Turn
+from bot.tasks.task import Task
 from bot.tools.catalog import CALL
 from bot.tools.commands import RunCommand
 from bot.tools.gate import ChangedError, Request
@@ -76,7 +77,7 @@ async def approve(turn: Turn, *, allow_reads: bool = False) -> Outcome:
     if approved is None:
         return toast("That no longer waits for a decision.")
     task.reads_allowed |= allow_reads and request.call.is_read
-    return await Loop(turn, task).advance(approved)
+    return await Runner(turn, task).advance(approved)
 
 
 async def approve_reads(turn: Turn) -> Outcome:
@@ -84,7 +85,7 @@ async def approve_reads(turn: Turn) -> Outcome:
 
 
 async def _ask_anew(turn: Turn, request: Request, task: Task) -> Outcome:
-    asking = await Loop(turn, task).ask(request.call, "That changed since I showed you.")
+    asking = await Runner(turn, task).ask(request.call, "That changed since I showed you.")
     return replace(asking, replies=[*await _close(turn, request, State.REPLACED), *asking.replies])
 
 
@@ -118,7 +119,7 @@ async def again(turn: Turn) -> Outcome:
     if state not in fits or task.approval_id != request.approval.id:
         raise NotAllowedError(STALE_BUTTON)
     task.reads_allowed &= state is not State.EXPIRED
-    asking = await Loop(turn, task).ask(call)
+    asking = await Runner(turn, task).ask(call)
     if state is State.PENDING:
         old = await _close(turn, request, State.REPLACED)
     else:
@@ -136,7 +137,7 @@ async def resume(turn: Turn) -> Outcome:
     task.paused = False
     await tasks.save(turn.db, task.id, turn.id, task.model_dump_json(), turn.now.timestamp())
     await turn.checkpoint(Reply(replaces=turn.message.message_id))
-    return await Loop(turn, task).advance()
+    return await Runner(turn, task).advance()
 
 
 async def undo(turn: Turn) -> Outcome:
@@ -147,9 +148,8 @@ async def undo(turn: Turn) -> Outcome:
     details = await approvals.details(turn.db, request.approval.id)
     if details is None or details.undo is None:
         raise NotAllowedError("There is nothing left to undo there.")
-    outcome = await Loop(turn, Task(asker_id=turn.sender.id)).run_tapped(
-        CALL.validate_json(details.undo)
-    )
+    task = Task(asker_id=turn.sender.id, focus=focus_of(turn))
+    outcome = await Runner(turn, task).run_tapped(CALL.validate_json(details.undo))
     if outcome.status is not Status.DONE:
         return outcome
     await approvals.drop_undo(turn.db, request.approval.id)

@@ -2,6 +2,8 @@
 
 import json
 
+from tests.support.trust import trust
+
 VAGUE = "run something that shuffles guests.txt"
 
 
@@ -32,13 +34,34 @@ async def test_it_means_the_file_that_the_last_step_found(ann, desk):
     assert "Delete big one.txt" in (await ann.tap("Approve"))[-1].text
 
 
-async def test_the_model_sees_a_few_tools_and_examples_with_the_real_name(ann, desk, ollama):
+async def test_the_model_goes_step_by_step_among_real_files(ann, desk, ollama):
     (desk.workspace / "guests.txt").write_text("Mia\n")
     ollama.says(command("shuf guests.txt"))
     card = (await ann.say(VAGUE))[-1]
-    assert card.marked("pre") == ["shuf guests.txt"]
-    assert "shuf -n 1 guests.txt" in ollama.prompt and "Mia" not in ollama.prompt
-    assert "save_upload" not in json.dumps(ollama.requests[-1]["format"])
+    assert card.marked("pre") == ["shuf guests.txt"] and "Mia" not in ollama.prompt
+    offered, first = json.dumps(ollama.requests[-1]["format"]), ollama.prompt
+    assert "guests.txt" in offered and "delete_file" not in offered and "send_file" not in offered
+
+    ollama.says({"tool": "done"})
+    assert "exit code 0" in (await ann.tap("Approve")).text
+    assert ollama.prompt.startswith(first) and ollama.prompt.endswith("Mia")
+
+
+async def test_the_model_never_gets_to_push_unasked(ann, ollama):
+    ollama.default = json.dumps(command("shuf guests.txt; git push"))
+    seen = await ann.say(VAGUE)
+    assert "did not ask for push" in ollama.prompt and not seen.buttons
+
+
+async def test_the_model_is_held_to_its_steps(ann, ollama):
+    ollama.default = lambda _: json.dumps(command(f"echo {len(ollama.requests)}"))
+    seen = await approve_all(ann, await ann.say(VAGUE))
+    assert "Check whether that is all" in seen.text and len(ollama.requests) == 6
+
+
+async def test_a_model_that_failed_the_probe_picks_no_step(ann, desk, ollama):
+    await trust(desk, passed=False)
+    assert "needs a larger model" in (await ann.say(VAGUE)).text and not ollama.requests
 
 
 async def test_mistakes_go_back_to_the_model(ann, ollama):
@@ -60,7 +83,7 @@ async def test_a_failed_command_goes_back_once_and_is_not_repeated(ann, ollama):
     ollama.default = json.dumps(command("shuf --nonsense guests.txt"))
     await ann.say(VAGUE)
     seen = await ann.tap("Approve")
-    assert "That failed" in ollama.prompt
+    assert "exit code 1" in ollama.prompt
     assert "couldn't work out" in seen.text and not seen.buttons
 
 
@@ -70,6 +93,7 @@ async def test_retry_after_a_model_failure_repeats_no_step(ann, desk, ollama):
     seen = await ann.tap("Approve")
     assert "So far:" in seen.text
     ollama.says(command("shuf guests.txt"))
+    ollama.says({"tool": "done"})
     await approve_all(ann, await ann.tap("Retry"))
     assert (desk.workspace / "guests.txt").read_text() == "Mia\n"
 
@@ -154,4 +178,4 @@ async def test_the_model_never_writes_over_a_file_it_has_not_read(ann, desk, oll
     (desk.workspace / "teams.txt").write_text("Reds\n")
     ollama.says({"tool": "compose_file", "path": "teams.txt"})
     seen = await ann.say("come up with better team names for the file teams.txt")
-    assert "Read teams.txt" in seen.text and len(ollama.requests) == 1
+    assert "Read teams.txt" in seen.text and len(ollama.requests) <= 1

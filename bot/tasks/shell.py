@@ -1,12 +1,10 @@
 """Telling a typed command from English, and checking one that the model wrote."""
 
 import re
-import shlex
 import shutil
 import subprocess
-from collections.abc import Sequence
 
-from bot.skills.actions.phrase import LONGEST_PARSED, QUOTED
+from bot.tasks.phrase import LONGEST_PARSED, QUOTED
 from bot.tools import sandbox
 from bot.tools.commands import RunCommand
 from bot.tools.sandbox import Mode
@@ -33,6 +31,7 @@ _ABOUT_THE_MACHINE = _words(
     "netstat ifconfig vmstat sensors nvidia-smi top journalctl ip systemctl docker"
 )
 _TAKE_PATHS = _words("head tail sort touch tree")
+_TAKE_TWO = _words("diff grep test")
 _FILTERS = _words("cut grep head tail sort wc")
 _RUN = re.compile(
     r"(?:please )?(?:run|execute|exec)\b(?: (?:the |this )?(?:shell )?command| this(?=:))?:?\s+"
@@ -50,8 +49,18 @@ _WHERE = re.compile(
     r"|(?P<sandbox>in(?:side)? the sandbox)|in (?:the|my) (?:terminal|shell))[.!]?$",
     re.IGNORECASE,
 )
-_SYNTAX = re.compile(r"&&|[|<>]|\$[({\w]|;\s*(?:do|done|fi)\b|\s--?[A-Za-z]")
+_SYNTAX = re.compile(r"&&|[|<>]|\$[({A-Za-z_]|;\s*(?:do|done|fi)\b|\s--?[A-Za-z]")
 _REMOVES = re.compile(r"\b(?:rm|rmdir|shred|truncate|unlink)\b|-delete\b")
+_GOES_FAR = re.compile(
+    r"\bgit\b[^|;&]*? (push|commit|reset|clean|restore|stash)\b"
+    r"|\b(publish|curl|wget|scp|ssh|mail)\b"
+)
+_ASKING = {
+    "reset": "undo",
+    "clean": "discard",
+    "restore": "revert|undo|discard|throw",
+    "curl": "http",
+}
 _ASKS_TO_REMOVE = re.compile(
     r"\b(?:delet|remov|eras|rid\b|clean|clear|wipe|trash|bin\b|purge|drop|throw|discard|empty|rm\b"
     r"|destroy|nuke|zap|scrap|ditch|toss|chuck|junk|can go|gone|lose|any ?more|no longer)"
@@ -81,11 +90,12 @@ def explicit(text: str, *, loosely: bool = False) -> RunCommand | None:
     command = _as_meant(typed)
     first, *rest = re.sub(QUOTED, "''", command[:LONGEST_PARSED]).split() or [""]
     has_syntax = bool(_SYNTAX.search(command))
+    is_bare = first in _TAKE_TWO and not (rest[1:] or has_syntax)
     if run and loosely:
         is_one = (
             bool(first) and first not in _ENGLISH and (is_program(first) or has_syntax or not rest)
         )
-    elif not is_program(first) or re.search(r"(?:,| and) then ", command):
+    elif is_bare or not is_program(first) or re.search(r"(?:,| and) then ", command):
         is_one = False
     elif first in _ALSO_ENGLISH and not run:
         only_paths = first in _TAKE_PATHS and all(re.search("[./]", word) for word in rest)
@@ -116,15 +126,11 @@ def is_about_the_machine(command: str) -> bool:
     return is_plain and bool(programs & _ABOUT_THE_MACHINE)
 
 
-def removes(command: str) -> bool:
-    return bool(_REMOVES.search(command))
-
-
 def asks_to_remove(request: str) -> bool:
     return bool(_ASKS_TO_REMOVE.search(request.lower()))
 
 
-def fault_in(command: str, request: str, named: Sequence[str]) -> str | None:
+def fault_in(command: str, request: str) -> str | None:
     """What is wrong with a command that the model wrote for `request`. Runs nothing."""
     parsed = subprocess.run(
         [sandbox.shell(), "-n"],
@@ -143,9 +149,9 @@ def fault_in(command: str, request: str, named: Sequence[str]) -> str | None:
             return f"There is no program called {program}."
     if re.search(r"path/to|<\w+>|\byour_\w+", command):
         return "Use real names, not placeholders."
-    if removes(command) and not asks_to_remove(request):
+    if _REMOVES.search(command) and not asks_to_remove(request):
         return "I did not ask to delete anything."
-    for name in named:
-        if name.rstrip("/") not in command:
-            return f"The command must use {shlex.quote(name)}."
+    for deed in (found[1] or found[2] for found in _GOES_FAR.finditer(command)):
+        if not re.search(f"(?i){deed}|{_ASKING.get(deed, deed)}", request):
+            return f"I did not ask for {deed}."
     return None

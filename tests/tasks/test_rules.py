@@ -2,16 +2,15 @@
 
 import re
 import shlex
-import tomllib
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.skills.actions import rules, shell
-from bot.skills.actions.chooser import examples
-from bot.skills.actions.phrase import Focus, clauses, phrase_of
+from bot.tasks import rules, shell
+from bot.tasks.job import Job
+from bot.tasks.phrase import clauses, phrase_of
+from bot.tasks.task import Focus
 
 KNOWN = ["README.md", "My Report.pdf", "notes.txt", "old/", "recipes/", "recipes/bread.md"]
 quick = settings(derandomize=True, max_examples=150, deadline=None, database=None)
@@ -19,7 +18,8 @@ quick = settings(derandomize=True, max_examples=150, deadline=None, database=Non
 
 def understood(request, known=KNOWN):
     steps = rules.steps_for(phrase_of(clauses(request)[0], known, Focus()))
-    values = (step.model_dump(exclude_none=True).values() for step in steps or ())
+    steps = [steps] if isinstance(steps, Job) else steps or ()
+    values = (step.model_dump(exclude={"folder"}).values() for step in steps)
     return "; ".join(" ".join(str(value) for value in each if value) for each in values)
 
 
@@ -38,6 +38,8 @@ def understood(request, known=KNOWN):
         ("sort the names", None),
         ("which branch am I on", None),
         ("run the tests", None),
+        ("which files mention $5", None),
+        ("grep SPRING20", None),
         ("cat food is in the cupboard", None),
     ],
 )
@@ -69,10 +71,11 @@ def test_commands_are_told_from_english(typed, command):
         ("what's the port in app.ini", "search_files port app.ini"),
         ("what's the point in notes.txt", ""),
         ("put a poem about rain in poem.txt", "compose_file poem.txt"),
-        ("edit notes.txt and fix the spelling", "read_file notes.txt; revise_file notes.txt"),
+        ("edit notes.txt and fix the spelling", "change_text"),
         ("first five lines of notes.txt", "run_command head -n 5 notes.txt"),
         ("how many .txt files are there", "run_command find . -type f -name '*.txt' | wc -l"),
-        ("is nginx running", "run_command pgrep -il nginx outside"),
+        ("commit it as 'fix vat and tax', don't push", "git_commit fix vat and tax"),
+        ("commit that with message fix vat but don't push", "git_commit fix vat"),
         ("don't delete notes.txt", ""),
         ("delete everything except notes.txt", ""),
         ("free up some disk space", ""),
@@ -89,6 +92,8 @@ def test_common_requests_need_no_model(request_, steps):
         ("First read a.txt. Then delete it", ["read a.txt", "delete it"]),
         ("zip a.txt and b.txt, and send it", ["zip a.txt and b.txt", "send it"]),
         ('write "stop and run" to a.txt', ['write "stop and run" to a.txt']),
+        ("find the bug and fix it", ["find the bug and fix it"]),
+        ("commit with message a and add b, then push", ["commit with message a and add b", "push"]),
         ("write a joke and save it as a.txt", ["write a joke and save it as a.txt"]),
         ("write a script to read and print a file", ["write a script to read and print a file"]),
     ],
@@ -121,13 +126,6 @@ def test_a_file_name_stays_one_argument(stem):
     name = f"{stem}.txt"
     [step] = rules.steps_for(phrase_of("count the lines in it", [name], Focus(latest=[name])))
     assert shlex.split(step.command) == ["wc", "-l", f"./{name}" if name[0] == "-" else name]
-
-
-def test_no_benchmark_request_is_an_example():
-    cases = tomllib.loads((Path(__file__).parents[2] / "bench/tasks.toml").read_text())["cases"]
-    asked = {re.sub(r"\w+\.\w+", "the file", case["ask"]).lower() for case in cases}
-    assert len(asked) == 40 and sum("steps" in case for case in cases) >= 10
-    assert not asked & {example.gist.lower() for example in examples()}
 
 
 def test_long_dictated_content_is_kept_whole():

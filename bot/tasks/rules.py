@@ -9,9 +9,11 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from bot.skills.actions import shell
-from bot.skills.actions.phrase import FILE, FOLDER, PATH, QUOTED, Phrase, unquoted
-from bot.skills.actions.task import STEP, Step, with_reading
+from pydantic import TypeAdapter
+
+from bot.tasks.job import Job
+from bot.tasks.phrase import FILE, FOLDER, PATH, QUOTED, Phrase, unquoted
+from bot.tasks.task import Step, with_reading
 from bot.tools.commands import RunCommand
 from bot.tools.sandbox import Mode
 
@@ -33,6 +35,7 @@ _SLOTS = {
     "count": r"(?P<count>\d+|two|three|four|five|six|seven|eight|nine|ten)",
     "kind": r"(?P<kind>\*?\.\w+|[a-z]\w*)",
 }
+_STEP: TypeAdapter[Step] = TypeAdapter(Step)
 _NUMBERS = "two three four five six seven eight nine ten"
 
 
@@ -62,22 +65,6 @@ def _rules() -> list[Rule]:
     ]
 
 
-def steps_for(phrase: Phrase) -> list[Step] | None:
-    """What a clause asks for, or None if that takes a model."""
-    typed = phrase.as_typed(phrase.text)
-    if call := shell.explicit(typed):
-        return [call]
-    text, mode = shell.place_asked(phrase.text)
-    steps = _by_rule(text, phrase)
-    if steps is None:
-        call = shell.explicit(typed, loosely=True)
-        call = call or (None if phrase.paths() else machine_question(text))
-        steps = [call] if call else None
-    if steps and mode and isinstance(steps[0], RunCommand):
-        return [steps[0].model_copy(update={"mode": mode}), *steps[1:]]
-    return steps
-
-
 def machine_question(text: str) -> RunCommand | None:
     """One of the fixed, read-only commands that answer a question about the machine itself."""
     questions = data("machine")
@@ -93,7 +80,9 @@ def machine_question(text: str) -> RunCommand | None:
     return None
 
 
-def _by_rule(text: str, phrase: Phrase) -> list[Step] | None:
+def steps_for(phrase: Phrase, project: str = "") -> list[Step] | Job | None:
+    """What a certain sentence asks for. Where it names no path, it is about `project`."""
+    text = phrase.text
     # The first line says what to do, so a long text after it need not be matched.
     rest = text[LONGEST_MATCHED:]
     endings = dict.fromkeys([text[:LONGEST_MATCHED], text[:LONGEST_MATCHED].rstrip(".!")])
@@ -106,22 +95,25 @@ def _by_rule(text: str, phrase: Phrase) -> list[Step] | None:
                 continue
             if rest:
                 found["text"] += rest
-            if steps := _steps(rule, found, phrase):
+            if steps := _steps(rule, found, phrase, project.rstrip("/") or "."):
                 return steps
     return None
 
 
-def _steps(rule: Rule, found: dict[str, str], phrase: Phrase) -> list[Step]:
+def _steps(rule: Rule, found: dict[str, str], phrase: Phrase, here: str) -> list[Step] | Job:
     """Empty when the rule needs a value that the sentence does not give."""
     values = {slot: _value(slot, said, phrase) for slot, said in found.items()}
     steps: list[Step] = []
-    for path in phrase.paths(found.get("paths", "")) or [values.get("path", ".")]:
-        known = _derived({"count": "10", **values, "path": path})
+    blank = {"text": ""} if "kind" in rule.step else {}
+    for path in phrase.paths(found.get("paths", "")) or [values.get("path", here)]:
+        known = _derived(blank | {"count": "10", "here": here, **values, "path": path})
         try:
             step = {key: _filled(value, key, known) for key, value in rule.step.items()}
         except KeyError:
             return []
-        steps += with_reading(STEP.validate_python(step))
+        if "kind" in step:
+            return Job.model_validate(step)
+        steps += with_reading(_STEP.validate_python(step))
     return steps
 
 
@@ -148,7 +140,6 @@ def _derived(values: dict[str, str]) -> dict[str, str]:
     derived = {
         "whole": path.as_posix(),
         "stem": path.with_suffix("").as_posix() if path.name else "workspace",
-        "runner": tables["runners"].get(path.suffix[1:]),
         "unpacker": tables["unpackers"].get(path.suffix[1:]),
         "settings": path.suffix[1:] in tables["settings"].split() and path.as_posix(),
         "destination": to.endswith("/") and to,
@@ -173,8 +164,11 @@ def _filled(template: Any, key: str, values: dict[str, str]) -> Any:
 
 
 def _argument(slot: str, value: str) -> str:
-    """One shell word that no program can take for an option."""
     if slot in ("glob", "unpacker"):  # Shell syntax, made of the tables' words or of letters.
         return value
-    is_path = slot not in ("text", "name")
-    return shlex.quote(f"./{value}" if is_path and value.startswith("-") else value)
+    return shlex.quote(value) if slot in ("text", "name") else argument(value)
+
+
+def argument(path: str) -> str:
+    """One shell word that no program can take for an option."""
+    return shlex.quote(f"./{path}" if path.startswith("-") else path)

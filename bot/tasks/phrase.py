@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from pydantic import BaseModel
+from bot.language.phrasing import is_question
+from bot.tasks.task import Focus
 
 # In a phrase one private-use character stands for each path, so that a rule can match a path
 # without knowing how it was spelled, quoted or referred to.
@@ -22,8 +23,9 @@ QUOTED = r"""```.*?```|`[^`]+`|"[^"]*"|“[^”]*”|(?<![\w‘])['‘].*?['’]
 _VERBS = (
     "add|append|archive|back|change|check|commit|compress|copy|correct|count|create|delete|display|"
     "download|duplicate|edit|erase|execute|extract|find|fix|get|give|let|list|look|make|move|open|"
-    "pack|print|put|read|remove|rename|replace|run|save|search|send|set|show|sort|stage|store|"
-    "summari[sz]e|switch|tell|throw|turn|unzip|update|write|zip|how (?:many|much|big)|what|which"
+    "explain|pack|print|push|put|read|remove|rename|replace|rerun|run|save|search|send|set|show|"
+    "sort|stage|store|summari[sz]e|switch|tell|test|throw|turn|unzip|update|write|zip|what|which|"
+    "how (?:many|much|big)"
 )
 _THEN = r"(?:then|after that|afterwards|next|finally|lastly|also|(?:when|once) (?:that's )?done)"
 # A run of white space is tried once, from its start, and not again from each place inside it.
@@ -35,25 +37,25 @@ _JOINT = re.compile(
 )
 # After these words come the contents of a file, where "and" is usually part of the contents.
 _DICTATION = re.compile(
-    r"\b(?:saying|says|containing|with the (?:text|words?|contents?|line)|(?:script|program)\b.*"
-    r"\b(?:that|to|which))\b|:\s",
+    r"\b(?:saying|says|containing|with (?:the )?message|with the (?:text|words?|contents?|line)"
+    r"|(?:script|program)\b.*\b(?:that|to|which))\b|:\s",
     re.IGNORECASE,
 )
 _ABOUT_THE_RESULT = re.compile(
     r"(?:run|execute|send|show|read|open|display|make|move|copy|count|zip|list|tell|rename|delete)"
-    r" .*\b(?:it|me|(?:the|that) (?:file|script)|\w+\.\w+)\b",
+    r" .*\b(?:it|me|(?:the|that) (?:file|script)|\w+\.\w+)\b|push(?: it)?\W*$",
     re.IGNORECASE,
 )
 _SAVE_IT = re.compile(r"(?:save|put|store|write) (?:it|that|them) (?:as|to|in|into) ", re.I)
 _COMPOSES = re.compile(r"(?:write|compose|generate|make|create) (?:me )?an? [^.]*$", re.I)
 _CREATES = re.compile(r"(?:create|make|write|save|put an? (?:new|empty))\b", re.IGNORECASE)
+_FIX_IT = re.compile(r"(?:please )?(?:fix|correct) (?:it|them|that)\b", re.IGNORECASE)
 _OPENS_TO_EDIT = re.compile(r"(?:edit|update|modify) \S+$", re.IGNORECASE)
 _GOES_TO = re.compile(r"(?:go|cd|navigate) (?:to|into) (.+?),? (?:and then|and|then) (.+)", re.I)
 # Two clauses, of which the first does the second's work too.
 _NOTHING_MORE = re.compile(
     r"(?:run|execute|check|count) .*\|(?:tell|show|give) me (?:the (?:output|results?|answer)"
     r"|what (?:it (?:prints|says|outputs)|happens|you (?:get|find)))\.?"
-    r"|.*(?:typo|spelling).*\|(?:fix|correct) (?:it|them|that)\.?"
     r"|.* branch .*\|(?:switch to it|check it out)\.?",
     re.IGNORECASE,
 )
@@ -90,21 +92,6 @@ _PRONOUN = re.compile(
 )
 
 
-class Focus(BaseModel):
-    """What "it", "there" and "them" mean. Folders end in a slash."""
-
-    file: str = ""
-    folder: str = ""
-    latest: list[str] = []
-
-    def on(self, paths: Sequence[str]) -> "Focus":
-        return Focus(
-            file=next((path for path in paths if not path.endswith("/")), self.file),
-            folder=next((path for path in paths if path.endswith("/")), self.folder),
-            latest=list(paths) or self.latest,
-        )
-
-
 @dataclass
 class Phrase:
     text: str
@@ -125,9 +112,6 @@ class Phrase:
 
     def spelled_out(self) -> str:
         return re.sub(PATH, lambda mark: self._paths[mark[0]], self.text)
-
-    def without_names(self) -> str:
-        return re.sub(FOLDER, "the folder", re.sub(FILE, "the file", self.text))
 
 
 def unquoted(words: str) -> str:
@@ -157,6 +141,10 @@ def clauses(request: str) -> list[str]:
     return [clause for before, clause in pairs if not _NOTHING_MORE.fullmatch(f"{before}|{clause}")]
 
 
+def gives_an_order(clause: str) -> bool:
+    return is_question(clause) or bool(re.match(rf"(?i)(?:{_VERBS})\b", clause))
+
+
 def _without_courtesies(clause: str) -> str:
     bare = _OPENING.sub("", f"{clause} ").strip()
     ends_in_dictation = _DICTATION.search(bare) and not re.match(r"(?i)can|could|would", clause)
@@ -166,15 +154,18 @@ def _without_courtesies(clause: str) -> str:
 def _is_a_joint(before: str, joint: str, after: str) -> bool:
     if _OPENS_TO_EDIT.match(before) or (_COMPOSES.match(before) and _SAVE_IT.match(after)):
         return False
+    if _FIX_IT.match(after):  # What came first says what is wrong, unless it finds that out.
+        return bool(re.match(r"(?i)run|test|rerun", before))
     if _DICTATION.search(before):
         return "\n" not in before + joint and bool(_ABOUT_THE_RESULT.match(after))
     return True
 
 
-def phrase_of(clause: str, known: Sequence[str], focus: Focus) -> Phrase:
-    """`known` lists the workspace's paths, shallow ones first, folders ending in a slash."""
+def phrase_of(clause: str, known: Sequence[str], focus: Focus, scope: str = "") -> Phrase:
+    """`known` lists the workspace's paths, folders ending in a slash. A name is looked for in
+    `scope`, the folder that the clause names, then at the top, then in the project in hand."""
     phrase = Phrase(clause[:LONGEST_PARSED])
-    finder = _Finder(phrase, known)
+    finder = _Finder(phrase, known, scope, scope or focus.project)
     finder.mark_spelled_paths()
     finder.mark_folders()
     finder.mark_nicknames()
@@ -186,10 +177,12 @@ def phrase_of(clause: str, known: Sequence[str], focus: Focus) -> Phrase:
 
 
 class _Finder:
-    def __init__(self, phrase: Phrase, known: Sequence[str]) -> None:
-        self._phrase = phrase
-        self._known = known
+    def __init__(self, phrase: Phrase, known: Sequence[str], scope: str, project: str) -> None:
+        self._phrase, self._known, self._scope, self._project = phrase, known, scope, project
         self._exact = set(known)
+        self._lowered: dict[str, list[str]] = {}
+        for path in known:
+            self._lowered.setdefault(path.rstrip("/").lower(), []).append(path)
 
     def _matches(self, pattern: str | re.Pattern[str]) -> Iterator[re.Match[str]]:
         """Matches outside quotes, last first, so that marking one leaves the others in place."""
@@ -209,11 +202,18 @@ class _Finder:
     def _existing(self, name: str) -> str | None:
         """The path that `name` means, forgiving the capital letter that phones add."""
         name = name.removeprefix("./").rstrip("/")
-        for path in (name, f"{name}/"):
-            if path in self._exact:
-                return path
-        same = [path for path in self._known if path.rstrip("/").lower() == name.lower()]
-        return same[0] if len(same) == 1 else None
+        if f"/{self._scope.lower()}".endswith(f"/{name.lower()}/"):
+            return self._scope
+        for place in dict.fromkeys([self._scope + name, name, self._project + name]):
+            same = [path for path in (place, f"{place}/") if path in self._exact]
+            if len(same := same or self._lowered.get(place.lower(), [])) == 1:
+                return same[0]
+        return None
+
+    def _only(self, paths: list[str]) -> str | None:
+        near = [path for path in paths if path.startswith(self._project)]
+        paths = near if near or self._scope else paths
+        return paths[0] if len(paths) == 1 else None
 
     def _deeper(self, match: re.Match[str]) -> str | None:
         """The only file of this name in any folder, unless the name is for something new."""
@@ -224,7 +224,7 @@ class _Finder:
             return None
         same = [path for path in self._known if path.endswith(f"/{match[0]}")]
         is_placed = re.match(r" (?:in|from|inside) (?:the )?\w", match.string[match.end() :])
-        return same[0] if len(same) == 1 and not is_placed else None
+        return None if is_placed and not self._scope else self._only(same)
 
     def mark_spelled_paths(self) -> None:
         for quote in reversed(list(re.finditer(QUOTED, self._phrase.text))):
@@ -232,9 +232,14 @@ class _Finder:
             is_file_name = re.fullmatch(r"[\w ()/,.+-]+\.[A-Za-z]\w{0,4}", name)
             if path := self._existing(name) or (is_file_name and name):
                 self._mark(quote.span(), path)
-        for path in sorted((path for path in self._known if " " in path), key=len, reverse=True):
-            if path.rstrip("/").lower() in self._phrase.text.lower():
-                for match in self._matches(rf"(?<!\S){re.escape(path.rstrip('/'))}(?![\w/])"):
+        spaced = [path for path in self._known if " " in path]
+        names = [(path.rstrip("/"), path) for path in spaced]
+        names += [
+            (path.rpartition("/")[2], path) for path in spaced if path.startswith(self._project)
+        ]
+        for name, path in sorted(names, key=lambda pair: -len(pair[0])):
+            if " " in name and name.lower() in self._phrase.text.lower():
+                for match in self._matches(rf"(?<!\S){re.escape(name)}(?![\w/])"):
                     self._mark(match.span(), path)
         for match in self._matches(_SPELLED):
             path = self._existing(match[0]) or self._deeper(match)
@@ -261,15 +266,17 @@ class _Finder:
     def mark_nicknames(self) -> None:
         """Existing things named loosely: "recipes", "the readme", "my notes file"."""
         names_a_file = re.search(FILE, self._phrase.text)
-        for match in self._matches(r"(?<=\s)(?<!\bgit )[\w-]+(?=[\s,.!]|$)"):
+        for match in self._matches(r"(?<=\s)(?<!\bgit )[\w-]+(?=[\s,.!?]|$)"):
             word, before = match[0].lower(), match.string[: match.start()].lower()
             is_labelled = match.string[match.end() :].lower().startswith(" file")
             is_owned = before.endswith((" my ", " the ")) and not names_a_file
             path = self._existing(word)
+            if path and path.count("/") > 1 and not re.search(r"(?:in|to|from) $", before):
+                path = None  # In a project, "the tests" is seldom its folder of that name.
             if not path and (is_labelled or is_owned or word == "readme"):
                 files = (path for path in self._known if not path.endswith("/"))
                 same = [path for path in files if PurePosixPath(path).stem.lower() == word]
-                path = same[0] if len(same) == 1 else None
+                path = self._only(same)
             if path and not before.endswith((" a ", " an ")):
                 self._mark(match.span(), path)
 
@@ -307,5 +314,7 @@ class _Finder:
             [file], [folder] = map(self._phrase.paths, match.groups())
             typed = self._phrase.as_typed(match.string)
             is_new = _CREATES.match(typed) and not re.search(r"\b(?:copy|backup)\b", typed)
-            if folder + file in self._exact or (is_new and file not in self._exact):
+            if file.startswith(folder) and file in self._exact:
+                self._mark(match.span(), file)
+            elif folder + file in self._exact or (is_new and file not in self._exact):
                 self._mark(match.span(), folder + file)

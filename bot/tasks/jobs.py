@@ -1,0 +1,311 @@
+"""The host's own steps for each common job. None of them asks the model what to do."""
+
+import contextlib
+import re
+import shlex
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bot.core.errors import PocketdeskError
+from bot.core.reply import excerpt, listed
+from bot.language.phrasing import unquoted
+from bot.tasks import editing, looking
+from bot.tasks.job import Job, Kind
+from bot.tasks.phrase import QUOTED, phrase_of
+from bot.tasks.project import Project, project_of, projects_in
+from bot.tasks.rules import argument
+from bot.tasks.task import Diagnose, Explain, Focus, Recall, Revise, Say, Step, with_reading
+from bot.tools.commands import RunCommand
+from bot.tools.outputs import ERROR_WORDS
+from bot.tools.reading import ReadFile, SearchFiles
+from bot.tools.writing import EditFile
+
+_TROUBLE = re.compile(r"(?i)(?:any )?(?:errors?|problems|failures|exceptions)(?: (?:and|or) \w+)?")
+_ALL = re.compile(r"(?i)\b(?:all|every\w*|the lot|throughout|across|rename|my (?:changes|work))\b")
+_EXCEPT = re.compile(r"(?i)\b(?:except|but|apart from|not|without|leave)\b")
+_ARGUMENTS = re.compile(r" (?:with (?:the )?(?:arg\w* |flag |option )?|on |(?=[-\d]))(.+)")
+
+
+class _WhichProjectError(PocketdeskError):
+    pass
+
+
+@dataclass
+class Scene:
+    """One clause, and all that code can know about it."""
+
+    clause: str
+    words: str
+    """The clause without its project and its fields."""
+    job: Job
+    project: Project
+    focus: Focus
+    paths: list[str] = field(default_factory=list)
+    """Those that it names."""
+    warning: str = ""
+
+    @classmethod
+    def of(
+        cls, clause: str, words: str, job: Job, project: Project, focus: Focus, is_named: bool
+    ) -> "Scene":
+        own = {
+            Kind.COMMIT: [job.message],
+            Kind.FIND: [job.pattern],
+            Kind.CHANGE: [job.old, job.new],
+        }
+        for said in filter(None, own.get(job.kind, ())):
+            words = re.sub(rf"(?<![\w./-]){re.escape(said)}(?![\w/-]|\.\w)", "", words, count=1)
+        scope = project.folder if is_named else ""
+        pronouns = focus if job.kind is Kind.RUN else Focus(project=project.folder)
+        phrase = phrase_of(words, project.labels, pronouns, scope)
+        paths = [path for path in phrase.paths() if path != project.folder]
+        place = paths[0] if paths else project.folder
+        folder = project_of(project.workspace, place)
+        if folder is None:  # A plain folder serves as one.
+            folder = place[: place.rfind("/") + 1]
+        elif folder:
+            focus.project = folder
+        if not all(path.startswith(folder) for path in paths):
+            folder = ""
+        paths = [path for path in paths if path != folder]
+        paths += [place] * (not paths and place != folder)
+        return cls(
+            clause, words, job, Project(project.workspace, folder, project.labels), focus, paths
+        )
+
+    def steps(self) -> list[Step] | None:
+        """None leaves the clause to the model."""
+        doers: dict[Kind, Callable[[], list[Step] | None]] = {
+            Kind.TEST: lambda: [self._tests()],
+            Kind.RUN: lambda: [call] if (call := self._program()) else None,
+            Kind.AGAIN: self._again,
+            Kind.WHY: self._diagnosis,
+            Kind.FIX: self._diagnosis,
+            Kind.CHANGE: self._change,
+            Kind.FIND: self._find,
+            Kind.ERRORS: self._errors,
+            Kind.ASK: self._ask,
+            Kind.SHOW: self._show,
+            Kind.STATUS: lambda: self._git("status"),
+            Kind.DIFF: lambda: self._git(f"diff HEAD{self._only} && git status --short --branch"),
+            Kind.LOG: self._log,
+            Kind.COMMIT: self._commit,
+        }
+        try:
+            return doers.get(self.job.kind, list)()
+        except _WhichProjectError as question:
+            self.focus.asked = self.clause
+            return [Say(text=str(question), ok=False)]
+
+    @property
+    def _files(self) -> list[str]:
+        return [path for path in self.paths if not path.endswith("/")]
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        found, inside = looking.texts(self.project, self.clause), tuple(self.paths) or ""
+        return {path: text for path, text in found.items() if path.startswith(inside)}
+
+    @property
+    def _in_hand(self) -> list[str]:
+        return [self.focus.file] * (self.focus.file in self.project.files)
+
+    def _likeliest(self) -> str | None:
+        """The file that is named, else called so, else in hand and apt, else most apt."""
+        apt = looking.ranked(self.project, self._texts, self.words)
+        called = [path for path in looking.by_name(self.project, self.words) if path in apt[:2]]
+        held = [path for path in self._in_hand if path in apt[:2] or not apt]
+        return next(iter(self._files or called or held or apt), None)
+
+    def _settle_on(self, fits: Callable[[Project], object]) -> None:
+        """With no project in hand, the only one that fits."""
+        here = self.project
+        if here.folder or project_of(here.workspace, "") is not None:
+            return
+        every = (Project(here.workspace, each, here.labels) for each in projects_in(here.labels))
+        found = list(filter(fits, every))
+        if found[1:]:
+            raise _WhichProjectError(f"Which project? I see {listed([p.name for p in found[:9]])}.")
+        if found:
+            self.project, self.focus.project = found[0], found[0].folder
+
+    # Running
+
+    def _tests(self) -> RunCommand:
+        self._settle_on(Project.tests)
+        if not (line := self.project.tests(self._files)):
+            raise PocketdeskError(
+                f"I find no tests in {self.project.name}. Give me the command, as in: run make ci"
+            )
+        return self.project.command(line)
+
+    def _program(self) -> RunCommand | None:
+        if not self._files:
+            self._settle_on(lambda project: project.program(self.words))
+            line = self.project.program(self.words)
+        elif line := self.project.runner(path := self._files[0]):
+            self.project.workspace.existing(path)
+            more = _ARGUMENTS.match(self.words.partition(path.rpartition("/")[2])[2].rstrip("?."))
+            for word in re.findall(rf"{QUOTED}|\S+", more[1]) if more else ():
+                is_the_runner = word.lower() in line.partition(" ")[0] and word.isalpha()
+                line += (
+                    "" if is_the_runner else f" {shlex.quote(self.project.within(unquoted(word)))}"
+                )
+        return self.project.command(line) if line else None
+
+    def _again(self) -> list[Step]:
+        """After a fix, "try it now" means what had failed."""
+        failed = None if self.focus.failure else self.focus.failed
+        return [failed or Recall(what="command")]
+
+    def _suspect(self) -> RunCommand | None:
+        """The command whose failure is meant: a named script, else the last to fail, else tests."""
+        here, failed, of_tests = (
+            self.project,
+            self.focus.failed,
+            "test" in looking.terms(self.words),
+        )
+        if failed and failed.folder != here.command("true").folder:
+            failed = None
+        if self._files:
+            line = None if here.is_tested(self._files[0]) else here.runner(self._files[0])
+        else:
+            points_back = failed and re.search(r"(?i)\b(?:it|that|this|there)\b", self.words)
+            line = None if of_tests or points_back else here.program(self.words, untested=True)
+        if failed and (
+            failed.command.startswith(line) if line else "test" in failed.command or not of_tests
+        ):
+            return failed
+        if not line:
+            self._settle_on(Project.tests)
+            return self._tests() if of_tests or self.project.tests() else None
+        if self.job.kind is Kind.FIX and project_of(here.workspace, here.folder) is None:
+            return None
+        self.warning = "I would run this to see how it fails."
+        return here.command(line)
+
+    def _diagnosis(self) -> list[Step] | None:
+        fix, is_code = self.job.kind is Kind.FIX, all(map(self.project.runner, self._files))
+        if not (command := self._suspect() if is_code else None):
+            return self._change() if fix else self._ask()
+        step = Diagnose(fix=fix, command=command, path="".join(self._files[:1]))
+        return [step] if command == self.focus.failed and self.focus.failure else [command, step]
+
+    # Reading and changing
+
+    def _show(self) -> list[Step] | None:
+        found = self._files or looking.by_name(self.project, self.words)[:1] or self._in_hand
+        return [ReadFile(path=path) for path in found]
+
+    def _ask(self) -> list[Step] | None:
+        guides = [path for path in self._texts if self.project.within(path).lower()[:6] == "readme"]
+        path = self._likeliest() or next(iter(guides), None)
+        return with_reading(Explain(path=path)) if path and not self._files[1:] else None
+
+    def _find(self) -> list[Step] | None:
+        text = re.sub(r"(?i)^(?:the|my|our) ", "", self.job.pattern)[:200]
+        if _TROUBLE.fullmatch(text) and (self._files or "log" in looking.terms(self.words)):
+            return self._errors()
+        spelt = looking.spellings(self._texts, text) if text else []
+        if not spelt and (not text or "where" in self.words.lower()):
+            found = looking.setting(self._texts, self.clause)
+            if not found and (answer := self._ask()):
+                return answer
+            spelt = [found.line["key"]] if found else []
+        is_here = spelt or self.project.folder != self.focus.project or self.words != self.clause
+        where = self.paths or [self.project.folder if is_here else ""]
+        also = [each for each in spelt[:5] if each.lower() != text.lower()]
+        return [SearchFiles(text=text or also[0], also=also, path=each or ".") for each in where]
+
+    def _errors(self) -> list[Step]:
+        logs = [path for path in self._texts if re.search(r"\.log$|(?:^|/)logs?[/.]", path)]
+        named = looking.ranked(self.project, dict.fromkeys(logs, ""), self.words.replace("log", ""))
+        if not (paths := self._files or named[:1] or logs or self._in_hand):
+            raise PocketdeskError(f"I find no log in {self.project.name}. Name the file.")
+        first, *also = ERROR_WORDS + ("warn",) * ("warn" in self.clause.lower())
+        return [SearchFiles(text=first, also=also, path=path) for path in paths]
+
+    def _change(self) -> list[Step] | None:
+        old, new, files = self.job.old, self.job.new, self._texts
+        for name in [] if self._files else looking.by_name(self.project, self.words)[:1]:
+            files = {name: files[name]} if old and old in files.get(name, "") else files
+        found = looking.setting(files, f"{self.words} {old}", new) if new else None
+        if found and (after := editing.with_value(found, old, new)):
+            if not found.is_sure:
+                self.warning = f"I took {found.line['key']} to be what you mean."
+            return [editing.as_edit(found.path, files[found.path], after)]
+        whole = re.compile(rf"(?i)(?<!\w){re.escape(old)}(?!\w)")
+        holders = [path for path, text in files.items() if whole.search(text)]
+        if old and new and holders and f"the {old}" not in self.clause:
+            if not (self._files or _ALL.search(self.words)):
+                holders = [path for path in self._in_hand if path in holders] or holders
+                if holders[1:]:
+                    raise PocketdeskError(
+                        f"“{excerpt(old)}” is in {listed(holders[:9])}. Say which."
+                    )
+            return [EditFile(path=path, replace=[(old, new)]) for path in holders]
+        if (path := self._likeliest()) and path not in self._files + self._in_hand:
+            self.warning = f"I took {path} to be the file that you mean."
+        return with_reading(Revise(path=path)) if path else None
+
+    # Git
+
+    def _git(self, line: str) -> list[Step]:
+        self._settle_on(lambda project: project.has(".git"))
+        if project_of(self.project.workspace, self.project.folder, [".git"]) is None:
+            raise PocketdeskError(f"There is no git repository in {self.project.name}.")
+        return [self.project.command(f"git {line}")]
+
+    def _spec(self, paths: list[str], sign: str = "") -> str:
+        return "".join(f" {argument(sign + self.project.within(path))}" for path in paths)
+
+    @property
+    def _only(self) -> str:
+        return f" --{self._spec(self.paths)}" if self.paths else ""
+
+    def _log(self) -> list[Step]:
+        number = re.search(r"\b\d{1,3}\b", self.words)
+        count = number[0] if number else 1 if re.search(r"last commit\b", self.words) else 10
+        return self._git(f"log -n {count} --date=short --format='%h %ad %an: %s'{self._only}")
+
+    def _commit(self) -> list[Step]:
+        """ "That" is what the bot changed. With paths, what else is staged stays out."""
+        self._git("")
+        cue = _EXCEPT.search(self.words)
+        tail = looking.terms(self.words[cue.end() :]) if cue else set()
+        left_out = [
+            p for p in self.paths if tail & looking.terms(p.rpartition("/")[2].split(".")[0])
+        ]
+        paths = [path for path in self.paths if path not in left_out]
+        if not (paths or _ALL.search(self.words)):
+            is_picky = re.search(r"(?i)\b(?:only|just)\b", self.words)
+            changed = sorted(p for p in self.focus.changed if p.startswith(self.project.folder))
+            paths = (looking.by_name(self.project, self.words)[:1] if is_picky else []) or changed
+            if is_picky and not paths:
+                raise PocketdeskError("Which file should I commit? Give me its name.")
+        spec = self._spec(paths) + self._spec(left_out, ":!")
+        spec = spec and f" --{spec}"
+        names = listed([path.rstrip("/").rpartition("/")[2] for path in paths[:3]]) if paths else ""
+        quoted = [unquoted(each) for each in re.findall(QUOTED, self.clause)]
+        said = [each for each in quoted if not "".join(paths).endswith(each)]
+        message = "".join(said[-1:]) or self.job.message or f"Update {names or self.project.name}"
+        commit = f"git{self._identity()} commit -m {shlex.quote(message)}{spec}"
+        return self._git(f"add -A{spec} && {commit}" + " && git status --short" * bool(spec))
+
+    def _identity(self) -> str:
+        """The sandbox hides the owner's own git settings."""
+        here = self.project
+        top = project_of(here.workspace, here.folder, [".git"]) or ""
+        if re.search(r"(?m)^\s*email ?=", Project(here.workspace, top, []).text(".git/config")):
+            return ""
+        said = ""
+        for key, otherwise in {"name": "Pocketdesk", "email": "pocketdesk@localhost"}.items():
+            with contextlib.suppress(OSError):
+                asked = ["git", "config", "--global", "--includes", f"user.{key}"]
+                value = subprocess.run(
+                    asked, capture_output=True, text=True, cwd="/"
+                ).stdout.strip()
+                said += f" -c user.{key}={shlex.quote(value or otherwise)}"
+        return said

@@ -1,0 +1,112 @@
+"""From a clause to its steps: a typed command, a certain sentence, a common job, or the model."""
+
+import asyncio
+import re
+
+from bot.core.errors import PocketdeskError
+from bot.core.reply import excerpt
+from bot.tasks import choosing, looking, rules, shell
+from bot.tasks.host import Host
+from bot.tasks.job import Job, Kind
+from bot.tasks.jobs import Scene
+from bot.tasks.phrase import gives_an_order, phrase_of
+from bot.tasks.project import Project, folder_named, project_of, projects_in
+from bot.tasks.task import Decide, Explain, Focus, Step, Task
+from bot.tools.commands import RunCommand
+from bot.tools.sandbox import Mode
+from bot.tools.tool import Tool
+from bot.tools.workspace import Workspace
+
+GOES_ON = re.compile(r"(?i)(?:and|so|also|(?:what|how) about)\b")
+_EVERYWHERE = re.compile(r"(?i)\b(?:workspace|my files|all (?:my |the )?projects)\b")
+_THE_WEB = re.compile(r"(?i)\b(?:the (?:web|internet)(?= for|\W*$)|online\W*$|^google )")
+_NEEDS_A_PROJECT = ("git", "npm", "npx", "cargo", "go", "make", "pytest")
+_VAGUE = (Kind.OTHER, Kind.ASK, Kind.CHANGE)
+_LEADS_IN = (Kind.REMARK, Kind.OTHER, Kind.ASK, Kind.WHY, Kind.FIX, Kind.CHANGE)
+
+
+async def begin_clause(host: Host, task: Task) -> None:
+    clause, *later = task.clauses
+    labels, focus = await asyncio.to_thread(host.workspace.labels), task.focus
+    job, named = await host.job_in(clause), folder_named(clause[:300], labels)
+    # "The date moved. Change it in the rota" is one request.
+    if later and job.kind in _LEADS_IN and not (gives_an_order(clause) or shell.explicit(clause)):
+        is_idle = job.kind is Kind.REMARK and not named and len(clause.split()) < 4
+        task.clauses[:2] = [later[0] if is_idle else f"{clause}. {later[0]}"]
+        await begin_clause(host, task)
+        return
+    only_names_it = named and not looking.terms(clause) - looking.terms(f"{named[0]} repo project")
+    if focus.asked and (only_names_it or (job.kind is Kind.AGAIN and "run" not in clause.lower())):
+        before = folder_named(focus.asked, labels)
+        clause = f"{before[1] if before else focus.asked} in {named[0]}" if named else focus.asked
+        job = await host.job_in(clause)
+    steps, task.warning = await asyncio.to_thread(plan, clause, job, host.workspace, labels, focus)
+    if isinstance(steps[0], Decide) and host.model.profile.has_failed_the_probe:
+        raise PocketdeskError(
+            f"Working out “{excerpt(clause)}” needs a larger model. With this one I can read, "
+            "search, run, test, replace words and use git, or run a command that you give me."
+        )
+    if all(each.is_read if isinstance(each, Tool) else isinstance(each, Explain) for each in steps):
+        focus.asked = clause
+    task.clause, task.clauses, task.steps, task.worded_by_model = clause, later, steps, False
+
+
+def plan(
+    clause: str, job: Job, workspace: Workspace, labels: list[str], focus: Focus
+) -> tuple[list[Step], str]:
+    """The steps, and why they need a card if they do. `focus` moves to the clause's project."""
+    words, mode = shell.place_asked(clause)
+    named = folder_named(words, labels) if len(words) < rules.LONGEST_MATCHED else None
+    folder, short = named or ("" if _EVERYWHERE.search(words) else focus.project, words)
+    follows_on, focus.asked = bool(focus.asked and focus.file and GOES_ON.match(clause)), ""
+    if named and (project := project_of(workspace, folder)):
+        focus.project = project
+    bare = short.rstrip(".?!")
+    is_told = short != words and (words.startswith(bare) or words.endswith(short))
+    if typed := (shell.explicit(bare) if is_told else None) or shell.explicit(words):
+        here = Project(workspace, folder if is_told else focus.project, labels)
+        return [_placed(typed, here, mode, is_told)], ""
+    # As it was said; else without its project; else about the file in hand.
+    tries = [words, short] + [f"{words} in the file"] * (job.kind in _VAGUE and not named)
+    for at, each in enumerate(tries):
+        found = rules.steps_for(phrase_of(each, labels, focus, folder if named else ""), folder)
+        if found := found if at < 2 or isinstance(found, list) else None:
+            break
+    if isinstance(found, list):
+        return _in_mode(found, mode), ""
+    if found:
+        job = job.model_copy(update=found.model_dump(exclude_defaults=True))
+    elif not named and (question := rules.machine_question(words)):
+        return [question], ""
+    elif _THE_WEB.search(words):
+        job = Job()
+    elif follows_on and job.kind in (Kind.OTHER, Kind.REMARK):
+        job = Job(kind=Kind.ASK)
+    scene = Scene.of(clause, short, job, Project(workspace, folder, labels), focus, bool(named))
+    if steps := scene.steps():
+        return _in_mode(steps, mode), scene.warning
+    if not scene.paths and (typed := shell.explicit(short, loosely=True)):
+        return [_placed(typed, scene.project, mode, is_told=bool(named))], ""
+    here = scene.project
+    near = dict.fromkeys([*looking.by_name(here, short), *here.files])
+    ours = [here.within(path) for path in scene.paths or phrase_of(words, labels, focus).paths()]
+    others = [name for name in map(here.within, near) if name not in ours][: choosing.MOST_FILES]
+    return [Decide(project=here.folder, named=ours, files=others)], ""
+
+
+def _placed(typed: RunCommand, project: Project, mode: Mode | None, is_told: bool) -> RunCommand:
+    """A typed command runs in the project in hand, unless its paths start at the workspace."""
+    top, projects = Project(project.workspace, "", project.labels), projects_in(project.labels)
+    first, *names = (word.strip("'\"").partition("/")[0] for word in typed.command[:500].split())
+    is_lost = project_of(project.workspace, project.folder) is None and not is_told
+    if is_lost and len(projects) == 1 and first in _NEEDS_A_PROJECT:
+        project = Project(project.workspace, projects[0], project.labels)
+    if not is_told and any(top.has(name) and not project.has(name) for name in names):
+        project = top
+    return project.command(typed.command).model_copy(update={"mode": mode})
+
+
+def _in_mode(steps: list[Step], mode: Mode | None) -> list[Step]:
+    if mode and isinstance(steps[0], RunCommand):
+        return [steps[0].model_copy(update={"mode": mode}), *steps[1:]]
+    return steps
