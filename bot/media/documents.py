@@ -23,7 +23,7 @@ _ONLY_A_STAMP = 100
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _OLD_OR_LOCKED_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
 _SAVE_AS = {
-    **dict.fromkeys((".xlsx", ".xls", ".ods", ".numbers"), "CSV"),
+    ".numbers": "xlsx",
     **dict.fromkeys((".doc", ".odt", ".pages", ".rtf", ".pptx", ".ppt", ".key"), "PDF"),
 }
 

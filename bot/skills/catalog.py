@@ -27,6 +27,7 @@ from bot.skills import (
     todos,
     voice,
 )
+from bot.skills.reading import tables
 from bot.skills.skill import Skill
 
 SKILLS: tuple[Skill, ...] = (
@@ -37,6 +38,7 @@ SKILLS: tuple[Skill, ...] = (
     drafts.SKILL,
     photos.SKILL,
     documents.SKILL,
+    tables.SKILL,
     reminders.SKILL,
     routines.SKILL,
     todos.SKILL,

@@ -7,57 +7,40 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.core.errors import PocketdeskError
-from bot.media.tables import compute, overview, read_table
+from bot.media.tables import answer, ask_table, describe
+from bot.media.tables.answers import read_tables
+from bot.media.tables.lexicon import senses
+from tests.support.table_cases import BENCH, TODAY, judge, saved_as, tables_in
 
-SPENDING = """\
-Date,Shop,Category,Amount
-2026-01-05,Mill Bakery,Food,12.50
-2026-01-20,Rail Co,Travel,1200.00
-2026-02-02,Mill Bakery,Food,7.25
-2026-02-14,"Smith, Jones & Co",Gifts,40.00
-2026-03-01,Corner Shop,Food,-2.00
-"""
+CASES = [*tables_in(BENCH / "tables_dev.toml"), *tables_in(BENCH / "tables_second.toml")]
 
 
-def ask(question, text=SPENDING):
-    return compute(read_table(text, "x.csv"), question)
+def ask(question, text, name="x.csv"):
+    return answer([(name, text.encode())], question, TODAY)
 
 
-@pytest.mark.parametrize(
-    ("question", "answer"),
-    [
-        ("what's the total?", "Total Amount: 1,257.75, from 5 rows."),
-        ("How much did I spend on food?", "Total Amount (Category is Food): 17.75, from 3 rows."),
-        ("average amount at mill bakery", "Average Amount (Shop is Mill Bakery): 9.88"),
-        ("how much in February?", "Total Amount (Date in February): 47.25"),
-        ("how many rows are there", "5 rows."),
-        ("how many amounts are over 10?", "3 rows (Amount over 10)."),
-        ("total by category", "• Travel: 1,200\n• Gifts: 40\n• Food: 17.75"),
-        ("which shop did I spend the least at", "by Shop:\n• Corner Shop: -2"),
-        ("what was the biggest amount?", "1,200, from 5 rows.\n• Date: 2026-01-20, Shop: Rail Co"),
-        ("which category has the highest amount", "• Food: 17.75\nHighest Amount: 1,200"),
-        ("what columns are there?", "5 rows, 4 columns."),
-        ("how many categories", "Category has 3 different values."),
-        ("total for travel in March", "No row has a"),
-    ],
-)
-def test_the_host_does_the_arithmetic(question, answer):
-    assert answer in ask(question)
+@pytest.mark.parametrize("table", CASES, ids=lambda table: table["name"])
+@pytest.mark.parametrize("form", ["csv", "xlsx"])
+def test_real_layouts_are_answered_or_asked_about(table, form):
+    file = saved_as(table, form)
+    for case in table["questions"]:
+        found = answer([file], case["say"], TODAY)
+        verdict = judge(case, found.text, declines=found.kind != "figures")
+        assert verdict == "right" or (verdict, found.kind) == ("asked", "question"), case["say"]
 
 
 @pytest.mark.parametrize(
-    "question",
+    ("case", "text"),
     [
-        "total except food",
-        "total last week",
-        "total for shoes",
-        "who is Smith?",
-        "total after March",
-        "May total",
+        ({"figures": [60]}, "Number of rows (Amount over 60): 5"),
+        ({"figures": [2]}, "Highest money out: Tesco, 2 Feb 2027: 40"),
+        ({"words": ["Tesco"]}, "Highest (Name is Tesco): Aldi: 40"),
+        ({"words": ["Tesco"]}, "Amount by Name:\n• Aldi: 40\n• Tesco: 30"),
+        ({"ask": True}, "Money out: 40"),
     ],
 )
-def test_a_condition_that_is_not_understood_is_never_dropped(question):
-    assert ask(question) is None
+def test_the_judge_takes_no_answer_by_luck(case, text):
+    assert judge(case, text, declines=False) == "wrong"
 
 
 @pytest.mark.parametrize(
@@ -70,11 +53,38 @@ def test_a_condition_that_is_not_understood_is_never_dropped(question):
         "Item, Price\nTea, 1234.50\nItem, Price\nJam, 2.25\nMilk, n/a\nTotal, 1236.75\nEnd\n",
         "Item,Price\n,$\nTea,１２３４.50\nJam,2.25\n",
         "Tea,1234.50\nJam,2.25\n",
-        "Order ID,Price\n17,1240\n18,(3.25)\n",
+        "Item,Price\nTea,1234.50\nJam,2.25\n,1236.75\n",
+        "Item,Price\nTotal Cereal,1234.50\nFood total,1234.50\nJam,2.25\n",
+        "Order ID,Price\n17,1.2345e3\n18,Rs. 2.25\n",
     ],
 )
 def test_exports_in_other_shapes_give_the_same_total(text):
-    assert "1,236.75, from 2 rows" in ask("total", text)
+    found = ask("total", text)
+    assert "1,236.75" in found.text
+    assert found.how.startswith("From 2 rows.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Payee,Amount\nHall,(12.50)\nSubs,40\nTea,(1)\n",
+        "Payee,Amount\nHall,12.50-\nSubs,40\nTea,1-\n",
+        "Payee,Amount\nHall,12.50 Dr\nSubs,40 Cr\nTea,1 Dr\n",
+        "Payee,Amount\nHall,12.50\nSubs,40 CR\nTea,1\n",
+        "Payee,Amount,D/C\nHall,12.50,D\nSubs,40,C\nTea,1,D\n",
+        "Payee,Outflow,Inflow\nHall,12.50,0\nSubs,0,40\nTea,1,0\n",
+        "Payee,Débit,Crédit\nHall,−12.50,\nSubs,,40\nTea,−1,\n",
+        "Payee,Amount\nHall,12.50\nPAYMENT - THANK YOU,-40\nTea,1\n",
+        "Payee,Amount,State\nHall,-13.50,Done\nSubs,40,Done\nTea,-9,DECLINED\n",
+    ],
+)
+def test_money_in_and_out_is_told_apart(text):
+    lines = ask("money in and out", text).text.splitlines()
+    assert [line.rpartition(" ")[2] for line in lines] == ["40", "13.50"]
+
+
+def test_a_list_that_mixes_wages_and_rent_without_signs_has_no_spending():
+    assert ask("how much did I spend", "Payee,Amount\nRent,900\nSalary,2000\n").kind == "refusal"
 
 
 @pytest.mark.parametrize(
@@ -83,12 +93,12 @@ def test_exports_in_other_shapes_give_the_same_total(text):
         ("Item,Price\nTea,1.234\nJam,2\n", "“1.234” as the decimal point"),
         ("Item;Price\nTea;1.234\nJam;2\n", "“1.234” as a thousands separator"),
         ("Item,Price\nTea,1\nJam,2\nHam,ask\n", "can't read as a number: “ask”"),
-        ("Item,Price\nTea,£1\nJam,€2\n", "mixes £ and €"),
-        ("Item,Price\nTea,1\nTotal,1\n", "left out 1 line"),
+        ("Item,Price\nTea,1\nTotal,1\n", "left out the row “Total”"),
     ],
 )
 def test_what_was_assumed_or_left_out_is_said(text, caveat):
-    assert caveat in overview(read_table(text, "x.csv"))
+    assert caveat in describe([("x.csv", text.encode())])
+    assert caveat in ask("total", text).how
 
 
 @pytest.mark.parametrize(
@@ -96,20 +106,59 @@ def test_what_was_assumed_or_left_out_is_said(text, caveat):
     [
         ('Item,Price\n"Tea,1\nJam,2\n', "quotation mark out of place near line 2"),
         ("Item,Price\nTea,1\nHam,3\nJam, red,2\n", "has 3 cells"),
-        ("Day,Price\n01/02/2026,1\n03/04/2026,2\n", "day or the month first"),
+        (f"{',c' * 20_000}\n" * 3 + "a,b\n" * 100_000, "over 10,000,000 cells"),
     ],
+    ids=range(3),
 )
 def test_what_cannot_be_read_for_certain_is_refused(text, complaint):
     with pytest.raises(PocketdeskError, match=complaint):
-        ask("total in March", text)
+        ask("total", text)
 
 
 @pytest.mark.parametrize(
-    "dates", ["31/01/2026|02/03/2026", "1/31/26|3/2/26", "31 Jan 2026|March 2, 2026", "46053|46083"]
+    "dates",
+    [
+        "31/01/2026|02/03/2026",
+        "1/31/26 9:05 AM|3/2/26 11:00 PM",
+        "Sat 31 Jan 2026|March 2, 2026",
+        "46053|46083",
+        "2026-01-31T23:00:00Z|2026-03-02T01:00:00Z",
+    ],
 )
 def test_dates_are_read_as_the_whole_column_spells_them(dates):
     text = 'Date,Price\n"{}",1\n"{}",2\n'.format(*dates.split("|"))
-    assert "March 2026): 2, from 1 row" in ask("total in March 2026", text)
+    assert ask("total in March", text).text.endswith("(March 2026): 2")
+
+
+@pytest.mark.parametrize(
+    ("words", "total"),
+    [
+        ("last month", 12),
+        ("this year", 30),
+        ("last year", 1),
+        ("in the last 7 days", 24),
+        ("since 10 Feb", 28),
+        ("before February", 3),
+        ("from December to January", 3),
+        ("Feb 10 to 27", 12),
+        ("up to the end of January", 3),
+        ("yesterday", 16),
+        ("on Saturdays", 8),
+        ("on 27/02", 8),
+        ("except in February", 19),
+    ],
+)
+def test_periods(words, total):
+    days = ["2026-12-30", "2027-01-05", "2027-02-10", "2027-02-27", "2027-03-01"]
+    text = "Date,Amount\n" + "".join(f"{day},{2**at}\n" for at, day in enumerate(days))
+    assert ask(f"total {words}", text).text.endswith(f"): {total}")
+
+
+async def test_a_caller_that_cannot_ask_back_gets_the_doubt_as_an_error():
+    data = b"Stall,Cash,Card\nA,5,30\nB,7,40\n"
+    assert "70" in await ask_table("a.csv", data, "total card in a.csv", TODAY)
+    with pytest.raises(PocketdeskError, match="Cash or Card"):
+        await ask_table("a.csv", data, "total", TODAY)
 
 
 @settings(derandomize=True, deadline=None)
@@ -125,22 +174,27 @@ def test_amounts_survive_any_separator_and_locale(rows, delimiter, marks):
     for item, cents in rows:
         amount = f"{Decimal(cents) / 100:,.2f}".translate(str.maketrans(",.", marks))
         writer.writerow([f"x{item}x", amount])
-    price = read_table(saved.getvalue(), "x.csv").columns[1]
-    assert price.numbers.values == [Decimal(cents) / 100 for _, cents in rows]
+    (table,) = read_tables([("x.csv", saved.getvalue().encode())])
+    assert table.columns[1].numbers.values == [Decimal(cents) / 100 for _, cents in rows]
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.text('a1,;."\n -', max_size=30), st.sampled_from(["total", "how many rows", "top a"]))
+@given(st.text('a1,;.:"\n -', max_size=30), st.sampled_from(["total", "how many rows", "chart a"]))
 def test_any_text_is_described_or_refused(text, question):
     try:
-        table = read_table(text, "x.csv")
+        about = describe([("x.csv", text.encode())])
     except PocketdeskError:
         return
-    assert "column" in overview(table)
-    assert compute(table, question) != ""
+    assert "column" in about
+    assert ask(question, text).text
 
 
-def test_a_short_file_of_billions_of_empty_cells_is_refused():
-    header = ",".join(f"c{n}" for n in range(20_000))
-    with pytest.raises(PocketdeskError, match="over 3,000,000 cells"):
-        read_table(f"{header}\n" * 3 + "a,b\n" * 100_000, "wide.csv")
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.sampled_from(CASES), st.data())
+def test_any_words_get_a_reply_and_a_strange_one_never_gets_a_figure(table, data):
+    own = table["text"].replace(",", " ").split()[:60]
+    word = st.sampled_from(sorted(senses())) | st.sampled_from([*own, "in feb", "over 5", "3"])
+    words = data.draw(st.lists(word, min_size=1, max_size=6))
+    assert ask(" ".join(words), table["text"]).text
+    words.insert(data.draw(st.integers(0, len(words))), "giraffes")
+    assert ask(" ".join(words), table["text"]).kind != "figures"

@@ -91,18 +91,6 @@ async def test_a_long_text_is_never_cut_silently_and_can_be_read_whole(ann, olla
         assert count_tokens(request["messages"]) + request["options"]["num_predict"] <= 4096
 
 
-async def test_a_spreadsheet_is_added_up_without_the_model(ann, ollama):
-    saved = "Laden;Betrag\r\nBäckerei;1.200,50 €\r\nKäse;3,25 €\r\nBäckerei;2,00 €\r\n"
-    seen = await ann.send_document("AUSGABEN.CSV", saved.encode("cp1252"))
-    assert "3 rows" in seen.text
-    assert "total €1,205.75" in seen.text
-    assert "€1,202.50" in (await ann.say("how much did I spend at Bäckerei?")).text
-    assert "€3.25" in (await ann.say("what's the median?")).text
-    assert not ollama.requests
-    await ann.say("is Käse a good buy?")
-    assert "3,25" in ollama.prompt
-
-
 async def test_a_reply_to_an_earlier_file_means_that_file(ann, ollama):
     await ann.send_document("menu.docx", word("Lunch", "Soup 4"))
     menu = ann.said
@@ -116,7 +104,7 @@ async def test_a_reply_to_an_earlier_file_means_that_file(ann, ollama):
     [
         ("a.txt", b" \n", "a.txt is empty"),
         ("a.bin", bytes(range(256)), "isn't a text file"),
-        ("a.xlsx", b"PK\3\4", "Export it as CSV"),
+        ("a.xlsx", b"PK\3\4", "damaged"),
         ("a.pdf", pdf("Hello")[:200], "damaged"),
         ("a.pdf", pdf("", ""), "no text in it"),
         ("a.pdf", pdf("Hello", password="x"), "locked with a password"),
@@ -155,20 +143,6 @@ async def test_another_chat_cannot_reach_a_document(ann, desk, ollama):
     assert (await bob.send_document("a.txt", b"hello")).buttons == ["Summarise"]
     assert "no longer have" in (await bob.forge(sent.button("Summarise").data)).text
     assert "owner" in (await bob.forge(sent.button("Save to workspace").data)).toast
-    assert not ollama.requests
-
-
-async def test_no_condition_on_a_spreadsheet_is_lost(ann, ollama):
-    saved = "Team,Month,Balance\nIT,May,-8\nIT,June,-2\nSales,May,1500\nSales,June,3\n"
-    await ann.send_document("teams.csv", saved.encode())
-    for question, answer in {
-        "what is the total for IT?": "(Team is IT): -10,",
-        "total in may": "(Month is May): 1,492,",
-        "what is it in total?": "Total Balance: 1,493,",
-        "how many are below -5?": "1 row (Balance under -5)",
-        "how many are over 1,000?": "1 row (Balance over 1000)",
-    }.items():
-        assert answer in (await ann.say(question)).text
     assert not ollama.requests
 
 

@@ -17,7 +17,7 @@ FOR_EVERYONE = {
     "buttons": """draft-aside draft-build draft-close draft-delete draft-go draft-keep draft-list
         draft-one draft-open draft-rename draft-repair draft-undo draft-versions edit-pick edited
         draft-page fwd meant note photo read-all read-summary rem retry routine share share-back
-        share-list share-note share-to stop todo undo web zone""",
+        share-list share-note share-to stop table todo undo web zone""",
 }
 ROLES = {
     "owner": "all",

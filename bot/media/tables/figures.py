@@ -1,263 +1,258 @@
-"""Describe a table, and answer questions of arithmetic about it."""
+"""Work a query out, and say how."""
 
-import re
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from bot.core.reply import counted, excerpt
-from bot.media.passages import terms
-from bot.media.tables.cells import MONTHS, Numbers, month_named, read_months
+from bot.media.tables.cells import written
+from bot.media.tables.query import Query, select
 from bot.media.tables.table import Column, Table
 
-_MOST_LINES = 15
+MOST_LINES = 31
 _FUNCTIONS: dict[str, Callable[[Sequence[Decimal]], Decimal]] = {
-    "Total": lambda values: sum(values, Decimal()),
-    "Average": statistics.mean,
-    "Median": statistics.median,
-    "Highest": max,
-    "Lowest": min,
+    "total": lambda values: sum(values, Decimal()),
+    "average": lambda values: sum(values, Decimal()) / len(values),
+    "median": statistics.median,
+    "highest": max,
+    "lowest": min,
+    "last": lambda values: values[-1],
 }
-_EXTREMES = ("Highest", "Lowest")
-_ASKS = {
-    "Highest": r"highest|largest|biggest|greatest|max(?:imum)?|most(?: expensive)?|top",
-    "Lowest": r"lowest|smallest|min(?:imum)?|least|cheapest|fewest",
-    "Average": r"average|mean|avg",
-    "Median": r"median",
-    "Count": r"how many|count|number of",
-    "Total": r"total|sum|add up|altogether|how much",
-}
-_IDLE_WORDS = set(
-    terms(
-        "row line entry entries record item column value file csv table sheet spreadsheet data "
-        "spend spent spending pay paid cost overall calculate find work list listed contain "
-        "sell sold buy bought make made earn header field"
-    )
-)
-_BOUND = (
-    r"(?:(?P<over>over|above|more than|greater than)|under|below|less than) "
-    r"(?P<limit>-?[^\w\s.,-]?-?(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.?\d+))"
-)
-# Small words that `terms` passes over, though they narrow the question.
-_NARROWING = (
-    r"\b(?:not|no|without|except|other|but|before|after|until|between|or|may(?! i\b)|\w+n['’]t)\b"
-)
 
 
-def overview(table: Table) -> str:
-    lines = [f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}."]
-    caveats = [*table.caveats]
-    for column in table.columns[:_MOST_LINES]:
-        lines.append(f"• {excerpt(column.name, 40)}: {_describe(column)}")
-        caveats += column.numbers.caveats if column.numbers else ()
-    if (more := len(table.columns) - _MOST_LINES) > 0:
-        lines.append(f"…and {counted(more, 'more column')}.")
-    return "\n".join(lines + caveats)
+class Entry(NamedTuple):
+    label: str
+    value: Decimal | None
+    unit: str = ""
 
-
-def _describe(column: Column) -> str:
-    if (numbers := column.numbers) and numbers.comparable:
-        values = [value for value in numbers.values if value is not None]
-        total, mean, low, high = (
-            _shown(_FUNCTIONS[name](values), numbers)
-            for name in ("Total", "Average", "Lowest", "Highest")
-        )
-        gaps = len(column.cells) - len(values)
-        return (
-            f"{low} to {high}, average {mean}"
-            + f", total {total}" * (numbers.unit != "%")
-            + f" ({counted(gaps, 'row')} without a number)" * bool(gaps)
-        )
-    seen = list(_groups([row for row, cell in enumerate(column.cells) if cell], column))
-    more = f" and {len(seen) - 3:,} more" * (len(seen) > 3)
-    return ", ".join(excerpt(cell, 24) for cell in seen[:3]) + more or "empty"
-
-
-def _shown(value: Decimal, numbers: Numbers) -> str:
-    places = 2 if abs(value) >= 1 or not value else min(2 - value.adjusted(), 12)
-    digits = f"{abs(value):,.{places}f}".removesuffix(".00")
-    digits = re.sub(r"(\.\d\d\d*?)0+$", r"\1", digits)
-    unit, sign = numbers.unit, "-" * (value < 0)
-    if unit == "%" or unit[-1:].isalpha():
-        return f"{sign}{digits}{' ' * (unit != '%')}{unit}"
-    return f"{sign}{unit}{digits}"
+    @property
+    def figure(self) -> str:
+        return "" if self.value is None else written(self.value, self.unit)
 
 
 @dataclass
-class _Question:
-    """A question being taken apart. What is understood leaves `rest`."""
-
-    rest: str
-    rows: list[int]
-    conditions: list[str]
-    bounded: bool = False
+class Figures:
+    query: Query
+    heading: str
+    whole: list[Entry] = field(default_factory=list)
+    """One for each currency."""
+    parts: list[Entry] = field(default_factory=list)
+    rows: Sequence[int] = ()
 
     @property
-    def where(self) -> str:
-        return f" ({', '.join(self.conditions)})" if self.conditions else ""
-
-    def take(self, pattern: str) -> re.Match[str] | None:
-        if found := re.search(rf"(?<!\w)(?:{pattern})(?!\w)", self.rest):
-            self.rest = f"{self.rest[: found.start()]} {self.rest[found.end() :]}"
-        return found
-
-    def keep(self, condition: str, test: Callable[[int], object]) -> None:
-        self.rows = [row for row in self.rows if test(row)]
-        self.conditions.append(condition)
+    def text(self) -> str:
+        head = " and ".join(each.figure for each in self.whole)
+        lines = [": ".join(filter(None, [each.label, each.figure])) for each in self.parts]
+        if not head and len(lines) == 1:
+            return f"{self.heading}: {lines[0]}"
+        more = len(lines) - MOST_LINES
+        rest = [f"…and {more:,} more. Say “as a spreadsheet” for all of them."] * (more > 0)
+        bullets = [f"• {line}" for line in lines[:MOST_LINES]]
+        return "\n".join([f"{self.heading}: {head}".strip(), *bullets, *rest])
 
 
-def compute(table: Table, text: str) -> str | None:
-    """The exact answer, or None unless every word of the question is accounted for."""
-    question = _Question(" ".join(text.casefold().split()), list(range(len(table))), [])
-    by = next((c for c in table.columns if question.take(_grouping(c))), None)
-    filtered = _take_values(table, question, text)
-    by_length = sorted(table.columns, key=lambda column: -len(column.name))
-    named = [column for column in by_length if question.take(_naming(column))]
-    asks = [name for name, words in _ASKS.items() if question.take(words)]
-    if not asks and by and named:
-        asks = ["Total"]
-    _take_dates(table, question)
-    measured = [column for column in named if column.numbers]
-    columns = measured or [column for column in table.columns if column.numbers]
-    if len(columns) == 1:
-        _take_bounds(columns[0], question)
-    unexplained = set(terms(question.rest)) - _IDLE_WORDS or re.search(_NARROWING, question.rest)
-    if unexplained:
-        return None
-    if re.search(r"\b(?:columns|headers|fields)\b", question.rest):
-        return overview(table)
-    others = [each for each in named if not each.numbers and each not in filtered]
-    if asks[:1] == ["Count"] and (not measured or question.bounded):
-        return "\n".join([*_count(question, by, others), *table.caveats])
-    asks = list(dict.fromkeys("Total" if ask == "Count" else ask for ask in asks))
-    lines = []
-    for column in columns[:_MOST_LINES] if asks else ():
-        lines += _measure(table, column, question, asks, by or next(iter(others), None))
-    return "\n".join([*lines, *table.caveats]) if lines else None
+def compute(table: Table, query: Query) -> Figures:
+    """Each currency is worked out by itself."""
+    figures = Figures(query, _heading(query), rows=query.rows)
+    measure = query.measure
+    counts = query.operation in ("count", "distinct")
+    if not measure or counts or isinstance(measure.units, str):
+        units = {measure.unit(0) if measure and not counts else "": query.rows}
+    else:
+        units = dict(_grouped(query.rows, measure.units))
+    picked: list[int] = []
+    for unit, rows in units.items():
+        if query.by:
+            figures.parts += _groups(table, query, rows, unit)
+        elif query.operation == "list":
+            picked += (rows := _picked(query, rows))
+            figures.rows = picked
+            figures.parts += _listed(table, query, rows, unit)
+            if query.adds_up and rows[1:] and not query.order:
+                figures.whole.append(
+                    _entry(table, replace(query, operation="total"), "", rows, unit)
+                )
+        else:
+            figures.whole += (
+                [] if query.compares and query.parts else [_entry(table, query, "", rows, unit)]
+            )
+            figures.parts += _parts(table, query, rows, unit)
+    return figures
 
 
-def _naming(column: Column) -> str:
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=\w) *\(.*\)", "", column.name).casefold())
-    stem = r"[\W_]*".join(words) or re.escape(column.name)
-    return re.sub(r"y$", "(?:y|ie)", stem.removesuffix("s")) + "(?:e?s)?"
-
-
-def _grouping(column: Column) -> str:
-    return r"(?!)" if column.numbers else rf"(?:by|per|each|every) {_naming(column)}"
-
-
-def _take_values(table: Table, question: _Question, typed: str) -> list[Column]:
-    """Keep the rows whose cells the question names, and return those cells' columns."""
-    filtered = []
-    for column in table.columns:
-        cells = {} if column.numbers else {_key(cell): cell for cell in column.cells}
-        mentioned = [cell for cell in cells if cell in question.rest and _is_meant(cell, typed)]
-        mentioned.sort(key=len)
-        if wanted := [cell for cell in reversed(mentioned) if question.take(re.escape(cell))]:
-            matching = {row for row, cell in enumerate(column.cells) if _key(cell) in wanted}
-            names = " or ".join(cells[cell] for cell in wanted)
-            question.keep(f"{column.name} is {names}", matching.__contains__)
-            filtered.append(column)
-    return filtered
-
-
-def _is_meant(cell: str, typed: str) -> bool:
-    """A value such as IT, US or May is also a small word, so it needs a capital or "for"."""
-    if terms(cell) or not cell.isalnum():
-        return bool(terms(cell))
-    capital = rf"(?<=\w )(?!I\b)(?=[A-Z])(?i:{cell})\b"
-    governed = rf"(?i:\b(?:for|in|during|from) (?:the )?{cell}(?=\W*$| (?:in|for|by|per)\b))"
-    return bool(re.search(f"{capital}|{governed}", typed))
-
-
-def _take_dates(table: Table, question: _Question) -> None:
-    periods = re.finditer(r"\b(?:in|for|during) ([a-z]+\b)? ?((?:19|20)\d\d\b)?", question.rest)
-    found = next((p for p in periods if (month_named(p[1]) if p[1] else p[2])), None)
-    if not found:
-        return
-    month = month_named(found[1] or "")
-    year = int(found[2] or 0)
-    for column in table.columns:
-        if not column.numbers and (dates := read_months(column.name, column.cells)):
-            matching = {
-                row
-                for row, date in enumerate(dates)
-                if date and year in (0, date[0]) and month in (None, date[1])
-            }
-            period = f"{MONTHS[month - 1].title() if month else ''} {year or ''}".strip()
-            question.keep(f"{column.name} in {period}", matching.__contains__)
-            question.take(re.escape(found[0].strip()))
-            return
-
-
-def _take_bounds(column: Column, question: _Question) -> None:
-    values = column.numbers.values if column.numbers else ()
-    while bound := question.take(_BOUND):
-        digits = re.sub(r"[^\d.]", "", bound["limit"])
-        limit = -Decimal(digits) if "-" in bound["limit"] else Decimal(digits)
-        word, sign = ("over", 1) if bound["over"] else ("under", -1)
-        matching = {r for r, v in enumerate(values) if v is not None and sign * (v - limit) > 0}
-        question.keep(f"{column.name} {word} {limit}", matching.__contains__)
-        question.bounded = True
-
-
-def _key(cell: str) -> str:
-    """The same for "Food", "FOOD" and "food."."""
-    return cell.casefold().rstrip(".")
-
-
-def _groups(rows: Sequence[int], by: Column) -> dict[str, list[int]]:
-    spelling: dict[str, str] = {}
+def _grouped(rows: Sequence[int], keys: Sequence[str]) -> dict[str, list[int]]:
     groups = defaultdict(list)
     for row in rows:
-        cell = by.cells[row] or "(blank)"
-        groups[spelling.setdefault(_key(cell), cell)].append(row)
+        groups[keys[row]].append(row)
     return groups
 
 
-def _listed(heading: str, lines: Sequence[str]) -> list[str]:
-    more = [f"…and {len(lines) - _MOST_LINES:,} more."] * (len(lines) > _MOST_LINES)
-    return [heading, *(f"• {line}" for line in lines[:_MOST_LINES]), *more]
+def _entry(table: Table, query: Query, label: str, rows: Sequence[int], unit: str) -> Entry:
+    per, measure = query.per, query.measure
+    if query.operation == "share":
+        base = select(
+            table.size, [f for f in query.filters if f.is_period and len(query.filters) > 1]
+        )
+        if not measure:
+            return Entry(label, Decimal(100 * len(rows)) / len(base), "%")
+        whole = sum(measure.values[row] or 0 for row in base if measure.unit(row) == unit)
+        part = sum((measure.values[row] or 0 for row in rows), Decimal())
+        return Entry(label, 100 * part / whole if whole else None, "%")
+    names = {per.keys[row] for row in rows} - {"(blank)", "(no date)", ""} if per else ()
+    if not measure or query.operation in ("count", "distinct"):
+        return Entry(label, Decimal(len(names if per else rows)))
+    values = [value for row in rows if (value := measure.values[row]) is not None]
+    if per:
+        return Entry(label, sum(values, Decimal()) / (len(per.in_order or names) or 1), unit)
+    is_defined = values or query.operation == "total"
+    return Entry(label, _FUNCTIONS[query.operation](values) if is_defined else None, unit)
 
 
-def _count(question: _Question, by: Column | None, named: Sequence[Column]) -> list[str]:
-    rows, where = question.rows, question.where
-    if by:
-        groups = sorted(_groups(rows, by).items(), key=lambda group: -len(group[1]))
-        return _listed(f"Rows by {by.name}{where}:", [f"{k}: {len(v):,}" for k, v in groups])
-    different = [
-        f"{column.name} has {counted(len(_groups(rows, column)), 'different value')}."
-        for column in named
+def _parts(table: Table, query: Query, rows: Sequence[int], unit: str) -> list[Entry]:
+    """ "Tesco and Aldi" gives each as well as both."""
+    parts = [
+        _entry(table, query, m.name, [r for r in rows if r in m.rows], unit) for m in query.parts
     ]
-    return [f"{counted(len(rows), 'row')}{where}.", *different]
+    if (
+        query.compares
+        and len(parts) == 2
+        and parts[0].value is not None
+        and parts[1].value is not None
+    ):
+        parts.sort(key=lambda each: -(each.value or 0))
+        gap = (parts[0].value or 0) - (parts[1].value or Decimal())
+        parts.append(Entry("Difference", gap, parts[0].unit))
+    return parts
 
 
-def _measure(
-    table: Table, column: Column, question: _Question, asks: list[str], by: Column | None
-) -> list[str]:
-    numbers, name, where = column.numbers, column.name, question.where
-    assert numbers
-    values = {row: value for row in question.rows if (value := numbers.values[row]) is not None}
-    if not values or not numbers.comparable:
-        return [*numbers.caveats] if values else [f"No row has a number in {name}{where}."]
-    lines = []
-    groups = _groups(list(values), by) if by else {}
-    sums = [ask for ask in asks if ask not in _EXTREMES]
-    # "Which shop had the highest amount" may mean one row or a shop's total, so give both.
-    if by and (sums or len(groups) < len(values)):
-        ask = sums[0] if sums else "Total"
-        figures = {key: _FUNCTIONS[ask]([values[r] for r in rows]) for key, rows in groups.items()}
-        ranked = sorted(figures, key=figures.__getitem__, reverse="Lowest" not in asks)
-        shown = [f"{key}: {_shown(figures[key], numbers)}" for key in ranked]
-        lines += _listed(f"{ask} {name} by {by.name}{where}:", shown)
-        asks = [] if sums else asks
-    for ask in asks:
-        figure = _FUNCTIONS[ask](list(values.values()))
-        over = counted(len(values), "row")
-        lines.append(f"{ask} {name}{where}: {_shown(figure, numbers)}, from {over}.")
-        if ask in _EXTREMES:
-            holders = [row for row, value in values.items() if value == figure]
-            lines += [f"• {excerpt(table.row(row), 300)}" for row in holders[:3]]
-    return [*lines, *numbers.caveats]
+def _groups(table: Table, query: Query, rows: Sequence[int], unit: str) -> list[Entry]:
+    assert query.by
+    groups = _grouped(rows, query.by.keys)
+    entries = [_entry(table, query, name, members, unit) for name, members in groups.items()]
+    if query.by.in_order and not query.order:
+        places = {name: at for at, name in enumerate(query.by.in_order)}
+        return sorted(entries, key=lambda each: places.get(each.label, len(places)))
+    entries.sort(key=lambda each: each.value or 0, reverse=query.order != "lowest")
+    return (
+        entries[: _with_ties([each.value for each in entries], query.top)]
+        if query.order
+        else entries
+    )
+
+
+def _with_ties(ranked: Sequence[Decimal | None], top: int) -> int:
+    while top < len(ranked) and ranked[top] == ranked[top - 1]:
+        top += 1
+    return top
+
+
+def _picked(query: Query, rows: Sequence[int]) -> Sequence[int]:
+    if query.order in ("first", "last"):
+        return rows[:: -1 if query.order == "last" else 1][: query.top]
+    if not (query.order and query.measure):
+        return rows
+    values = query.measure.values
+    ranked = sorted(rows, key=lambda row: values[row] or 0, reverse=query.order == "highest")
+    return ranked[: _with_ties([values[row] for row in ranked], query.top)]
+
+
+def _listed(table: Table, query: Query, rows: Sequence[int], unit: str) -> list[Entry]:
+    named = [c for c in table.called(["@item", "@person", "@name", "@party"]) if c.sample][:2]
+    worded = [c for c in table.of_kind("text") if any(map(str.isalpha, "".join(c.sample[:5])))]
+    named = named or [column for column in worded if column.role != "label"][:2] or worded[:1]
+    usual = [*named, *table.dated[:1]]
+    columns = dict.fromkeys(
+        [*query.shown, *usual] if query.order or not query.shown else query.shown
+    )
+    if (
+        query.shown
+        and not query.order
+        and len(rows) > 1
+        and query.shown[0].role not in ("item", "person", "name", "party", "category")
+    ):
+        columns = dict.fromkeys([*named[:1], *columns])
+
+    def label(row: int) -> str:
+        cells = {each.casefold(): each for c in reversed(columns) if (each := _cell(c, row))}
+        return ", ".join(reversed(cells.values()))
+
+    values = query.measure.values if query.measure else None
+    entries = [Entry(label(row), values[row] if values else None, unit) for row in rows]
+    return entries if values else list(dict.fromkeys(entries))
+
+
+def _cell(column: Column, row: int) -> str:
+    return excerpt(column.cells[row], 60)
+
+
+def _heading(query: Query) -> str:
+    name = query.measure.name if query.measure else "Rows"
+    is_a_way = bool(query.measure and query.measure.how) or name == "Net"
+    inner = name.lower() if is_a_way else name
+    if query.operation == "count":
+        what = f"Rows of {inner}" if is_a_way else "Number of rows"
+    elif query.operation == "distinct" and query.per:
+        is_plain = len({query.per.keys[row] for row in query.rows}) == len(query.rows)
+        what = "Number of rows" if is_plain else f"Different values of {query.per.name}"
+    elif query.operation in ("list", "last") or (
+        query.operation == "total" and (is_a_way or len(query.rows) == 1 or "total" in name.lower())
+    ):
+        what = query.shown[0].name if query.shown and not query.measure else name
+    else:
+        what = f"{query.operation.title()}{' of' * (query.operation == 'share')} {inner}"
+        what += f" per {query.per.name}" if query.per else ""
+    if query.order:
+        what = f"{query.order.title()} {inner if what == name else what[0].lower() + what[1:]}"
+    by = f" by {query.by.name}" if query.by else ""
+    where = f" ({'; '.join(each.label for each in query.filters)})" if query.filters else ""
+    return f"{what}{by}{where}"
+
+
+def how_counted(table: Table, all_figures: Sequence[Figures]) -> str:
+    """The rows behind each figure, and what was left out or assumed."""
+    said = []
+    for query in (figures.query for figures in all_figures):
+        how = f" {query.measure.how}" if query.measure and query.measure.how else ""
+        if query.operation == "last":
+            said.append("The running balance is read from one row, not added up.")
+        elif (
+            query.measure
+            and query.measure.name == "Net"
+            and not query.measure.how
+            and not table.called(["=net"])
+        ):
+            said.append("Net is money in less money out.")
+        else:
+            said.append(f"From {counted(len(query.rows), 'row')}{how}.")
+        if query.per and query.operation == "average":
+            size = len(query.per.in_order or {query.per.keys[row] for row in query.rows})
+            said.append(f"Divided by {size:,}, one for each {query.per.name}.")
+        for match in (match for each in query.filters for match in each.any_of):
+            if match.is_period and table.dated[1:]:
+                said.append(f"Days are those in {match.columns[0].name}.")
+            if match.partly and len(match.columns) == 1:
+                cells = [
+                    *dict.fromkeys(
+                        excerpt(match.columns[0].cells[r], 30) for r in sorted(match.rows)[:50]
+                    )
+                ]
+                said.append(
+                    f"I took {match.name} as {', '.join(cells[:3])}{', …' * (len(cells) > 3)}."
+                )
+        said += query.measure.caveats if query.measure else ()
+    return " ".join(dict.fromkeys([*said, *left_out(table)]))
+
+
+def left_out(table: Table) -> list[str]:
+    rows, said = table.layout.left_out, [table.layout.caveat.strip()] * bool(table.layout.caveat)
+    if not rows:
+        return said
+    first = excerpt(
+        next((cell for cell in rows[0] if any(map(str.isalpha, cell))), " ".join(rows[0])), 40
+    )
+    if len(rows) == 1:
+        return [*said, f"I left out the row “{first}”."]
+    return [*said, f"I left out {len(rows):,} rows of totals or notes, such as “{first}”."]

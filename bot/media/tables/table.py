@@ -1,162 +1,278 @@
-"""Find the table in a CSV file as spreadsheets and banks export it."""
+"""A table's columns, and what each is for. A column is read only when a question needs it."""
 
-import csv
-import io
+import operator
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+from itertools import compress, count, islice, pairwise
 
-from bot.core.errors import PocketdeskError
-from bot.core.reply import counted, excerpt
-from bot.media.tables.cells import Numbers, is_number, read_numbers
+from bot.language.numbers import table as number_words
+from bot.media.tables import cells as read
+from bot.media.tables.cells import Numbers
+from bot.media.tables.doubt import Picks
+from bot.media.tables.layout import Layout
+from bot.media.tables.lexicon import book, entries, fold, folded, key, mentions, names, pattern_of
 
-MOST_CELLS = 3_000_000
-_DELIMITERS = "\t;,|"
-_TOTAL = re.compile(r"(?i)(?:grand |sub-? ?)?(?:totals?|sum|summe|gesamt):?")
-# Numbers that name something; their total means nothing.
-_LABEL = re.compile(r"(?i)(?:^|[ _])(?:id|no\.?|#|zip|postcode|code|phone|year|date|sku|isbn)$")
-# Full-width letters and digits, and the zero-width space.
-_AS_TYPED = {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)} | {0x200B: ""}
-
-Row = list[str]
+_MONEY = ("amount", "net", "paid", "owed", "due", "out", "in", "price", "tax", "part", "balance")
+_SAMPLE = 200
 
 
-@dataclass(frozen=True)
 class Column:
-    name: str
-    cells: Sequence[str]
-    numbers: Numbers | None
+    def __init__(self, name: str, cells: Sequence[str], point: str = ".") -> None:
+        self.name, self.cells, self._point = name, cells, point
+        self.key = key(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name).replace("#", " no"))
+        self.short = key(re.sub(r"(?<=\S) *[(\[].*[)\]]", "", name))
+        self.sample = [c for c in islice(filter(None, cells), _SAMPLE) if not read.is_blank(c)]
+        self.kind, self.role = self._kind(), ""
+        self.role, self.rank = self._role()
+        if self.role == "label":
+            self.kind = "text"
 
-
-@dataclass(frozen=True)
-class Table:
-    columns: Sequence[Column]
-    caveats: Sequence[str]
-
-    def __len__(self) -> int:
-        return len(self.columns[0].cells)
-
-    def row(self, index: int) -> str:
-        cells = ((column.name, column.cells[index]) for column in self.columns)
-        return ", ".join(f"{name}: {cell}" for name, cell in cells if cell)
-
-    def rows(self) -> list[str]:
-        """Each as a line for the model."""
-        return [excerpt(self.row(index), 600) + "\n" for index in range(len(self))]
-
-
-def read_table(text: str, name: str) -> Table:
-    """Blocks on a large file."""
-    text = unicodedata.normalize("NFC", text)
-    if hint := re.match(r'(?i)"?sep=(.)"?[^\n]*\n', text):
-        delimiter, text = hint[1], text[hint.end() :]
-    else:
-        delimiter = max(_DELIMITERS, key=lambda each: _regularity(text[:50_000], each))
-    rows = _rows(text, delimiter, name)
-    if not rows:
-        raise PocketdeskError(f"{name} has no rows.")
-    start = _header_index(rows)
-    header, body = rows[start], rows[start + 1 :]
-    if any(map(is_number, header)) and not all(map(_could_be_a_name, header)):
-        header, body = [""] * max(map(len, rows[start:])), rows[start:]
-    body, caveats = _data_rows(header, body, name)
-    width = max(map(len, [header, *body]))
-    if width * len(body) > MOST_CELLS:
-        raise PocketdeskError(f"{name} has over {MOST_CELLS:,} cells, more than I work with.")
-    columns = []
-    for index, title in enumerate(header + [""] * (width - len(header))):
-        cells = [row[index] if index < len(row) else "" for row in body]
-        if title or any(cells):
-            counts = cells in ([str(n + first) for n in range(len(cells))] for first in (0, 1))
-            is_label = _LABEL.search(title) or (counts and not title)
-            title = title or f"column {index + 1}"
-            point = "," if delimiter == ";" else "."
-            numbers = None if is_label else read_numbers(title, cells, point)
-            columns.append(Column(title, cells, numbers))
-    return Table(columns, caveats)
-
-
-def _regularity(sample: str, delimiter: str) -> float:
-    """How many lines split into the same number of cells, if more than one."""
-    reader = csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True)
-    widths = Counter(len(row) for row in islice(reader, 200) if len(row) > 1)
-    return max((count + width / 1000 for width, count in widths.items()), default=0)
-
-
-def _rows(text: str, delimiter: str, name: str) -> list[Row]:
-    """The rows that hold anything, without their trailing empty cells."""
-    # Spaces after a closing quote are harmless; a quote left open would swallow rows.
-    text = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text, flags=re.MULTILINE)
-    # Tab-separated files often quote nothing, and write inches as 5".
-    quote = None if delimiter == "\t" and text.count('"') % 2 else '"'
-    reader = csv.reader(
-        io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True, quotechar=quote
-    )
-    rows, line = [], 0
-    try:
-        for raw in reader:
-            line = reader.line_num
-            row = [" ".join(cell.translate(_AS_TYPED).split()) for cell in raw]
-            while row and not row[-1]:
-                row.pop()
-            if row:
-                rows.append(row)
-    except csv.Error as error:
-        raise PocketdeskError(
-            f"{name} has a quotation mark out of place near line {line + 1}. "
-            "Mend it, or export the file again."
-        ) from error
-    return rows
-
-
-def _header_index(rows: Sequence[Row]) -> int:
-    """Skip titles, comments and "Account: 1234" lines above the table."""
-    widest = max(Counter(map(len, rows[:200])).items(), key=lambda pair: pair[0] * pair[1] ** 1.5)
-    for index, row in enumerate(rows[:30]):
-        filled = sum(map(bool, row))
-        is_comment = re.match(r"#.|//", row[0]) and len(row) != widest[0]
-        if len(row) >= widest[0] and filled > widest[0] / 2 and not is_comment:
-            return index
-    return 0
-
-
-def _could_be_a_name(cell: str) -> bool:
-    return not is_number(cell) or re.fullmatch(r"(?:19|20)\d\d", cell) is not None
-
-
-def _is_units(row: Row) -> bool:
-    is_unnamed = not row[0] or row[0][0] in "-(["
-    return is_unnamed and all(len(cell) <= 8 and not re.search(r"\d", cell) for cell in row)
-
-
-def _data_rows(header: Row, body: Sequence[Row], name: str) -> tuple[list[Row], list[str]]:
-    kept: list[Row] = []
-    skipped: list[str] = []
-    if len(body) > 1 and _is_units(body[0]) and any(map(is_number, body[1])):
-        skipped, body = [" ".join(filter(None, body[0]))], body[1:]
-    end = len(body)
-    if len(header) > 1 and sum(len(row) > 1 for row in body) > len(body) / 2:
-        while end and len(body[end - 1]) == 1:
-            end -= 1
-    for index, row in enumerate(body):
-        words = [cell for cell in row if cell and not is_number(cell)]
-        is_total = len(words) == 1 and _TOTAL.fullmatch(words[0])
-        if index >= end or is_total or (len(row) == 1 < len(header) and row[0].startswith("#")):
-            skipped.append(" ".join(filter(None, row)))
-        elif row != header:
-            kept.append(row)
-    long = [row for row in kept if len(row) > len(header)]
-    if 0 < len(long) < len(kept):
-        raise PocketdeskError(
-            f"In {name}, the row “{excerpt(', '.join(long[0]))}” has {len(long[0])} cells, but the "
-            f"header has {len(header)}. Put quotes round any cell that holds the separator."
+    def _kind(self) -> str:
+        few, is_named = self.sample[:40], mentions(self.key, "dates")
+        dates = sum(
+            bool(read.read_date(c, counted=is_named) or read.read_date(c, False)) for c in few
         )
-    if not skipped:
-        return kept, []
-    what = counted(len(skipped), "line")
-    return kept, [
-        f"I left out {what} of totals, units or notes, such as “{excerpt(skipped[0], 40)}”."
+        if dates > 0.7 * len(few):
+            return "date"
+        is_number = sum(read.is_number(c) or read.is_clock(c) for c in few) > len(few) / 2
+        return "number" if is_number else "text"
+
+    def _role(self) -> tuple[str, tuple[int, int]]:
+        if self.key.rpartition(" ")[2] in names("labels") and self.kind != "date":
+            return "label", (True, 0)
+        # A money column may be empty this month.
+        is_side = not self.sample and mentions(self.key, "money_out") | mentions(
+            self.key, "money_in"
+        )
+        roles = book("columns")["numbers" if self.kind == "number" or is_side else "texts"]
+        for whole in (True, False) if self.kind != "date" else ():
+            for place, (role, listed) in enumerate(roles):
+                for rank, name in enumerate(entries(listed)):
+                    if self.is_called(f"={name.lstrip('=')}" if whole else name):
+                        return role, (not whole, 100 * place + rank)
+        return "", (True, 0)
+
+    @property
+    def is_money(self) -> bool:
+        return self.role in _MONEY
+
+    @property
+    def is_clock(self) -> bool:
+        return any(map(read.is_clock, self.sample))
+
+    @property
+    def adds_up(self) -> bool:
+        is_a_rate = self.role in ("price", "level") or any("%" in cell for cell in self.sample[:5])
+        return not (is_a_rate or self.is_clock)
+
+    def is_named(self, phrase: str) -> bool:
+        return phrase == self.short or phrase.replace(" ", "") == self.key.replace(" ", "")
+
+    def is_called(self, name: str) -> bool:
+        if name.startswith("="):
+            return name[1:] in (self.key, self.short)
+        return name == f"@{self.role}" or f" {name} " in f" {self.key} "
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        if self.is_clock:
+            return read.read_clocks(self.name, self.cells)
+        return read.read_numbers(self.name, self.cells, self._point)
+
+    @cached_property
+    def distinct(self) -> list[str]:
+        return list(dict.fromkeys(self.cells))
+
+    @cached_property
+    def folded(self) -> list[str]:
+        return folded(self.distinct)
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(self.folded)
+
+    def having(self, phrase: str) -> tuple[list[str], list[str]]:
+        """The different cells that have this `key` in them, and those of them that are just it."""
+        if not all(word[:2] in self.text for word in phrase.split()):
+            return [], []
+        pattern = pattern_of(phrase)
+        if not pattern.search(self.text):
+            return [], []
+        found = list(compress(count(), map(pattern.search, self.folded)))
+        short = (at for at in found if len(self.folded[at]) < 2 * len(phrase) + 12)
+        whole = [at for at in short if pattern.fullmatch(f" {self.folded[at].strip()} ")]
+        return [self.distinct[at] for at in found], [self.distinct[at] for at in whole]
+
+    def among(self, name: str) -> list[str]:
+        """The different cells that are one of these `names`, if it has few."""
+        few = self.distinct if self.kind == "text" and len(self.distinct) < 50 else []
+        return [cell for cell in few if key(cell) in names(name)]
+
+    def rows_with(self, cells: Collection[str]) -> set[int]:
+        return set(compress(count(), map(set(cells).__contains__, self.cells)))
+
+    @cached_property
+    def is_flag(self) -> bool:
+        """It says yes or no."""
+        said = {key(cell) for cell in self.sample}
+        return said <= {*names("yes"), *names("no")} and not said <= {"a"}
+
+    @cached_property
+    def days(self) -> Sequence[str]:
+        return read.without_times(self.cells)
+
+
+class Table:
+    def __init__(self, file: str, layout: Layout) -> None:
+        self.layout, self.size = layout, len(layout.rows)
+        self.name = f"{file} ({layout.name})" if layout.name else file
+        about = f"{file.rpartition('.')[0]} {layout.name} {layout.title[:200]}"
+        self.topic = key(re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", about) + f" {about}")
+        self.columns = []
+        for at, name in enumerate(layout.header):
+            cells = list(map(operator.itemgetter(at), layout.rows))
+            if name or any(cells):
+                self.columns.append(Column(name or f"column {at + 1}", cells, layout.point))
+        self.dated = sorted(self.of_kind("date"), key=lambda c: mentions(c.key, "side_dates"))
+        self._settle_roles()
+
+    def of_kind(self, kind: str) -> list[Column]:
+        return [column for column in self.columns if column.kind == kind]
+
+    def called(self, listed: Iterable[str]) -> list[Column]:
+        """By names and "@roles", best first."""
+        ranked = sorted(self.columns, key=lambda column: column.rank)
+        return list(dict.fromkeys(c for name in listed for c in ranked if c.is_called(name)))
+
+    def first(self, *roles: str) -> Column | None:
+        return next(iter(self.called(f"@{role}" for role in roles)), None)
+
+    def _settle_roles(self) -> None:
+        """What a name leaves open, the other columns decide."""
+        for column in self.of_kind("number"):
+            counts = column.sample in (
+                [str(n + s) for n in range(len(column.sample))] for s in (0, 1)
+            )
+            is_time_of_day = self.dated and column.is_called("=time") and ":" in column.sample[0]
+            if (counts and column.name.startswith("column ")) or (
+                is_time_of_day and not self.called(["distance", "km", "mile"])
+            ):
+                column.kind, column.role = "text", "label"
+        self._find_balance()
+        if not (self.first("out") and self.first("in")):
+            for column in self.called(["@out", "@in"]):
+                column.role = "part" if self.first("amount") or not column.sample else "amount"
+        for column in self.called(["@out", "@in"]):
+            column.kind = "number"
+        self._find_amount()
+        self._add_products()
+        given, family = self.called(["=first name"]), self.called(["=last name", "=surname"])
+        if given and family:
+            whole = map(" ".join, zip(given[0].cells, family[0].cells, strict=True))
+            self.columns.append(Column("Name", list(whole)))
+            given[0].role = family[0].role = ""
+
+    def _find_balance(self) -> None:
+        """A running balance is never added up, but what each member owes is."""
+        numeric = self.of_kind("number")
+        for column in numeric if self.dated else ():
+            if not column.role and any(
+                _runs(column, other) for other in numeric[:8] if other is not column
+            ):
+                column.role = "balance"
+        is_account = self.dated and len(numeric) > 1 and not self.first("due", "paid")
+        for column in self.called(["@balance"]):
+            if not (
+                is_account
+                or any(_runs(column, other) for other in numeric[:8] if other is not column)
+            ):
+                column.role = "owed"
+
+    def _find_amount(self) -> None:
+        """With no header or a foreign one, a statement's amounts are the column that has signs."""
+        unknown = [column for column in self.of_kind("number") if not column.role]
+        signed = [c for c in unknown if self.dated and any("-" in cell for cell in c.sample)]
+        found = signed or ([] if any(self.layout.header) else unknown)
+        if len(found) == 1 and not self.first("amount", "out"):
+            found[0].role = "amount"
+
+    def _add_products(self) -> None:
+        price, amount = self.first("price"), self.first("amount", "net")
+        due, paid = self.first("due"), self.first("paid") or amount
+        if price and not amount and (times := self.first("quantity", "time")):
+            self.columns.append(computed(times, "×", price, "amount"))
+        elif price and not amount and price.is_called("=price"):
+            price.role = "amount"
+        if not due and amount and self.first("paid") and self.first("paid") is not amount:
+            due = amount
+        if due and paid and not self.first("owed"):
+            self.columns.append(computed(due, "−", paid, "owed"))
+
+    def measure(self, column: Column) -> Numbers:
+        """Its numbers, each in the currency that its cell, its header or its row gives."""
+        numbers = column.numbers
+        if numbers.units or (column.role and not column.is_money):
+            return numbers
+        signs = number_words("numbers")["currencies"].values()
+        codes = "|".join(code for code in book("columns")["units"].split() if len(code) == 3)
+        if unit := re.search(rf"[{''.join(signs)}]|\b(?:{codes})\b", column.name):
+            return replace(numbers, units=unit[0])
+        own = set(column.key.split())
+        currency = min(
+            (each for each in self.called(["@currency"]) if each.sample),
+            key=lambda each: (-len(own & {*each.key.split()}), each.rank),
+            default=None,
+        )
+        if not currency:
+            return numbers
+        codes_of = {cell: fold(cell).upper() or cell.strip() for cell in currency.distinct}
+        found = set(codes_of.values())
+        return replace(
+            numbers,
+            units=list(map(codes_of.__getitem__, currency.cells))
+            if len(found) > 1
+            else found.pop(),
+        )
+
+    def day_first(self, picks: Picks) -> bool:
+        orders, doubt = self._orders
+        options = {"Day first" if order else "Month first": order for order in orders}
+        return picks.choose(f"Does {doubt} have the day or the month first?", options, strict=True)
+
+    @cached_property
+    def _orders(self) -> tuple[list[bool], str]:
+        return read.date_orders(dict.fromkeys(day for each in self.dated for day in each.days))
+
+    def dates(self, column: Column, picks: Picks) -> list[date | None]:
+        day_first = self.day_first(picks)
+        days = {day: read.read_date(day, day_first, counted=True) for day in set(column.days)}
+        return list(map(days.__getitem__, column.days))
+
+
+def computed(one: Column, sign: str, other: Column, role: str) -> Column:
+    """A column that the file lacks, known by its role alone."""
+    column = Column(f"{one.name} {sign} {other.name}", [""] * len(one.cells))
+    column.kind, column.role, column.key, column.short = "number", role, "", ""
+    join = {"×": operator.mul, "−": operator.sub, "+": operator.add}[sign]
+    first = replace(one.numbers, units="") if sign == "×" else one.numbers
+    if first.units != one.numbers.units and str(one.numbers.units).startswith(read.CLOCK):
+        hour = 60 ** len(one.numbers.units)
+        first = replace(first, values=[value and value / hour for value in first.values])
+    column.numbers = first.joined(other.numbers, column.name, join)
+    return column
+
+
+def _runs(column: Column, other: Column) -> bool:
+    """Whether it moves from row to row by the other's amounts, up the page or down."""
+    levels, steps = (
+        read.read_numbers("", each.cells[:20], each._point).values for each in (column, other)
+    )
+    moves = [
+        abs(after - before) in {abs(step) for step in steps[at : at + 2] if step}
+        for at, (before, after) in enumerate(pairwise(levels))
+        if before is not None and after is not None
     ]
+    return len(moves) > 2 and sum(moves) > 0.7 * len(moves)

@@ -1,0 +1,254 @@
+"""From a file and a question to an exact answer, a question back, or the words left unplaced."""
+
+import gc
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import date
+from itertools import islice
+from pathlib import PurePosixPath
+from typing import Literal
+
+from bot.core.errors import PocketdeskError
+from bot.core.reply import File, excerpt, listed
+from bot.media.tables import output
+from bot.media.tables.doubt import Declined, Doubt, Picks
+from bot.media.tables.figures import Figures, compute, how_counted
+from bot.media.tables.layout import Layout, find_layout, together
+from bot.media.tables.lexicon import key, root
+from bot.media.tables.marks import ASKS, FLOWS, Scanner
+from bot.media.tables.overview import as_text, overview
+from bot.media.tables.periods import Calendar, named
+from bot.media.tables.question import OUTPUTS, Question
+from bot.media.tables.reading import Grip, read
+from bot.media.tables.settling import Settler
+from bot.media.tables.sheets import read_sheets
+from bot.media.tables.table import Column, Table
+
+LONGEST_QUESTION = 400
+_MOST_READINGS, _MOST_NAMES = 24, 60
+Files = Sequence[tuple[str, bytes]]
+
+
+@dataclass(frozen=True)
+class Answer:
+    kind: Literal["figures", "question", "refusal", "talk"]
+    """ "talk" wants words, not figures."""
+    text: str
+    how: str = ""
+    options: Sequence[str] = ()
+    """For a question: picks to come back with, under its text."""
+    unread: Sequence[str] = ()
+    names: Sequence[str] = ()
+    """With unread words: the columns and values that they could stand for."""
+    file: File | None = None
+    said: Sequence[str] = ()
+    """The question, after those that it follows up."""
+    grip: Grip = Grip.NONE
+    asks: bool = False
+    """It has a word such as "total" or "chart"."""
+    gist: object = field(default=None, repr=False)
+
+
+@contextmanager
+def _quickly() -> Iterator[None]:
+    """Rows make no cycles, and looking for them would double the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+def read_tables(files: Files) -> list[Table]:
+    """Each sheet of each file, but as one where they have the same columns."""
+    found: list[tuple[str, Layout]] = []
+    for name, data in files:
+        layouts = [
+            each for s in read_sheets(name, data) if (each := find_layout(name, s)) and each.rows
+        ]
+        if not layouts:
+            raise PocketdeskError(f"{name} has no rows of data.")
+        layouts = [each for each in layouts if len(each.header) > 1] or layouts
+        alike: dict[str, list[Layout]] = {}
+        for each in layouts:
+            alike.setdefault(key(" ".join(each.header)), []).append(each)
+        for group in alike.values():
+            whole = group[1:] and together(group, "Sheet")
+            found += [(name, each) for each in ([whole] if whole else group)]
+    if len(found) == len(files) > 1:
+        parts = [replace(layout, name=PurePosixPath(name).stem) for name, layout in found]
+        if whole := together(parts, "File"):
+            return [Table(listed([name for name, _ in files]), whole)]
+    return [
+        Table(name, layout if found[1:] else replace(layout, name="")) for name, layout in found
+    ]
+
+
+@_quickly()
+def for_a_model(name: str, data: bytes) -> tuple[str, str]:
+    return as_text(read_tables([(name, data)]))
+
+
+@_quickly()
+def describe(files: Files) -> str:
+    return overview(read_tables(files))
+
+
+@_quickly()
+def answer(
+    files: Files, text: str, today: date, earlier: Sequence[str] = (), picks: Mapping[str, str] = {}
+) -> Answer:
+    """Blocks, so call it through `run_apart`. An empty question asks what is in the table."""
+    tables = read_tables(files)
+    if not text.strip():
+        return Answer("figures", overview(tables))
+    if len(text) > LONGEST_QUESTION:
+        return Answer("refusal", f"Ask about a table in up to {LONGEST_QUESTION} characters.")
+    for name, _ in files:
+        text = re.sub(re.escape(name), "the file", text, flags=re.IGNORECASE)
+    return _Asking(tables, text, today, earlier).settled(picks)
+
+
+@dataclass
+class _Asking:
+    tables: Sequence[Table]
+    text: str
+    today: date
+    earlier: Sequence[str]
+    seen: Answer = field(default_factory=lambda: Answer("refusal", ""))
+    """What the readings so far have shown of the question."""
+
+    def settled(self, picks: Mapping[str, str]) -> Answer:
+        """Asks only about a doubt whose readings give different answers."""
+        try:
+            found = self._answer(Picks(picks))
+        except Doubt as doubt:
+            readings = {
+                option: list(
+                    islice(self._readings({**picks, doubt.question: option}), _MOST_READINGS)
+                )
+                for option in doubt.options[:_MOST_READINGS]
+            }
+            live = [o for o, each in readings.items() if any(a.kind == "figures" for a in each)]
+            gists = [
+                [each.gist for each in readings[o]]
+                for o in (readings if doubt.strict and live else live)
+            ]
+            if all(each == gists[0] for each in gists):
+                best = live or sorted(readings, key=lambda o: len(readings[o][0].unread))
+                return self.settled({**picks, doubt.question: best[0]})
+            found = Answer(
+                "question", doubt.question, options=doubt.options if doubt.strict else live
+            )
+        return replace(
+            found, said=self.seen.said, grip=self.seen.grip, asks=self.seen.asks, gist=None
+        )
+
+    def _readings(self, picks: Mapping[str, str]) -> Iterator[Answer]:
+        try:
+            yield self._answer(Picks(picks), dry=True)
+        except Doubt as doubt:
+            for option in doubt.options:
+                yield from self._readings({**picks, doubt.question: option})
+
+    def _answer(self, picks: Picks, *, dry: bool = False) -> Answer:
+        words = f" {key(self.text)} "
+        meant = [t for t in self.tables if t.layout.name and f" {key(t.layout.name)} " in words]
+        table = picks.choose("Which table do you mean?", {t.name: t for t in meant or self.tables})
+        dated = max(table.dated, key=lambda column: _overlap(column, words.split()), default=None)
+        calendar = Calendar(table, dated, self.today, picks) if dated else None
+        scanner = Scanner(table, calendar, picks)
+        try:
+            reading = read(self.text, self.earlier, scanner)
+            grip = max(self.seen.grip, reading.grip)
+            self.seen = replace(self.seen, said=reading.said, grip=grip, asks=reading.asks)
+            *_, last = questions = reading.questions()
+            is_general = last.has("about") or (last.has("versus") and self.tables[1:])
+            if is_general and not _has_figures(last):
+                return Answer("figures", overview(self.tables))
+            found = [f for each in questions for f in _figures(Settler(each, table, picks, dated))]
+        except Declined as refusal:
+            return _refusal(table, refusal)
+        is_who = bool(last.asked) and not last.has("much", "count")
+        which = [f"In {table.name}."] * bool(self.tables[1:])
+        how = " ".join([*which, how_counted(table, found), *reading.typos])
+        file = _file(table, last, found, picks) if last.has(*OUTPUTS) and not dry else None
+        text = "\n".join(dict.fromkeys(each.heading if file else each.text for each in found))
+        return Answer("figures", text, how, file=file, gist=[_gist(f, is_who) for f in found])
+
+
+def _has_figures(question: Question) -> bool:
+    return bool(question.filters or question.measures or question.has(*ASKS - {"count"}, *FLOWS))
+
+
+def _overlap(column: Column, words: Sequence[str]) -> int:
+    return len(
+        {root(word) for word in column.key.split()} & {root(word) for word in words} - {"dat"}
+    )
+
+
+def _figures(settler: Settler) -> list[Figures]:
+    table, queries = settler.table, settler.queries()
+    if any(query.rows for query in queries):
+        return [compute(table, each) for each in queries if each.rows or each.operation == "total"]
+    filters, measure = queries[0].filters, queries[0].measure
+    conditions = [measure.how] * bool(measure.how) if measure else []
+    where = "; ".join([*conditions, *(each.label for each in filters)])
+    days = [*filter(None, settler.days)] if any(each.is_period for each in filters) else []
+    covers = f" {table.name} covers {named(min(days), max(days))}." if days else ""
+    raise Declined(f"I find no such rows ({where}).{covers}" if where else "I find no such rows.")
+
+
+def _gist(figures: Figures, is_who: bool) -> object:
+    """What must be the same for two readings to be one answer."""
+    query = figures.query
+    if is_who and query.order:
+        return [each.label.split(", ")[0] for each in figures.parts]
+    if query.operation == "list":
+        return [*figures.rows], [] if is_who else [
+            each.value and abs(each.value) for each in figures.parts
+        ]
+    return [
+        (each.value and abs(each.value), each.label if query.by else "")
+        for each in figures.whole + figures.parts
+    ]
+
+
+def _file(table: Table, question: Question, found: Sequence[Figures], picks: Picks) -> File:
+    stem = PurePosixPath(table.name).stem[:60]
+    if question.has("chart"):
+        return File(f"{stem}.png", output.chart(found), as_picture=True)
+    rows = output.rows_of(table, found, picks)
+    if question.has("csv"):
+        return File(f"{stem} (selection).csv", output.as_csv(rows))
+    return File(f"{stem} (selection).xlsx", output.as_workbook(rows))
+
+
+def _refusal(table: Table, refusal: Declined) -> Answer:
+    if not refusal.words:
+        talk = Answer("talk", "From a table I work out totals, averages, counts and the like.")
+        return Answer("refusal", refusal.reason) if refusal.reason else talk
+    words = listed([f"“{excerpt(word, 40)}”" for word in dict.fromkeys(refusal.words)][:5])
+    columns = [column for column in table.columns if column.key]
+    texts = sorted(
+        (c for c in table.of_kind("text") if c.role != "label" and not c.is_flag),
+        key=lambda c: len(c.distinct),
+    )
+    cells = [
+        excerpt(cell, 40)
+        for c in texts
+        for cell in c.distinct[:_MOST_NAMES]
+        if re.search(r"[^\W\d]{3}", cell)
+    ]
+    names = [*dict.fromkeys([*(c.name for c in columns if c.kind == "number"), *cells])][
+        :_MOST_NAMES
+    ]
+    return Answer(
+        "refusal",
+        f"I can't place {words} in {table.name}, so I didn't work that out.",
+        f"Its columns are {excerpt(listed([column.name for column in columns]), 300)}.",
+        unread=refusal.words,
+        names=names,
+    )

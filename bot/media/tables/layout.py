@@ -1,0 +1,220 @@
+"""Find the table in a sheet: its header, its rows, and the titles and totals around them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
+
+from bot.core.errors import PocketdeskError
+from bot.core.reply import excerpt
+from bot.language.times.grammar.rule import MONTHS
+from bot.media.tables.cells import is_blank, is_clock, is_number, read_date, read_numbers
+from bot.media.tables.lexicon import key, mentions, names
+from bot.media.tables.sheets import Row, Sheet, check_size
+
+_SAMPLE, _FOOT, _LONGEST_RUN = 200, 8, 500
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    title: str
+    header: Row
+    rows: list[Row]
+    """None is shorter than the header."""
+    left_out: Sequence[Row]
+    point: str
+    caveat: str = ""
+    unfolded: bool = False
+    """A row stands for one month's cell of a row in the file."""
+
+
+def find_layout(file: str, sheet: Sheet) -> Layout | None:
+    rows = list(filter(any, sheet.rows))
+    if not rows:
+        return None
+    start = _header_index(rows)
+    header, body = [" ".join(cell.split()) for cell in rows[start]], rows[start + 1 :]
+    if not _could_be_a_header(header):
+        header, body = [""] * len(header), rows[start:]
+    width = _width(file, header, body)
+    header = (header + [""] * width)[:width]
+    if body and min(map(len, body)) < width:
+        body = [row + [""] * (width - len(row)) for row in body]
+    title = " ".join(chain.from_iterable(row for row in rows[:start] if len(_filled(row)) == 1))
+    layout = Layout(sheet.name, title, header, body, (), sheet.point)
+    return _unfolded(_without_asides(layout, rows[start]))
+
+
+def _filled(row: Row) -> Row:
+    return [cell for cell in row if cell.strip()]
+
+
+def _reach(row: Row) -> int:
+    return max((place + 1 for place, cell in enumerate(row) if cell.strip()), default=0)
+
+
+def _is_value(cell: str) -> bool:
+    return is_number(cell) or is_clock(cell) or read_date(cell) is not None
+
+
+def _header_index(rows: Sequence[Row]) -> int:
+    """Past titles, comments, "Account: 1234" lines and a summary above the table."""
+    sizes = [len(_filled(row)) for row in rows[:_SAMPLE]]
+    usual = max(Counter(sizes).items(), key=lambda pair: pair[0] ** 2 * pair[1])[0]
+    for index, row in enumerate(rows[:40]):
+        is_comment = re.match(r"#\s|//", row[0]) and _reach(row) < usual
+        # The corner above the rows' names is often empty.
+        is_full = sizes[index] + (not row[0] and _reach(row) >= usual > 1) >= usual
+        if is_full and not is_comment:
+            return index
+    return 0
+
+
+def _could_be_a_header(row: Row) -> bool:
+    values = [cell for cell in row if _is_value(cell)]
+    if len(values) == 1 and not re.fullmatch(r"(?:19|20)\d\d", values[0]):
+        return False
+    # Years, or the days of a register, beside the name of the rows.
+    return all(re.fullmatch(r"(?:19|20)\d\d", cell) or read_date(cell) for cell in values)
+
+
+def _width(file: str, header: Row, body: Sequence[Row]) -> int:
+    width = max(map(len, [header, *body]))
+    check_size(file, width * len(body))
+    long = [row for row in body if any(row[len(header) :])] if width > len(header) else []
+    if 0 < len(long) < len(body) and any(header):
+        raise PocketdeskError(
+            f"In {file}, the row “{excerpt(', '.join(long[0]))}” has {len(long[0])} cells, but the "
+            f"header has {len(header)}. Put quotes round any cell that holds the separator."
+        )
+    return width if long else len(header)
+
+
+def _without_asides(layout: Layout, header_row: Row) -> Layout:
+    """Totals, notes, units and repeated headers go, and headings become a column."""
+    header, rows = layout.header, layout.rows
+    sample = [row for row in rows[:_SAMPLE] if len(_filled(row)) > 1]
+    if not sample:
+        kept = [row for row in rows if key(row[0]) not in names("totals")]
+        return replace(layout, rows=kept)
+    lone = [at for at, row in enumerate(rows) if len(row) - row.count("") == 1]
+    lone = [at for at in lone if not any(map(_is_value, rows[at])) or len(header) > 2]
+    totals = set(_totals(rows, sample, layout.point))
+    lone = [at for at in lone if at not in totals]
+    headings = [at for at in lone if at + 1 < len(rows) and at + 1 not in lone]
+    is_headed = len(headings) > 1 and headings[0] == 0
+    # In a narrow table, a name alone is a row whose number is missing.
+    ends = next((at for at in reversed(range(len(rows))) if at not in {*lone[-_FOOT:]}), 0)
+    gone = totals | {at for at in lone if len(header) > 3 or at > ends or rows[at][0][:1] == "#"}
+    if all(len(cell) <= 8 and not re.search(r"\d", cell) for cell in rows[0]) and not is_headed:
+        gone |= (
+            {0} if re.match(r"$|[-(\[]", rows[0][0]) and any(map(is_number, sample[-1])) else gone
+        )
+    left_out = [rows[at] for at in sorted(gone) if not (is_headed and at in headings)]
+    if is_headed:
+        header, gone = ["Section", *header], gone | {*headings}
+        spans = pairwise([*headings, len(rows)])
+        rows = [[_filled(rows[at])[0], *row] for at, end in spans for row in rows[at:end]]
+    if gone or (any(header) and header_row in rows):
+        rows = [
+            r
+            for at, r in enumerate(rows)
+            if at not in gone and (r != header_row or not any(header))
+        ]
+    return replace(layout, header=header, rows=rows, left_out=left_out)
+
+
+def _totals(rows: Sequence[Row], sample: Sequence[Row], point: str) -> Iterator[int]:
+    def labels(row: Row) -> Row:
+        return [cell for cell in row if not (is_blank(cell) or is_number(cell))]
+
+    fewest = sorted(len(labels(row)) for row in sample)[len(sample) // 3]
+    is_dated = sum(any(map(read_date, row)) for row in sample[:20]) > len(sample[:20]) / 2
+    foot = range(max(len(rows) - _FOOT, 0), len(rows))
+    small = {*names("totals"), *names("last_lines"), *names("beside_totals")}
+    for at in sorted({*_with_a_word(rows, names("totals")), *foot}):
+        cells = labels(rows[at])
+        said = [
+            c for c in cells if mentions(c, "totals") or (at in foot and mentions(c, "last_lines"))
+        ]
+        words = [word for cell in said for word in key(cell).split() if word.isalpha()]
+        is_plain = bool(said) and small.issuperset(set(words) - {*MONTHS})
+        if is_dated and any(map(read_date, cells)):
+            # A shop may be called Total.
+            is_total = is_plain and len(words) > 1 and "net" not in words[:1]
+        elif said:
+            is_total = is_plain or len(cells) < fewest or _adds_up(rows, at, point)
+        else:
+            is_total = fewest > 0 and not cells and at in foot and _adds_up(rows, at, point)
+        if is_total:
+            yield at
+
+
+def _with_a_word(rows: Sequence[Row], words: Sequence[str]) -> Iterator[int]:
+    lines = list(map(" ".join, rows))
+    text = " ".join(lines).lower()
+    for word in filter(text.__contains__, words):
+        yield from (at for at, line in enumerate(lines) if word in line.lower())
+
+
+def _adds_up(rows: Sequence[Row], at: int, point: str) -> bool:
+    """Whether one of its numbers is the sum of those just above it, or of all."""
+    above = rows[: at + 1] if at >= len(rows) - _FOOT else rows[max(at - _LONGEST_RUN, 0) : at + 1]
+    place = max((place for place, cell in enumerate(rows[at]) if is_number(cell)), default=None)
+    if place is None:
+        return False
+    *values, rest = read_numbers("", [row[place] for row in above], point).values
+    for value in filter(None, reversed(values)):
+        if rest is not None and not (rest := rest - value):
+            return True
+    return False
+
+
+def _unfolded(layout: Layout) -> Layout:
+    """A column for each month becomes a Month and an Amount, as if each cell had its own row."""
+    header = layout.header
+    months = [at for at, name in enumerate(header) if key(name) in MONTHS or read_date(name)]
+    cells = [row[at] for row in layout.rows[:_SAMPLE] for at in months if not is_blank(row[at])]
+    is_a_register = {*map(key, cells[:_SAMPLE])} <= {*names("yes"), *names("no")}
+    if len(months) < 2 or not (is_a_register or sum(map(is_number, cells)) > len(cells) / 2):
+        return layout
+    kept = [
+        at
+        for at in range(len(header))
+        if at not in months and not any(is_number(row[at]) for row in layout.rows[:_SAMPLE])
+    ]
+    others = [header[at] for at in range(len(header)) if at not in (*kept, *months) and header[at]]
+    rows = [
+        [*(row[at] for at in kept), header[month], row[month]]
+        for row in layout.rows
+        for month in months
+    ]
+    caveat = (
+        f"I counted the columns of each month or day, not {', '.join(others)}." if others else ""
+    )
+    when = "Month" if any(key(header[at]) in MONTHS for at in months) else "Date"
+    header = [*(header[at] for at in kept), when, "Present" if is_a_register else "Amount"]
+    return replace(layout, header=header, rows=rows, caveat=caveat, unfolded=not is_a_register)
+
+
+def together(layouts: Sequence[Layout], what: str) -> Layout | None:
+    """Sheets or files with the same columns as one table, unless they repeat each other's rows."""
+    first = layouts[0]
+    if len({key(" ".join(each.header)) for each in layouts}) > 1:
+        return None
+    rows = [set(map(tuple, each.rows)) for each in layouts]
+    if any(mentions(each.name, "totals") or key(each.name) == "summary" for each in layouts) or (
+        sum(map(len, rows)) > len(set().union(*rows))
+        and any(map(read_date, chain(*first.rows[:5])))
+    ):
+        return None
+    return replace(
+        first,
+        name="",
+        header=[*first.header, what],
+        rows=[[*row[: len(first.header)], each.name] for each in layouts for row in each.rows],
+        left_out=[row for each in layouts for row in each.left_out],
+        caveat=f"I read {', '.join(each.name for each in layouts)} as one table. {first.caveat}",
+    )

@@ -1,0 +1,257 @@
+"""Cut a question into stretches, and say what each can be in this table."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from bot.language.numbers import read_number
+from bot.media.tables.doubt import Picks
+from bot.media.tables.lexicon import PHRASES, entries, key, meanings, root, senses_of, sign_of
+from bot.media.tables.periods import Calendar
+from bot.media.tables.query import Bound, Match
+from bot.media.tables.table import Column, Table
+from bot.media.tables.values import SMALL, Values
+
+RANKS = frozenset({"highest", "lowest", "most", "least"})
+ASKS = RANKS | {"total", "much", "count", "average", "median", "share", "breakdown", "rank"}
+FLOWS = frozenset({"in", "out", "net", "pay", "get"})
+NOUNS = frozenset({"row", "event", "unit", "people"})
+TIMES = ("weekday", "day", "week", "month", "quarter", "year")
+_IDLE = frozenset({"filler", "me", "i", "any", "from", "article", "only", "state"})
+_TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|[£$€₹¥%<>=≤≥+&,]")
+_LONGEST = 8
+
+
+@dataclass(eq=False)
+class Mark:
+    text: str
+    senses: frozenset[str] = frozenset()
+    whole: Sequence[Column] = ()
+    """The columns that have just this name."""
+    in_part: Sequence[Column] = ()
+    aliased: Sequence[Column] = ()
+    match: Match | None = None
+    bound: Bound | None = None
+    number: int = 0
+    used: bool = field(default=False, init=False)
+
+    def has(self, *wanted: str) -> bool:
+        return not self.senses.isdisjoint(wanted)
+
+    def of_kind(self, *kinds: str) -> list[Column]:
+        tiers = (self.whole, self.in_part, self.aliased)
+        return next(filter(None, ([c for c in tier if c.kind in kinds] for tier in tiers)), [])
+
+    @property
+    def names_columns(self) -> bool:
+        return bool(self.whole or self.in_part or self.aliased)
+
+    @property
+    def numbers(self) -> list[Column]:
+        """None if it is the very name of a column of words, unless that is Item."""
+        is_text = any(column.kind != "number" for column in self.whole) and not self.has("unit")
+        return [] if is_text else self.of_kind("number")
+
+    @property
+    def texts(self) -> list[Column]:
+        found = self.of_kind("text", "date")
+        return [column for column in found if column.role != "label"] or found
+
+    @property
+    def hints(self) -> bool:
+        """It has a meaning of its own, and only hints at its column."""
+        has_meaning = self.senses - {"event", "special", "people", "stock", "owing"}
+        return bool(has_meaning) and (not self.whole or self.has("filler", "item"))
+
+    @property
+    def is_idle(self) -> bool:
+        return bool(self.senses) and self.senses <= _IDLE
+
+    @property
+    def is_stray(self) -> bool:
+        return not (self.senses or self.names_columns or self.match or self.bound)
+
+    @property
+    def is_a_row(self) -> bool:
+        """ "Order" or "trip", but not "sales" beside a column of them."""
+        is_money = self.has("money") and self.text.lower().endswith("s") and self.has("in")
+        return self.has("row", "event") and not is_money and not (self.whole and self.numbers)
+
+    @property
+    def is_a_time(self) -> bool:
+        return self.has(*TIMES) and all(column.kind == "date" for column in self.whole)
+
+    @property
+    def names_groups(self) -> bool:
+        is_text = self.texts and (not self.numbers or self.has("item")) and not self.is_a_row
+        return bool(is_text) or (self.has(*TIMES) and not self.numbers)
+
+
+@dataclass
+class Scanner:
+    table: Table
+    calendar: Calendar | None
+    picks: Picks
+
+    def __post_init__(self) -> None:
+        self.values = Values(self.table, self.picks)
+
+    def scan(self, text: str, *, expands: bool = True) -> list[Mark]:
+        """At each word, the longest stretch that means something wins."""
+        ends = [token.end() for token in _TOKEN.finditer(text)]
+        marks, at = [_idle("")], 0
+        while token := _TOKEN.search(text, at):
+            start = token.start()
+            found = self._special(text[start:])
+            at = start + len(found[0].text) if found else token.end()
+            for end in reversed([end for end in ends if end >= at][:_LONGEST]):
+                stretch = self._stretch(text[start:end], marks[-1], text[end:], expands)
+                # "Under 12" may be a value, but May is a month wherever there are dates.
+                is_a_name = stretch and (stretch[0].whole or stretch[0].match)
+                if stretch and (end > at or not found or (is_a_name and found[0].bound)):
+                    found, at = stretch, end
+                    break
+            marks += found or [_stray(token[0])]
+        return marks[1:]
+
+    def _special(self, text: str) -> list[Mark]:
+        """The period or the bound that the text opens with. The first mark has all its words."""
+        period, bound = self._period(text), self._bound(text)
+        if not (period and bound):
+            return period or bound
+        is_empty = period[0].match and not period[0].match.rows  # "between 2000 and 2050"
+        return period if len(period[0].text) - bool(is_empty) >= len(bound[0].text) else bound
+
+    def _period(self, text: str) -> list[Mark]:
+        if not (self.calendar and (found := self.calendar.at_start(text))):
+            return []
+        period, length = found
+        if not period.label:
+            return [_idle(text[:length])]
+        days = self.table.dates(self.calendar.column, self.picks)
+        wanted = {day for day in set(days) if day and period.holds(day)}
+        rows = {row for row, day in enumerate(days) if day in wanted}
+        match = Match(period.label, rows, [self.calendar.column], period.last)
+        return [Mark(text[:length], match=match)]
+
+    def _bound(self, text: str) -> list[Mark]:
+        if said := PHRASES.start("bound", text):
+            parts = {name: words for name, words in said.groupdict().items() if words}
+            about = self.scan(parts.pop("of", ""))
+            limits = {way: each for way in parts if (each := _limit(parts[way])) is not None}
+            signs = [word for word in _TOKEN.findall(said[0]) if sign_of(word)]
+            coins = [coin for word in signs[:1] if (coin := self._coin(word)) and coin.match]
+            bound = Mark(said[0], bound=Bound(limits, bool(signs)))
+            return [bound, *about, *coins] if len(limits) == len(parts) else []
+        if said := PHRASES.start("beside", text):
+            following = self.scan(" ".join(text[said.end() :].split()[:3]))
+            other = next((mark for mark in following if not mark.is_idle), None)
+            if other and other.numbers and other.numbers[0].role in ("due", "reorder"):
+                end = text.find(other.text, said.end()) + len(other.text)
+                return [Mark(text[:end], bound=Bound({str(said.lastgroup): other.numbers[0]}))]
+        return []
+
+    def _stretch(self, said: str, before: Mark, rest: str, expands: bool) -> list[Mark] | None:
+        phrase = key(said)
+        if said == ",":
+            return [Mark(said, frozenset({"and"}))]
+        if said[-1] == "," or len(phrase.split()) < len(_TOKEN.findall(said.replace(",", " "))):
+            return None
+        meant = frozenset() if "," in said else senses_of(phrase)
+        verb = senses_of(phrase.removesuffix(" in")) if phrase.endswith(" in") else frozenset()
+        if verb & {"pay", "total", "money", "get"} and not PHRASES.start("after_in", rest):
+            return None
+        if phrase == "that" and (before.has(*NOUNS) or before.match or before.names_columns):
+            return [_idle(said)]  # "orders that shipped"
+        if coin := self._coin(said, before):
+            return [coin]
+        mark = self._with_columns(Mark(said, meant), before)
+        if match := self._value(mark, before):
+            return [Mark(said, match=match)]
+        if expands and not mark.names_columns and "," not in said and phrase in meanings("means"):
+            marks = self.scan(meanings("means")[phrase][0], expands=False)
+            if not meant or any(each.match or each.names_columns for each in marks):
+                return [replace(each, text=said) for each in marks]
+        return [mark] if not mark.is_stray or phrase in meanings("columns") else None
+
+    def _with_columns(self, mark: Mark, before: Mark) -> Mark:
+        phrase, columns = key(mark.text), self.table.columns
+        whole = [column for column in columns if column.is_named(phrase)]
+        whole = [column for column in whole if column.name.lower() == mark.text.lower()] or whole
+        if mark.has(*SMALL) and len(phrase) < 4:  # a column called A, In or For
+            return replace(mark, whole=[c for c in whole if mark.text == c.name and before.text])
+        if mark.has(*ASKS) and (mark.has("total") or not before.has(*ASKS, "each", "which")):
+            whole = []
+        ends = senses_of(phrase.split()[0]) | senses_of(phrase.split()[-1])
+        is_a_noun = not ends & (SMALL | ASKS) or (before.has("each", "which") and mark.is_idle)
+        in_part = [c for c in columns if is_a_noun and c.is_called(phrase) and _is_about(c, mark)]
+        listed = [name for each in meanings("columns").get(phrase, ()) for name in entries(each)]
+        aliased = self.table.called(listed)
+        if not (whole or in_part or aliased or mark.has(*SMALL, *ASKS, *NOUNS)) and phrase[3:]:
+            rooted = (c for c in columns if root(phrase) in map(root, c.key.split()))
+            in_part = [c for c in rooted if c.kind != "text" or " " not in c.key or c.is_flag]
+        if whole and not mark.senses:  # Spending Category says which way the money goes.
+            mark.senses = senses_of(phrase.split()[0]) & {"out"}
+        return replace(mark, whole=whole, in_part=in_part, aliased=aliased)
+
+    def _value(self, mark: Mark, before: Mark) -> Match | None:
+        """The rows that the words pick out, unless they are better read as a column or as words."""
+        if mark.whole or (mark.names_columns and before.has("which", "each", "different")):
+            return None
+        leading = before.of_kind("text", "number") or self.table.called([f"={key(before.text)}"])
+        is_a_measure = any(column.kind == "number" for column in mark.in_part) or bool(
+            mark.numbers and before.has("count")
+        )
+        match = self.values.find(mark.text, mark.senses, before.text, leading, whole=is_a_measure)
+        if not match:
+            return (
+                None if mark.names_columns else self.values.in_other_words(mark.text, mark.senses)
+            )
+        if mark.has("event", "named") and before.match and not before.match.is_period:
+            is_apart = match.is_loose or not match.rows & before.match.rows
+            return None if is_apart else match  # "the Octopus bill"
+        return match
+
+    def _coin(self, said: str, before: Mark | None = None) -> Mark | None:
+        """A currency picks rows where there are several, and is never converted to."""
+        amount = self.table.first("amount", "out", "net", "price")
+        if not (sign := sign_of(said)) or not amount:
+            return None
+        units = self.table.measure(amount).units
+        if not isinstance(units, str):
+            fits = {unit for unit in set(units) if sign_of(unit) == sign}
+            rows = {row for row, unit in enumerate(units) if unit in fits}
+            column = self.table.first("currency") or amount
+            match = Match(" or ".join(sorted(fits)), rows, [column])
+            return Mark(said, frozenset({"money", "coin"}), match=match) if rows else Mark(said)
+        numeric = self.table.of_kind("number")
+        named = [column for column in numeric if sign in map(sign_of, _TOKEN.findall(column.name))]
+        may_be = sign_of(units) == sign if units else self.table.first("quantity", "time")
+        if before and key(before.text) in ("in", "to", "into") and not (named or may_be):
+            return Mark(said)
+        return Mark(said, frozenset({"money"}), in_part=named)
+
+
+def _idle(text: str) -> Mark:
+    return Mark(text, frozenset({"filler"}))
+
+
+def _stray(word: str) -> Mark:
+    number = read_number(word) or 0
+    return Mark(word, number=int(number) if number.denominator == 1 and 0 < number < 1000 else 0)
+
+
+def _is_about(column: Column, mark: Mark) -> bool:
+    """Shipping Country is a country and not shipping, and Unit Price is no unit."""
+    if column.kind == "date" or column.is_flag:
+        return not mark.has(*NOUNS)
+    if column.kind == "number" and not mark.has("unit", "people", "row"):
+        return True
+    return column.short.endswith((key(mark.text), " name")) or column.role == "label"
+
+
+def _limit(words: str) -> Decimal | None:
+    number = read_number(re.sub(r"(?i)rs\.|%|-(?=[£$€₹¥])", "", words))
+    sign = -1 if re.match("-[£$€₹¥]", words) else 1
+    return None if number is None else sign * Decimal(number.numerator) / number.denominator

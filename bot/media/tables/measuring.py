@@ -1,0 +1,178 @@
+"""Which numbers a question is about: the column, and the way that the money goes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import pairwise
+
+from bot.media.tables.cells import Numbers
+from bot.media.tables.doubt import Declined, Picks
+from bot.media.tables.ledger import Ledger, ledger_of, rows_saying, says, side_of
+from bot.media.tables.marks import FLOWS, RANKS, Mark
+from bot.media.tables.query import Bound
+from bot.media.tables.question import Question
+from bot.media.tables.table import Column, Table, computed
+
+_WHICH = "Which column do you mean?"
+
+
+@dataclass
+class Measuring:
+    question: Question
+    table: Table
+    picks: Picks
+
+    @cached_property
+    def ledger(self) -> Ledger | None:
+        return ledger_of(self.table, self.picks, asks_out=self.question.has("out", "pay"))
+
+    @cached_property
+    def named(self) -> list[Column]:
+        """The numeric columns that it names. Words such as "cost" or "sold" only hint at one."""
+        question = self.question
+        groups: list[tuple[Mark, list[Column]]] = []
+        marks = filter(self._is_meant, question.measures)
+        for mark in sorted(marks, key=lambda mark: (mark.hints, mark.has("much", *RANKS))):
+            if shared := next((each for _, each in groups if {*each} & {*mark.numbers}), None):
+                shared[:] = [column for column in shared if column in mark.numbers]
+            elif not (groups and mark.hints):
+                groups.append((mark, mark.numbers))
+            elif mark.has("money") and not any(each[0].is_money for _, each in groups):
+                groups = [(mark, mark.numbers)]  # "What is the stock worth?"
+        if not question.has("and", "minus", "versus"):  # "fees paid" is Paid, not Fee due
+            groups = [group for group in groups if group[0].whole] or groups
+        return [self._one_of(mark, columns) for mark, columns in groups]
+
+    def _is_meant(self, mark: Mark) -> bool:
+        question = self.question
+        is_counted = mark.has("sell", "unit", "event") and mark.numbers[0].role == "quantity"
+        if is_counted and not mark.whole:  # "How much did we sell?" asks for money.
+            return question.has("count") or not question.has("money", "much")
+        return not (mark.has("priced") and question.ranked and question.ranked.has("row"))
+
+    def _one_of(self, mark: Mark, columns: list[Column]) -> Column:
+        if self.question.has("count"):
+            columns = [column for column in columns if not column.is_money] or columns
+        if mark.hints or columns[0] not in mark.in_part:
+            return next(
+                (each for each in columns if each is self.table.first("amount")), columns[0]
+            )
+        return self.picks.choose(_WHICH, {column.name: column for column in columns})
+
+    @cached_property
+    def usual(self) -> Column | None:
+        """The column that a question means when it names none."""
+        table, question = self.table, self.question
+        numeric = [column for column in table.of_kind("number") if column.role != "balance"]
+        wants_money = question.has("money", "in", "out", "pay") and not question.has("sell")
+        paid = ["paid"] * (question.has("in") and bool(table.first("due")))
+        if best := table.first("out", *paid, "amount", "net", *["score"] * (not wants_money)):
+            options = [c for c in numeric if (c.role, c.rank) == (best.role, best.rank)]
+            is_taken_home = question.has("in", "get") and not question.has("money", "pay")
+            if best.is_called("gross") and is_taken_home and not question.values:
+                options += table.called(["@net"])
+        else:
+            options = [c for c in numeric if c.is_money or not c.role or not wants_money]
+            options = [column for column in options if column.role != "level"] or options
+        return self.picks.choose(_WHICH, {c.name: c for c in options[:6]}) if options else None
+
+    def bounded(self, bound: Bound) -> Column:
+        """The column that a bound is about."""
+        question, other = self.question, bound.other
+        columns = [*bound.columns, *self.named]
+        if other and other.role == "reorder":
+            columns += self.table.called(["@quantity"])
+        if bound.is_money:
+            columns = [column for column in columns if column.is_money or not column.role]
+        else:
+            columns = [column for column in bound.columns if not column.is_money] or columns
+            if question.has("people", "who") and not question.has(*FLOWS):
+                columns += self.table.called(["age"])
+        return next(iter(columns), None) or self._or_refuse(self.usual)
+
+    def columns(self) -> list[Column]:
+        named, question = self.named, self.question
+        if named[1:] and question.has("minus", "versus"):
+            return [*named, computed(named[0], "−", named[1], "part")]
+        if named[1:] and question.has("all") and all(c.is_money or not c.role for c in named):
+            return [*named, reduce(lambda one, two: computed(one, "+", two, "part"), named)]
+        is_placed = question.compares or question.has(*RANKS)
+        if question.has("minus", "versus") and not is_placed:
+            raise question.refusal("minus", "versus")
+        for bound in question.bounds:
+            if bound.other and question.has("much"):  # "How much over budget is the venue?"
+                return [computed(self.bounded(bound), "−", bound.other, "part")]
+        if self.ledger and named and {*named} <= {*self.ledger.columns}:
+            return named[:1]
+        return named or [self._or_refuse(self.usual)]
+
+    def _or_refuse(self, column: Column | None) -> Column:
+        if column:
+            return column
+        if self.question.has("money", *FLOWS):
+            raise self.question.refusal("money", *FLOWS)
+        raise Declined(f"I find no column of numbers in {self.table.name}.")
+
+    def numbers(self, column: Column, rows: Sequence[int], *, one: bool) -> list[Numbers]:
+        """Its numbers, or on a statement those that go the way asked. `one` asks which way."""
+        question, numbers = self.question, self.table.measure(column)
+        if column.role not in ("amount", "out", "in", "net") or not (ledger := self.ledger):
+            self._check_one_sided(column, rows)
+            return [numbers]
+        sides = ledger.sides
+        if column not in ledger.columns:
+            if not question.has("in", "out"):
+                return [numbers]
+            sides = {way: numbers.only(s.values, column.name, s.how) for way, s in sides.items()}
+        if question.two_ways:
+            wants_net = question.has("net", "minus", "versus")
+            return [sides["in"], sides["out"], *([ledger.net] if wants_net else [])]
+        if question.has("net"):
+            return [ledger.net]
+        present = [way for way, side in sides.items() if any(map(side.values.__getitem__, rows))]
+        found = [sides[way] for way in self._ways(present)]
+        if one:
+            options = {each.name: each for each in found}
+            return [self.picks.choose("Do you mean money out or money in?", options)]
+        return [*found, ledger.net] if found[1:] and not question.by else found
+
+    def _ways(self, present: list[str]) -> Sequence[str]:
+        question = self.question
+        stated = question.senses | {column.role for column in self.named}
+        if firm := [way for way in ("in", "out") if way in stated]:
+            return firm
+        gets = question.has("get") and not question.has("row", "count")
+        weak = "out" if question.has("pay") else "in" if gets else ""
+        if weak and question.values and not question.has("i"):
+            # Someone else pays: "payments from Dana", "what did Dana send?"
+            verbs = [verb for mark, verb in pairwise(question.marks) if mark.match]
+            is_theirs = any(verb.has("pay") and not verb.has("row", "money") for verb in verbs)
+            weak = "in" if question.has("from") else weak * (weak in present and not is_theirs)
+        return [weak] if weak else present or ["out"]
+
+    def _check_one_sided(self, column: Column, rows: Sequence[int]) -> None:
+        """A list of sales can't say what was spent, nor what the profit was."""
+        question, table = self.question, self.table
+        if any(column in (*mark.whole, *mark.in_part) for mark in question.measures):
+            return
+        if question.has("net") and column.role != "net":
+            raise question.refusal("net")
+        if column.role not in ("amount", "") or not question.has("in", "out"):
+            return
+        side, values = side_of(table), column.numbers.values
+        is_mixed = side != "in" and 0 < len(rows_saying(table, "income") & {*rows}) < len(rows)
+        is_mixed |= len({value > 0 for row in rows if (value := values[row])}) > 1
+        is_theirs = question.values or question.asked or question.by or question.has("people")
+        is_opposite = side and side not in question.senses and not is_theirs
+        if question.two_ways or is_mixed or is_opposite:
+            raise Declined(f"Nothing in {table.name} tells money in from money out.")
+
+    def check_stock(self) -> None:
+        """What is in stock is not what was sold."""
+        question, table = self.question, self.table
+        is_stock, sold = says(table, "stock"), table.called(["sold", "sale", "revenue"])
+        if is_stock and not sold and not table.dated and question.has("sell", "in"):
+            if not any(mark.whole or mark.in_part for mark in question.marks if mark.has("sell")):
+                raise question.refusal("sell", "in")
+        elif not is_stock and (sold or table.dated) and question.has("stock"):
+            raise question.refusal("stock")

@@ -1,0 +1,138 @@
+"""A question about a table as a typed value. Every answer is computed from one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Literal, Self
+
+from bot.core.reply import excerpt
+from bot.media.tables.cells import Numbers
+from bot.media.tables.lexicon import key
+from bot.media.tables.table import Column
+
+Operation = Literal[
+    "total", "count", "distinct", "average", "median", "highest", "lowest", "share", "list", "last"
+]
+
+
+@dataclass(frozen=True)
+class Match:
+    """The rows with one value, in one period or within one bound."""
+
+    name: str
+    rows: set[int]
+    columns: Sequence[Column] = ()
+    last: date | None = None
+    """A period's last day."""
+    partly: bool = False
+    """Its cells differ, and have the words in common."""
+    is_loose: bool = False
+    """The words are only part of a cell."""
+
+    @classmethod
+    def of(cls, column: Column, cells: Sequence[str], said: str) -> Self:
+        is_one = len(cells) < 5 and len(set(map(key, cells))) == 1
+        name = excerpt(cells[0], 40) if is_one else f"“{said}”"
+        return cls(name, column.rows_with(cells), [column], partly=not is_one)
+
+    @property
+    def is_period(self) -> bool:
+        return any(column.kind == "date" for column in self.columns)
+
+    @property
+    def label(self) -> str:
+        if self.is_period or not self.columns:
+            return self.name
+        where = " or ".join(column.name for column in self.columns)
+        return f"{where} {'has' if self.partly else 'is'} {self.name}"
+
+
+@dataclass
+class Filter:
+    any_of: list[Match]
+    negated: bool = False
+
+    @property
+    def label(self) -> str:
+        first, *others = self.any_of
+        rest = (each.name if each.columns == first.columns else each.label for each in others)
+        labels = " or ".join([first.label, *rest])
+        return f"except {'' if first.is_period else 'where '}{labels}" if self.negated else labels
+
+    @property
+    def columns(self) -> set[Column]:
+        return {column for match in self.any_of for column in match.columns}
+
+    @property
+    def is_period(self) -> bool:
+        return self.any_of[0].is_period
+
+    @property
+    def is_one_value(self) -> bool:
+        return not (self.negated or self.any_of[1:])
+
+
+def select(size: int, filters: Sequence[Filter]) -> Sequence[int]:
+    kept: set[int] | None = None
+    for each in sorted(filters, key=lambda each: each.negated):
+        rows = set().union(*(match.rows for match in each.any_of))
+        if each.negated:
+            kept = (set(range(size)) if kept is None else kept) - rows
+        else:
+            kept = rows if kept is None else kept & rows
+    return range(size) if kept is None else sorted(kept)
+
+
+@dataclass(frozen=True)
+class Bound:
+    limits: Mapping[str, Decimal | Column]
+    """Under "over", "under", "at_least", "at_most" or "exactly"."""
+    is_money: bool = False
+    columns: Sequence[Column] = ()
+    """What it may be about, if the question says."""
+
+    @property
+    def other(self) -> Column | None:
+        return next((each for each in self.limits.values() if isinstance(each, Column)), None)
+
+    @property
+    def is_nought(self) -> bool:
+        return self.limits == {"at_most": 0}
+
+
+@dataclass(frozen=True)
+class Grouping:
+    name: str
+    keys: Sequence[str]
+    """One for each row."""
+    in_order: Sequence[str] = ()
+    """All of them, where they are times."""
+
+    @property
+    def repeats(self) -> bool:
+        return len(set(self.keys)) < len(self.keys)
+
+
+@dataclass(frozen=True)
+class Query:
+    operation: Operation
+    measure: Numbers | None
+    filters: Sequence[Filter]
+    rows: Sequence[int]
+    """Those that pass the filters and have a value of the measure."""
+    by: Grouping | None = None
+    per: Grouping | None = None
+    """What is counted by "distinct", or what an average is taken over in place of rows."""
+    order: str = ""
+    """ "highest", "lowest", "first" or "last" picks the `top` groups, or else rows."""
+    top: int = 1
+    shown: Sequence[Column] = ()
+    compares: bool = False
+    adds_up: bool = False
+    """A total of the measure makes sense."""
+
+    @property
+    def parts(self) -> Sequence[Match]:
+        """Tesco and Aldi, in "Tesco and Aldi together"."""
+        return next((f.any_of for f in self.filters if f.any_of[1:] and not f.negated), ())

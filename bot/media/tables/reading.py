@@ -1,0 +1,168 @@
+"""A message as one or two questions, with its typos mended and the talk so far behind it."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from enum import IntEnum
+from functools import cache
+
+from bot.language.phrasebook import pattern
+from bot.language.times.grammar.rule import MONTHS
+from bot.media.tables.doubt import Declined
+from bot.media.tables.ledger import ledger_of
+from bot.media.tables.lexicon import PHRASES, key, meanings, senses
+from bot.media.tables.marks import ASKS, FLOWS, Mark, Scanner
+from bot.media.tables.question import OUTPUTS, Question, fit
+
+_MOST_FOLLOW_UPS, _MOST_TYPOS = 20, 3
+
+
+class Grip(IntEnum):
+    """How surely the words are meant for the table."""
+
+    NONE = 0
+    LOOSE = 1  # "what's my balance?", where there is none
+    LIKELY = 2  # "the average?", "how much on Tesco petrol?"
+    FIRM = 3  # every word is placed, and one is about money or is the table's own
+
+
+@dataclass(frozen=True)
+class Reading:
+    own: Sequence[Question]
+    before: Sequence[Question]
+    """Those that it follows up."""
+    said: Sequence[str]
+    typos: Sequence[str]
+
+    @property
+    def asks(self) -> bool:
+        return any(each.has(*ASKS, *OUTPUTS, "list", "about") for each in self.own)
+
+    @property
+    def grip(self) -> Grip:
+        marks = [mark for question in self.own for mark in question.marks]
+        unread = [word for question in self.own for word in question.unread]
+        meant = {sense for mark in marks for sense in mark.senses}
+        is_own = any(map(_is_the_tables_own, marks))
+        is_money = bool(meant & {"in", "out", "net", "pay", "money", "sell"})
+        asks = bool(meant & {*ASKS, *OUTPUTS, "about"})
+        if not unread:
+            lists = meant & {"row", "event"} and meant & {"list", "first", "last", "which"}
+            is_likely = asks or self.before or lists
+            return Grip.FIRM if is_own or is_money else Grip.LIKELY if is_likely else Grip.NONE
+        if is_own and (asks or is_money) and len(unread) < 3:
+            return Grip.LIKELY
+        is_known = any(key(word) in meanings("columns") for word in unread)
+        is_near = "me" in meant and (asks or is_money or is_known)
+        is_near = is_near or bool(meant & {"in", "out", "total", "on"} and not unread[1:])
+        return Grip.LOOSE if is_own or is_near or (self.before and not unread[1:]) else Grip.NONE
+
+    def questions(self) -> list[Question]:
+        """Raises unless every word has found its place."""
+        first = self.own[0]
+        if any(each.has("talk") for each in self.own):
+            raise Declined("")
+        unread = [word for each in (*self.before, *self.own) for word in each.unread]
+        if not self.before and not _has_a_subject(first) and not first.has(*OUTPUTS):
+            unread += [
+                *first.saying("they"),
+                *(w for w in first.saying("back") if key(w) == "that"),
+            ]
+        if unread:
+            raise Declined("", unread)
+        if not (self.grip or self.asks):
+            raise Declined("I can't tell what to work out. Ask for a total, an average or a count.")
+        chain: list[Question] = []
+        for each in (*self.before, *self.own):
+            chain.append(each.after(chain[-1]) if chain else each)
+        return chain[len(self.before) :]
+
+
+def read(text: str, earlier: Sequence[str], scanner: Scanner) -> Reading:
+    own, typos = _questions(text, scanner), []
+    for word in _strays(own):
+        if mended := _mended(word, scanner):
+            again = _questions(retyped := re.sub(rf"\b{word}\b", mended, text), scanner)
+            if not any(mended in each.unread for each in again):
+                own, text = again, retyped
+                typos.append(f"I read “{word}” as “{mended}”.")
+    earlier = earlier[-_MOST_FOLLOW_UPS:] if _follows(text, own[0]) else []
+    before = [question for words in earlier for question in _questions(words, scanner)]
+    return Reading(own, before, [*earlier, text], typos)
+
+
+def _questions(text: str, scanner: Scanner) -> list[Question]:
+    """Two, where the second half has a subject of its own."""
+    halves = pattern(PHRASES.source("second")).split(text, 1)
+    if halves[1:]:
+        one, two = (_question(half, scanner) for half in halves)
+        turns = one.has(*FLOWS) and two.has(*FLOWS) and one.has("in") != two.has("in")
+        is_named = any(not mark.hints for mark in two.measures) and two.has(*ASKS)
+        if one.has(*ASKS, *FLOWS, "which") and (two.filters or two.bounds or turns or is_named):
+            return [one, two]
+    return [_question(text, scanner)]
+
+
+def _question(text: str, scanner: Scanner) -> Question:
+    marks = scanner.scan(text)
+    for at, mark in enumerate(marks):
+        if mark.has("state") and not mark.names_columns and scanner.table.first("status"):
+            marks[at] = Mark(mark.text)
+        is_free = mark.is_stray or (mark.has("event") and not mark.names_columns)
+        if is_free and not mark.has(*FLOWS) and scanner.values.is_topic(mark.text):
+            is_a_row = mark.senses or (at and marks[at - 1].has(*ASKS - {"total", "much"}))
+            marks[at] = Mark(mark.text, frozenset({"row" if is_a_row else "filler"}))
+    question = fit(marks, lambda: bool(ledger_of(scanner.table, scanner.picks, asks_out=False)))
+    files = scanner.table.called(["=file"])
+    if files and question.has("versus") and not (question.compares or question.by):
+        question.by = Mark("", whole=files)  # "compare the two"
+        question.senses -= {"versus", "most", "least"}
+    return question
+
+
+def _has_a_subject(question: Question) -> bool:
+    return bool(question.values or question.asked or question.ranked or question.by)
+
+
+def _follows(text: str, question: Question) -> bool:
+    if PHRASES.start("goes_on", text) or question.has("back"):
+        return True
+    if question.has("they") and not _has_a_subject(question):
+        return True
+    is_whole = question.has(*FLOWS, *ASKS - {"breakdown"}, "row", "list")
+    is_a_fragment = question.has(*OUTPUTS) or question.filters or question.by or question.bounds
+    if question.has(*OUTPUTS) and question.has("list"):  # "show it as a chart"
+        is_whole = question.has(*FLOWS, *ASKS, "row")
+    is_new = question.measures or any(not each.negated for each in question.values)
+    return bool(is_a_fragment) and not (is_whole or is_new)
+
+
+def _is_the_tables_own(mark: Mark) -> bool:
+    if mark.match:
+        return not mark.match.is_period
+    return mark.names_columns and (not mark.senses or bool(mark.numbers and not mark.hints))
+
+
+def _strays(questions: Sequence[Question]) -> list[str]:
+    words = [mark.text for each in questions for mark in each.marks if mark.is_stray]
+    return [word for word in words if word.isalpha() and word[3:] and not words[_MOST_TYPOS:]]
+
+
+def _mended(word: str, scanner: Scanner) -> str | None:
+    """For a word that is in no dictionary and is close to one that means something here."""
+    table, plain = scanner.table, word.lower()
+    texts = [*senses(), *meanings("columns"), *meanings("means"), *MONTHS]
+    texts += [column.key for column in table.columns]
+    texts += [column.text[:200_000] for column in table.of_kind("text")]
+    known = sorted({each for each in " ".join(texts).split() if each[0] == plain[0]} - {plain})
+    swapped = [each for each in known if sorted(each) == sorted(plain)]
+    close = swapped or get_close_matches(plain, known, 1, 0.82)
+    return close[0] if close and not _in_dictionary()(plain) else None
+
+
+@cache
+def _in_dictionary() -> Callable[[str], bool]:
+    from spellchecker import SpellChecker
+
+    return SpellChecker().__contains__

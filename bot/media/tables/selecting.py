@@ -1,0 +1,189 @@
+"""Which rows a question is about, and the groups that they fall into."""
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+from functools import cached_property
+
+from bot.core.reply import excerpt
+from bot.media.tables.cells import written
+from bot.media.tables.doubt import Declined
+from bot.media.tables.lexicon import PHRASES, folded
+from bot.media.tables.marks import TIMES, Mark
+from bot.media.tables.measuring import Measuring
+from bot.media.tables.periods import start_of
+from bot.media.tables.query import Bound, Filter, Grouping, Match, select
+from bot.media.tables.table import Column
+
+NAMES = ("person", "name", "party", "item")
+_USUAL = {
+    "who": NAMES,
+    "whom": ("party", *NAMES),
+    "where": ("party", "name"),
+    "what": ("item", "category", "party", "name", "person"),
+    "each": ("category", "person", "item", "party", "name", "kind"),
+}
+_TESTS: dict[str, Callable[[Decimal, Decimal], bool]] = {
+    "over": operator.gt,
+    "under": operator.lt,
+    "at_least": operator.ge,
+    "at_most": operator.le,
+    "exactly": operator.eq,
+}
+_TIME_FORMS = {"day": "%-d %b %Y", "week": "Week of %-d %b %Y", "month": "%B %Y", "year": "%Y"}
+_MOST_DAYS = 40_000
+
+
+@dataclass
+class Selecting(Measuring):
+    dated: Column | None
+
+    @cached_property
+    def filters(self) -> list[Filter]:
+        question = self.question
+        if question.has("owing") and not question.measures and self.ledger:
+            raise question.refusal("owing")
+        if question.has("coin") and question.has("all"):
+            raise Declined("I don't convert between currencies. Ask for a total for each.")
+        filters = [*question.filters, *self._void()]
+        return filters + [Filter([self.within(bound, filters)]) for bound in question.bounds]
+
+    def _void(self) -> Iterator[Filter]:
+        """A payment that failed moved no money. Whether a cancelled order counts, I ask."""
+        question = self.question
+        named = {column for each in question.filters for column in each.columns}
+        named |= {column for mark in question.marks for column in mark.texts}
+        for column in self.table.called(["@status"]):
+            for name in ("failed", "cancelled") if column not in named else ():
+                cells = column.among(name)
+                if not cells or question.has("including"):
+                    continue
+                void = Filter([Match.of(column, cells, " or ".join(cells))], negated=True)
+                options = {"Leave them out": [void]}
+                if name != "failed" or question.has("count"):
+                    options["Count them"] = []
+                asked = f"Should I count the rows where {void.any_of[0].label}?"
+                yield from self.picks.choose(asked, options)
+
+    def within(self, bound: Bound, filters: Sequence[Filter]) -> Match:
+        column = self.bounded(bound)
+        if column.is_clock:
+            raise Declined("", [mark.text for mark in self.question.marks if mark.bound])
+        numbers = column.numbers
+        is_signed = any(isinstance(each, Decimal) and each <= 0 for each in bound.limits.values())
+        if is_signed and column.role == "paid" and (debt := self.debt("Paid nothing", owes=True)):
+            return debt
+        if not is_signed and self.ledger and column in self.ledger.columns:
+            numbers = self.ledger.either
+        values, name = numbers.values, numbers.name
+        if not is_signed and (group := self._totalled_by(column)):
+            totals, rows = dict.fromkeys(group.keys, Decimal()), select(self.table.size, filters)
+            values = self.numbers(column, rows, one=True)[0].values
+            for row in rows:
+                totals[group.keys[row]] += values[row] or 0
+            values, name = [totals[each] or None for each in group.keys], f"total {name}"
+        if bound.is_nought:
+            values = [value or Decimal() for value in values]
+        kept, labels = set(range(self.table.size)), []
+        for way, limit in bound.limits.items():
+            limits = limit.numbers.values if isinstance(limit, Column) else [limit] * len(values)
+            test, pairs = _TESTS[way], enumerate(zip(values, limits, strict=True))
+            kept &= {row for row, (a, b) in pairs if a is not None and b is not None and test(a, b)}
+            shown = limit.name if isinstance(limit, Column) else written(limit)
+            labels.append(f"{way.replace('_', ' ')} {shown}")
+        return Match(f"no {name}" if bound.is_nought else f"{name} {' and '.join(labels)}", kept)
+
+    def debt(self, literally: str, *, owes: bool) -> Match | None:
+        """Has someone who paid half paid? None if the words are to be taken literally."""
+        if self.question.has("any") or not (owed := self.table.first("owed")):
+            return None
+        values = owed.numbers.values
+        rows = {row for row, value in enumerate(values) if ((value or 0) > 0) is owes}
+        name = "Not paid in full" if owes else "Paid in full"
+        options = {literally: None, name: Match(name.lower(), rows)}
+        return self.picks.choose("Some have paid a part. Which do you mean?", options)
+
+    def _totalled_by(self, column: Column) -> Grouping | None:
+        """In "who spent over 100" the bound may be on one row, or on all of a person's."""
+        question = self.question
+        noun = question.asked or question.counted
+        if not (noun and column.adds_up and (noun.texts or noun.has("who", "where", *TIMES))):
+            return None
+        if any(mark.is_a_row for mark in question.marks) or question.has("single"):
+            return None
+        group = self.grouping(noun)
+        if not group.repeats:
+            return None
+        return group if question.has("total") or noun.has(*TIMES) or self.adds(group) else None
+
+    def adds(self, group: Grouping) -> bool:
+        question = f"Do you mean the rows of each {group.name} added up, or single rows?"
+        return self.picks.choose(question, {"Added up": True, "Single rows": False})
+
+    def text_column(self, mark: Mark | None, usual: str = "what") -> Column:
+        question, table = self.question, self.table
+        if mark and (options := mark.texts or mark.numbers):
+            options = options if options[0] in mark.in_part and not mark.whole else options[:1]
+        else:
+            usual = next((word for word in ("who", "where") if mark and mark.has(word)), usual)
+            usual = (
+                "whom"
+                if usual == "who" and question.has("i") and question.has("pay", "out")
+                else usual
+            )
+            places = ["city", "location", "venue", "country"] * (usual == "where")
+            options = table.called([*(f"@{role}" for role in _USUAL[usual]), *places])
+            options = options or [c for c in table.of_kind("text") if c.role != "label"]
+            options = [column for column in options if column.kind == "text" and column.sample]
+            fixed = {c for each in question.filters if each.is_one_value for c in each.columns}
+            options = [c for c in options if c not in fixed or c.role == "party"] or options
+            options = [c for c in options if c.role == options[0].role == "person"] or options[:1]
+        if not options:
+            raise Declined(f"I find no column of names in {table.name}.")
+        return self.picks.choose("Which names do you mean?", {c.name: c for c in options})
+
+    def grouping(self, mark: Mark | None, usual: str = "what") -> Grouping:
+        length = next((each for each in TIMES if mark and mark.has(each)), None)
+        if length and mark and mark.is_a_time:
+            if not self.dated:
+                raise Declined("", [mark.text])
+            return self.over_time(length)
+        column = self.text_column(mark, usual)
+        cells = column.distinct
+        if column.role in ("party", "name") and self.dated and self.ledger:
+            cells = [PHRASES.without("reference", cell) for cell in cells]
+        spelt: dict[str, str] = {}
+        labels = {
+            cell: spelt.setdefault(" ".join(plain.split()), excerpt(name, 60) or "(blank)")
+            for cell, name, plain in zip(column.distinct, cells, folded(cells), strict=True)
+        }
+        keys = list(map(labels.__getitem__, column.cells))
+        return Grouping(column.name, keys, [*spelt.values()] if length else ())
+
+    def over_time(self, length: str) -> Grouping:
+        def label(day: date) -> str:
+            if length == "quarter":
+                return f"Q{(day.month + 2) // 3} {day.year}"
+            return start_of(day, length).strftime(_TIME_FORMS.get(length, "%A"))
+
+        known = sorted(filter(None, set(self.days)))
+        span = [
+            known[0] + timedelta(n) for n in range(min((known[-1] - known[0]).days, _MOST_DAYS))
+        ]
+        every = sorted(known, key=date.weekday) if length == "weekday" else [*span, *known]
+        labels = {day: label(day) if day else "(no date)" for day in set(self.days)}
+        keys = list(map(labels.__getitem__, self.days))
+        return Grouping(length, keys, [*dict.fromkeys(map(label, every))])
+
+    @cached_property
+    def days(self) -> Sequence[date | None]:
+        return self.table.dates(self.dated, self.picks) if self.dated else []
+
+    def in_time(self, rows: Sequence[int]) -> list[int]:
+        """Oldest first. The rows of one day keep the file's order, whichever way that runs."""
+        if not (known := [*filter(None, self.days)]):
+            return [*rows]
+        rows = [row for row in rows if self.days[row]][:: -1 if known[0] > known[-1] else 1]
+        return sorted(rows, key=lambda row: self.days[row] or date.min)
