@@ -13,6 +13,7 @@ from bot.core.reply import excerpt, listed
 from bot.language.phrasebook import pattern
 from bot.language.times.zones import zones_across
 from bot.media.apart import run_apart
+from bot.skills.actions.runner import FOCUS
 from bot.skills.connected.nearness import PHRASES, masked
 from bot.skills.gated import servers_of
 from bot.skills.turn import Turn
@@ -69,17 +70,29 @@ def repository_for(turn: Turn, offer: Offer, text: str) -> Path:
     kept = [git.parent for depth in range(3) for git in workspace.glob("*/" * depth + ".git")]
     said = re.findall(r"[\w.-]*\w", masked(text).lower())
     named = [path for path in dict.fromkeys([*own, *kept]) if path.name.lower() in said]
-    last = [Path(used)] if (used := turn.recall(REPOSITORY)) else []
-    choices = named or own or last or kept
+    choices = named or own or _last_used(turn) or kept
     if len(choices) != 1:
         raise WhichRepositoryError(sorted(path.name for path in choices))
     return choices[0]
 
 
+def _last_used(turn: Turn) -> list[Path]:
+    """By a server's tool or by a workspace job, whichever came later."""
+    memory = turn.conversation.memory
+    (job_turn, focus), (call_turn, path) = (
+        memory.get(FOCUS, (0, {})),
+        memory.get(REPOSITORY, (0, "")),
+    )
+    project = turn.services.settings.workspace / focus.get("project", "")
+    if job_turn > call_turn and is_repository(project):
+        return [project]
+    return [Path(path)] if path else []
+
+
 async def checked(offer: Offer, arguments: dict[str, Any]) -> McpCall:
     """A server's schema can hold a pattern that never ends, so another process applies it."""
     job = partial(_fault, offer.schema, arguments)
-    if fault := await run_apart(job, what="that tool's schema", seconds=20, warm=True):
+    if fault := await run_apart(job, what="that tool's schema", warm=True):
         raise PocketdeskError(f"I didn't call {offer.name}: {excerpt(fault, 300)}.")
     return McpCall(server=offer.server, name=offer.tool, arguments=arguments)
 

@@ -91,6 +91,8 @@ async def test_the_git_server(desk, ann, ollama):
     audit = (await ann.say("/audit")).text
     assert "git_commit on the MCP server git" in audit and "denied by Ann" in audit
     assert "git status" in (await ann.say("run `git status`")).text and len(ollama.requests) == 5
+    await approved(ann, "read blog/app.py")
+    assert str(blog) in (await ann.say("/tools git_status {}")).text
 
 
 @pytest.mark.needs("mcp-server-everything")
