@@ -237,9 +237,9 @@ def html():
 
 
 def documents():
-    table = tables.read_table("date,shop,amount\n2027-01-05,Aldi,£4\n2027-05-01,IT,£9\n", "a.csv")
+    table = b"date,shop,amount\n2027-01-05,Aldi,4\n2027-05-01,IT,9\n"
     parsers = {
-        "table question": partial(tables.compute, table),
+        "table question": partial(tables.answer, [("a.csv", table)], today=TODAY),
         "wants_summary": partial(reading.wants_summary, name="lease.pdf"),
         "names_it": partial(reading.names_it, name="lease.pdf"),
         "save_path": partial(reading.save_path, name="lease.pdf"),

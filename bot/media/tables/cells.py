@@ -195,9 +195,11 @@ _AROUND = re.compile(
 
 def without_times(cells: Sequence[str]) -> Sequence[str]:
     """So that a long column has few different cells."""
-    return re.sub(r":\d\d[^\0]*", ":00", "\0".join(cells)).split("\0")
+    text = "\0".join(cells)
+    return re.sub(r":\d\d[^\0]*", ":00", text).split("\0") if ":" in text else cells
 
 
+@lru_cache(4096)
 def read_date(cell: str, day_first: bool = True, *, counted: bool = False) -> date | None:
     """`counted` allows 20270131, and a spreadsheet's count of days."""
     cell = _AROUND.sub("", _plain(cell[:60]))

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
-from itertools import compress, count, islice, pairwise
+from itertools import chain, compress, count, islice, pairwise
 
 from bot.language.numbers import table as number_words
 from bot.media.tables import cells as read
@@ -16,7 +16,7 @@ from bot.media.tables.layout import Layout
 from bot.media.tables.lexicon import book, entries, fold, folded, key, mentions, names, pattern_of
 
 _MONEY = ("amount", "net", "paid", "owed", "due", "out", "in", "price", "tax", "part", "balance")
-_SAMPLE = 200
+_SAMPLE, _FEW = 200, 50
 
 
 class Column:
@@ -96,6 +96,8 @@ class Column:
 
     def having(self, phrase: str) -> tuple[list[str], list[str]]:
         """The different cells that have this `key` in them, and those of them that are just it."""
+        if self._is_codes and not re.search(r"\d", phrase):
+            return [], []
         if not all(word[:2] in self.text for word in phrase.split()):
             return [], []
         pattern = pattern_of(phrase)
@@ -106,10 +108,15 @@ class Column:
         whole = [at for at in short if pattern.fullmatch(f" {self.folded[at].strip()} ")]
         return [self.distinct[at] for at in found], [self.distinct[at] for at in whole]
 
+    @cached_property
+    def _is_codes(self) -> bool:
+        """Such as TX00012, in which no word need be looked for."""
+        return sum(cell.isalnum() and not cell.isalpha() for cell in self.sample) == _SAMPLE
+
     def among(self, name: str) -> list[str]:
         """The different cells that are one of these `names`, if it has few."""
-        few = self.distinct if self.kind == "text" and len(self.distinct) < 50 else []
-        return [cell for cell in few if key(cell) in names(name)]
+        has_few = self.kind == "text" and len({*self.sample}) < _FEW and len(self.distinct) < _FEW
+        return [cell for cell in self.distinct if key(cell) in names(name)] if has_few else []
 
     def rows_with(self, cells: Collection[str]) -> set[int]:
         return set(compress(count(), map(set(cells).__contains__, self.cells)))
@@ -244,7 +251,7 @@ class Table:
 
     @cached_property
     def _orders(self) -> tuple[list[bool], str]:
-        return read.date_orders(dict.fromkeys(day for each in self.dated for day in each.days))
+        return read.date_orders(dict.fromkeys(chain(*(each.days for each in self.dated))))
 
     def dates(self, column: Column, picks: Picks) -> list[date | None]:
         day_first = self.day_first(picks)
