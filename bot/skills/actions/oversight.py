@@ -25,6 +25,7 @@ _TOOLS_ON_A_PAGE = 20  # Telegram takes 100 buttons.
 _MODES = {Mode.SANDBOX: "Sandbox", Mode.NETWORK: "With network", Mode.OUTSIDE: "No sandbox"}
 _STANDINGS = {
     "active": "Standing grant",
+    "pending": "Waiting for approval",
     "suspended": "Suspended grant: the model changed its folder",
 }
 _GRANTS = {
@@ -81,12 +82,12 @@ async def _standing(turn: Turn) -> list[Reply]:
         if not (routine := await reminders.get(turn.db, chat_id, number)):
             continue
         own = list(some)
-        state = max(each.state for each in own)  # One that is suspended holds up all.
+        state = max(each.state for each in own)  # "active" only if all are
         text: Words = [bold(_STANDINGS[state]), "" if chat_id == here else ", in another chat"]
         text += ["\n🔁 ", visible(routine.text), "\n", *stated_time(routine, turn.now)]
         text += [piece for each in own for piece in ("\n\n", *described(each))]
         buttons = [Button("Revoke", f"routine:{number}:revoke")]
-        if state == "suspended" and chat_id == here:
+        if state != "active" and chat_id == here:
             buttons.append(Button("Review", f"routine:{number}:review"))
         replies.append(Reply(text, [buttons], silent=True))
     return replies

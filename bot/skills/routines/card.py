@@ -102,8 +102,10 @@ def _told(step: Step) -> str:
             return f"I'll search the web for “{query}”."
         case [WebRead(url=url)]:
             return f"I'll read {url}."
+    if step.goes_on and step.calls:
+        return "I'll work out the rest each time, and ask you then before any change or command."
     if step.goes_on:
-        return "The model chooses further steps each time, and I'll ask you about those then."
+        return "I'll work out the steps each time, and ask you then before any change or command."
     if step.kind == "show_day":
         return "I'll send the day's reminders and your open to-dos."
     if step.kind == "chat":

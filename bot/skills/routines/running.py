@@ -151,15 +151,16 @@ async def _watch(
     if turn.replays and any(each.last_turn >= run for each in given):
         raise PocketdeskError("I was interrupted, so the outcome of this run is unknown.")
     turn.step_aside()
-    outputs = []
+    outputs, done = [], Words()
     for call in step.calls:
         request, result = await _call(turn, call)
         outputs.append(result.output)
+        done += [", then ", *result.summary]
         if turn.stopped or not result.ok:
             break
     if turn.stopped:
         return Outcome(status=Status.STOPPED)
-    result = replace(result, output="\n".join(outputs), undo=None, needs=None)
+    result = replace(result, summary=done[1:], output="\n".join(outputs), undo=None, needs=None)
     holds, output, seen = condition.check(result, routine.seen)
     is_broken = not result.ok and (bool(result.error) or not condition.expects_failure)
     if is_broken:

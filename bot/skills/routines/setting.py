@@ -16,7 +16,7 @@ from bot.skills.routines.conditions import Condition, read_condition
 from bot.skills.routines.plan import Plan, Step, needed_grants
 from bot.skills.routines.requests import PHRASES, Routine
 from bot.skills.turn import Turn
-from bot.tools.reading import ReadFile
+from bot.tools.reading import ReadFile, SearchFiles
 from storage import inbox, reminders
 
 MOST_ROUTINES = 40
@@ -39,7 +39,7 @@ async def create(turn: Turn, request: Routine) -> Outcome:
     waiting = await reminders.waiting(turn.db, turn.place.chat_id)
     if sum(bool(each.plan) for each in waiting) + len(request.when) > MOST_ROUTINES:
         raise PocketdeskError(f"A chat can have {MOST_ROUTINES} routines. Cancel some first.")
-    steps = await _steps(turn, request.about)
+    steps = await _log_reading(turn, request) or await _steps(turn, request.about)
     if condition := _condition(request, steps):  # Then only the known calls are made.
         steps = [steps[0].model_copy(update={"task": None, "goes_on": False})]
     plan = Plan(author=turn.sender, steps=steps, condition=condition)
@@ -47,6 +47,16 @@ async def create(turn: Turn, request: Routine) -> Outcome:
     new = replace(await setting.blank(turn, subject, "routine"), plan=plan.model_dump_json())
     await needed_grants(turn, new)  # A call that can't work is refused before any question.
     return await setting.schedule(turn, new, request.when)
+
+
+async def _log_reading(turn: Turn, request: Routine) -> list[Step]:
+    """The condition says what "check the log" looks for, so all of the log is read for it."""
+    if not (request.condition and (named := PHRASES.whole("watches_a_log", request.about))):
+        return []
+    turn.require_owner()
+    _, searches, _ = await actions.foresee(turn, f"check {named['log']} for errors")
+    reads = [ReadFile(path=each.path) for each in searches if isinstance(each, SearchFiles)]
+    return [Step(kind="action", words=request.about, calls=reads)] if reads else []
 
 
 async def _steps(turn: Turn, words: str) -> list[Step]:

@@ -123,8 +123,8 @@ async def test_a_change_by_the_model_in_that_folder_suspends_it(ann, desk, ollam
     assert runs(desk, "app/ran.txt") == 1 and (desk.workspace / "other/helper.sh").exists()
 
     await ann.say("write a script app/helper.sh that does nothing")
-    assert "the model has changed its folder" in (await after(ann, hours=1)).text
     assert "Suspended" in (await ann.say("/permissions")).text
+    assert "the model has changed its folder" in (await after(ann, hours=1)).text
     await ann.tap("Review")
     await ann.tap("Approve")
     assert runs(desk, "app/ran.txt") == 1
@@ -196,6 +196,22 @@ async def test_the_log_is_checked_each_morning_and_only_errors_are_told(ann, des
     log.write_text("INFO started\nERROR disk full\n")
     seen = await after(ann, days=1)
     assert "ERROR disk full" in seen.text and "INFO" not in seen.text
+
+
+@pytest.mark.parametrize(
+    ("words", "line"),
+    [
+        ("check the log and tell me only if there are errors", "FATAL no disk"),
+        ("keep an eye on logs/app.log for warnings and ping me if there are any", "WARNING slow"),
+    ],
+)
+async def test_the_log_is_found_and_the_condition_says_what_to_look_for(ann, desk, words, line):
+    (desk.workspace / "logs").mkdir()
+    (log := desk.workspace / "logs/app.log").write_text("INFO started\n")
+    assert "Read logs/app.log" in (await approved(ann, f"/routines each hour {words}")).text
+    assert not await after(ann, hours=1)
+    log.write_text(f"INFO started\n{line}\n")
+    assert (await after(ann, hours=1)).text.endswith(f"logs/app.log.\n{line}")
 
 
 @pytest.mark.parametrize(
