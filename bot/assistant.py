@@ -14,6 +14,7 @@ from bot.core.reply import Button, Reply
 from bot.core.request import Request, Spoken
 from bot.core.route import Context, Decision, Entrance, Layer, Route
 from bot.model.encoder import Encoder
+from bot.pages.edit.requests import Edit
 from bot.routing.context import context_of, saved_things
 from bot.routing.cutting import order_inside
 from bot.routing.reading import Reading
@@ -135,6 +136,10 @@ class Assistant:
     async def job_in(self, clause: str) -> Job:
         await self._encoder_settled.wait()
         return self.reader.job_in(clause)
+
+    async def edits_in(self, text: str) -> Sequence[Edit]:
+        await self._encoder_settled.wait()
+        return self.reader.edits_in(text)
 
     async def carry_out(self, turn: Turn, request: Request) -> Outcome | None:
         skill, handler = self._requests[type(request)]

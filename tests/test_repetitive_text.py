@@ -8,12 +8,9 @@ import pytest
 from bot.core.errors import PocketdeskError
 from bot.pages.compose import answers
 from bot.pages.compose.request import read_request
-from bot.pages.edit.clauses import wishes_in
-from bot.pages.outline import Outline
-from bot.pages.page import Page
 from bot.tasks.phrase import clauses
 from tests.bench.parsers import GROUPS, ONCE_SLOW
-from tests.pages.samples import sample
+from tests.support.understanding import edits
 
 
 class CountedOut(BaseException):
@@ -48,12 +45,13 @@ def test_blank_lines_still_part_steps_and_stay_in_a_files_contents():
     assert clauses(f"create a.txt saying a{gap}b") == [f"create a.txt saying a{gap}b"]
 
 
+@pytest.mark.needs("encoder")
 def test_a_long_text_for_a_page_stays_exact_and_the_change_after_it_is_read():
     words = "Then  " + ", ".join(f"word{n} comes next" for n in range(90))
     said = f"add a paragraph saying {words}, make the footer red"
-    added, painted = wishes_in(Outline(Page(sample("garage"))), said)
-    assert (added.kind, added.value) == ("add", words)
-    assert (painted.kind, painted.where, painted.value) == ("colour", "footer", "red")
+    added, painted = edits(said)
+    assert (added.kind(), added.new) == ("add_part", words)
+    assert (painted.part, painted.style) == ("the footer", "red")
 
 
 def test_a_brief_of_hundreds_of_things_is_refused_with_the_limit():

@@ -7,11 +7,12 @@ import click
 from pydantic import BaseModel, ValidationError
 
 from bot.core.errors import PocketdeskError
+from bot.core.request import Request
 from bot.core.route import Route
 from bot.core.settings import load_settings
 from bot.model.encoder import Encoder
 from bot.routing.pull import bare_context
-from bot.routing.reading import Reading
+from bot.routing.reading import EDIT, Reading
 from bot.routing.understand import Reader
 from bot.skills.catalog import SKILLS
 
@@ -49,21 +50,26 @@ def route() -> None:
         else:
             context = bare_context(case.draft_open, case.previous)
             reading = reader.understand(case.text, context)
-            told = {"route": reading.route_in(context), "by": reading.by, **_requests(reading)}
+            told = {
+                "route": reading.route_in(context),
+                "by": reading.by,
+                **_requests(reader, reading),
+            }
             click.echo(json.dumps(told))
     if faults:
         raise PocketdeskError(f'{faults} of the lines could not be read; each has an "error" line.')
 
 
-def _requests(reading: Reading) -> dict[str, object]:
-    requests = [
-        {
-            "kind": each.kind(),
-            "words": each.words,
-            **each.model_dump(mode="json", exclude_defaults=True),
-        }
-        for each in reading.requests
-    ]
+def _told(request: Request) -> dict[str, object]:
+    fields = request.model_dump(mode="json", exclude_defaults=True)
+    return {"kind": request.kind(), "words": request.words, **fields}
+
+
+def _requests(reader: Reader, reading: Reading) -> dict[str, object]:
+    requests = [_told(each) for each in reading.requests]
+    for told, each in zip(requests, reading.requests, strict=True):
+        if each.kind() == EDIT:
+            told["edits"] = [_told(edit) for edit in reader.edits_in(each.words)]
     return {"requests": requests} | ({"unread": list(reading.unread)} if reading.unread else {})
 
 

@@ -54,11 +54,11 @@ class Cutter:
         whole, tails, starts = text, list[str](), list[int]()
         breaks = pattern(PHRASES.source("a_break")).finditer(text, max(len(text) - _PEELED, 0))
         for found in reversed(list(breaks)[-_MOST_BREAKS:]):
-            head, tail = text[: found.start()], _own_words(text[found.end() :])
+            head, tail = text[: found.start()], own_words(text[found.end() :])
             follows_a_word = (
                 found[0] != " " or keywords(head.rpartition(" ")[2]) or not found["weak"]
             )
-            if tail and _own_words(head) and follows_a_word and self._is_new(tail, found, verbatim):
+            if tail and own_words(head) and follows_a_word and self._is_new(tail, found, verbatim):
                 text, tails, starts = head, [tail, *tails], [len(text), *starts]
         if tails and not verbatim and self._only_leads_in(text):
             return whole[: starts[0]], tails[1:]
@@ -91,7 +91,7 @@ class Cutter:
         return self.tag(self.whole.text).kinds()["question"] > _ONE_QUESTION
 
     def _only_leads_in(self, head: str) -> bool:
-        words = replace(self.whole, text=_own_words(head))
+        words = replace(self.whole, text=own_words(head))
         reading = self.read(words, self.tag(head))
         is_lost = reading.options or _is_idle(reading)
         return (
@@ -100,7 +100,7 @@ class Cutter:
 
     def _closer(self, stretch: "Tagged", tagged: "Tagged") -> list["Tagged"]:
         """A second look at a stretch that may still hold two requests."""
-        text = _own_words(stretch.text)
+        text = own_words(stretch.text)
         sentences = _SENTENCE_END.split(text, _MOST_BREAKS)
         if sentences[1:] and self._buries_a_request(sentences, stretch):
             return [self.tag(each) for each in sentences if each]
@@ -114,7 +114,7 @@ class Cutter:
         reading = self._read(text, stretch)
         rest = [words for each in reading.requests for words in each.marks.get(UNMARKED, ())]
         for joint in joints:
-            head, tail = text[: joint.start()], _own_words(text[joint.end() :])
+            head, tail = text[: joint.start()], own_words(text[joint.end() :])
             unplaced = reading.unread or any(words.endswith(tail) for words in rest)
             if not (head.strip() and tail and unplaced):
                 continue
@@ -127,13 +127,13 @@ class Cutter:
 
     def _buries_a_request(self, sentences: Sequence[str], stretch: "Tagged") -> bool:
         """Whether words that come to nothing hold a sentence that a rule reads."""
-        reading = self._read(_own_words(stretch.text), stretch)
+        reading = self._read(own_words(stretch.text), stretch)
         certain = (replace(self.whole, text=each).certain for each in sentences)
         is_lost = not reading.requests or (reading.is_talk and not self._is_one_question())
         return is_lost and any(each and each.requests[0].quick for each in certain)
 
     def _stand_alone(self, head: "Tagged", tail: "Tagged") -> bool:
-        first, last = (self._read(_own_words(each.text), each) for each in (head, tail))
+        first, last = (self._read(own_words(each.text), each) for each in (head, tail))
         is_whole = any(r.quick and not r.points_back and _says_what(r) for r in last.requests)
         return (
             is_whole
@@ -150,8 +150,8 @@ class Cutter:
         requests: list[Request] = []
         unread: list[str] = []
         context, settles, beyond_us = self.whole.context, None, False
-        for stretch in (each for each in stretches if _own_words(each.text)):
-            words = Words(_own_words(stretch.text), context, self.whole.types)
+        for stretch in (each for each in stretches if own_words(each.text)):
+            words = Words(own_words(stretch.text), context, self.whole.types)
             part = self.read(words, stretch)
             answer = with_answer(words, part) if not (requests or settles) else part
             if answer.answers:
@@ -192,7 +192,7 @@ def order_inside(request: Request) -> str:
     return ""
 
 
-def _own_words(stretch: str) -> str:
+def own_words(stretch: str) -> str:
     text = pattern(PHRASES.source("bullet")).sub("", stretch.lstrip(",;.?!&+ \n"))
     return without_opening(text + " ").strip(" ,;\n")
 

@@ -1,9 +1,11 @@
 """Cuts a message into requests, names each and marks its fields. `train` makes the weights."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from heapq import nlargest
 from itertools import accumulate, groupby, pairwise, takewhile
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from bot.language.times.words import NUMBERS
 from bot.model.encoder import Encoder
 
 WEIGHTS = Path(__file__).with_name("tagger.npz")
+EDIT_WEIGHTS = Path(__file__).with_name("edits.npz")
 WORD = re.compile(r"\d+(?:[.,:/]\d+)*\w*|\w+(?:['’]\w+)*|\S")
 # A long message is known by its two ends.
 _FIRST_WORDS, _LAST_WORDS = 64, 16
@@ -22,14 +25,17 @@ _MOST_TOKENS_IN_A_WORD, _MOST_TOKENS = 5, 160
 _JOINTS = (",", ".", ";", "and", "then", "also")
 _WHERE_THE_KIND_TURNS = 2.5  # added to the log odds that a request begins
 _COUNTED = ("length", "amount", "sum", "items")
+_BEAM = 12
 _WORD_OPENS = 6  # a token of its own before punctuation
+_CAPITAL = 13331  # "^", put before a word that has one
 
 Floats = NDArray[np.float32]
 
 
-def word_tokens(word: str, tokens_of: Callable[[str], list[int]]) -> list[int]:
+def word_tokens(word: str, tokens_of: Callable[[str], list[int]], *, cased: bool) -> list[int]:
     tokens = tokens_of(word.lower().replace("’", "'")) or [_WORD_OPENS]
-    return tokens[len(tokens) > 1 and tokens[0] == _WORD_OPENS :][:_MOST_TOKENS_IN_A_WORD]
+    tokens = tokens[len(tokens) > 1 and tokens[0] == _WORD_OPENS :][:_MOST_TOKENS_IN_A_WORD]
+    return [_CAPITAL] * (cased and word[:1].isupper()) + tokens
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,11 @@ class Tagged:
     def text(self) -> str:
         return self.message[self.spans[0][0] : self.spans[-1][1]]
 
+    @property
+    def is_abridged(self) -> bool:
+        """Whether it holds the middle of a long message, which was not read."""
+        return len(self.spans) < len(WORD.findall(self.text))
+
     def cut(self) -> list["Tagged"]:
         """One stretch for each request."""
         starts, kinds = [0], self.kind_scores.argmax(axis=1)
@@ -56,6 +67,16 @@ class Tagged:
             if at > starts[-1] + (len(starts) > 1):  # a joining word alone is no request
                 starts.append(at)
         return [self._slice(slice(*ends)) for ends in pairwise([*starts, len(self.spans)])]
+
+    def holding_together(self, stretches: Iterable[tuple[int, int]]) -> "Tagged":
+        """With no cut inside any of these, and one field for all the words of each."""
+        opens, fields = self.opens.copy(), self.field_scores.copy()
+        starts = [start for start, _ in self.spans]
+        for start, end in stretches:
+            first, last = bisect_left(starts, start), bisect_left(starts, end)
+            opens[first + 1 : last] = -np.inf
+            fields[first:last] = fields[first:last].sum(axis=0)
+        return replace(self, opens=opens, field_scores=fields)
 
     def halves(self, tail: str) -> list["Tagged"]:
         """Cut before these, its last words."""
@@ -77,10 +98,30 @@ class Tagged:
                 best[at] = best[at + 1]  # "25 minutes" is never just "minutes"
         joining = len(list(takewhile(_JOINTS.__contains__, words)))
         best[:joining] = [0] * joining
+        return self._marked(best)
+
+    def whole_marks(
+        self, fields: Collection[str], repeatable: Collection[str]
+    ) -> tuple[Marks, float]:
+        """The likeliest marks that leave no hole in a field, and their probability."""
+        usable = [at for at, name in enumerate(self.field_names) if name in (*fields, UNMARKED)]
+        free = {at for at in usable if self.field_names[at] in (*repeatable, UNMARKED)}
+        beam: list[tuple[float, list[int]]] = [(1.0, [])]
+        for scores in self.field_scores[:, usable]:
+            longer = (
+                (odds * chance, [*path, field])
+                for field, chance in zip(usable, _softmax(scores).tolist(), strict=True)
+                for odds, path in beam
+                if field in free or field not in path or field == path[-1]
+            )
+            beam = nlargest(_BEAM, longer)
+        return self._marked(beam[0][1]), beam[0][0]
+
+    def _marked(self, best: Sequence[int]) -> Marks:
         marks: dict[str, list[str]] = {}
         for field, run in groupby(zip(best, self.spans, strict=True), key=lambda pair: pair[0]):
             spans = [span for _, span in run]
-            if stretch := self.message[spans[0][0] : spans[-1][1]].strip(" ,;"):
+            if stretch := self.message[spans[0][0] : spans[-1][1]].strip(" ,;\n"):
                 said = marks.setdefault(self.field_names[field], [])
                 said += [stretch] if not said or re.search(r"\w", stretch) else []
         return marks
@@ -91,9 +132,12 @@ class Tagged:
 
 
 class Tagger:
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
-        with np.load(WEIGHTS) as stored:
+    def __init__(self, encoder: Encoder, weights: Path = WEIGHTS) -> None:
+        self._encoder, self._cuts_long_messages = encoder, weights == EDIT_WEIGHTS
+        with np.load(weights) as stored:
+            self._tokens = partial(
+                word_tokens, tokens_of=encoder.tokens, cased=stored["cased"].item()
+            )
             self._kinds, self._fields = stored["kinds"].tolist(), stored["fields"].tolist()
             self._head, self._bias = stored["head"].astype(np.float32), stored["bias"]
             self._adapter = {
@@ -108,7 +152,7 @@ class Tagger:
         """The message must hold more than white space."""
         spans = [word.span() for word in WORD.finditer(message)]
         read = spans[:_FIRST_WORDS] + spans[_FIRST_WORDS:][-_LAST_WORDS:]
-        words = [word_tokens(message[start:end], self._encoder.tokens) for start, end in read]
+        words = [self._tokens(message[start:end]) for start, end in read]
         if sum(map(len, words)) > _MOST_TOKENS:  # no prose, but it must be as quick
             words = [word[: _MOST_TOKENS // len(words)] for word in words]
         states = self._encoder.states([token for word in words for token in word], self._adapter)
@@ -117,7 +161,7 @@ class Tagger:
         scores = sums / np.array(sizes, np.float32)[:, None] @ self._head + self._bias
         if len(read) < len(spans):  # the middle goes with the word before it
             read[_FIRST_WORDS - 1] = read[_FIRST_WORDS - 1][0], spans[-_LAST_WORDS - 1][1]
-            scores[:, 0] = -np.inf
+            scores[:, 0] -= 0 if self._cuts_long_messages else np.inf
         opens, kinds, fields = np.split(scores, [1, 1 + len(self._kinds)], axis=1)
         return Tagged(message, read, opens[:, 0], kinds, fields, self._kinds, self._fields)
 

@@ -11,10 +11,12 @@ from bot.core.route import Context, Entrance, Layer, Route
 from bot.language.phrasing import keywords, tidy
 from bot.model.encoder import Encoder
 from bot.model.writer import Writer
+from bot.pages.edit.requests import Edit
 from bot.routing import kinds, proposing
 from bot.routing.answers import with_answer
 from bot.routing.corrections import repeated, resembling
 from bot.routing.cutting import Cutter
+from bot.routing.edits import edits_in, plain_edit
 from bot.routing.forms import Saved
 from bot.routing.reading import CHAT, EDIT, Reading, Words
 from bot.routing.rules import PHRASES
@@ -61,6 +63,12 @@ class Reader:
             return Job()
         tagged = self._tagger.tag(clause)
         return Job.read(tagged.kinds(), tagged.marks(FIELDS))
+
+    def edits_in(self, text: str) -> list[Edit]:
+        """What the words of an `edit_page` request ask of the page."""
+        if not (self._encoder.ready and text.strip()):
+            return [plain_edit(text)]
+        return edits_in(text, self._edit_tagger.tag)
 
     async def ask_the_model(
         self, writer: Writer, text: str, context: Context, unsure: Reading, saved: Saved
@@ -121,6 +129,12 @@ class Reader:
         from bot.routing.tagger import Tagger  # numpy would slow the start
 
         return Tagger(self._encoder)
+
+    @cached_property
+    def _edit_tagger(self) -> "Tagger":
+        from bot.routing.tagger import EDIT_WEIGHTS, Tagger
+
+        return Tagger(self._encoder, EDIT_WEIGHTS)
 
 
 def _covers(request: Request, unsure: Reading) -> bool:

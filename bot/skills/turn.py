@@ -19,6 +19,7 @@ from bot.core.reply import Reply
 from bot.core.request import Request
 from bot.core.route import Decision, Entrance, Route
 from bot.model.writer import Writer
+from bot.pages.edit.requests import Edit
 from bot.skills.lanes import Lane, Lanes
 from bot.skills.outcome import Outcome
 from bot.skills.services import Services
@@ -46,6 +47,9 @@ class Host(Protocol):
 
     async def job_in(self, clause: str) -> Job:
         """One clause, read as a job on the workspace."""
+
+    async def edits_in(self, text: str) -> Sequence[Edit]:
+        """What words ask of a page."""
 
     async def carry_out(self, turn: "Turn", request: Request) -> Outcome | None:
         """Hand a request to its skill, which may decline it."""

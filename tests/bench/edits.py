@@ -18,11 +18,11 @@ from bot.core.settings import Settings
 from bot.model.engine import Engine
 from bot.model.writer import Writer
 from bot.pages.browser import Browser, find_browser
-from bot.pages.edit.editor import Editor
 from bot.pages.edit.job import Ambiguous
 from bot.pages.edit.rewrite import whole_page_prompt
 from bot.pages.edit.script import TRY_IT
 from bot.pages.freeform.source import page_in
+from tests.pages.editing import WordEditor
 from tests.pages.judge import judge
 from tests.pages.samples import sample
 
@@ -35,7 +35,7 @@ REWRITTEN = [
 
 
 async def edit(case, writer, browser, stem):
-    editor, html, last = Editor(browser, writer), sample(case["page"]), None
+    editor, html, last = WordEditor(browser, writer), sample(case["page"]), None
     started = time.monotonic()
     try:
         for request in case.get("first", ()):

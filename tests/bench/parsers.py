@@ -29,8 +29,8 @@ from bot.media import tables
 from bot.pages import photos as placing
 from bot.pages import questions, wishes
 from bot.pages.compose import answers, article, opening, plan, recipe, request
-from bot.pages.edit.clauses import wishes_in
-from bot.pages.edit.editor import LONGEST_REQUEST
+from bot.pages.edit.glance import Glance
+from bot.pages.edit.requests import wishes_of
 from bot.pages.freeform import source as freeform
 from bot.pages.outline import Outline
 from bot.pages.page import Page
@@ -41,6 +41,7 @@ from bot.skills import claims, photos
 from bot.skills.actions import requests as actions
 from bot.skills.catalog import SKILLS
 from bot.skills.draft_edit import questions as draft_questions
+from bot.skills.draft_edit.editing import LONGEST_REQUEST
 from bot.skills.drafts import new, versions
 from bot.skills.reading import follow_up
 from bot.skills.reading import wording as reading
@@ -53,7 +54,7 @@ from bot.tasks.project import folder_named
 from bot.tasks.task import MOST_CLAUSES, Focus
 from bot.telegram.markup import render_markdown
 from tests.pages.samples import sample
-from tests.support.understanding import reader
+from tests.support.understanding import edits, reader
 
 ROOT = Path(__file__).parents[2]
 TODAY = date(2027, 3, 2)
@@ -191,7 +192,9 @@ def workspace():
 def editing():
     outline = Outline(Page(sample("garage")))
     parsers = {
-        "wishes": lambda text: len(text) > LONGEST_REQUEST or wishes_in(outline, text),
+        "wishes": lambda text: (
+            len(text) > LONGEST_REQUEST or wishes_of(edits(text), Glance(outline))
+        ),
         "question": partial(questions.answer, outline),
         "place of a photo": lambda text: mentioned(outline, placing._NOT_A_PLACE.sub(" ", text)),
     }

@@ -6,16 +6,17 @@ import pytest
 
 from bot.core.route import Context, Route
 from bot.language.phrasing import spoken
+from bot.pages.edit.requests import EDITS
 from bot.routing.kinds import FRAGMENTS, JOBS
-from bot.routing.tagger import WEIGHTS
-from bot.routing.train.examples import Examples, fingerprint
+from bot.routing.train.edit_examples import EditExamples
+from bot.routing.train.examples import Examples
 from bot.skills.catalog import SKILLS
 from tests.bench.routing import FRESH_CASES, OWN_CASES, figures, read_cases, routed
 from tests.support.understanding import decided, reader, route
 
 pytestmark = pytest.mark.needs("encoder")
 
-EXAMPLES = Examples(random.Random(0))
+EXAMPLES, EDIT_EXAMPLES = Examples(random.Random(0)), EditExamples(random.Random(0))
 EDITING = Context(True, Route.DRAFT_EDIT)
 
 
@@ -23,13 +24,18 @@ def after(previous, draft_open=True):
     return Context(draft_open, previous, turns_since_draft=1)
 
 
-def test_the_weights_are_those_of_the_examples():
-    with np.load(WEIGHTS) as stored:
-        assert stored["fingerprint"] == fingerprint(), "run: python -m bot.routing.train"
+@pytest.mark.parametrize("examples", [EXAMPLES, EDIT_EXAMPLES], ids=["requests", "edits"])
+def test_the_weights_are_those_of_the_examples_and_small_enough_to_commit(examples):
+    with np.load(examples.weights) as stored:
+        assert stored["fingerprint"] == examples.fingerprint, "run: python -m bot.routing.train"
+    assert examples.weights.stat().st_size < 10_000_000
 
 
-def test_the_weights_are_small_enough_to_commit():
-    assert WEIGHTS.stat().st_size < 10_000_000
+def test_every_example_of_an_edit_marks_only_its_fields():
+    types = {each.kind(): each for each in EDITS}
+    assert set(EDIT_EXAMPLES.kinds) == types.keys()
+    for kind, each in types.items():
+        assert EDIT_EXAMPLES.fields_of(kind) <= each.parsers().keys(), kind
 
 
 def test_every_example_is_of_a_known_kind_and_marks_only_its_fields():

@@ -25,6 +25,10 @@ def requests(text, previous=None, **context):
     return list(reader().understand(text, Context(False, previous, **context)).requests)
 
 
+def edits(text):
+    return reader().edits_in(text)
+
+
 def decided(text, context, with_encoder=True):
     """The route, and the reader that chose it."""
     reading = reader(with_encoder).understand(text, context)

@@ -1,4 +1,4 @@
-"""One message's edit: read its wishes, make each change, and keep only those that pass."""
+"""One message's edit: make each change, and keep only those that pass."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,6 @@ from bot.media.apart import lend, run_apart
 from bot.model.writer import Writer
 from bot.pages.browser import PHONE_HEIGHT, Browser, BrowserError, PageHangs
 from bot.pages.edit import checks, follow_up, paint, steps
-from bot.pages.edit.clauses import wishes_in
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.follow_up import Note
 from bot.pages.edit.glance import Glance
@@ -23,8 +22,7 @@ from bot.pages.page import Page, look_at
 from bot.pages.source import Node, outermost, splice, written_spans
 from bot.pages.target import Target
 
-LONGEST_REQUEST = 2000
-MOST_WISHES = 10
+MOST_WISHES = 20
 UNCHECKED = "No browser could show the page, so I checked only its source."
 MENDED = "I adjusted the text colour to keep it readable."
 _ABOVE_THE_CHANGE = 260  # pixels of the page shown above it in the picture
@@ -58,19 +56,17 @@ class Editor:
     async def edit(
         self,
         html: str,
-        request: str | Sequence[Edit],
+        edits: Sequence[Edit],
         *,
         last: Note | None = None,
         picks: Sequence[int] = (),
         material: str = "",
     ) -> Edited:
         """Raises Ambiguous with a question, or a PocketdeskError that says why nothing changed."""
-        if len(request) > LONGEST_REQUEST:
-            raise EditError(f"That is over {LONGEST_REQUEST:,} characters. Send it in parts.")
         away = Editor(
             lend(self.browser), lend(self.writer), lend(self.on_progress), lend(self.series)
         )
-        job = partial(away._edit_or_ask, html, request, last, picks, material)
+        job = partial(away._edit_or_ask, html, edits, last, picks, material)
         ended = await run_apart(job, what="that page", warm=True)
         if isinstance(ended, Ambiguous):
             raise ended
@@ -85,16 +81,13 @@ class Editor:
     async def _edit(
         self,
         html: str,
-        request: str | Sequence[Edit],
+        edits: Sequence[Edit],
         last: Note | None,
         picks: Sequence[int],
         material: str,
     ) -> Edited:
         outline = Outline(await self._first_look(html))
-        if isinstance(request, str):
-            wishes = wishes_in(outline, request)
-        else:
-            wishes = wishes_of(request, Glance(outline))
+        wishes = wishes_of(edits, Glance(outline))
         if not 0 < len(wishes) <= MOST_WISHES:
             raise EditError(f"Tell me what to change, up to {MOST_WISHES} things in a message.")
         earlier, target = follow_up.recalled(outline.page, last)

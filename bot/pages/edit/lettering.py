@@ -8,8 +8,8 @@ from bot.pages.colour_names import named_colour
 from bot.pages.css import written_style
 from bot.pages.edit.inherit import holders
 from bot.pages.edit.job import Change, Job
-from bot.pages.edit.parse_style import style_wishes
 from bot.pages.edit.styler import Styler
+from bot.pages.edit.styles import read_style
 from bot.pages.edit.text_search import occurrences
 from bot.pages.lexicon import table
 from bot.pages.page import Page
@@ -83,7 +83,7 @@ def set_font(page: Page, styler: Styler, nodes: Sequence[Node], stack: str) -> N
 def _inline_style(request: str) -> dict[str, str]:
     highlights = "highlight" in request.lower()
     style = {"background": _HIGHLIGHTER} if highlights else {}
-    for wish in style_wishes(request):
+    for wish in read_style(request).wishes:
         if wish.kind == "declare":
             _, name, on, off = table("cues")["declare"][wish.value]
             style[name] = on if wish.amount > 0 else off

@@ -51,6 +51,8 @@ def _literal(phrase: str) -> str:
 class Edit(Request):
     """One change to a page."""
 
+    exact = True
+
     part: Annotated[str, Parse(_pronoun)] = ""
     page: str = ""
     """Which page of a site: "the contact page"."""
@@ -98,7 +100,13 @@ class Restyle(Edit):
         return rest if names_a_part else "", found[0] if found else ""
 
 
-class ChangeLook(Edit):
+class ForTheModel(Edit):
+    """All its words go on, so none needs to lie in a field."""
+
+    exact = False
+
+
+class ChangeLook(ForTheModel):
     """A wish about looks that names no style: "make it pop"."""
 
     def meant(self, page: "Glance") -> list[Wish]:
@@ -233,7 +241,7 @@ class LinkPart(Edit):
         return [Wish("link", self.part or IT, self.link) if self.link else Wish("unclear")]
 
 
-class RewordPart(Edit):
+class RewordPart(ForTheModel):
     """New words from the model."""
 
     def meant(self, page: "Glance") -> list[Wish]:
@@ -252,7 +260,7 @@ class TranslatePart(Edit):
         return [Wish("translate", part, self.new.capitalize()) if self.new else Wish("unclear")]
 
 
-class ReshapePart(Edit):
+class ReshapePart(ForTheModel):
     """New markup from the model: "turn the list into a table"."""
 
     def meant(self, page: "Glance") -> list[Wish]:
@@ -260,7 +268,7 @@ class ReshapePart(Edit):
         return [Wish("whole_page") if is_whole else Wish("fragment", self.part)]
 
 
-class ChangeBehaviour(Edit):
+class ChangeBehaviour(ForTheModel):
     def meant(self, page: "Glance") -> list[Wish]:
         return [Wish("script", IT if says("pronoun", self.words) else "")]
 
@@ -290,6 +298,8 @@ class FaultPart(Edit):
 
 
 class Remark(Edit):
+    exact = False
+
     def meant(self, page: "Glance") -> list[Wish]:
         return []
 

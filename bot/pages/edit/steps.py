@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
+from bot.core.reply import excerpt
 from bot.pages.edit import (
     add,
     edges,
@@ -22,8 +23,7 @@ from bot.pages.edit import (
     wording,
 )
 from bot.pages.edit.errors import EditError
-from bot.pages.edit.job import IT, Change, Job
-from bot.pages.lexicon import pattern
+from bot.pages.edit.job import Ambiguous, Change, Job, Wish
 
 BY_HOST: dict[str, Callable[[Job], Change]] = {
     "colour": paint.colour,
@@ -74,7 +74,13 @@ WITH_MODEL: dict[str, Callable[[Job], Awaitable[Change]]] = {
     "fragment": rewrite.fragment,
     "whole_page": rewrite.whole_page,
 }
-_PROSE = ("subtitle", "intro", "paragraph", "quote")
+_UNCLEAR = "I didn't follow “{}”. Name the part and the change, as in “make the title bigger”."
+_OFFERS = {
+    "Another colour": Wish("colour"),
+    "Another font": Wish("font"),
+    "Bigger": Wish("size"),
+    "Smaller": Wish("size", amount=-1),
+}
 
 
 async def make(job: Job) -> Change:
@@ -85,41 +91,19 @@ async def make(job: Job) -> Change:
 
 
 def settled(job: Job) -> Job:
-    """The job with its kind decided, for a wish whose words left that open."""
-    if job.wish.kind != "open":
+    """The job with its kind decided, for a wish that only found fault."""
+    wish = job.wish
+    if wish.kind == "unclear":
+        raise EditError(_UNCLEAR.format(excerpt(wish.other or wish.said, 60)))
+    if wish.kind == "lacks":
+        raise EditError("What should it be instead? Tell me in one message: change … to …")
+    if wish.kind != "fault":
         return job
-    kind = _kind_for_the_page(job) or _kind_for_a_part(job)
-    return replace(job, wish=replace(job.wish, kind=kind))
-
-
-def _kind_for_the_page(job: Job) -> str | None:
-    said = job.wish.said
-    is_taste = pattern("taste").search(said) and not pattern("reshape").search(said)
-    if pattern("whole_rewrite").search(said):
-        return "whole_page"
-    if job.page.source.select("script") and pattern("app_talk").search(said) and not is_taste:
-        return "script"
     target = job.target()
-    # "Make it pop" is about the page, whatever was edited last.
-    if is_taste and job.wish.where == IT and target.role not in _PROSE:
-        return "theme"
+    offers = {"A new look for the page": Wish("theme")}
     if not target.is_page:
-        return None
-    if target.role == "text":
-        return "reword"
-    if not is_taste and len(said.split()) < 3:
-        raise EditError(
-            "I didn't catch what to change. Name the part and the change, as in "
-            "“make the title bigger”."
-        )
-    return "theme" if is_taste else "whole_page"
-
-
-def _kind_for_a_part(job: Job) -> str:
-    said, target = job.wish.said, job.target()
-    if pattern("reshape").search(said):
-        return "fragment"
-    if pattern("visual").search(said) or not job.page.worded_in(target.nodes):
-        return "restyle"
-    is_of_words = target.role in (*_PROSE, "title", "text") or pattern("tone").search(said)
-    return "reword" if is_of_words else "restyle"
+        offers |= {label: replace(each, where=wish.where) for label, each in _OFFERS.items()}
+    if (pick := next(job.picks, None)) is None:
+        question = f"What should I try for {target.label}? Pick one, or tell me in your own words."
+        raise Ambiguous(question, list(offers))
+    return replace(job, wish=replace([*offers.values()][pick], said="another theme"))

@@ -38,16 +38,15 @@ class SiteEditor:
     _labels: dict[str, str] = field(default_factory=dict)
     _remarks: list[str] = field(default_factory=list)
 
-    async def edit(self, request: str | Sequence[Edit]) -> Edited:
+    async def edit(self, edits: Sequence[Edit]) -> Edited:
         """Afterwards `site` has the changes, with the pictured page in view."""
         if len(self.site.paths) == 1:
             editor = await self.editor_for(self.site)
             edited = await editor.edit(
-                self.site.html, request, last=self.note, picks=self.picks, material=self.material
+                self.site.html, edits, last=self.note, picks=self.picks, material=self.material
             )
             self.site = self.site.with_html(edited.html)
             return edited
-        edits = [Edit(words=request)] if isinstance(request, str) else request
         if not 0 < len(edits) <= MOST_WISHES:
             raise EditError(f"Tell me what to change, up to {MOST_WISHES} things in a message.")
         self._labels = await _apart(partial(choosing.labels_of, self._pages))
@@ -132,11 +131,10 @@ class SiteEditor:
         """The answers to earlier questions are handed out as the same questions come up again."""
         page = self.site.at(path)
         editor, picks = await self.editor_for(page), list[int]()
-        request = edit.words if type(edit) is Edit else [edit]
         while True:
             try:
                 return await editor.edit(
-                    page.html, request, last=last, picks=picks, material=self.material
+                    page.html, [edit], last=last, picks=picks, material=self.material
                 )
             except Ambiguous as doubt:
                 if self._answered == len(self.picks):

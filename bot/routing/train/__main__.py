@@ -1,5 +1,6 @@
 """`python -m bot.routing.train`, which says what is missing before it imports torch."""
 
+import random
 from importlib.util import find_spec
 
 import click
@@ -7,13 +8,17 @@ import click
 from bot.core.errors import PocketdeskError
 from bot.core.settings import load_settings
 from bot.model.encoder import Encoder
+from bot.routing.train.batches import batches
+from bot.routing.train.edit_examples import EditExamples
+from bot.routing.train.examples import Examples
 
 
 @click.command()
 @click.option("--messages", default=160_000, show_default=True, help="How many to train on.")
 @click.option("--resume", is_flag=True, help="Go on from the present weights.")
-def main(messages: int, resume: bool) -> None:
-    """Rebuild the tagger's weights from the examples."""
+@click.option("--edits", is_flag=True, help="Train the tagger of page edits.")
+def main(messages: int, resume: bool, edits: bool) -> None:
+    """Rebuild a tagger's weights from its examples."""
     if find_spec("torch") is None:
         raise SystemExit("Training needs torch. Install it with: scripts/venv train")
     from bot.routing.train.fit import train
@@ -23,7 +28,9 @@ def main(messages: int, resume: bool) -> None:
         encoder.load()
     except PocketdeskError as error:
         raise SystemExit(str(error)) from None
-    train(encoder, messages, resume)
+    examples = (EditExamples if edits else Examples)(random.Random(int(resume)))
+    made = batches(examples, encoder.tokens, messages)
+    train(encoder.folder, examples, made, resume)
 
 
 if __name__ == "__main__":

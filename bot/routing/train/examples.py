@@ -11,13 +11,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from bot.core.request import UNMARKED
 from bot.core.route import Route
-from bot.routing.tagger import WORD
+from bot.routing.tagger import WEIGHTS, WORD
 
-_BOT = Path(__file__).parents[2]
+ROUTING = Path(__file__).parents[1]
 SEVERAL = "several"
 BY_ROUTE = {
     "note": Route.NOTE,
@@ -56,28 +57,19 @@ def kinds_of(name: str) -> set[str]:
 
 
 def _files(pattern: str) -> list[Path]:
-    return sorted(_BOT.glob(f"skills/**/*{pattern}"))
-
-
-def _sources() -> tuple[list[Path], list[Path]]:
-    shared = _BOT / "routing" / "examples"
-    lines = _files("examples.txt") + sorted(shared.glob("*.txt"))
-    return lines, _files("slots.toml") + sorted(shared.glob("*.toml"))
-
-
-def fingerprint() -> str:
-    """Changes with the examples, so that a test can tell stale weights."""
-    lines, slots = _sources()
-    texts = [path.read_text(encoding="utf-8") for path in lines + slots]
-    return hashlib.sha256("".join(texts).encode()).hexdigest()
+    return sorted(ROUTING.parent.glob(f"skills/**/*{pattern}"))
 
 
 class Examples:
+    """Those of the tagger that finds a message's requests."""
+
+    weights, cased = WEIGHTS, False
+
     def __init__(self, chance: random.Random) -> None:
-        self._chance = chance
+        self.chance = chance
         self.lines: dict[str, list[str]] = defaultdict(list)
         self._slots: dict[str, list[str]] = defaultdict(list)
-        lines, slots = _sources()
+        lines, slots = self._sources()
         for path in slots:
             for name, values in tomllib.loads(path.read_text(encoding="utf-8")).items():
                 self._slots[name] += values
@@ -88,8 +80,17 @@ class Examples:
                     kind = line[3:]
                 elif line and not line.startswith("# "):
                     self.lines[kind].append(line)
-        self.kinds = sorted(self.lines.keys() - {SEVERAL})
-        self.fields = [UNMARKED, *sorted({f for kind in self.lines for f in self.fields_of(kind)})]
+        self.kinds = sorted(self.lines.keys() - {SEVERAL, *BY_ROUTE})
+        written = "\n".join(chain(*self.lines.values(), *self._slots.values()))
+        self.fields = [UNMARKED, *sorted({mark[1] for mark in _MARK.finditer(written)})]
+        self.fingerprint = hashlib.sha256(written.encode() + repr(self.kinds).encode()).hexdigest()
+        """Changes with the examples, so that a test can tell stale weights."""
+
+    def _sources(self) -> tuple[list[Path], list[Path]]:
+        """The files of lines, and of slots."""
+        shared = ROUTING / "examples"
+        lines = _files("examples.txt") + sorted(shared.glob("*.txt"))
+        return lines, _files("slots.toml") + sorted(shared.glob("*.toml"))
 
     def fields_of(self, kind: str) -> set[str]:
         return {mark[1] for line in self.lines[kind] for mark in _MARK.finditer(line)}
@@ -108,21 +109,21 @@ class Examples:
         weights = [self._weight(kind, line) for kind, line in pool]
         gluable = set(self._slots["glued_kinds"])
         glued = [(kind in gluable) * w for (kind, _), w in zip(pool, weights, strict=True)]
-        others = iter(self._chance.choices(pool, glued, k=2 * count))
+        others = iter(self.chance.choices(pool, glued, k=2 * count))
         leading = set(self._slots["leading_kinds"])
         joined = gluable | leading | set(self._slots["joined_kinds"])
-        for kind, line in self._chance.choices(pool, weights, k=count):
+        for kind, line in self.chance.choices(pool, weights, k=count):
             pieces = self.filled(kind, line)
             for odds in (0.2, 0.2):
-                if kind not in joined or self._chance.random() > odds:
+                if kind not in joined or self.chance.random() > odds:
                     break
-                at = self._chance.randint(kind in leading, len(pieces))
-                twin = kind in gluable and self._chance.random() < 0.2
-                other = (kind, self._chance.choice(self.lines[kind])) if twin else next(others)
+                at = self.chance.randint(kind in leading, len(pieces))
+                twin = kind in gluable and self.chance.random() < 0.2
+                other = (kind, self.chance.choice(self.lines[kind])) if twin else next(others)
                 pieces[at:at] = self.filled(*other)
             if kind != SEVERAL:
                 pieces[1:] = [self._around(piece, "joint") for piece in pieces[1:]]
-            if kind == "question" and not pieces[1:] and self._chance.random() < 0.3:
+            if kind == "question" and not pieces[1:] and self.chance.random() < 0.3:
                 pieces = [self._with_background(piece) for piece in pieces]
             if pieces:
                 yield self._hurried(pieces, aside=kind in gluable)
@@ -136,22 +137,20 @@ class Examples:
     def _with_background(self, question: Piece) -> Piece:
         """A remark or two beside a question is part of the question."""
         words = question.words
-        for _ in range(self._chance.randint(1, 2)):
-            line = self._chance.choice(
-                self._slots["background"]
-                if self._chance.random() < 0.6
-                else self.lines["smalltalk"]
+        for _ in range(self.chance.randint(1, 2)):
+            line = self.chance.choice(
+                self._slots["background"] if self.chance.random() < 0.6 else self.lines["smalltalk"]
             )
             remark, stop = (
                 list(_marked(self._chosen(line))),
-                [(self._chance.choice("..,"), UNMARKED)],
+                [(self.chance.choice("..,"), UNMARKED)],
             )
-            words = remark + stop + words if self._chance.random() < 0.7 else words + stop + remark
+            words = remark + stop + words if self.chance.random() < 0.7 else words + stop + remark
         return replace(question, words=words)
 
     def _hurried(self, pieces: list[Piece], aside: bool) -> list[Piece]:
         """With the greetings, remarks and slips of a real message."""
-        roll = self._chance.random
+        roll = self.chance.random
         if roll() < 0.22:
             pieces[0] = self._around(pieces[0], "aside" if aside and roll() < 0.3 else "opener")
         if roll() < 0.35:
@@ -163,16 +162,16 @@ class Examples:
         return replace(piece, words=piece.words + extra if after else extra + piece.words)
 
     def _slip(self, word: str) -> str:
-        if "'" in word and self._chance.random() < 0.3:
+        if "'" in word and self.chance.random() < 0.3:
             return word.replace("'", "")
-        if len(word) < 4 or not word.isalpha() or self._chance.random() > 0.025:
+        if len(word) < 4 or not word.isalpha() or self.chance.random() > 0.025:
             return word
-        at = self._chance.randrange(1, len(word) - 1)
-        swapped = word[at] * self._chance.randrange(2)
+        at = self.chance.randrange(1, len(word) - 1)
+        swapped = word[at] * self.chance.randrange(2)
         return word[:at] + word[at + 1] + swapped + word[at + 2 :]
 
     def _chosen(self, line: str) -> str:
-        pick = self._chance.choice
+        pick = self.chance.choice
         while True:
             line, choices = _CHOICE.subn(lambda choice: pick(choice[1].split("|")), line)
             line, slots = _SLOT.subn(lambda slot: pick(self._slots[slot[1]]), line)

@@ -21,7 +21,8 @@ class Network(nn.Module):
         super().__init__()
         graph = onnx.load(folder / GRAPH).graph
         self._fixed = {c.name: torch.tensor(numpy_helper.to_array(c)) for c in graph.initializer}
-        self._words = np.fromfile(folder / WORDS, ROW)
+        words = np.fromfile(folder / WORDS, ROW)
+        self._levels, self._scales = (torch.tensor(words[n].copy()) for n in ("levels", "scale"))
         self.adapter: dict[str, nn.Parameter] = {}
         for name, (reads, writes) in LINEAR.items():
             levels = self._fixed[f"{name}.levels"].float() - 128
@@ -33,8 +34,7 @@ class Network(nn.Module):
 
     def forward(self, tokens: Tensor, present: Tensor, pooling: Tensor) -> Tensor:
         """Scores for each word. `pooling` says which tokens make up each word."""
-        rows = self._words[tokens.numpy()]
-        words = torch.from_numpy(rows["levels"] * rows["scale"][..., None])
+        words = self._levels[tokens] * self._scales[tokens][..., None]
         # Blanking a word now and then teaches the tagger to go by its neighbours.
         words *= (torch.rand(tokens.shape) > _WORD_DROPOUT)[..., None]
         states = self._normalised(words + self._fixed["places"][: tokens.shape[1]], "embeddings")

@@ -6,6 +6,8 @@ from bot.core.errors import ModelError, PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, excerpt
 from bot.pages.browser import Browser
+from bot.pages.edit import corrections
+from bot.pages.edit.requests import Edit, FaultPart, Remark
 from bot.skills.drafts import delivery
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, toast
@@ -13,14 +15,23 @@ from bot.skills.turn import Turn
 from storage.drafts import Page, Version
 
 TOOL = "draft_edit"
+LONGEST_REQUEST = 2000
 _QUESTION = "edit question"
 
 
-async def edit(turn: Turn) -> Outcome:
-    base, words = await delivery.addressed(turn), turn.text
-    if (named := await delivery.named_file(turn)) and not base.page.paths[1:]:
-        words = words.replace(named[0], "").strip(" ,:")
-    return await _edit(turn, base, words, ())
+async def edit(turn: Turn) -> Outcome | None:
+    """A mere remark is left to chat."""
+    if len(turn.text) > LONGEST_REQUEST:
+        raise PocketdeskError(f"That is over {LONGEST_REQUEST:,} characters. Send it in parts.")
+    edits = await turn.host.edits_in(turn.text)
+    if all(isinstance(each, Remark) for each in edits):
+        return None
+    question, previous = turn.recall(f"{_QUESTION} {turn.sender.id}"), turn.conversation.previous
+    if question and previous and question["turn"] == previous.turn_id:
+        # An answer in words to "What should I try for the header?" is about the header.
+        asked = await turn.host.edits_in(question["request"])
+        edits = [*(each for each in asked if isinstance(each, FaultPart)), *edits]
+    return await _edit(turn, await delivery.addressed(turn), turn.text, edits, ())
 
 
 async def picked(turn: Turn) -> Outcome:
@@ -33,14 +44,17 @@ async def picked(turn: Turn) -> Outcome:
     base = await delivery.load(turn, question["draft"], question["base"])
     if base.draft.version != question["current"]:
         raise PocketdeskError("The page has changed since I asked. Send the request again.")
-    outcome = await _edit(turn, base, question["request"], [*question["picks"], choice])
+    edits = await turn.host.edits_in(question["request"])
+    outcome = await _edit(turn, base, question["request"], edits, [*question["picks"], choice])
     if outcome.status is not Status.WAITING:
         await turn.remember(f"{_QUESTION} {turn.sender.id}", None)
     await turn.post(Reply(replaces=turn.message.message_id))
     return outcome
 
 
-async def _edit(turn: Turn, base: Version, request: str, picks: Sequence[int]) -> Outcome:
+async def _edit(
+    turn: Turn, base: Version, request: str, edits: Sequence[Edit], picks: Sequence[int]
+) -> Outcome:
     # Imported here to keep the parsers out of the bot's start-up.
     from bot.pages.edit.editor import Editor
     from bot.pages.edit.job import Ambiguous
@@ -57,9 +71,14 @@ async def _edit(turn: Turn, base: Version, request: str, picks: Sequence[int]) -
         return "\n".join(filter(None, [*lines, *dict.fromkeys(caveats)]))
 
     turn.progress.working()
-    editor = SiteEditor(base.page, editor_for, base.note, picks, turn.that or "")
+    page, note, summary = base.page, base.note, "{}"
+    if base.parent and corrections.takes_back(edits, note):
+        page = (await delivery.load(turn, base.draft.id, base.parent)).page.at(page.path)
+        edits, note = corrections.afresh(edits, note)
+        summary = "took back the last change, and {}"
+    editor = SiteEditor(page, editor_for, note, picks, turn.that or "")
     try:
-        edited = await editor.edit(request)
+        edited = await editor.edit(corrections.in_sequence(edits))
     except Ambiguous as doubt:
         question = {
             "turn": turn.id,
@@ -96,7 +115,7 @@ async def _edit(turn: Turn, base: Version, request: str, picks: Sequence[int]) -
         turn,
         base,
         editor.site,
-        edited.summary,
+        summary.format(edited.summary),
         remark=with_caveats(edited.remark),
         note=edited.note,
         picture=edited.picture,

@@ -2,12 +2,12 @@
 
 import pytest
 
-from bot.pages.edit.editor import Editor
 from bot.pages.edit.errors import EditError
+from tests.pages.editing import WordEditor
 from tests.pages.judge import judge
 from tests.pages.samples import sample
 
-pytestmark = pytest.mark.needs("chromium")
+pytestmark = pytest.mark.needs("chromium", "encoder")
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ pytestmark = pytest.mark.needs("chromium")
     ],
 )
 async def test_a_change_shows_and_harms_nothing(browser, writer, page, said, check):
-    edited = await Editor(browser, writer).edit(sample(page), said)
+    edited = await WordEditor(browser, writer).edit(sample(page), said)
     assert await judge(browser, sample(page), edited.html, {"check": check}) == (True, [])
 
 
@@ -68,12 +68,12 @@ COVERED = """<header style="position: relative"><h1>Hi</h1></header><p>There</p>
 )
 async def test_a_change_that_fails_its_checks_is_refused(browser, writer, html, said, why):
     with pytest.raises(EditError, match=why):
-        await Editor(browser, writer).edit(html, said)
+        await WordEditor(browser, writer).edit(html, said)
 
 
 async def test_a_page_that_is_too_wide_is_made_to_fit(browser, writer):
     html = "<title>T</title><div style='width: 1200px; padding: 20px'><h1>Wide</h1></div>"
-    edited = await Editor(browser, writer).edit(html, "it doesn't fit on my phone")
+    edited = await WordEditor(browser, writer).edit(html, "it doesn't fit on my phone")
     assert (await browser.inspect(edited.html)).overflow == 0
 
 
@@ -124,14 +124,14 @@ async def test_code_counts_only_once_it_is_seen_to_do_what_was_asked(
 ):
     ollama.default = add_item(wrong)
     with pytest.raises(EditError, match=r"didn't see|“Add” button|left out"):
-        await Editor(browser, writer).edit(sample("shopping"), said)
+        await WordEditor(browser, writer).edit(sample("shopping"), said)
     ollama.says(add_item(right))
-    assert seen in (await Editor(browser, writer).edit(sample("shopping"), said)).remark
+    assert seen in (await WordEditor(browser, writer).edit(sample("shopping"), said)).remark
 
 
 async def test_code_that_cannot_be_confirmed_says_so(browser, writer, ollama):
     ollama.says(add_item("items.unshift(entry.value); render();"))
-    edited = await Editor(browser, writer).edit(
+    edited = await WordEditor(browser, writer).edit(
         sample("shopping"), "when I add an item it goes on top"
     )
     assert edited.summary == "tried a change to the code of addItem"
@@ -178,7 +178,7 @@ async def test_code_that_runs_but_is_plainly_wrong_is_refused(
 ):
     ollama.default = code
     with pytest.raises(EditError, match=why):
-        await Editor(browser, writer).edit(sample(page), said)
+        await WordEditor(browser, writer).edit(sample(page), said)
 
 
 @pytest.mark.parametrize(
@@ -193,11 +193,13 @@ async def test_a_message_must_be_a_message_and_come_at_its_number(
 ):
     ollama.default, said = f"function increase() {{ {body} }}", "alert me when I reach 4 laps"
     with pytest.raises(EditError, match=why):
-        await Editor(browser, writer).edit(sample("counter"), said)
+        await WordEditor(browser, writer).edit(sample("counter"), said)
     ollama.says("function increase() { count++; show(); if (count == 4) alert('Done'); }")
-    assert "came at 4" in (await Editor(browser, writer).edit(sample("counter"), said)).remark
+    assert "came at 4" in (await WordEditor(browser, writer).edit(sample("counter"), said)).remark
 
 
 async def test_enter_taps_the_button_with_no_model(browser, writer, ollama):
-    edited = await Editor(browser, writer).edit(sample("tips"), "pressing enter should work it out")
+    edited = await WordEditor(browser, writer).edit(
+        sample("tips"), "pressing enter should work it out"
+    )
     assert (edited.remark, ollama.requests) == ("When I tried it, the Enter key worked.", [])

@@ -2,17 +2,19 @@ import random
 import re
 from collections import Counter
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot.core.errors import PocketdeskError
 from bot.pages.browser import Browser
-from bot.pages.edit.editor import Editor
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Ambiguous
 from bot.pages.page import Page
+from tests.pages.editing import WordEditor
 from tests.pages.samples import sample
 
+pytestmark = pytest.mark.needs("encoder")
 quick = settings(
     derandomize=True,
     max_examples=30,
@@ -53,7 +55,7 @@ async def test_bytes_outside_the_target_stay(writer, above, below, first, last, 
         style = f"<style>{first}h2{{color:{colour}}}{last}</style>"
         return f"<!doctype html>{style}<h1>Top</h1>{above}<hr>{section}{below}"
 
-    edit = Editor(Browser(None), writer).edit
+    edit = WordEditor(Browser(None), writer).edit
     assert (await edit(page(), "make the h2 navy")).html == page(colour="navy")
     assert (await edit(page(), "remove the old news section")).html == page(section="")
     new = (await edit(page(), f'change "Old news" to "x{words}x"')).html
@@ -74,7 +76,7 @@ async def test_any_request_ends_in_a_change_a_question_or_a_reason(writer, caplo
     for _ in range(150):
         words = chance.choices(WORDS.split(), k=chance.randint(1, 6))
         try:
-            edited = await Editor(Browser(None), writer).edit(garage, said := " ".join(words))
+            edited = await WordEditor(Browser(None), writer).edit(garage, said := " ".join(words))
         except (PocketdeskError, Ambiguous) as end:
             assert "A reader exited" not in caplog.text, said
             ends[type(end)] += 1
@@ -110,7 +112,7 @@ async def test_a_style_reaches_the_part_named_and_no_other(writer, part, wish, s
         "<h1>Top</h1><h2>News</h2><p>One day.</p><p>Another day.</p>"
         "<div><a href=/a>Here</a><a href=/b>There</a></div><footer>The end</footer>"
     )
-    edited = (await Editor(Browser(None), writer).edit(html, wish.format(part))).html
+    edited = (await WordEditor(Browser(None), writer).edit(html, wish.format(part))).html
     assert without_styles(edited) == without_styles(html)
     page = Page(edited)
     changed = [node for node in page.worded if page.style(node, name) == value]
@@ -118,6 +120,6 @@ async def test_a_style_reaches_the_part_named_and_no_other(writer, part, wish, s
 
 
 async def test_a_named_colour_is_the_same_for_a_band_and_for_the_whole_page(writer):
-    edit = Editor(Browser(None), writer).edit
+    edit = WordEditor(Browser(None), writer).edit
     for said in ("make the header green", "change the brown to green"):
         assert "header { background: #15803d" in (await edit(sample("bakery"), said)).html

@@ -6,16 +6,17 @@ from pathlib import Path
 import pytest
 
 from bot.pages.browser import Browser
-from bot.pages.edit.editor import Editor
 from bot.pages.edit.errors import EditError
+from tests.pages.editing import WordEditor
 from tests.pages.samples import sample
 
+pytestmark = pytest.mark.needs("encoder")
 REQUESTS = tomllib.loads(Path(__file__).with_name("requests.toml").read_text(encoding="utf-8"))
 
 
 @pytest.fixture
 def edit(writer):
-    return Editor(Browser(None), writer).edit
+    return WordEditor(Browser(None), writer).edit
 
 
 @pytest.mark.parametrize(
@@ -39,7 +40,6 @@ async def test_a_request_is_met_without_the_model(edit, ollama, page, said):
         ("make the footer text black", "hard to read"),
         ("move the about section to the top", "already there"),
         ("a bit more", "no earlier change"),
-        ("x" * 3000, "over 2,000 characters"),
     ],
 )
 async def test_a_request_that_cannot_be_met_says_why(edit, said, why):

@@ -1,0 +1,68 @@
+"""The edits that a message about a page asks for."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import date
+from typing import TYPE_CHECKING
+
+from bot.core.request import UNMARKED, Marks
+from bot.pages.edit.requests import EDITS, Edit, Remark, Restyle, SetWords
+from bot.pages.edit.styles import read_style
+from bot.pages.lexicon import pattern, says
+from bot.routing.cutting import own_words
+from bot.routing.rules import PHRASES
+
+if TYPE_CHECKING:
+    from bot.routing.tagger import Tagged
+
+_TYPES = {each.kind(): each for each in EDITS}
+_SURE, _SURELY_A_REMARK, _SURE_OF_THE_MARKS = 0.5, 0.8, 0.03
+# An address or a price is several words to the tagger.
+_UNSPACED = re.compile(r"[\w@#£$€+<(]\S*[\w%/€>)]")
+
+
+def edits_in(text: str, tag: Callable[[str], "Tagged"]) -> list[Edit]:
+    """Words that fit no kind are a plain Edit, which is reported as not followed."""
+    whole = (m.span() for each in (_UNSPACED, pattern("quoted")) for m in each.finditer(text))
+    # The tagger sees no white space, and a new line parts things as a semicolon does.
+    tagged = replace(tag(text.replace("\n", ";")), message=text).holding_together(whole)
+    edits: list[Edit] = []
+    for stretch in tagged.cut():
+        if edits and stretch.is_abridged:
+            return edits + edits_in(text[stretch.spans[0][0] :], tag)
+        edits += _read(stretch) if own_words(stretch.text) else ()
+    return edits or [Edit(words=text)]
+
+
+def plain_edit(text: str) -> Edit:
+    """Without the tagger: a quoted replacement, or a style whose other words name the part."""
+    quotes = [quote[0] for quote in pattern("quoted").finditer(text)]
+    is_a_swap = len(quotes) == 2 and PHRASES.find("gives_an_order", text)
+    marks: Marks = {"old": quotes[:1], "new": quotes[1:]} if is_a_swap else {"style": [text]}
+    return (SetWords if is_a_swap else Restyle).read(text, marks, date.min) or Edit(words=text)
+
+
+def _read(stretch: "Tagged") -> Iterator[Edit]:
+    chances, words = stretch.kinds(), own_words(stretch.text)
+    kind = _TYPES[max(chances, key=chances.__getitem__)]
+    marks, odds = stretch.whole_marks(kind.parsers(), repeatable=("style", "keep"))
+    is_sure = chances[kind.kind()] >= (_SURELY_A_REMARK if kind is Remark else _SURE)
+    is_sure = is_sure and (odds >= _SURE_OF_THE_MARKS or not kind.exact)
+    if not (is_sure and (edit := kind.read(words, marks, date.min))):
+        yield Edit(words=words)
+        return
+    unmarked = marks.get(UNMARKED, ()) if kind.exact else ()
+    if not edit.screen and kind is not SetWords and any(says("on_a_screen", r) for r in unmarked):
+        yield Edit(words=words)  # Done at every width, it would be wrong.
+        return
+    yield edit
+    for rest in unmarked:
+        is_last = stretch.text.endswith(rest) and rest != stretch.text
+        if re.search(r"\d", rest) or (is_last and _asks_for_more(rest)):
+            yield Edit(words=own_words(rest))
+
+
+def _asks_for_more(rest: str) -> bool:
+    goes_on = re.match(r"(?i)\W*(?:and|then|also)\b", rest) and read_style(rest).wishes
+    return bool(goes_on or PHRASES.find("further_edit", rest))
