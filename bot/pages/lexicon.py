@@ -8,10 +8,13 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from bot.pages.facts import CALENDAR, CLOCK, Kind, pattern_of
 from bot.pages.prices import PRICE, SIGN
 
 _FOLDER = Path(__file__).parent / "data"
 _LONGEST_WORD = 24
+_FACTS = {"email": Kind.EMAIL, "phone": Kind.PHONE, "url": Kind.WEB, "address": Kind.ADDRESS}
+_PARTS = {"{price}": PRICE, "{sign}": SIGN, "{date}": CALENDAR, "{clock}": CLOCK}
 
 
 @cache
@@ -26,9 +29,11 @@ def table(name: str) -> dict[str, Any]:
 
 @cache
 def pattern(name: str) -> re.Pattern[str]:
-    """A regular expression from phrases.toml. Line breaks in it are only for reading."""
+    """A fact's regular expression, or one from phrases.toml, less its line breaks."""
+    if name in _FACTS:
+        return pattern_of(_FACTS[name])
     source = table("phrases")[name].replace("\n", "")
-    return re.compile(source.replace("{price}", PRICE).replace("{sign}", SIGN), re.I | re.S)
+    return re.compile(re.sub(r"\{[a-z]+}", lambda part: _PARTS[part[0]], source), re.I | re.S)
 
 
 def says(name: str, text: str) -> bool:

@@ -71,8 +71,8 @@ def answer(outline: Outline, question: str) -> str | None:
 def readable(outline: Outline, *, with_code: bool) -> str:
     """The page's words, or its scripts, for the model to answer from."""
     source = outline.source
-    if with_code and source.select("script"):
-        return without_data("\n".join(source.inner(script) for script in source.select("script")))
+    if with_code and source.scripts:
+        return without_data("\n".join(source.inner(script) for script in source.scripts))
     blocks = outline.blocks([source.body])
     return "\n".join(source.text(node) or outline.page.wording(node) for node in blocks)
 

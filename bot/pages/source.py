@@ -167,6 +167,11 @@ class Source:
             self._selected[selector] = [self._nodes[e] for e in found if e in self._nodes]
         return self._selected[selector]
 
+    @property
+    def scripts(self) -> list[Node]:
+        """Those that run, unlike schema.org data."""
+        return self.select("script:not([type*=json])")
+
     def at_places(self, indexes: Iterable[int]) -> tuple[Node, ...]:
         return tuple(self.nodes[index] for index in indexes if index < len(self.nodes))
 

@@ -214,7 +214,7 @@ def briefs():
     parsers = named(new_page, new_section, wishes.as_one_page)
     parsers["set_out"] = lambda text: article.set_out(text, text, text)
     tests = "tests/pages/compose/test_request.py tests/pages/test_wishes.py"
-    return group(parsers, "bot/pages/compose/*.py bot/pages/wishes.py", tests)
+    return group(parsers, "bot/pages/compose/*.py bot/pages/facts.py bot/pages/wishes.py", tests)
 
 
 def copy():

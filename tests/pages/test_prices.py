@@ -1,6 +1,6 @@
 import pytest
 
-from bot.pages.compose.facts import Kind, facts_in
+from bot.pages.facts import Kind, facts_in
 from bot.pages.lexicon import pattern
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bot.language.phrasing import keywords
-from bot.pages.compose.facts import Kind, facts_in
 from bot.pages.compose.section import Item, capitalised
+from bot.pages.facts import CONTACT, Kind, claims_in, facts_in
 from bot.pages.prices import OFFER
 
 _BULLET = re.compile(r"^\s*(?:\d{1,2}[.):]|[-*•]|#+|step \d+[:.]?|q\d?[:.])\s*", re.I)
@@ -33,9 +33,7 @@ _DEFINITION = re.compile(r".{2,80}? (?:is|are) (.{24,}?)(?:,| that | which | whe
 _WORD = re.compile(r"\w{3,}")
 _SMALL_WORDS = {"and", "the", "for", "you", "our", "all", "one"}
 _RUN_ON_NUMBER = re.compile(r"(?<![ ,;:–-])[ ,;:–-]* (?=[2-9]\. [A-Z])")
-_NUMBER = re.compile(
-    r"\b(?:19|20)\d\d\b|\b\d[\d,.]{0,20}(?=\+? ?(?:%|years|customers|clients))|24/7"
-)
+_NUMBER = re.compile(r"\b(?:19|20)\d\d\b|\b\d[\d,.]{0,20}(?=\+? ?(?:%|years|customers|clients))")
 
 
 @dataclass(frozen=True)
@@ -61,18 +59,11 @@ class Known:
         # Even a price that was given ends up on the wrong thing.
         if _ABOUT_THE_TASK.search(text) or any(fact.kind is Kind.PRICE for fact in facts):
             return False
-        checked = {Kind.EMAIL, Kind.WEB, Kind.HANDLE, Kind.PHONE, Kind.ADDRESS}
         if self.is_small and _pairs(text) & (_pairs(self.prompts) - _pairs(self.request)):
             return False
-        claims = []
+        claims = [fact.text for fact in facts if fact.kind in (*CONTACT, Kind.ADDRESS)]
         if not self.any_number:
-            checked |= {Kind.DATE, Kind.TIME}
-            claims += _NUMBER.findall(text) + _BOAST.findall(text)
-        claims += [
-            fact.text
-            for fact in facts
-            if fact.kind in checked and fact.text.lower() not in ("daily", "every day")
-        ]
+            claims = [*claims_in(text), *_NUMBER.findall(text), *_BOAST.findall(text)]
         return all(claim.lower() in self.request.lower() for claim in claims)
 
 

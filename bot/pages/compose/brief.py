@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from bot.pages.compose.facts import (
-    Fact,
-    Kind,
-)
 from bot.pages.compose.opening import PageKind
 from bot.pages.compose.section import Item, Section, section
+from bot.pages.facts import Fact, Kind
+from bot.pages.hours import Hours
+from bot.pages.prices import sign_in, sign_of
 
 
 @dataclass
@@ -25,6 +24,17 @@ class Brief:
     timed: list[Item] = field(default_factory=list)
     notes: list[Item] = field(default_factory=list)
     """Every other detail, in the user's words."""
+    hours: Hours = field(default_factory=Hours)
+    beside_hours: str = ""
+    """The request without them."""
+    regions: list[str] = field(default_factory=list)
+    """The countries that its phone numbers and its money may belong to."""
+    unused: list[str] = field(default_factory=list)
+    """Remarks that have no place on the page."""
+
+    @property
+    def sign(self) -> str:
+        return sign_in(self.request) or sign_of(self.regions[0] if self.regions else "")
 
     def find(self, name: str) -> Section | None:
         return next((each for each in self.sections if each.design.name == name), None)
@@ -35,5 +45,5 @@ class Brief:
         return found
 
     def given(self, kinds: tuple[Kind, ...]) -> list[Fact]:
-        unique = {fact.text: fact for fact in self.facts if fact.kind in kinds}
+        unique = {(fact.label, fact.text): fact for fact in self.facts if fact.kind in kinds}
         return list(unique.values())

@@ -5,22 +5,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.core.errors import PocketdeskError
-from bot.pages.compose.facts import (
+from bot.pages.compose.opening import tidy
+from bot.pages.compose.section import design_named
+from bot.pages.facts import (
     HIDDEN,
+    Kind,
     facts_in,
     hide,
 )
-from bot.pages.compose.opening import tidy
-from bot.pages.compose.section import design_named
 
 MOST_CLAUSES = 300
 _BREAK = re.compile(
     r"(?P<stop>(?<!\b(?:St|Dr|Mr|Ms|Co|No))(?<!Mrs)[.!?]{1,20}+(?:\s+|$)|\n\s*\n)"
     r"|(?P<colon>:(?!\d)\s*)|(?P<line>\n)|[,;](?!\d)\s*"
     rf"|\s[-–—|]\s(?!{HIDDEN})|(?P<open>\()|(?P<close>\))"
+    rf"|(?<={HIDDEN}) (?=(?i:we|i|our)\b)|(?<=\w) (?i:please|pls)(?: x+)? (?=[^.,]*{HIDDEN})"
     r"|(?P<with>\s(?:with|including|featuring|(?:that|which) (?:has|includes|shows))\s)"
 )
 _QUOTED = re.compile(r"[\"“«][^\"“”«»\n]{1,80}[\"”»]")
+_BRACKETS = re.compile(r" ?\([^()\n£$€]{1,40}\)")
+_BRACKETS_BEFORE = re.compile(rf"{_BRACKETS.pattern}(?=[ :–-]*$)")
 ADDING = re.compile(
     r"(?i)^(?:(?:and|also|plus|please|then|it|should|must|i|we|can you)\s+)*"
     r"(?:(?:add|include|explain|show|put in|with|have|has|needs?|want|mention|describe|cover)\s+)"
@@ -67,6 +71,7 @@ class Clause:
 
 def clauses_of(text: str, first_follows: str = "stop") -> Iterator[Clause]:
     masked = _QUOTED.sub(lambda match: "x" * len(match[0]), hide(text, facts_in(text)))
+    masked = _with_price_brackets_hidden(text, masked)
     cuts = list(_BREAK.finditer(masked))
     if len(cuts) > MOST_CLAUSES:
         raise PocketdeskError(
@@ -89,6 +94,15 @@ def clauses_of(text: str, first_follows: str = "stop") -> Iterator[Clause]:
             yield Clause(words.strip(), follows, after == "colon" or holds_items)
         if cut:
             start, follows = cut.end(), after if words.strip() else after or follows
+
+
+def _with_price_brackets_hidden(text: str, masked: str) -> str:
+    """Brackets beside a price say more of the same thing: "knots (6) $5"."""
+    for price in (fact for fact in facts_in(text) if fact.kind is Kind.PRICE):
+        before = _BRACKETS_BEFORE.search(text, max(0, price.start - 50), price.start)
+        for aside in filter(None, [before, _BRACKETS.match(text, price.end)]):
+            masked = masked[: aside.start()] + "x" * len(aside[0]) + masked[aside.end() :]
+    return masked
 
 
 def count_in(words: str) -> int:

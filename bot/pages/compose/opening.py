@@ -4,14 +4,16 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from bot.pages.compose.facts import HIDDEN, NAME, WHERE, Kind, facts_in, hide
 from bot.pages.compose.library import any_of, table
 from bot.pages.compose.section import capitalised
 from bot.pages.compose.themes import STYLE_WORDS
+from bot.pages.facts import HIDDEN, NAME, WHERE, Kind, facts_in, hide
 
 _ASKING = re.compile(
-    r"(?i)^(?:\W*\b(?:hi|hey|hello|ok|okay|so|now|please|pls|just|also|then|(?:can|could|would|will)"
+    r"(?i)^(?:\W*\b(?:(?:hi|hey|hello)(?: there)?|hiya|howdy|g['’]?day|ok|okay|so|now|please|pls"
+    r"|(?:good )?(?:morning|afternoon|evening)(?=[,.!])|just|also|then|(?:can|could|would|will)"
     r" (?:you|u)|i(?:'d|’d| would)? (?:need|want|like|love)(?: you)?(?: to)?|we (?:need|want)"
+    r"|(?:i['’]?m |we['’]?re )?(?:after|looking for|need|want)(?= an? )"
     r"|let'?s|help(?: me)?|(?:make|create|build|design|write|draft|generate|give|do|code|whip up"
     r"|put together|set up|start)(?: me| us)?)\b)+\W*?(?=[\w\"“$€£]|$)"
 )
@@ -25,7 +27,15 @@ _LEAD_IN = re.compile(
     rf"(?i)^(?P<before>.{{0,60}}?)\b(?:{_PAGE}\b ?){{1,5}}(?:(?:{_ABOUT})\b ?|$)"
     rf"|^(?P<alone>(?:an? )?(?:menu|recipe|(?:\w+ )?guide)) (?:for|to) "
 )
+_LATE_ASKING = re.compile(
+    rf"(?is)(?P<before>.{{1,300}}?[.!?\n])\s*(?P<asking>[^.!?\n]{{0,60}}?\b{_PAGE} for "
+    r"(?!(?:it|us|me|that|this)\b))"
+)
 SELF = re.compile(r"(?i)^(?:i['’]?m|i am|we['’]?re|we are|it['’]?s|(?:i|we) (?:run|own|have)) an? ")
+_DOES = re.compile(
+    r"(?i)^(?:i['’]?m |i am |this is )?(?:and )?"
+    r"(?:i|we) (?:do|run|make|offer|sell|own|am)(?: an?)? "
+)
 _FILLER = re.compile(
     r"(?i)\b(?:an?|the|my|our|one|new|another|quick|simple|small|little|nice|beautiful|pretty"
     r"|cool|short|basic|responsive|personal|pages?|landing|looking|themed?|style|and)\b"
@@ -70,6 +80,12 @@ class PageKind:
     eyebrow: str = ""
     about: str = "About"
     has_slogan: bool = True
+    schema: str = "WebPage"
+
+    @property
+    def is_a_trade(self) -> bool:
+        """It may have prices and opening hours."""
+        return self.titled_by == "name" and self.name != "cv" and not self.is_notice
 
 
 @dataclass(frozen=True)
@@ -99,6 +115,15 @@ def kinds() -> dict[str, PageKind]:
 def without_asking(request: str) -> str:
     """Drop "could you make me" and the like."""
     return _ASKING.sub("", request.strip(), count=1)
+
+
+def asking_first(text: str) -> str:
+    """Bring the sentence that asks for the page to the front: "Morning. I'd like a site for…"."""
+    late = _LATE_ASKING.match(text)
+    if not late or SELF.match(text) or re.search(rf"(?i)\b{_PAGE}\b", late["before"]):
+        return text
+    before = late["before"] if len(late["before"].split()) > 2 else ""
+    return f"{without_asking(late['asking'])} {text[late.end() :]}\n\n{before}"
 
 
 def kind_of(words: str) -> PageKind:
@@ -138,6 +163,7 @@ def read_opening(words: str, kind: PageKind) -> Opening:
         )
     name, subject = _split_name(without_facts(rest or before), kind)
     subject = tidy(re.sub(rf"(?i)\b(?:{_PAGE}|(?<!about )me|myself|us)\b", "", subject))
+    subject = _DOES.sub("", subject)
     if kind.name == "greeting" and name:
         subject = before
     return Opening(kind, name, subject or (before if rest else ""), style, before)
@@ -176,6 +202,8 @@ def _split_name(words: str, kind: PageKind) -> tuple[str, str]:
         is_plain_word = not before and (name == "A" or any_of(kind.words).fullmatch(name))
         if re.search(r"\b(?:in|from) (?:the )?$", before) or is_adjective or is_plain_word:
             continue
+        if before.endswith(" with ") and len(before.split()) < 4:  # "yoga with Lena"
+            return capitalised(f"{tidy(before)} {name}"), tidy(after)
         if kind.titled_by == "occasion" and after.strip() and not after.startswith(" in "):
             return tidy(name + after, edges=False), tidy(before)
         if re.fullmatch(r"(?i)(?:the )?", before) and not after.startswith(" in "):

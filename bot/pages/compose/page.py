@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from bot.core.errors import ModelError, PocketdeskError
+from bot.core.reply import excerpt, listed
 from bot.model.writer import Writer
 from bot.pages.compose import plan as planning
 from bot.pages.compose import usual
 from bot.pages.compose.brief import Brief
-from bot.pages.compose.facts import CONTACT, WHEN, WHERE
 from bot.pages.compose.opening import kind_of
 from bot.pages.compose.recipe import write_recipe
 from bot.pages.compose.render import render_page, render_section, styles_of
@@ -18,6 +18,8 @@ from bot.pages.compose.request import read_addition, read_request
 from bot.pages.compose.section import Section
 from bot.pages.compose.subject import Subject, subject_of
 from bot.pages.compose.words import MOST_ITEMS, Copywriter
+from bot.pages.contacts import chat_remark
+from bot.pages.facts import CONTACT, WHEN, WHERE, Kind
 
 _OF_A_RECIPE = ("ingredients", "method")
 
@@ -41,8 +43,11 @@ class NewSection:
     to_fill_in: list[str]
 
 
-async def compose(writer: Writer, request: str, report: Callable[[str], object]) -> Composed:
-    return await compose_brief(writer, await asyncio.to_thread(read_request, request), report)
+async def compose(
+    writer: Writer, request: str, report: Callable[[str], object], region: str = ""
+) -> Composed:
+    brief = await asyncio.to_thread(read_request, request, region)
+    return await compose_brief(writer, brief, report)
 
 
 async def compose_brief(writer: Writer, brief: Brief, report: Callable[[str], object]) -> Composed:
@@ -65,16 +70,15 @@ async def compose_brief(writer: Writer, brief: Brief, report: Callable[[str], ob
             else:
                 await _write(copywriter, each, brief, plan.name, plan.offer)
     to_fill_in = [*plan.to_fill_in, *(each.to_fill_in for each in plan.sections)]
-    return Composed(
-        plan.title, render_page(plan), list(filter(None, dict.fromkeys(to_fill_in))), _caveats(plan)
-    )
+    samples = list(filter(None, dict.fromkeys(to_fill_in)))
+    return Composed(plan.title, render_page(plan), samples, _caveats(plan, brief))
 
 
 async def new_section(
-    writer: Writer, request: str, about: str, taken_ids: Collection[str] = ()
+    writer: Writer, request: str, about: str, taken_ids: Collection[str] = (), region: str = ""
 ) -> NewSection:
     """`request` is the user's wish ("add an FAQ"); `about` is a line that begins with the title."""
-    brief = await asyncio.to_thread(read_addition, request, kind_of(about))
+    brief = await asyncio.to_thread(read_addition, request, kind_of(about), region)
     offer = planning.topic_of(about).get("offer", "services")
     planning.place_given(brief, offer)
     if not brief.sections and (brief.notes or brief.given(WHEN + WHERE + CONTACT)):
@@ -94,9 +98,13 @@ async def new_section(
         await _write(copywriter, added, brief, name, offer)
     if added.unwritten:
         raise ModelError(f"The model gave me no usable words for “{added.heading}”.")
-    to_fill_in = [added.to_fill_in] if added.to_fill_in else []
-    css = "".join(styles_of(added))
-    return NewSection(added.id, added.heading, render_section(added), css, to_fill_in)
+    return rendered(added)
+
+
+def rendered(section: Section) -> NewSection:
+    to_fill_in = [section.to_fill_in] if section.to_fill_in else []
+    css = "".join(styles_of(section))
+    return NewSection(section.id, section.heading, render_section(section), css, to_fill_in)
 
 
 async def _write(
@@ -113,7 +121,7 @@ def _was_given(section: Section) -> bool:
     return any(not item.is_sample for item in section.items)
 
 
-def _caveats(plan: planning.Plan) -> list[str]:
+def _caveats(plan: planning.Plan, brief: Brief) -> list[str]:
     caveats = []
     if unwritten := [each.heading for each in plan.sections if each.unwritten]:
         caveats.append(f"The model gave me no usable words for: {', '.join(unwritten)}.")
@@ -126,4 +134,9 @@ def _caveats(plan: planning.Plan) -> list[str]:
             f"I write {planning.MOST_SECTIONS} sections at once, and left out: "
             f"{', '.join(plan.left_out)}."
         )
-    return caveats
+    if brief.unused:
+        unused = listed([f"“{excerpt(each, 60)}”" for each in brief.unused])
+        caveats.append(f"I left these words off the page: {excerpt(unused, 300)}.")
+    for fact in brief.given((Kind.WHATSAPP,)):
+        caveats += [chat_remark(fact, brief.regions)]
+    return list(filter(None, caveats))

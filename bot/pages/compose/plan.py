@@ -1,21 +1,31 @@
 """From a brief to a page's plan: every section chosen, and every given fact in its place."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.pages.compose.brief import Brief
 from bot.pages.compose.clauses import count_in
-from bot.pages.compose.facts import CONTACT, WHEN, WHERE, Fact, Kind, facts_in
 from bot.pages.compose.library import any_of, table
 from bot.pages.compose.section import Item, Section, capitalised, designs, unique_id
 from bot.pages.compose.subject import occasion_of, stated_theme
 from bot.pages.compose.themes import theme_named
-from bot.pages.prices import sign_in
+from bot.pages.contacts import link_of, shown
+from bot.pages.facts import CONTACT, WHEN, WHERE, Fact, Kind, facts_in
+from bot.pages.prices import written
 
 MOST_SECTIONS = 12
-_SAMPLE_EMAIL = "hello@example.com"
-_ICONS = {Kind.PHONE: "📞", Kind.EMAIL: "✉️", Kind.WEB: "🌐", Kind.HANDLE: "💬"}
+SAMPLE_EMAIL = "hello@example.com"
+_ICONS = {
+    Kind.PHONE: "📞",
+    Kind.WHATSAPP: "💬",
+    Kind.EMAIL: "✉️",
+    Kind.WEB: "🌐",
+    Kind.HANDLE: "🔗",
+    **dict.fromkeys(WHEN, "🗓️"),
+    **dict.fromkeys(WHERE, "📍"),
+}
+CHAT_BUTTON = "Message on WhatsApp"
 _FIRST = ("about", "story", "mission", "details", "experience", "ingredients", "method")
 _LAST = ("hours", "location", "rsvp", "booking", "form", "contact")
 
@@ -36,6 +46,7 @@ class Plan:
     to_fill_in: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     """The headings of sections past the limit."""
+    schema: str = "Article"
 
 
 def plan_page(brief: Brief) -> Plan:
@@ -47,7 +58,10 @@ def plan_page(brief: Brief) -> Plan:
     _keep_stray_facts(brief, title)
     fill_details(brief)
     extra = [each for each in brief.sections if each.design.ask and not each.items][MOST_SECTIONS:]
-    sections = sorted((each for each in brief.sections if each not in extra), key=_position)
+    sections = sorted(
+        (each for each in brief.sections if each not in extra),
+        key=lambda each: position(each.design.name),
+    )
     name = _name_in_a_sentence(brief, title)
     finish(sections, brief, name)
     usual_theme = kind.theme if kind.name == "cv" or kind.is_notice else topic.get("theme")
@@ -63,6 +77,7 @@ def plan_page(brief: Brief) -> Plan:
         when=" · ".join(fact.text for fact in brief.given(WHEN)) if kind.is_event else "",
         to_fill_in=["the name"] if not brief.name and not kind.is_event else [],
         left_out=[each.heading for each in extra],
+        schema=kind.schema,
     )
 
 
@@ -90,12 +105,14 @@ def place_given(brief: Brief, offer: str) -> None:
     """Put given prices, wares and times into the section that suits them."""
     lists = [each for each in brief.sections if each.design.layout == "prices"]
     kind = brief.kind
-    is_shop = kind.titled_by == "name" and kind.name != "cv" and not kind.is_notice
-    if brief.priced and (lists or (is_shop and len(brief.priced) > 1)):
-        name = "menu" if brief.kind.name == "menu" else offer
-        home = (
-            lists[0] if lists else brief.need(name if name in ("menu", "products") else "pricing")
-        )
+    if brief.hours.days:
+        brief.need("hours").items[:0] = [
+            Item(days, aside=said) for days, said in brief.hours.rows()
+        ]
+    if brief.priced and (lists or ((kind.is_a_trade or kind.is_event) and brief.priced[1:])):
+        name = "menu" if kind.name == "menu" else offer
+        name = "tickets" if kind.is_event else name if name in ("menu", "products") else "pricing"
+        home = lists[0] if lists else brief.need(name)
         home.items += brief.priced
     else:
         brief.notes += [Item(item.aside, aside=item.title, icon="🏷️") for item in brief.priced]
@@ -116,9 +133,9 @@ def finish(sections: list[Section], brief: Brief, name: str, taken: Collection[s
         intro = each.design.intro.replace("{contact}", brief.kind.contact)
         each.text = intro.format(name=name)
         if each.design.name == "hours" and not each.items:
-            _stand_in(
-                each, "opening hours", Weekdays=("🕒", "9:00–17:00"), Weekend=("🕒", "10:00–16:00")
-            )
+            each.to_fill_in = "opening hours"
+            samples = {"Weekdays": "9am–5pm", "Weekend": "10am–4pm"}
+            each.items = [Item(days, aside=said, is_sample=True) for days, said in samples.items()]
         elif each.design.name == "location":
             each.items += [_where(brief)] if brief.given(WHERE) else []
             if not each.items:
@@ -137,7 +154,8 @@ def dress(each: Section, brief: Brief, *, was_given: bool) -> None:
         each.to_fill_in = "" if is_knowledge else design.sample
     missing = "" if was_given else design.stand_in
     if design.layout == "prices":
-        missing = f"{sign_in(brief.request) or '$'}0.00"
+        missing = f"{brief.sign or '$'}0.00"
+        each.is_made_up = not was_given
         each.to_fill_in = "" if all(item.aside for item in each.items) else "prices"
     if design.name == "experience" and was_given and len(each.items) == 1:
         each.items[0].text = each.items[0].text or capitalised(brief.subject)
@@ -207,9 +225,8 @@ def _title(brief: Brief) -> str:
     return brief.name or capitalised(brief.subject) or "Welcome"
 
 
-def _position(each: Section) -> int:
+def position(name: str) -> int:
     """The user's order, with the introduction first and the ways to get in touch last."""
-    name = each.design.name
     if name in _LAST:
         return 10 + _LAST.index(name)
     return _FIRST.index(name) if name in _FIRST else len(_FIRST)
@@ -224,15 +241,16 @@ def _keep_stray_facts(brief: Brief, title: str) -> None:
         + [each.heading for each in brief.sections]
         + [f"{item.title} {item.aside}" for item in items]
     ).lower()
-    for fact in facts_in(brief.request):
-        if fact.text.lower() not in placed:
+    for fact in facts_in(brief.beside_hours):
+        spellings = (fact.text, written(fact.text, brief.sign) if fact.kind is Kind.PRICE else "")
+        if not any(each and each.lower() in placed for each in spellings):
             brief.notes.append(Item(fact.text, aside=fact.kind))
 
 
 def fill_details(brief: Brief) -> None:
     rows = []
     if when := brief.given(WHEN):
-        rows.append(Item(", ".join(fact.text for fact in when), aside="When", icon="🗓️"))
+        rows.append(row_of(Fact(Kind.DATE, ", ".join(fact.text for fact in when))))
     has_home = brief.find("location") or (brief.find("contact") and not brief.kind.is_event)
     if brief.given(WHERE) and not has_home:
         rows.append(_where(brief))
@@ -255,32 +273,41 @@ def fill_details(brief: Brief) -> None:
         brief.need("contact")
 
 
+def row_of(fact: Fact, regions: Sequence[str] = ()) -> Item:
+    """A fact as a row of a list of facts."""
+    label = "When" if fact.kind in WHEN else "Where" if fact.kind in WHERE else fact.label
+    return Item(shown(fact), aside=label, icon=_ICONS[fact.kind], link=link_of(fact, regions))
+
+
 def _where(brief: Brief) -> Item:
-    return Item(", ".join(fact.text for fact in brief.given(WHERE)), aside="Where", icon="📍")
+    """Only a street address is sure to lead a map to the right place."""
+    given = brief.given(WHERE)
+    parts = [f.text for f in given if not any(f.text in o.text != f.text for o in given)]
+    return row_of(Fact(Kind.ADDRESS if brief.given(WHERE[:1]) else Kind.PLACE, ", ".join(parts)))
 
 
 def _fill_contact(each: Section, brief: Brief) -> None:
     given = brief.given(CONTACT)
     if each.design.layout == "form":
         email = next((fact for fact in given if fact.kind is Kind.EMAIL), None)
-        each.link = email.link if email else f"mailto:{_SAMPLE_EMAIL}"
+        each.link = link_of(email) if email else f"mailto:{SAMPLE_EMAIL}"
         each.to_fill_in = "" if email else "email address"
         if brief.find("contact"):
             return
     said = " ".join(item.title for item in each.items)
-    each.items += [_contact_row(fact) for fact in given if fact.text not in said]
-    each.link = each.link or next((fact.link for fact in given if fact.link), "")
+    rows = {fact: row_of(fact, brief.regions) for fact in given}
+    each.items += [rows[f] for f in given if f.text not in said or f.kind is Kind.WHATSAPP]
+    if each.design.layout != "form":
+        chat = next((rows[f].link for f in given if f.kind is Kind.WHATSAPP), "")
+        each.link = chat or next((row.link for row in rows.values() if row.link), "")
+        each.action = CHAT_BUTTON if chat else ""
     if not given and not each.items and each.design.layout != "form":
         _stand_in(
-            each, "contact details", Email=("✉️", _SAMPLE_EMAIL), Phone=("📞", "Your phone number")
+            each, "contact details", Email=("✉️", SAMPLE_EMAIL), Phone=("📞", "Your phone number")
         )
     shown_elsewhere = brief.find("location") or brief.kind.is_event
     if each.design.name == "contact" and brief.given(WHERE) and not shown_elsewhere:
         each.items.append(_where(brief))
-
-
-def _contact_row(fact: Fact) -> Item:
-    return Item(fact.text, aside=fact.kind, icon=_ICONS[fact.kind], link=fact.link)
 
 
 def _stand_in(each: Section, what: str, **rows: tuple[str, str]) -> None:

@@ -1,5 +1,6 @@
 """A plan as one self-contained HTML file. Every word passes through the template's escaping."""
 
+import unicodedata
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,7 @@ from bot.pages.compose.library import FOLDER, style
 from bot.pages.compose.plan import Plan
 from bot.pages.compose.section import Section
 from bot.pages.compose.themes import root_rule
+from bot.pages.head import kept_true
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -42,14 +44,16 @@ def styles_of(section: Section) -> list[str]:
 def render_page(plan: Plan) -> str:
     styles = dict.fromkeys(css for each in plan.sections for css in styles_of(each))
     goals = [each for each in plan.sections if each.design.invitation]
+    directions = map(unicodedata.bidirectional, plan.title)
     html = _template("page").render(
         plan=plan,
         css="\n".join([root_rule(plan.theme) + "\n", style("base"), *styles]),
         sections=[render_section(each) for each in plan.sections],
         linked=_linked(plan.sections),
         goal=min(goals, key=lambda each: each.design.name not in ("rsvp", "booking"), default=None),
+        is_right_to_left=next(filter({"L", "R", "AL"}.__contains__, directions), "L") != "L",
     )
-    return html.replace("&#39;", "'")
+    return kept_true(html.replace("&#39;", "'"))
 
 
 def _linked(sections: list[Section]) -> list[Section]:

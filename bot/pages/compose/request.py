@@ -13,32 +13,39 @@ from bot.pages.compose.clauses import (
     heading_in,
     names_a_section,
 )
-from bot.pages.compose.facts import (
-    NAME,
-    Kind,
-    facts_in,
-)
 from bot.pages.compose.opening import PageKind, tidy
 from bot.pages.compose.plan import topic_of
 from bot.pages.compose.section import Design, design_named
 from bot.pages.compose.sorter import Sorter
+from bot.pages.contacts import regions_for
+from bot.pages.facts import CONTACT, NAME, Fact, Kind, facts_in, hide
+from bot.pages.hours import Hours, taken_from
+from bot.pages.prices import with_prices_marked
 
+_A_NAME = f"(?:the )?{NAME}"
 _AS_A_PAGE = re.compile(r"(?i)(?<=\w) as an? (?:web ?)?(?:page|site)\b")
 
 
-def read_request(request: str) -> Brief:
+def read_request(request: str, region: str = "") -> Brief:
+    """`region` is the person's country, as in "GB", if it is known."""
     asked = _AS_A_PAGE.sub("", opening.without_asking(request))
-    asked = _subject_first(_request_first(asked))
-    first, *rest = list(clauses_of(asked)) or [Clause("", "stop", False)]
+    asked = _subject_first(opening.asking_first(_request_first(asked)))
+    first, *rest = _clauses(asked)
     # "Ledgerly, an invoicing app" says what it is only in its second clause.
     says_what = bool(rest) and (_says_what_it_is(rest[0]) or _explains_name(first, rest[0]))
     kind = opening.kind_of(f"{first.text}, {rest[0].text}" if says_what else first.text)
+    hours = Hours()
+    if kind.is_a_trade:
+        hours, asked = taken_from(asked, is_a_shop=kind.name != "club")
+    first, *rest = _clauses(_with_its_prices(asked, kind))
     head = opening.read_opening(first.text, kind)
     brief = Brief(request, kind, head.name, head.subject, head.style)
+    brief.hours, brief.beside_hours, brief.regions = hours, asked, regions_for(request, region)
+    brief.facts += [fact for fact in facts_in(asked) if fact.kind in CONTACT]
     if (design := design_named(head.sort)) and kind.name in ("business", "trade", "club"):
         brief.need(design.name)
     if kind.titled_by != "subject":
-        brief.facts += [fact for fact in facts_in(first.text) if fact.text not in head.name]
+        brief.facts += [fact for fact in facts_in(first.text) if _is_news(fact, head.name)]
     if rest and (says_what or _completes_opening(brief, rest[0])):
         words = rest.pop(0).text
         more = opening.read_opening(words, kind)
@@ -46,19 +53,44 @@ def read_request(request: str) -> Brief:
             brief.subject = tidy(opening.without_facts(words))
         else:
             brief.name, brief.subject = more.name, brief.subject or more.subject
-        brief.facts += facts_in(words)
+        brief.facts += [fact for fact in facts_in(words) if _is_news(fact, "")]
     Sorter(brief).read(rest)
     return brief
 
 
-def read_addition(request: str, kind: PageKind) -> Brief:
+def read_addition(request: str, kind: PageKind, region: str = "") -> Brief:
     """A request for one more section: "add an FAQ", "add prices: tea £2, cake £4"."""
     brief = Brief(request, kind)
     words = re.sub(r"(?i)^(?:add|insert|include|put(?: in)?) ", "", opening.without_asking(request))
     where = r"(?:at|to|on) the (?:end|top|bottom|page)|(?:after|before|under|below|above) [^:,.]*"
     words = re.sub(rf"(?i) (?:{where})\b", "", words)
-    Sorter(brief).read(list(clauses_of(words, first_follows="with")))
+    brief.hours, words = taken_from(words, is_a_shop=False)
+    brief.facts += [fact for fact in facts_in(words) if fact.kind in CONTACT]
+    brief.regions = regions_for(request, region)
+    marked = with_prices_marked(words, hide(words, facts_in(words)))
+    Sorter(brief).read(list(clauses_of(marked, first_follows="with")))
     return brief
+
+
+def _clauses(text: str) -> list[Clause]:
+    return list(clauses_of(text)) or [Clause("", "stop", False)]
+
+
+def _is_news(fact: Fact, name: str) -> bool:
+    """Contact details are read once, from the whole request."""
+    return fact.kind not in CONTACT and fact.text not in name
+
+
+def _with_its_prices(text: str, kind: PageKind) -> str:
+    """With bare prices marked, and a comma between the name and a price list that runs on."""
+    if not (kind.is_a_trade or (kind.is_event and re.search("(?i)ticket|entry|price", text))):
+        return text
+    first = _clauses(text)[0].text
+    prices = [fact for fact in facts_in(first) if fact.kind is Kind.PRICE]
+    name = opening.read_opening(first[: prices[0].start], kind).name if prices else ""
+    end = text.find(name or first) + len(name or first)
+    head, tail = text[:end], ", " * bool(name) + text[end:]
+    return head + with_prices_marked(tail, hide(tail, facts_in(tail)))
 
 
 def _section_in(clause: Clause) -> Design | None:
@@ -116,6 +148,6 @@ def _completes_opening(brief: Brief, clause: Clause) -> bool:
     if any(fact.kind is not Kind.PLACE for fact in facts_in(clause.text)):
         return False
     if not brief.name:
-        return clause.follows != "stop" and bool(re.fullmatch(NAME, clause.text.strip('"“”')))
+        return clause.follows != "stop" and bool(re.fullmatch(_A_NAME, clause.text.strip('"“”')))
     is_person = brief.kind.voice == "I" and not brief.subject
     return is_person and not clause.follows and not re.search(r"\d", clause.text)

@@ -54,6 +54,10 @@ class Section:
     """How many items the request asked for, if it said."""
     link: str = ""
     """Where its button leads."""
+    action: str = ""
+    """What its button says, if not the design's words."""
+    is_made_up: bool = False
+    """The person gave none of its items."""
     to_fill_in: str = ""
     """What in it is only a sample: "prices"."""
     unwritten: bool = False

@@ -1,6 +1,8 @@
 """Sort a request's clauses into sections, prices, hours, facts and wishes about style."""
 
 import re
+from dataclasses import replace
+from itertools import chain
 
 from bot.pages.compose import opening
 from bot.pages.compose.brief import Brief
@@ -16,30 +18,50 @@ from bot.pages.compose.clauses import (
     heading_in,
     names_a_section,
 )
-from bot.pages.compose.facts import (
-    CONTACT,
-    DAYS,
-    HIDDEN,
-    NAME,
-    WHEN,
-    WHERE,
-    Fact,
-    Kind,
-    facts_in,
-    hide,
-)
 from bot.pages.compose.library import any_of
 from bot.pages.compose.opening import tidy
 from bot.pages.compose.section import Item, Section, capitalised, design_named, designs, section
 from bot.pages.compose.themes import STYLE_WORDS
+from bot.pages.facts import (
+    CONTACT,
+    DAY,
+    HIDDEN,
+    NAME,
+    NETWORK,
+    WHATSAPP,
+    WHEN,
+    WHERE,
+    Fact,
+    Kind,
+    cut_at_prices,
+    facts_in,
+    hide,
+    name_beside,
+)
+from bot.pages.hours import ANY_DAY, hours_in
+from bot.pages.prices import UNSAID, written
 
 _GLUE = any_of(
     "a an the is are it its it's be will on at in from to for and or of us me my our we we're "
     "call phone tel telephone text whatsapp email e-mail mail number website web instagram "
     "contact reach find address located based date time when where venue location place held "
-    "starts starting s i'm am i"
+    "starts starting s i'm im am i were book booking order via by through message dm ring mobile "
+    "landline shop follow find people can you also too with question enquiries handle page link "
+    "button map add put include"
 )
-_PRICE_GLUE = re.compile(r"(?i)^(?:and|an?|the|for) |\b(?:is|are|costs?|at|for|only|just)\W*$")
+_ADDRESS_LABEL = re.compile(r"(?i)(?:(?:our|my|the) )?address(?: is)? ?")
+_ABOUT_US = re.compile(
+    r"(?i)(?:(?:and|but) )?(?:we|our)\b(?!.*\b(?:want|need|like|page|\w*site)\b)"
+)
+_NO_DETAIL = re.compile(
+    r"(?i)(?:(?:and|but|so) )?(?:thank|cheers|please|pls"
+    r"|home|hero|header|footer|nav|nothing|something)"
+)
+
+
+def _is_timetable(text: str) -> bool:
+    """Days and times that belong together, as in "classes mon 6-7pm and thursday 7-8pm"."""
+    return any(ANY_DAY not in stretch.hours.days for stretch in hours_in(text))
 
 
 class Sorter:
@@ -80,6 +102,9 @@ class Sorter:
             and asked != text
         ):
             return
+        if WHATSAPP.search(text) and not facts_in(text) and not clause.is_label:
+            self._whatsapp(text)
+            return
         if offers := OFFERS.match(text):
             text, self.into = text[offers.end() :], self.brief.offered
         if ADDING.match(text) and not facts_in(text):
@@ -87,10 +112,17 @@ class Sorter:
         if clause.is_label and not facts_in(text):
             self._label(text)
             return
-        for part in self._parts(text):
+        for part in chain.from_iterable(map(cut_at_prices, self._parts(text))):
             if not (self._as_style(part) or self._as_section(part)):
                 self._as_detail(part, clause)
                 self.listing_sections = False
+
+    def _whatsapp(self, text: str) -> None:
+        """Asked for with no number of its own, it is the phone's."""
+        if not self.brief.given((Kind.WHATSAPP,)):
+            phones = self.brief.given((Kind.PHONE,))
+            self.brief.facts += [replace(phone, kind=Kind.WHATSAPP) for phone in phones[-1:]]
+            self.brief.unused += [] if phones else [text]
 
     def _label(self, text: str) -> None:
         self.label = ""
@@ -127,7 +159,7 @@ class Sorter:
             [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), None], strict=True
         )
         parts = [text[start:end].strip() for start, end in edges if text[start:end].strip()]
-        all_have_facts = all(map(facts_in, parts))
+        all_have_facts = all(map(facts_in, parts)) and not _is_timetable(text)
         is_list = (self.listing_sections or self.into is not None) and not facts_in(text)
         if len(parts) < 2 or all_have_facts or is_list or any(map(names_a_section, parts)):
             return parts
@@ -176,66 +208,79 @@ class Sorter:
         return True
 
     def _as_detail(self, text: str, clause: Clause) -> None:
+        priced, text = self._priced(text), text.replace(UNSAID, "")
         facts, brief = facts_in(text), self.brief
         kinds = {fact.kind for fact in facts}
         rest = tidy(re.sub(f"{HIDDEN}+", " ", hide(text, facts)), edges=False)
-        is_bare = not re.search(r"\w", _GLUE.sub("", rest))
-        brief.facts += [fact for fact in facts if fact.kind in CONTACT]
+        is_bare = not re.search(r"\w", self._telling(rest))
         if kinds & set(WHERE) and re.match(r"(?i)(?:our |my |the )?(?:location|map)\b", rest):
             brief.need("location").heading = "Location"
-        if kinds <= set(WHEN) and self._is_hours(text):
-            self.filling = brief.need("hours")
-            self.filling.items.append(Item(capitalised(text), icon="🕒"))
-        elif priced := self._priced(text, facts):
+        is_taken = any(text == fact.text for fact in brief.given(CONTACT))
+        if is_taken and not self._telling(self.label):
+            return
+        if not facts and (said := _ADDRESS_LABEL.match(f"{self.label} {text}".strip())):
+            brief.facts.append(Fact(Kind.ADDRESS, text if self.label else text[said.end() :]))
+        elif kinds <= set(WHEN) and self._is_about_hours(text):
+            brief.need("hours").items.append(Item(capitalised(text)))
+        elif priced:
             is_price_list = self.filling is not None and self.filling.design.layout == "prices"
             (self.into if is_price_list and self.into is not None else brief.priced).append(priced)
-        elif (
-            facts and is_bare and Kind.PRICE not in kinds and not _GLUE.sub("", self.label).strip()
-        ):
+        elif _is_timetable(text) and not brief.kind.is_event:
+            self._note(text, clause)
+        elif facts and is_bare and Kind.PRICE not in kinds and not self._telling(self.label):
             brief.facts += [fact for fact in facts if fact.kind in WHEN + WHERE]
         elif kinds == {Kind.TIME} and len(facts) == 1 and not re.search("(?i)rsvp|open", text):
             what = re.sub(r"(?i)\b(?:at|from|is|starts?)$|^(?:and|then) ", "", rest or self.label)
             brief.timed.append(Item(capitalised(what.strip()), aside=facts[0].text))
-        elif self.into is not None:
+        elif self.into is not None and not any(item.aside for item in self.into):
             self.into.append(Item(capitalised(ARTICLES.sub("", text))))
-        elif brief.kind.is_event and re.fullmatch(NAME, text) and self._may_be_venue(text, clause):
+        else:
+            self._as_remark(text, clause)
+
+    def _as_remark(self, text: str, clause: Clause) -> None:
+        brief = self.brief
+        is_particular = self.label or facts_in(text) or re.search(r"\d| [A-Z]\w", text)
+        if brief.kind.is_event and re.fullmatch(NAME, text) and self._may_be_venue(text, clause):
             brief.facts.append(Fact(Kind.PLACE, text, brief.request.find(text)))
-        elif self.label or facts or re.search(r"\d| [A-Z]\w", text) or not ASIDE.match(text):
+        elif is_particular or _ABOUT_US.match(text) or not ASIDE.match(text):
             self._note(text, clause)
+        elif not _NO_DETAIL.match(text):
+            brief.unused.append(text)
+
+    def _telling(self, words: str) -> str:
+        return _GLUE.sub("", re.sub(NETWORK, "", WHATSAPP.sub("", words))).strip(" /&.")
 
     def _may_be_venue(self, name: str, clause: Clause) -> bool:
         """A bare name that follows the date or another place: "5 pm, Town Hall, Leeds"."""
         before = self.brief.request.partition(name)[0].rstrip(", ")
         return not clause.follows and any(before.endswith(fact.text) for fact in self.brief.facts)
 
-    def _is_hours(self, text: str) -> bool:
-        has_times = re.search(rf"(?i)\d|{DAYS}|day", text)
+    def _is_about_hours(self, text: str) -> bool:
+        """What no table can hold: "closed on bank holidays", "open until dusk"."""
         says_open = re.search(
-            r"(?i)\b(?:open|closed|hours)\b(?! (?:since|in \d{4}|mic|house))", text
+            r"(?i)\b(?:open|closed)\b(?! (?:since|in \d{4}|mic|house|day|to|plan|air))", text
         )
-        is_weekly = re.search(rf"(?i){DAYS}", text) and re.search(r"\d ?(?:[-–]|to|[ap]m)", text)
-        is_shop = not self.brief.kind.is_event and self.brief.kind.titled_by == "name"
-        goes_on = self.filling is not None and self.filling.design.name == "hours"
-        return bool(has_times and (goes_on or (is_shop and (says_open or is_weekly))))
+        has_times = self.brief.hours.days or re.search(r"(?i)\d|day|daily|week|appointment", text)
+        is_listed = self.filling is not None and self.filling.design.name == "hours"
+        return bool(is_listed or (says_open and has_times and self.brief.kind.is_a_trade))
 
-    def _priced(self, text: str, facts: list[Fact]) -> Item | None:
-        prices = [fact.text for fact in facts if fact.kind is Kind.PRICE]
-        in_price_list = self.filling is not None and self.filling.design.layout == "prices"
-        if not facts and (
-            bare := re.search(r"(?<= )\d+[.,]\d\d$" + r"|(?<= )\d+$" * in_price_list, text)
-        ):
-            prices = [bare[0]]
-        if len(prices) != 1 or len(facts) > 1:
+    def _priced(self, text: str) -> Item | None:
+        facts = [fact for fact in facts_in(text) if fact.kind is not Kind.PLACE]
+        if {fact.kind for fact in facts} != {Kind.PRICE}:
             return None
-        price = next(re.finditer(rf"(?i)(?:from )?{re.escape(prices[0])}", text))[0]
-        what = tidy(_PRICE_GLUE.sub("", tidy(text.replace(price, " "), edges=False)), edges=False)
+        whole = replace(facts[0], text=text[facts[0].start : facts[-1].end])  # "£3 or 4 for £10"
+        what, price = name_beside(whole, text), whole.text.replace(UNSAID, "")
         if ASIDE.match(what) or len(what.split()) > 7:
             return None
-        return Item(capitalised(what or self.label or "Price"), aside=price)
+        return Item(
+            capitalised(what or self.label or "Price"), aside=written(price, self.brief.sign)
+        )
 
     def _note(self, text: str, clause: Clause) -> None:
         notes = self.brief.notes
-        goes_on = re.match(r"(?i)(?:an?|but|or|so|which|who|where) |\S+$|.* and ", text)
+        if self.brief.kind.is_a_trade:  # The remark stays whole, and the address gets its map.
+            self.brief.facts += [fact for fact in facts_in(text) if fact.kind is Kind.ADDRESS]
+        goes_on = re.match(rf"(?i)(?:an?|but|or|so|which|who|where) |{DAY}|\S+$|.* and ", text)
         if (
             notes
             and not clause.follows

@@ -8,9 +8,9 @@ import re
 from dataclasses import dataclass
 
 from bot.pages.compose.brief import Brief
-from bot.pages.compose.facts import Kind, facts_in
 from bot.pages.compose.library import any_of
 from bot.pages.compose.opening import without_asking
+from bot.pages.facts import Kind, facts_in
 
 _LONGEST_PHRASE = 160
 _LONGEST_FACTS = 400

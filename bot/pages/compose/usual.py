@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from bot.pages.compose.brief import Brief
-from bot.pages.compose.facts import WHERE, Kind, facts_in
 from bot.pages.compose.library import any_of, table
 from bot.pages.compose.section import Item, Section, capitalised
+from bot.pages.facts import WHERE, Kind, facts_in
 
 _WHOSE = re.compile(r"(?:(?<=s)['’]|['’]s) .*")
 _BEFORE_A_GOAL = re.compile(r"(?i)\b(?:rais\w+|need|goal|target)\b\W*(?:\w+ )?$")

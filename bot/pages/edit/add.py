@@ -5,15 +5,17 @@ from dataclasses import replace
 from html import escape
 
 from bot.core.reply import excerpt
+from bot.pages.contacts import link_of
 from bot.pages.edit import asking, items, rewrite
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Change, Job
 from bot.pages.edit.reword import add_emoji
 from bot.pages.edit.script import script
 from bot.pages.edit.sections import add_section
+from bot.pages.edit.stated import kind_called, regions_of
 from bot.pages.edit.structure import AFTER, START, placed
 from bot.pages.edit.widgets import button_class
-from bot.pages.edit.wording import href_for
+from bot.pages.facts import CONTACT, Kind, claims_in, facts_in
 from bot.pages.lexicon import pattern, says
 from bot.pages.source import Splice
 from bot.pages.target import Target, find, names_a_topic, section_target
@@ -23,11 +25,9 @@ _EXAMPLE = (
     "Page: Our shop\nWrite a note that thanks our customers.",
     "Thank you for shopping with us. We hope to see you again soon!",
 )
-_CONTACT = ("email", "phone", "url", "address")
-_CALLED = {"number": "phone", "link": "url"}
+_CONTACT = (*CONTACT, Kind.ADDRESS)
 _CONTROL = re.compile(r"(?i)^(?:an? |another )?(.*?)\s{0,9}\b(button|link)\b(?: to (.+))?")
 _DESCRIBED = re.compile(r"(?i)(?:an?|another|one|some|more|my|our|the)\b")
-_REST_OF_ADDRESS = re.compile(r"(?:, [A-Z\d][\w ]*?(?=[,.\n]|$)){1,3}")
 _LONGEST_MATERIAL = 600
 
 
@@ -49,7 +49,7 @@ async def add(job: Job) -> Change:
         return _insert(job, f"<p>{escape(text, quote=False)}</p>", text)
     if names_a_topic(thing):
         return await add_section(job)
-    is_active = job.page.source.select("script") or says("new_control", thing)
+    is_active = job.page.source.scripts or says("new_control", thing)
     return await (script(job) if is_active else rewrite.new_fragment(job))
 
 
@@ -57,6 +57,8 @@ async def _written(job: Job) -> str:
     thing = job.wish.other
     lines = asking.prompt(_WRITER, f"Page: {job.outline.about}\nWrite {thing}.", _EXAMPLE)
     text = await asking.words(job, lines, 110)
+    if claims := claims_in(text):  # Even a price that was given ends up on the wrong thing.
+        raise EditError(f"The model wrote “{claims[0]}”. Give me such words in quotes to add.")
     # A model may describe the paragraph in place of writing it.
     kind = pattern("new_prose").search(thing)
     if kind and re.match(rf"(?i)(?:an?|this|the) (?:\w+ ){{0,2}}{kind[0]}\b", text):
@@ -71,10 +73,6 @@ def _refuse_what_needs_more(job: Job) -> None:
     there = [] if _DESCRIBED.match(thing) or job.wish.where else find(job.outline, thing)
     if there and there[0].role == "section":
         raise EditError(f"The page already has {there[0].label}. Tell me what to put in it.")
-    if own := re.fullmatch(
-        r"(?i)(?:an?|my|our|the) (phone number|email(?: address)?|address)", thing
-    ):
-        raise EditError(f"Tell me the {own[1]} in the same message, and I'll add it.")
 
 
 def _with_material(job: Job) -> Job:
@@ -82,20 +80,19 @@ def _with_material(job: Job) -> Job:
     thing, text = job.wish.other.lower(), job.material
     if job.wish.value or not re.fullmatch(r"(?:that|this|those|it)(?: \w+){0,2}", thing):
         return job
-    noun = thing.split()[-1]
-    if (kind := _CALLED.get(noun, noun)) in _CONTACT:
-        found = pattern(kind).search(text)
-        rest = _REST_OF_ADDRESS.match(text, found.end()) if found and kind == "address" else None
-        text = found[0] + (rest[0] if rest else "") if found else ""
+    if (kind := Kind.WEB if thing.endswith("link") else kind_called(thing)) in _CONTACT:
+        text = next((fact.text for fact in facts_in(text[:4000]) if fact.kind is kind), "")
     if not 0 < len(text) <= _LONGEST_MATERIAL:
         raise EditError(f"I'm not sure what “{thing}” is. Put the words in quotes for me to add.")
     return replace(job, wish=replace(job.wish, other="text", value=text))
 
 
-def _contact(job: Job) -> str:
-    """An address of any kind that the request gives."""
-    given = f"{job.wish.other} {job.wish.value}"
-    return next((match[0] for kind in _CONTACT if (match := pattern(kind).search(given))), "")
+def _contact(job: Job) -> tuple[str, str]:
+    """An address of any kind that the request gives, and where it leads."""
+    given = facts_in(f"{job.wish.value} {job.wish.other}")
+    found = [fact for fact in given if fact.kind in _CONTACT]
+    fact = next((each for each in found if each.kind is Kind.WHATSAPP), found[0] if found else None)
+    return (fact.text, link_of(fact, regions_of(job))) if fact else ("", "")
 
 
 def _control(job: Job) -> tuple[str, str] | None:
@@ -103,10 +100,10 @@ def _control(job: Job) -> tuple[str, str] | None:
     if not (match := _CONTROL.search(job.wish.other)):
         return None
     called, kind, leads_to = match[1], match[2].lower(), match[3] or ""
-    contact, part = _contact(job), find(job.outline, leads_to or called or job.wish.value)
+    (contact, href), part = _contact(job), find(job.outline, leads_to or called or job.wish.value)
     if not (job.wish.value or contact or (leads_to and part)):
         return None
-    href = href_for(contact) or f"#{part[0].nodes[0].get('id') if part else ''}"
+    href = href or f"#{part[0].nodes[0].get('id') if part else ''}"
     name = re.sub(r"(?i)^(?:my|our|the)\b ?", "", called or contact or leads_to)
     label = job.wish.value or (name if name == contact else name.capitalize()) or contact
     looks, inner = button_class(job.outline) if kind == "button" else "", escape(label, quote=False)
@@ -117,17 +114,17 @@ def _control(job: Job) -> tuple[str, str] | None:
 
 def _given_text(job: Job) -> tuple[str, str] | None:
     """Markup and text for words that the user gave."""
-    thing, text, contact = job.wish.other, job.wish.value, _contact(job)
+    thing, text, (contact, href) = job.wish.other, job.wish.value, _contact(job)
     if re.search(r"(?i)\b(?:divider|separator|horizontal (?:line|rule))\b", thing):
         return "<hr>", ""
     if not text and contact:
-        text = contact if href_for(contact) else thing[thing.index(contact) :]
+        text = contact
     if not text and job.wish.where and not _DESCRIBED.match(thing) and not names_a_topic(thing):
         text = thing  # "put Free delivery in the footer"
     if not text:
         return None
     inner = escape(text, quote=False).replace("\n", "<br>\n")
-    if href := href_for(contact):
+    if href:
         inner = inner.replace(escape(contact), f'<a href="{escape(href)}">{escape(contact)}</a>')
     named = re.search(r"(?i)\b(?:(?:sub)?heading|(footer))\b", thing)
     tag = "p" if not named else "footer" if named[1] else "h2"

@@ -17,6 +17,7 @@ from bot.pages.edit.glance import Glance
 from bot.pages.edit.job import Ambiguous, Change, Job
 from bot.pages.edit.rehearsal import rehearse
 from bot.pages.edit.requests import Edit, wishes_of
+from bot.pages.head import kept_true
 from bot.pages.outline import Outline
 from bot.pages.page import Page, look_at
 from bot.pages.source import Node, outermost, splice, written_spans
@@ -52,6 +53,7 @@ class Editor:
     writer: Writer
     on_progress: Callable[[str], object] = str
     series: Hashable = field(default_factory=object)  # the same for every edit of one draft
+    region: str = ""  # the person's country, as in "GB"
 
     async def edit(
         self,
@@ -63,10 +65,8 @@ class Editor:
         material: str = "",
     ) -> Edited:
         """Raises Ambiguous with a question, or a PocketdeskError that says why nothing changed."""
-        away = Editor(
-            lend(self.browser), lend(self.writer), lend(self.on_progress), lend(self.series)
-        )
-        job = partial(away._edit_or_ask, html, edits, last, picks, material)
+        lent = lend(self.browser), lend(self.writer), lend(self.on_progress), lend(self.series)
+        job = partial(Editor(*lent, self.region)._edit_or_ask, html, edits, last, picks, material)
         ended = await run_apart(job, what="that page", warm=True)
         if isinstance(ended, Ambiguous):
             raise ended
@@ -96,7 +96,7 @@ class Editor:
             try:
                 meant = follow_up.spelt_out(wish, earlier)
                 job = Job(outline, meant, self.writer, target, answers, material, self.on_progress)
-                job = steps.settled(job)
+                job = steps.settled(replace(job, region=self.region))
                 step = await self._twice(job)
             except PocketdeskError as error:
                 failures.append((wish.said, error))
@@ -112,7 +112,8 @@ class Editor:
         remarks += [] if page.drawn else [UNCHECKED]
         remark = "\n".join(filter(None, dict.fromkeys(remarks)))
         summary = _in_one_sentence([step.summary for step in done])
-        return Edited(page.html, summary, remark, page.picture, follow_up.noted(earlier, target))
+        html = kept_true(page.html)
+        return Edited(html, summary, remark, page.picture, follow_up.noted(earlier, target))
 
     async def _first_look(self, html: str) -> Page:
         try:

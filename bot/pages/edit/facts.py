@@ -1,98 +1,179 @@
-"""A new price, date or contact detail, put in place of the old one of its kind."""
+"""A fact that the person gives: what kind it is, and its way onto the page."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 
-from bot.core.reply import counted
-from bot.pages.edit import wording
+from bot.core.reply import counted, excerpt
+from bot.pages.edit import contacts, dates, hours, rows, sections, wording
 from bot.pages.edit.errors import EditError
-from bot.pages.edit.job import Change, Job
-from bot.pages.edit.text_search import Span
-from bot.pages.lexicon import idle_words, pattern, words_of
-from bot.pages.outline import FACTS
-from bot.pages.prices import sign_in
-from bot.pages.source import Splice
+from bot.pages.edit.job import IT, Change, Job
+from bot.pages.edit.stated import kind_called, regions_of, stated
+from bot.pages.facts import (
+    CONTACT,
+    WHEN,
+    Fact,
+    Kind,
+    claims_in,
+    facts_in,
+    networks_in,
+)
+from bot.pages.lexicon import words_of
+from bot.pages.prices import AMOUNT, PER, sign_of, written
+from bot.pages.source import Source, Splice
+from bot.pages.target import Target
 
+_BARE_PRICE = re.compile(rf"(?i)(?:from )?\d{{1,6}}(?:[.,]\d\d\d?)?{PER}?")
+_AFTER_A_PLACE = re.compile(r"(?i)(?:[ ,.]|\b(?:and|on|at|to|from|phone|call|email)\b){1,9}$")
+A_CHANGE = re.compile(r"(?i)\b(?:is|are|now|be|to|make|costs?)\b")
 _NUMBER = re.compile(r"\d(?:[\d,.]*\d)?")
-_DAY_NUMBER = re.compile(r"\b\d{1,2}(st|nd|rd|th)?\b")
-_NOUNS = {
-    "email": "email address",
-    "phone": "phone number",
-    "day": "date",
-    "hours": "opening hours",
-}
+
+
+def read(label: str, value: str) -> list[Fact]:
+    """The typed facts in a value. What it is called settles what its words leave open."""
+    kind, value = kind_called(label), value.strip(" ,:")
+    lead = f"{label} " if kind in (Kind.WHATSAPP, Kind.HANDLE) else ""
+    found = [replace(f, start=f.start - len(lead)) for f in facts_in(lead + value)]
+    found = [each for each in found if each.kind is not Kind.PLACE]
+    others = [each for each in found if each.kind is not Kind.ADDRESS]
+    place = _AFTER_A_PLACE.sub("", value[: others[0].start] if others else value)
+    if kind is Kind.ADDRESS and place:
+        return [Fact(kind, place), *others]
+    if kind is Kind.HANDLE and not found:
+        name = f"@{value}" if re.fullmatch(r"[\w.-]+", value) else value
+        return [Fact(kind, name, network=network) for network in networks_in(label)]
+    if found[1:] and len({each.kind for each in found}) == 1 and found[0].kind not in CONTACT:
+        return [replace(found[0], text=value[found[0].start : found[-1].end])]  # "£3, or 4 for £10"
+    if found:
+        return found
+    if dates.ONLY_A_DAY.fullmatch(value):
+        return [Fact(Kind.DATE, value)]
+    if kind in (Kind.PRICE, *WHEN) or (kind and not value):
+        return [Fact(kind, value)]
+    return [Fact(Kind.PRICE, value)] if not label and _BARE_PRICE.fullmatch(value) else []
 
 
 def fact(job: Job) -> Change:
-    source, kind = job.page.source, job.wish.detail
-    noun = _NOUNS.get(kind, kind)
-    spans = _meant(job, _on_the_page(job, kind), noun)
-    old = source.read(*spans[0])
-    new = _in_the_form_of(old, job.wish.value, kind)
-    splices = [one for span in spans for one in wording.swapped(job, span, new)]
-    kept_weekday = kind == "day" and re.search(r"(?i)[a-z]day\b", new)
-    remark = "Check that the day of the week still fits." if kept_weekday else ""
-    target = wording.holding(source, spans, f"the {noun}")
-    return Change(splices, f"changed the {noun} from {old} to {new}", target, remark, says=new)
+    wish = job.wish
+    if wish.detail == "hours":
+        return hours.set_hours(job)
+    found = [] if "year" in wish.detail else read(wish.detail, wish.value)
+    if not found:
+        return _number(job)
+    if found[0].kind in (*CONTACT, Kind.ADDRESS):
+        return contacts.set_contact(job, found[0])
+    if not wish.value:
+        noun = found[0].label.lower()
+        raise EditError(f"What should the {noun} be? Send it as “the {noun} is …”.")
+    return _price(job, wish.value) if found[0].kind is Kind.PRICE else dates.set_when(job, found[0])
 
 
 def reprice(job: Job) -> Change:
     source, by, unit = job.page.source, Decimal(str(job.wish.amount)), job.wish.detail
-    if not (spans := _on_the_page(job, "price")):
+    prices = [each for each in stated(job.page, Kind.PRICE) if not each.sample]
+    if place := sections.place_named(job):
+        prices = [each for each in prices if each.is_in(place.nodes)]
+    if not prices:
         raise EditError("I couldn't find any prices on the page.")
     splices = []
-    for span in spans:
-        number = _NUMBER.search(source.words, *span)
-        if not number or not re.fullmatch(r"\d+(,\d{3})*(\.\d\d?)?", number[0]):
-            raise EditError(
-                f"I can't be sure how to read {source.read(*span)}, so change the "
-                "prices one by one."
-            )
-        old = Decimal(number[0].replace(",", ""))
-        new = max(Decimal(0), old * (1 + by / 100) if unit else old + by)
-        grouping, places = "," if "," in number[0] else "", 2 if "." in number[0] or new % 1 else 0
-        splices.append(Splice(*number.span(), f"{new:{grouping}.{places}f}"))
+    for each in prices:
+        per = re.search(f"{PER}$", source.words[slice(*each.span)])
+        for number in _NUMBER.finditer(
+            source.words, each.span[0], each.span[1] - len(per[0] if per else "")
+        ):
+            if not re.fullmatch(r"\d+(,\d{3})*(\.\d\d?)?", number[0]) or re.search(
+                r"\d[pk]\b", each.fact.text
+            ):
+                raise EditError(
+                    f"I can't be sure how to read {each.fact.text}, so change each price itself."
+                )
+            old = Decimal(number[0].replace(",", ""))
+            new = max(Decimal(0), old * (1 + by / 100) if unit else old + by)
+            grouping, places = "," * ("," in number[0]), 2 if "." in number[0] or new % 1 else 0
+            splices.append(Splice(*number.span(), f"{new:{grouping}.{places}f}"))
     verb = "raised" if by > 0 else "lowered"
-    summary = f"{verb} {counted(len(spans), 'price')} by {abs(job.wish.amount):g}{unit}"
-    return Change(splices, summary, wording.holding(source, spans, "the prices"))
+    summary = f"{verb} {counted(len(prices), 'price')} by {abs(job.wish.amount):g}{unit}"
+    return Change(splices, summary, Target(tuple(each.node for each in prices), "the prices"))
 
 
-def _on_the_page(job: Job, kind: str) -> list[Span]:
+def refuse_inventions(job: Job, change: Change) -> None:
+    """A model may repeat a price, an hour or a contact detail, and may add none."""
     source = job.page.source
-    matches = pattern("date" if kind == "day" else kind).finditer(source.words, source.body.start)
-    spans = [match.span() for match in matches]
-    if kind not in FACTS or (spans and kind != "address"):
-        return spans
-    # An address runs on past its street, and a labelled fact may be written in any way.
-    own = [span for node in job.outline.role(kind) for span in source.own_spans(node)[-1:]]
-    lines = [(start, end) for start, _ in spans for first, end in own if first <= start < end]
-    whole = [line for line in lines if re.fullmatch(r"[^.!?·|]{,70}", source.read(*line))]
-    return whole or spans or own
+    code = source.select("style, script")
+    shown = (s for s in change.splices if not any(n.start < s.start < n.end for n in code))
+    new = Source(" ".join(each.text for each in shown))
+    samples = {claim for node in new.select(".sample") for claim in claims_in(new.text(node))}
+    known = f" {' '.join(words_of(f'{source.text(source.body)} {job.wish.said} {job.material}'))} "
+    for line in re.split("\1+", new.words):
+        for claim in claims_in(" ".join(re.sub("[\0\2]", "", line).split())[:4000]):
+            if claim not in samples and f" {' '.join(words_of(claim))} " not in known:
+                raise EditError(
+                    f"The model made up “{excerpt(claim, 40)}”, so I didn't use its words."
+                )
 
 
-def _meant(job: Job, spans: list[Span], noun: str) -> list[Span]:
-    """The same date is changed wherever it is; but two equal prices are for two things."""
-    adding = "To put one in, say “add …” and where it should go."
-    if not spans:
-        raise EditError(f"The page has no {noun} to change. {adding}")
-    near = wording.near_what_is_named(job, spans)
-    names_a_thing = set(words_of(pattern("fact_word").sub(" ", job.wish.where))) - idle_words()
-    if noun == "price" and names_a_thing and not near and len(spans) == 1:
-        raise EditError(f"I couldn't find that on the page. {adding}")
-    spans = near or spans
-    differ = len({job.page.source.read(*span) for span in spans}) > 1
-    return wording.chosen(job, spans) if differ or noun == "price" else spans
+def _price(job: Job, new: str) -> Change:
+    wish, there = job.wish, rows.rows_on(job.outline, Kind.PRICE)
+    name = "" if wish.where == IT else wish.where
+    found, is_sure = rows.resembling(there, name)
+    is_named = bool(rows.name_words(name))
+    if wish.where == IT and job.last:
+        found, is_sure = [row for row in there if row.value.is_in(job.last.nodes)], True
+    if old := _NUMBER.search(wish.other):
+        was_that = [r for r in found or there if amount_of(r.value.fact.text) == amount_of(old[0])]
+        found, is_sure = was_that or found, bool(found)
+    elif found and rows.name_words(found[0].name) > rows.name_words(name):
+        is_sure = bool(A_CHANGE.search(wish.said))  # "tea £3" may be new beside "Iced tea"
+    if not found and (is_named or not there):
+        return rows.add_row(job, name if is_named else wish.detail or "Price", new)
+    found = found or there
+    options = [Target((row.value.node,), f"{row.name} ({row.value.fact.text})") for row in found]
+    if is_named and not is_sure:
+        another = Target((job.page.body,), f"A new row, “{excerpt(name, 30)}”")
+        picked = job.choose([*options[:5], another], allow_all=False)
+        if picked is another:
+            return rows.add_row(job, name, new)
+    elif wish.everywhere or (is_named and re.search(r"(?i)\b(?:both|all)\b", wish.said)):
+        picked = Target((), "")
+    else:
+        picked = job.choose(options)
+    found = [row for row, option in zip(found, options, strict=True) if option == picked] or found
+    was = found[0].value
+    like = sign_of([*regions_of(job), ""][0]) if was.sample else ""
+    text = written(new, like or was.fact.text)
+    if (per := re.search(f"{PER}$", was.fact.text)) and re.search(r"\d\W?$", text):
+        text += per[0]
+    splices = [one for row in found for one in wording.swapped(job, row.value.span, text)]
+    subject = f"“{excerpt(found[0].name, 40)}”" if found[0].name and found[0].nodes else "the price"
+    summary = (
+        f"set {subject} to {text}"
+        if was.sample
+        else f"changed {subject} from {was.fact.text} to {text}"
+    )
+    return Change(
+        splices, summary, Target(tuple(row.value.node for row in found), "the price"), says=text
+    )
 
 
-def _in_the_form_of(old: str, new: str, kind: str) -> str:
-    """What the user left unsaid is kept: the currency, the days, the month, the year."""
-    if kind == "price" and not sign_in(new) and (number := _NUMBER.search(new)):
-        return _NUMBER.sub(number[0], old, count=1)
-    if kind == "hours" and new[0].isdigit() and (was := pattern(kind).match(old)):
-        return (was["days"] or "") + new
-    if kind == "day":
-        return _DAY_NUMBER.sub(lambda day: new if day[1] else new[:-2], old, count=1)
-    if kind == "date":
-        year = None if re.search(r"\d{4}", new) else re.search(r",? 20\d\d$", old)
-        return re.sub(r"\b[a-z]{3,}", lambda word: word[0].title(), new) + (year[0] if year else "")
-    return new
+def amount_of(price: str) -> str:
+    return re.sub(r"[.,]00$", "", "".join(re.findall(AMOUNT, price)[:1]))
+
+
+def _number(job: Job) -> Change:
+    """A year or a reference takes the place of one of the same length."""
+    source, new = job.page.source, job.wish.value
+    if not re.fullmatch(r"#?\d{4,}", new):
+        raise EditError(
+            f"I couldn't read “{excerpt(new, 40)}” as the {job.wish.detail}. Check it for a slip."
+        )
+    new = new.lstrip("#")
+    shape = r"(?:19|20)\d\d" if "year" in job.wish.detail else rf"\d{{{len(new)}}}"
+    numbers = re.compile(rf"(?<![\w.,£$€-]){shape}\b").finditer(source.words, source.body.start)
+    spans = [match.span() for match in numbers]
+    if not (spans := wording.near_what_is_named(job, spans) or spans):
+        raise EditError(f"The page has no {job.wish.detail} like {new} to change.")
+    if len({source.read(*span) for span in spans}) > 1:
+        spans = wording.chosen(job, spans)
+    splices = [one for span in spans for one in wording.swapped(job, span, new)]
+    summary = f"changed {source.read(*spans[0])} to {new}"
+    return Change(splices, summary, wording.holding(source, spans, f"“{new}”"), says=new)

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from bot.pages.edit.giving import Giving
+from bot.pages.edit.rows import rows_on
 from bot.pages.edit.text_search import occurrences
 from bot.pages.edit.widgets import widget_named
+from bot.pages.facts import Kind
 from bot.pages.lexicon import stems
 from bot.pages.outline import Outline
 from bot.pages.target import find, role_names
@@ -24,6 +27,13 @@ class Glance:
 
     def says(self, words: str) -> bool:
         return bool(occurrences(self.outline.source, words))
+
+    def has_row(self, name: str) -> bool:
+        """Whether a price is for exactly that."""
+        return any(stems(row.name) == stems(name) for row in rows_on(self.outline, Kind.PRICE))
+
+    def giving(self, said: str) -> Giving:
+        return Giving(self.outline, said)
 
     def widget(self, phrase: str) -> str | None:
         return widget_named(phrase)

@@ -7,9 +7,11 @@ from bot.core.reply import excerpt, listed
 from bot.pages.edit import asking
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Change, Job
+from bot.pages.edit.sections import STAND_IN, place_named
 from bot.pages.edit.structure import AFTER, BEFORE, START
 from bot.pages.edit.text_search import Span, rewritten
 from bot.pages.lexicon import idle_words, pattern, says, stems, words_of
+from bot.pages.prices import written
 from bot.pages.source import Excerpt, Node, Splice
 from bot.pages.target import same_topic, section_target
 
@@ -20,9 +22,7 @@ _ARTICLE = re.compile(
     r"(?i)^(?:an? |the |some )?(?:(?:new )?(?:item|entry|row|card|bullet)(?: point|"
     r" for| called)* )?"
 )
-_BEFORE_A_PRICE = re.compile(
-    r"(?i)(?<![\s,:(–-])[\s,:(–-]*+(?:\b(?:for|at|costing|priced at|price)\b)?[\s(]*$"
-)
+_NO_PRICE = "\ue001"
 _UNKNOWN = "…"
 
 
@@ -41,18 +41,17 @@ def list_for(job: Job) -> list[Node]:
 
 
 async def add_item(job: Job, peers: Sequence[Node]) -> Change:
-    """The user's name and price go in as given. The model writes only what else it needs."""
+    """The user's name goes in as given. The model writes only what else it needs."""
     source, model = job.page.source, job.in_source(peers)[-1]
-    slots = _slots(job, model)
-    price = pattern("price").search(f"{job.wish.value} {job.wish.other}")
+    slots = slots_of(job, model)
     name = await _name(job, peers, slots)
-    texts, lacks = [], []
+    texts, lacks, marks = [], [], []
     for slot in slots:
         old, node = source.read(*slot), source.node_at(slot[0])
         if old_price := pattern("price").search(old):
-            text = price[0] if price else re.sub(r"\d(?:[\d,.]*\d)?", "0.00", old_price[0])
-            text = f"{name} – {text}" if slot == slots[0] else text
-            lacks += [] if price else ["price"]
+            text = f"{name} – {_NO_PRICE}" if slot == slots[0] else _NO_PRICE
+            marks.append((written("0.00", old_price[0]), "sample" in node.classes))
+            lacks.append("price")
         elif slot == slots[0]:
             text = name
         elif node.tag == "a" or job.outline.is_in(node, "button"):
@@ -68,18 +67,19 @@ async def add_item(job: Job, peers: Sequence[Node]) -> Change:
     edits = [
         s for slot, text in zip(slots, texts, strict=True) for s in rewritten(source, slot, text)
     ]
-    arrival = _among(job, peers, _copy(job, model, edits))
+    markup: str = copy_of(job, model, edits + source.drop_attribute(model, "data-sample"))
+    for zero, is_marked in marks:
+        markup = markup.replace(_NO_PRICE, zero if is_marked else STAND_IN.format(zero), 1)
+    arrival = among(job, peers, Excerpt(markup))
     wanted = listed(list(dict.fromkeys(lacks)))
     remark = f"Tell me its {wanted}; what is there now is only a stand-in." if lacks else ""
     return Change([arrival], f"added “{excerpt(name)}”", remark=remark, says=name)
 
 
 def _likeliest_items(job: Job) -> list[Node]:
-    """With no place given: the items that are called what the new one is, or else have prices."""
+    """With no place given: the items that are called what the new one is."""
     outline = job.outline
     items = [item for item in outline.role("item") if _is_called(job, item)]
-    if not items and says("price", job.wish.other):
-        items = list(dict.fromkeys(filter(None, map(outline.item_of, outline.role("price")))))
     if parts := dict.fromkeys(filter(None, map(outline.section_of, items))):
         chosen = job.choose([section_target(outline, part) for part in parts], allow_all=False)
         return outline.within("item", chosen.nodes)
@@ -97,7 +97,7 @@ def _is_called(job: Job, item: Node) -> bool:
     return next(nouns, "") in {*own, *alike, *_ANY_ITEM}
 
 
-def _slots(job: Job, item: Node) -> list[Span]:
+def slots_of(job: Job, item: Node) -> list[Span]:
     """Its pieces of text, less any ornamental number."""
     source = job.page.source
     slots = [
@@ -114,9 +114,6 @@ def _slots(job: Job, item: Node) -> list[Span]:
 async def _name(job: Job, peers: Sequence[Node], slots: list[Span]) -> str:
     source, wish = job.page.source, job.wish
     name = wish.value or _ARTICLE.sub("", wish.other)
-    is_priced = any(says("price", source.read(*slot)) for slot in slots)
-    if is_priced and (price := pattern("price").search(name)):
-        name = _BEFORE_A_PRICE.sub("", name[: price.start()]) or name[price.end() :]
     only_a_kind = _is_called(job, peers[0]) and name == re.sub("(?i)^an? ", "", wish.other)
     if not wish.value and (only_a_kind or says("vague_item", wish.other)):
         topic = re.search(r"(?i)\b(?:about|for|on) (.{3,40})$", name)
@@ -144,7 +141,7 @@ async def _new_name(job: Job, peers: Sequence[Node]) -> str:
     return name if names[-1].endswith(".") else name.removesuffix(".")
 
 
-def _copy(job: Job, model: Node, edits: list[Splice]) -> Excerpt:
+def copy_of(job: Job, model: Node, edits: list[Splice]) -> Excerpt:
     """Its markup with new words, and without the ids and pictures that are its alone."""
     source = job.page.source
     for node in model.walk():
@@ -154,9 +151,10 @@ def _copy(job: Job, model: Node, edits: list[Splice]) -> Excerpt:
     return source.excerpt(model, edits)
 
 
-def _among(job: Job, peers: Sequence[Node], markup: str) -> Splice:
+def among(job: Job, peers: Sequence[Node], markup: str) -> Splice:
     source, place = job.page.source, job.wish.detail
-    named = next((node for node in job.target().nodes if node in peers), None)
+    anchor = place_named(job)
+    named = next((node for node in peers if anchor and node.holds(anchor.nodes[0])), None)
     if START.match(place) or (named and BEFORE.fullmatch(place)):
         return source.insert_before(named or peers[0], markup)
     return source.insert_after(named or peers[-1], markup)

@@ -48,7 +48,7 @@ def speeds(source: Source) -> list[Span]:
 
 
 def _scripts(source: Source) -> list[Span]:
-    return [(node.inner_start, node.inner_end) for node in source.select("script")]
+    return [(node.inner_start, node.inner_end) for node in source.scripts]
 
 
 def _numbers(source: Source, setting: re.Pattern[str]) -> list[Span]:

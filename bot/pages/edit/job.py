@@ -56,6 +56,7 @@ class Job:
     picks: Iterator[int]  # the user's answers to earlier questions about this message
     material: str = ""  # what "that" means
     on_progress: Callable[[str], object] = str
+    region: str = ""  # the person's country, as in "GB"
     attempt: int = 0
     chosen: dict[frozenset[tuple[Node, ...]], Target] = field(default_factory=dict)
 

@@ -14,8 +14,6 @@ from bot.pages.lexicon import first_group, idle_words, pattern, says, singular, 
 if TYPE_CHECKING:
     from bot.pages.edit.glance import Glance
 
-# In the order that tells them apart: a price or a date also looks like a phone number.
-_FACTS = ("email", "price", "date", "hours", "phone", "time", "address", "day")
 _HAS_HEIGHT = ("header", "hero", "footer", "nav", "image", "button", "canvas", "input")
 _INLINE = ("colour", "declare", "size")
 
@@ -41,6 +39,10 @@ def unquoted(text: str) -> str:
     """What is in quotes, if the text is a quotation; else the text as typed."""
     match = pattern("quoted").fullmatch(text.strip().rstrip(".,"))
     return first_group(match) if match else text.strip()
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _literal(phrase: str) -> str:
@@ -124,27 +126,22 @@ class SetWords(Edit):
 
     def meant(self, page: "Glance") -> list[Wish]:
         old, new, part = _literal(self.old), unquoted(self.new), self.part
-        if not (old or self.fact or page.is_role(part)) and page.says(_literal(part)):
-            old, part = ("", part) if self._fact(new) else (_literal(part), "")
-        if old and page.says(old) and not (self.fact and self._fact(new) != self._fact(old)):
+        if facts := page.giving(self.words).setting(part, self.fact, old, new):
+            return facts
+        part = part or self.fact
+        if not (old or page.is_role(part)) and page.says(_literal(part)):
+            old, part = _literal(part), ""
+        if old and page.says(old):
+            part = part or (old if page.has_row(old) and not self.scope else "")
             return [Wish("replace", part, new, other=old) if new else Wish("lacks", other=old)]
         if self._is_a_style(new):
             style = " ".join([self.old, self.new])
             return Restyle(part=self.part, style=style, scope=self.scope).meant(page)
-        if old and not self.fact:
+        if old:
             if part or page.role(old) is None:  # The step will say that it isn't there.
                 return [Wish("replace", part, new, other=old)]
             part = old
-        is_a_heading = page.role(part) in ("title", "subtitle", "heading", "button")
-        if fact := self.fact or ("" if is_a_heading else self._fact(new)):
-            return [Wish("fact", part, new, detail=fact, other=old)]
         return [Wish("set_text", part or IT, new) if new else Wish("lacks", other=part)]
-
-    def _fact(self, text: str) -> str:
-        if pattern("bare_number").fullmatch(text):
-            return "price"
-        found = ((kind, pattern(kind).search(text)) for kind in _FACTS)
-        return next((kind for kind, at in found if at and len(at[0]) >= 0.7 * len(text)), "")
 
     def _is_a_style(self, new: str) -> bool:
         """As "dark blue" is, unless it is quoted or to be said."""
@@ -184,7 +181,21 @@ class AddPart(Placed):
             words = words[:1].upper() + words[1:]
         if self.price and (words or thing):
             name = words or unquoted(thing)
-            return [Wish("row", self.anchor, self.price, detail=self.place, other=name)]
+            return [
+                Wish(
+                    "row",
+                    self.anchor,
+                    _one_line(self.price),
+                    detail=self.place,
+                    other=_one_line(name),
+                )
+            ]
+        is_quoted = words.lower() != self.new.lower()
+        giving = page.giving(self.words)
+        if not is_quoted and (
+            facts := giving.adding(thing, self.new, self.link, self.anchor, self.place)
+        ):
+            return facts
         if widget := page.widget(thing):
             return [Wish("widget", self.anchor, detail=self.place, other=widget)]
         only_one = pattern("only_one").fullmatch(thing)
@@ -206,6 +217,8 @@ class RemovePart(Edit):
     def meant(self, page: "Glance") -> list[Wish]:
         if pattern("the_emoji").fullmatch(self.part):
             return [Wish("remove_emoji")]
+        if facts := page.giving(self.words).removing(unquoted(self.part), self.anchor):
+            return facts
         style = read_style(f"no {self.part}")
         if style.wishes and not style.rest and page.role(self.part) is None:
             return Restyle(part=self.anchor, style=f"no {self.part}").meant(page)
@@ -238,6 +251,8 @@ class LinkPart(Edit):
     link: str = ""
 
     def meant(self, page: "Glance") -> list[Wish]:
+        if re.search(r"(?i)whats ?app|\bmap\b", self.part) and "/" not in self.link:
+            return SetWords(fact=self.part, new=self.link, words=self.words).meant(page)
         return [Wish("link", self.part or IT, self.link) if self.link else Wish("unclear")]
 
 
@@ -264,6 +279,16 @@ class ReshapePart(ForTheModel):
     """New markup from the model: "turn the list into a table"."""
 
     def meant(self, page: "Glance") -> list[Wish]:
+        order = re.search(
+            r"(?i)(by price|cheap|lowest|dearest|expensive|highest)|alphabet|a[ to-]+z\b",
+            self.words,
+        )
+        if order and page.role("the prices"):
+            by = "price" if order[1] else "name"
+            is_falling = re.search(
+                r"(?i)(?:dearest|expensive|highest) first|high\w* to low", self.words
+            )
+            return [Wish("sort", self.part, amount=-1 if is_falling else 1, detail=by)]
         is_whole = not self.part or page.role(self.part) == "page" or says("anew", self.words)
         return [Wish("whole_page") if is_whole else Wish("fragment", self.part)]
 
@@ -325,7 +350,35 @@ EDITS = (
 )
 
 
+def _contact_in(wish: Wish) -> str:
+    is_plain = wish.kind == "fact" and "app" not in wish.detail.lower()
+    return next((kind for kind in ("email", "phone") if is_plain and says(kind, wish.value)), "")
+
+
+def _is_one_list(first: Wish, second: Wish) -> bool:
+    is_same_place = first.where == second.where or not (first.where and second.where)
+    is_same_sort = says("date", first.value) == says("date", second.value)
+    return first.kind == second.kind == "row" and is_same_place and is_same_sort
+
+
+def _joined(first: Wish, second: Wish) -> Wish:
+    """Rows are added together, so that a long price list is checked once."""
+    return replace(
+        first if first.where else second,
+        value=f"{first.value}\n{second.value}",
+        other=f"{first.other}\n{second.other}",
+        said=f"{first.said} {second.said}",
+    )
+
+
 def wishes_of(edits: Sequence[Edit], page: "Glance") -> list[Wish]:
-    wishes = [wish for edit in edits for wish in edit.wishes(page)]
+    wishes: list[Wish] = []
+    for wish in (wish for edit in edits for wish in edit.wishes(page)):
+        if wishes and _is_one_list(wishes[-1], wish):
+            wishes[-1] = _joined(wishes[-1], wish)
+        elif _contact_in(wish) and _contact_in(wish) in map(_contact_in, wishes):
+            wishes.append(replace(wish, amount=2))  # A second number does not replace the first.
+        else:
+            wishes.append(wish)
     # Text colours are judged against their background, so the page's is painted first.
     return sorted(wishes, key=lambda w: not (w.detail == "background" and w.where in ("", "page")))

@@ -134,7 +134,7 @@ def _elements_to_show(job: Job) -> list[Node]:
         [job.last] if job.wish.where == IT and job.last else mentioned(job.outline, job.wish.said)
     )
     named = [target.nodes[0] for target in about[:1] if not target.is_page]
-    reachable = source.select("body [id]")[:6] if source.select("script") else []
+    reachable = source.select("body [id]")[:6] if source.scripts else []
     nodes = [*named, *reachable] or job.outline.role("button")[:1]
     return [node for node in dict.fromkeys(nodes) if node.written]
 

@@ -1,21 +1,28 @@
 """A new section. The composer writes it; a page of other origin lends it its own form."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from html import escape
+from textwrap import dedent
 
 from bot.media.apart import at_home
 from bot.pages.compose import themes
-from bot.pages.compose.page import NewSection, new_section
+from bot.pages.compose.page import NewSection, new_section, rendered
+from bot.pages.compose.plan import position
+from bot.pages.compose.section import Section, unique_id
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Change, Job
 from bot.pages.edit.structure import BEFORE, START, placed
 from bot.pages.edit.styler import add_css
-from bot.pages.source import Node, Source, Splice, splice
-from bot.pages.target import section_target
+from bot.pages.source import Node, Source, Splice, everything_in, splice
+from bot.pages.target import Target, find, section_target
 
 _SIZE = re.compile(r"(?i)\b(?:short|brief|small|little|quick|simple|nice) (?=section|part)")
 _MOST_NAV_LINKS = 5
+_TABLE = '<table style="width: 100%; max-width: 32rem; margin: 1rem auto; color: inherit">'
+STAND_IN = '<span class="sample" style="text-decoration: underline dotted">{}</span>'
 _LABEL = '<label style="display: block; margin: 0.5rem 0">'
 
 
@@ -26,27 +33,91 @@ async def add_section(job: Job) -> Change:
     if wish.where:
         job.target()  # a place that can't be found is said before the model is asked
     job.on_progress("Writing the new section…")
-    made = await at_home(partial(new_section, job.writer, request, job.outline.about, taken))
+    write = partial(new_section, job.writer, request, job.outline.about, taken, job.region)
+    made = await at_home(write)
     is_thin = len(Source(made.html).select("details, article, figure")) == 1
     if is_thin and not job.attempt and not wish.value and job.writer.usage.inferences:
         raise EditError("The model wrote only one item for that section.")  # so it tries again
-    if themes.theme_of(page.html):
-        splices = [_among_sections(job, made.html.strip()), *_composed_extras(job, made)]
-    else:
-        splices = [_among_sections(job, _in_the_pages_manner(job, made))]
+    splices = _arrival(job, made)
     remark = f"Still to fill in: {', '.join(made.to_fill_in)}." if made.to_fill_in else ""
     return Change(splices, f"added the “{made.heading}” section", remark=remark, says=made.heading)
 
 
-def _composed_extras(job: Job, made: NewSection) -> list[Splice]:
-    """Its styles, unless the page has them, and a link in the menu."""
-    page, splices = job.page, []
-    if not all(line in page.html for line in made.css.splitlines()):
-        splices.append(add_css(page, made.css))
+def is_composed(job: Job) -> bool:
+    return bool(themes.theme_of(job.page.html))
+
+
+def place_named(job: Job) -> Target | None:
+    """The part that a fact is for, if the wish names one that is there."""
+    found = find(job.outline, job.wish.where)[:1] if job.wish.where else []
+    return next((each for each in found if not each.is_page and each.role != "nav"), None)
+
+
+def put_list(job: Job, section: Section, place: Target | None = None) -> list[Splice]:
+    """Given rows, inside a part or as a section of their own."""
+    taken = {node.get("id") for node in job.page.source.select("[id]")}
+    section.id = unique_id(section.design.name, taken)
+    if place is None:
+        nowhere = replace(job, wish=replace(job.wish, where="", detail=""))
+        return _arrival(nowhere, rendered(section))
+    markup, styles = list_markup(job, section)
+    return [inside(job, markup, place), *styles]
+
+
+def list_markup(job: Job, section: Section) -> tuple[str, list[Splice]]:
+    """The section less its heading, and the styles that the page lacks for it."""
+    made = rendered(replace(section, heading=""))
+    if not is_composed(job):
+        return dedent(_plain_body(made)).strip(), []
+    return dedent(made.html.partition("\n")[2].removesuffix("</section>")).strip(), _css(job, made)
+
+
+def row_markup(section: Section) -> list[str]:
+    """Each of its rows, as a composed page has them."""
+    made = Source(rendered(section).html)
+    return [made.outer(row).replace(made.lead_in(row.start), "\n") for row in made.select("li")]
+
+
+def inside(job: Job, markup: str, place: Target) -> Splice:
+    """At the end of a part, within the wrappers that give it its margins."""
+    node = job.in_source(place.nodes)[0]
+    while len(place.nodes) == 1 and [child.tag for child in node.children] == ["div"]:
+        place = replace(place, nodes=(node := node.children[0],))
+    return placed(job, markup, "in", place)
+
+
+def without_notes(job: Job, samples: Sequence[Node]) -> list[Splice]:
+    """With a composed section's last samples goes the note that says to replace them."""
+    part = job.outline.section_of(samples[0]) if samples else None
+    others = set(everything_in(part.nodes if part else ())) - set(everything_in(samples))
+    if any("sample" in node.classes for node in others):
+        return []
+    source = job.page.source
+    notes = [n for n in others if n.classes == ["note"] and source.text(n).startswith("Sample ")]
+    return [source.remove([note]) for note in notes]
+
+
+def _arrival(job: Job, made: NewSection) -> list[Splice]:
+    if not is_composed(job):
+        return [_among_sections(job, _in_the_pages_manner(job, made))]
+    page, wish = job.page, job.wish
+    later = [
+        n for n in page.source.select("main > [id]") if position(n.get("id")) > position(made.id)
+    ]
+    if later and not (wish.where or wish.detail):
+        splices = [page.source.insert_before(later[0], made.html + "\n"), *_css(job, made)]
+    else:
+        splices = [_among_sections(job, made.html), *_css(job, made)]
     if 0 < len(links := page.source.select("nav > a[href^='#']")) < _MOST_NAV_LINKS:
         link = f'<a href="#{made.id}">{escape(made.heading)}</a>'
         splices.append(page.source.insert_after(links[-1], link))
     return splices
+
+
+def _css(job: Job, made: NewSection) -> list[Splice]:
+    """Rules that the person has since restyled are still there."""
+    selectors = re.findall(r"(?m)^[^\s{}][^{}\n]* \{", made.css)
+    return [] if all(each in job.page.html for each in selectors) else [add_css(job.page, made.css)]
 
 
 def _among_sections(job: Job, markup: str) -> Splice:
@@ -83,12 +154,28 @@ def _in_the_pages_manner(job: Job, made: NewSection) -> str:
 def _plain_body(made: NewSection) -> str:
     """What is under its heading, without the composer's classes and ornaments."""
     new = Source(made.html)
+    if rows := new.select(".prices li, .hours tr"):
+        return f"\n  {_TABLE}{''.join(_table_row(new, row) for row in rows)}\n  </table>"
     section = new.select("section")[0]
     cuts = [Splice(0, section.inner_start), Splice(section.inner_end, len(made.html))]
     cuts += [new.remove([node]) for node in new.select("[aria-hidden], h2")]
-    cuts += [cut for node in new.nodes for cut in new.drop_attribute(node, "class")]
+    for node in new.nodes:
+        is_sample = "sample" in node.classes
+        cuts += (
+            [new.set_attribute(node, "class", "sample")]
+            if is_sample
+            else new.drop_attribute(node, "class")
+        )
     cuts += [Splice(node.start, node.inner_start, _LABEL) for node in new.select("label")]
     return splice(made.html, cuts).rstrip()
+
+
+def _table_row(new: Source, row: Node) -> str:
+    name, *cells = row.children
+    heading = f'<th scope="row" style="text-align: start">{new.inner(name)}</th>'
+    mark = STAND_IN if any("sample" in cell.classes for cell in cells) else "{}"
+    value = "".join(mark.format(new.inner(cell)) for cell in cells[:1])
+    return f'\n    <tr>{heading}<td style="text-align: end">{value}</td></tr>'
 
 
 def _like(source: Source, node: Node, inner: str, own_id: str = "") -> str:

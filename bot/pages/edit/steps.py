@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.core.reply import excerpt
 from bot.pages.edit import (
     add,
+    contacts,
     edges,
     facts,
     layout,
@@ -14,6 +15,7 @@ from bot.pages.edit import (
     palette,
     reword,
     rewrite,
+    rows,
     script,
     sizes,
     spacing,
@@ -54,6 +56,9 @@ BY_HOST: dict[str, Callable[[Job], Change]] = {
     "set_text": wording.set_text,
     "fact": facts.fact,
     "reprice": facts.reprice,
+    "remove_fact": contacts.remove_contact,
+    "row": rows.add_rows,
+    "sort": rows.sort_rows,
     "link": wording.link,
     "remove_text": wording.remove_text,
     "remove_emoji": wording.remove_emoji,
@@ -87,7 +92,10 @@ async def make(job: Job) -> Change:
     kind = job.wish.kind
     if kind in BY_HOST:
         return BY_HOST[kind](job)
-    return await WITH_MODEL[kind](job)
+    change = await WITH_MODEL[kind](job)
+    if kind in ("add", "reword", "fragment", "whole_page") and job.writer.usage.inferences:
+        facts.refuse_inventions(job, change)
+    return change
 
 
 def settled(job: Job) -> Job:

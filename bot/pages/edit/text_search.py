@@ -96,7 +96,7 @@ def _other_texts(source: Source) -> list[Span]:
     ]
     strings = [
         match.span(2)
-        for script in source.select("script")
+        for script in source.scripts
         for match in _SCRIPT_STRING.finditer(source.html, script.inner_start, script.inner_end)
         if not re.fullmatch(r"[#.]?[a-z][\w-]*", match[2])  # an id or an event, not a label
     ]
@@ -104,6 +104,6 @@ def _other_texts(source: Source) -> list[Span]:
 
 
 def _encoded_outside_text(source: Source, offset: int, text: str) -> str:
-    if not any(s.inner_start <= offset < s.inner_end for s in source.select("script")):
+    if not any(s.inner_start <= offset < s.inner_end for s in source.scripts):
         return escape(text)
     return re.sub(r"""[\\"'`<\n]|\$(?=\{)""", lambda match: f"\\x{ord(match[0]):02x}", text)

@@ -6,13 +6,16 @@ from dataclasses import replace
 from html import escape
 
 from bot.core.reply import excerpt
+from bot.pages.contacts import link_of
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Change, Job
+from bot.pages.edit.sections import without_notes
 from bot.pages.edit.text_search import Span, occurrences, rewritten, text_span
+from bot.pages.facts import CONTACT, facts_in
 from bot.pages.lexicon import first_group, pattern
 from bot.pages.outline import FACTS
 from bot.pages.page import Page
-from bot.pages.source import Node, Source, Splice, everything_in, is_inline
+from bot.pages.source import Node, Source, Splice, is_inline
 from bot.pages.target import Target, mentioned
 
 
@@ -123,13 +126,10 @@ def swapped(job: Job, span: Span, new: str) -> list[Splice]:
 
 def href_for(contact: str) -> str:
     """Where a link to an email address, phone number or web address leads; else empty."""
-    if pattern("email").fullmatch(contact):
-        return f"mailto:{contact}"
-    if pattern("phone").fullmatch(contact):
-        return "tel:" + re.sub(r"[^\d+]", "", contact)
-    if pattern("url").fullmatch(contact):
-        return contact if re.match("(?i)https?://", contact) else f"https://{contact}"
-    return ""
+    whole = (
+        fact for fact in facts_in(contact[:500]) if fact.text == contact and fact.kind in CONTACT
+    )
+    return next(map(link_of, whole), "")
 
 
 def near_what_is_named(job: Job, spans: list[Span]) -> list[Span]:
@@ -185,19 +185,13 @@ def _cased_like(job: Job, span: Span) -> str:
 
 
 def _no_longer_a_sample(job: Job, sample: Node) -> list[Splice]:
-    """With a composed section's last sample goes the note that says to replace them."""
-    source, part = job.page.source, job.outline.section_of(sample)
-    rest = " ".join(name for name in sample.classes if name != "sample")
+    source, rest = job.page.source, " ".join(name for name in sample.classes if name != "sample")
     splices = (
         [source.set_attribute(sample, "class", rest)]
         if rest
-        else source.drop_attribute(sample, "class")
+        else source.drop_attribute(sample, "class") + source.drop_attribute(sample, "style")
     )
-    others = [node for node in everything_in(part.nodes if part else ()) if node is not sample]
-    if not any("sample" in node.classes for node in others):
-        notes = [node for node in others if node.classes == ["note"]]
-        splices += [source.remove([n]) for n in notes if source.text(n).startswith("Sample ")]
-    return splices
+    return splices + without_notes(job, [sample])
 
 
 def _in_tab_title(source: Source, old: str, new: str) -> list[Splice]:

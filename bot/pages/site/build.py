@@ -43,9 +43,9 @@ class SitePlan:
     """How many beside the home page, which may be past the limit."""
 
 
-def plan_site(request: str) -> SitePlan:
+def plan_site(request: str, region: str = "") -> SitePlan:
     """The pages that the request names, then the usual ones, until there are as many as asked."""
-    brief, count = read_request(wishes.as_one_page(request)), wishes.page_count(request)
+    brief, count = read_request(wishes.as_one_page(request), region), wishes.page_count(request)
     if brief.kind.name == "list":
         return SitePlan(brief, [], count or 5)
     brief.sections = [each for each in brief.sections if each.heading.lower() not in _NO_PAGES]

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from bot.core.reply import excerpt, listed
 from bot.pages.edit.errors import EditError
+from bot.pages.edit.giving import belonging
 from bot.pages.edit.glance import Glance
-from bot.pages.edit.requests import AddPart, Edit, RemovePart, Restyle
+from bot.pages.edit.requests import AddPart, Edit, RemovePart, Restyle, SetWords
 from bot.pages.edit.wish import IT
 from bot.pages.lexicon import idle_words, stems
 from bot.pages.outline import Outline
@@ -126,6 +127,14 @@ def _where_it_is(site: drafts.Page, labels: dict[str, str], edit: Edit) -> str:
         return site.path
     paths = [*dict.fromkeys([site.path, *labels])][:MOST_PAGES_AT_ONCE]
     outlines: dict[str, Outline] = {}
+    if isinstance(edit, SetWords | AddPart) and not anchor:
+        outlines = {path: Outline(Page(site.at(path).html)) for path in paths}
+        scores = {
+            path: sum(belonging(outline, wish) for wish in edit.meant(Glance(outline)))
+            for path, outline in outlines.items()
+        }
+        if any(scores.values()):
+            return max(scores, key=scores.__getitem__)
     for phrase in filter(None, [old, anchor, part, fact, price and "prices"]):
         for path in paths:
             if path not in outlines:

@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 
 from bot.core.errors import PocketdeskError
 from bot.pages.compose.section import slug, unique_id
+from bot.pages.head import kept_true
 from bot.pages.source import Node, Source, Splice, splice
 from storage.drafts import Page, Stored
 
@@ -78,7 +79,7 @@ def spread(home: Page, new: Sequence[NewPage]) -> Page:
             *_navigation(source, posixpath.basename(path), links),
             *_relinked(source, places),
         ]
-        site = site.at(path).with_html(splice(source.html, splices))
+        site = site.at(path).with_html(kept_true(splice(source.html, splices)))
     return site.at(home.path)
 
 

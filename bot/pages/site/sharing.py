@@ -14,6 +14,7 @@ from bot.pages.edit.follow_up import recalled
 from bot.pages.edit.glance import Glance
 from bot.pages.edit.job import Change
 from bot.pages.edit.requests import Edit, RemovePart, SetWords
+from bot.pages.head import kept_true
 from bot.pages.outline import Outline
 from bot.pages.page import Page, look_at
 from bot.pages.site.layout import CONTACT_LINKS
@@ -44,7 +45,7 @@ class _Framed:
     @cached_property
     def content(self) -> list[object]:
         """All but its looks."""
-        scripts = [self.source.outer(node) for node in self.source.select("script")]
+        scripts = [self.source.outer(node) for node in self.source.scripts]
         return [self.source.text(self.source.body), len(self.source.nodes), scripts]
 
     @cached_property
@@ -111,7 +112,7 @@ async def carried(
             if not (node and (found := _same_change(old, new, page.source.outer(node)))):
                 return None
             splices.append(Splice(node.start + found.start, node.start + found.end, found.text))
-    html = splice(other, splices)
+    html = kept_true(splice(other, splices))
     if (was.marks - now.marks) & _Framed(html).marks:
         return None  # It has that phone number in other places too.
     seen = [await look_at(each, browser, series) for each in (other, html)]

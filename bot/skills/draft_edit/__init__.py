@@ -3,7 +3,8 @@
 from bot.core.registry import Ability
 from bot.core.request import Spoken
 from bot.core.route import Route
-from bot.skills.draft_edit import editing, questions
+from bot.skills.draft_edit import country, editing, questions
+from bot.skills.drafts.delivery import NameCountry
 from bot.skills.skill import Skill, in_words
 
 
@@ -26,6 +27,10 @@ SKILL = Skill(
             topics=("edit", "change", "colour", "color", "font", "layout", "theme", "css"),
         )
     ],
-    requests={EditPage: in_words(editing.edit), AboutDraft: in_words(questions.claim)},
+    requests={
+        EditPage: in_words(editing.edit),
+        AboutDraft: in_words(questions.claim),
+        NameCountry: country.link_whatsapp,
+    },
     buttons={"edit-pick": editing.picked},
 )

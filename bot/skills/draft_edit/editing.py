@@ -9,6 +9,7 @@ from bot.pages.browser import Browser
 from bot.pages.edit import corrections
 from bot.pages.edit.requests import Edit, FaultPart, Remark
 from bot.skills.drafts import delivery
+from bot.skills.everyday.zone import region_of
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, toast
 from bot.skills.turn import Turn
@@ -31,7 +32,7 @@ async def edit(turn: Turn) -> Outcome | None:
         # An answer in words to "What should I try for the header?" is about the header.
         asked = await turn.host.edits_in(question["request"])
         edits = [*(each for each in asked if isinstance(each, FaultPart)), *edits]
-    return await _edit(turn, await delivery.addressed(turn), turn.text, edits, ())
+    return await carry_out(turn, await delivery.addressed(turn), turn.text, edits, ())
 
 
 async def picked(turn: Turn) -> Outcome:
@@ -45,26 +46,32 @@ async def picked(turn: Turn) -> Outcome:
     if base.draft.version != question["current"]:
         raise PocketdeskError("The page has changed since I asked. Send the request again.")
     edits = await turn.host.edits_in(question["request"])
-    outcome = await _edit(turn, base, question["request"], edits, [*question["picks"], choice])
+    outcome = await carry_out(turn, base, question["request"], edits, [*question["picks"], choice])
     if outcome.status is not Status.WAITING:
         await turn.remember(f"{_QUESTION} {turn.sender.id}", None)
     await turn.post(Reply(replaces=turn.message.message_id))
     return outcome
 
 
-async def _edit(
-    turn: Turn, base: Version, request: str, edits: Sequence[Edit], picks: Sequence[int]
+async def carry_out(
+    turn: Turn,
+    base: Version,
+    request: str,
+    edits: Sequence[Edit],
+    picks: Sequence[int],
+    region: str = "",
 ) -> Outcome:
     # Imported here to keep the parsers out of the bot's start-up.
     from bot.pages.edit.editor import Editor
     from bot.pages.edit.job import Ambiguous
     from bot.pages.site.editor import SiteEditor
 
+    region = region or await region_of(turn)
     browsers: dict[str, Browser] = {}
 
     async def editor_for(page: Page) -> Editor:
         browser = browsers.setdefault(page.path, await delivery.browser_for(turn, page))
-        return Editor(browser, turn.model, turn.progress.status, base.draft.id)
+        return Editor(browser, turn.model, turn.progress.status, base.draft.id, region)
 
     def with_caveats(*lines: str) -> str:
         caveats = (line for each in browsers.values() for line in each.caveat.splitlines())
@@ -103,6 +110,7 @@ async def _edit(
     except ModelError as error:
         raise type(error)(f"{error}\n{_unchanged(base)}") from error
     except PocketdeskError as error:
+        await delivery.expect_country(turn, str(error))
         await turn.open_draft(base.draft.id)
         return Outcome(
             [Reply(with_caveats(str(error), _unchanged(base)))],

@@ -5,19 +5,23 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from bot.core.errors import PocketdeskError
 from bot.core.message import Place
 from bot.core.record import Handling, Status
 from bot.core.registry import Permission
 from bot.core.reply import Button, File, Reply, bold, excerpt
+from bot.core.request import Parse, Request
+from bot.core.route import Route
 from bot.media.apart import run_apart
 from bot.pages.assets import Assets
 from bot.pages.browser import Browser, BrowserError
 from bot.pages.cdn import Cdn
 from bot.pages.compose.section import slug
+from bot.pages.contacts import ASK_COUNTRY, region_named
 from bot.pages.upload import name_of, zipped
+from bot.skills.asking import expect
 from bot.skills.everyday.paging import in_rows
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome
@@ -209,6 +213,19 @@ def _page_buttons(version: Version) -> list[list[Button]]:
     return in_rows(buttons, 3)
 
 
+class NameCountry(Request):
+    """Only ever the answer to a question."""
+
+    route = Route.DRAFT_EDIT
+    quick = False
+    country: Annotated[str, Parse(region_named)] = ""
+
+
+async def expect_country(turn: Turn, said: str) -> None:
+    if ASK_COUNTRY in said:
+        await expect(turn, NameCountry(), "country")
+
+
 async def replies_for(
     turn: Turn,
     version: Version,
@@ -225,6 +242,7 @@ async def replies_for(
     extra = list(extra)
     if picture.caveat and picture.caveat not in caption:
         caption += f"\n{picture.caveat}"
+    await expect_country(turn, caption)
     if version.page.fault:
         caption += f"\n\n⚠️ This page is incomplete: {version.page.fault}"
         extra.append(Button("🔧 Repair", f"draft-repair:{ids}"))

@@ -17,6 +17,7 @@ from bot.pages.compose.opening import without_asking
 from bot.pages.compose.page import Composed, compose
 from bot.pages.freeform.build import Builder
 from bot.skills.drafts import delivery
+from bot.skills.everyday.zone import region_of
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
 from bot.skills.turn import Turn
@@ -40,7 +41,8 @@ async def make(turn: Turn) -> Outcome:
     check_length(request)
     if wishes.is_free_form(request):
         return await _free_form(turn)
-    return await _send_composed(turn, await compose(turn.model, request, turn.progress.status))
+    composed = await compose(turn.model, request, turn.progress.status, await region_of(turn))
+    return await _send_composed(turn, composed)
 
 
 def check_length(request: str) -> None:

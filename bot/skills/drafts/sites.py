@@ -13,6 +13,7 @@ from bot.pages import wishes
 from bot.pages.compose.opening import without_asking
 from bot.pages.compose.themes import theme_of
 from bot.skills.drafts import delivery, new
+from bot.skills.everyday.zone import region_of
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
 from bot.skills.turn import STALE_BUTTON, Turn
@@ -70,7 +71,7 @@ async def build(turn: Turn) -> Outcome:
         summary = f"added {'pages' if names[1:] else 'a page'} for {listed(names)}"
         remark = "\n".join(new.warnings(turn, samples))
         return await delivery.save_and_deliver(turn, base, site, summary, remark=remark)
-    plan = await asyncio.to_thread(building.plan_site, request)
+    plan = await asyncio.to_thread(building.plan_site, request, await region_of(turn))
     site, composed = await building.build(turn.model, plan, turn.progress.status)
     lines = [
         f"The zip holds {len(site.paths)} pages. Unpack it and open index.html.",

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.pages.compose.facts import facts_in
 from bot.pages.compose.plan import MOST_SECTIONS, plan_page
 from bot.pages.compose.render import render_page
 from bot.pages.compose.request import read_request
 from bot.pages.compose.subject import subject_of
+from bot.pages.facts import facts_in
 
 
 def planned(request):
@@ -70,7 +70,7 @@ def test_named_sections_keep_their_names_and_order(request_, headings):
 def test_prices_stay_with_their_items():
     request = "page for my cafe, open Tue-Sat 9am-6pm, fish and chips £8, tea is £1.50 and pie £4"
     assert rows(request, "menu") == [("Fish and chips", "£8"), ("Tea", "£1.50"), ("Pie", "£4")]
-    assert rows(request, "hours") == [("Open Tue-Sat 9am-6pm", "")]
+    assert rows(request, "hours") == [("Tue–Sat", "9am–6pm")]
 
 
 def test_a_pasted_menu_keeps_its_courses():
@@ -107,7 +107,7 @@ def test_sections_past_the_limit_are_named():
 
 
 FACTS = [
-    *("$4.50", "£1,200", "18 euros", "€9/month", "Saturday 14 March", "June 12, 2027", "7:30pm"),
+    *("$4.50", "£1,200", "18 kr", "€9/month", "Saturday 14 March", "June 12, 2027", "7:30pm"),
     *("9am-5pm", "14 Orchard Lane", "+49 151 2345678", "(217) 555-0142", "jo@example.org"),
 ]
 FRAMES = ["{}", "tickets {}", "we meet {}", "note: {}", "rsvp {}", "add {}", "it is {} for kids"]
