@@ -13,8 +13,9 @@ import io
 import random
 import re
 import statistics
+import subprocess
+import sys
 import tempfile
-import time
 from collections import Counter, defaultdict
 from contextlib import asynccontextmanager
 from datetime import UTC, date, datetime, timedelta
@@ -34,6 +35,15 @@ TIMED = (
     "spending by category",
     "what was my biggest expense?",
 )
+
+
+# In a process of its own: the bot's objects would slow its garbage collector, and flatter us.
+READ_IT = """
+import csv, io, sys, time
+data, began = sys.stdin.buffer.read(), time.perf_counter()
+rows = list(csv.reader(io.StringIO(data.decode())))
+print(time.perf_counter() - began)
+"""
 
 
 @asynccontextmanager
@@ -69,9 +79,10 @@ def directly(name, data, question):
 
 
 def copies_of(table, folder):
-    """Less those that a .tsv list in the folder marks as changed on purpose."""
+    """Less those that a .tsv list in the folder marks as changed on purpose, or made from one."""
     lines = [line for each in folder.glob("*.tsv") for line in each.read_text().splitlines()]
-    changed = {folder / line.split("\t")[0] for line in lines if "changed on purpose" in line}
+    marked = {line.split("\t")[0] for line in lines if "changed on purpose" in line}
+    changed = {folder / line.split("\t")[0] for line in lines if marked & {*line.split("\t")}}
     stem = Path(table["name"]).stem
     for path in sorted(folder.rglob("*")):
         if path.is_file() and path.stem == stem and path not in changed:
@@ -139,10 +150,8 @@ async def speed():
             for question in TIMED:
                 ours, theirs = [], []
                 for _ in range(5):
-                    began = time.perf_counter()
-                    rows = list(csv.reader(io.StringIO(data.decode())))
-                    theirs.append(time.perf_counter() - began)
-                    del rows
+                    timed = subprocess.check_output([sys.executable, "-c", READ_IT], input=data)
+                    theirs.append(float(timed))
                     before, update = len(desk.api.calls), ann.raw.say(question)
                     await desk.settle()
                     sent = next(

@@ -98,9 +98,7 @@ async def test_a_follow_up_keeps_what_it_leaves_unsaid(ann, desk, ollama):
     }.items():
         assert answer in figures(await ann.say(question))
     await desk.restart()
-    assert "Money in by month: January 2026: 2,000" in (
-        await ann.say("and what came in?")
-    ).text.replace(" (except where Description is Rent)", "")
+    assert figures(await ann.say("and what came in?")) == "Money in by month: January 2026: 2,000"
     assert not ollama.requests
 
 
@@ -142,7 +140,7 @@ async def test_a_model_that_passed_the_probe_picks_among_the_real_values(ann, de
     assert (await ann.say("how much did I spend on zzyzx?")).buttons == ["Leave out “zzyzx”"]
 
 
-async def test_chart_it(ann, tmp_path):
+async def test_chart_it(ann):
     await ann.send_document("bank.csv", BANK)
     await ann.say("spending by category")
     seen = await ann.say("chart it")
@@ -177,13 +175,13 @@ async def test_every_sheet_of_a_workbook_is_read(ann, form):
         "Read me": [["Kept by the treasurer"]],
         "Jan": [["Date", "Payee", "Amount"], [date(2026, 1, 2), "Hall", -30.1]],
         "Feb": [["Date", "Payee", "Amount"], [date(2026, 2, 1), "Hall", -1.234]],
-        "Members": [["Name", "Age"], ["Ann", 30], ["Bob", 41]],
+        "Members": [["Name", "Age"], ["Ann", 30], ["Bob", 41], ["Cy", 35.5]],
     }
     assert "Members" in (await ann.send_document(f"club.{form}", WRITERS[form](sheets))).text
     assert figures(await ann.say("how much did we spend?")) == "Money out: 31.33"
     assert figures(await ann.say("and in January?")).endswith(": 30.10")
     assert figures(await ann.say("what is the average age?")) == "Average Age: 35.50"
-    assert len((await ann.say("how many rows are there?")).buttons) < 3
+    assert (await ann.say("how many rows are there?")).text == "Which table do you mean?"
 
 
 async def test_two_statements_are_set_side_by_side(ann):
@@ -212,6 +210,15 @@ async def test_other_requests_stay_with_their_skills(ann, desk, ollama):
         turn = await desk.last_turn()
         assert (turn.route, turn.tool == "tables") == (route, False), text
     assert figures(await ann.say("how many apples did I buy?")).endswith(": 10")
+
+
+async def test_a_figure_that_it_cannot_give_is_not_left_to_the_model_unasked(ann, ollama):
+    await ann.send_document("bank.csv", BANK)
+    for question in "how much did I spend on holidays?", "what is the average overdraft?":
+        assert "I can't place" in (await ann.say(question)).text
+    assert not ollama.requests
+    await ann.tap("Ask the model instead")
+    assert "what is the average overdraft?" in ollama.prompt
 
 
 async def test_what_wants_words_goes_to_the_model(ann, ollama):

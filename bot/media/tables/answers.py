@@ -37,8 +37,8 @@ class Answer:
     """ "talk" wants words, not figures."""
     text: str
     how: str = ""
-    options: Sequence[str] = ()
-    """For a question: picks to come back with, under its text."""
+    options: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For a question: under each answer to it, the picks to come back with."""
     unread: Sequence[str] = ()
     names: Sequence[str] = ()
     """With unread words: the columns and values that they could stand for."""
@@ -125,33 +125,24 @@ class _Asking:
         try:
             found = self._answer(Picks(picks))
         except Doubt as doubt:
-            readings = {
-                option: list(
-                    islice(self._readings({**picks, doubt.question: option}), _MOST_READINGS)
-                )
-                for option in doubt.options[:_MOST_READINGS]
-            }
-            live = [o for o, each in readings.items() if any(a.kind == "figures" for a in each)]
-            gists = [
-                [each.gist for each in readings[o]]
-                for o in (readings if doubt.strict and live else live)
-            ]
+            each_way = {option: {**picks, doubt.key: option} for option in doubt.options}
+            readings = {o: [*islice(self._readings(each_way[o]), _MOST_READINGS)] for o in each_way}
+            live = [o for o in readings if any(each.kind == "figures" for each in readings[o])]
+            offered = doubt.options if doubt.strict and live else live
+            gists = [[each.gist for each in readings[option]] for option in offered]
             if all(each == gists[0] for each in gists):
                 best = live or sorted(readings, key=lambda o: len(readings[o][0].unread))
-                return self.settled({**picks, doubt.question: best[0]})
-            found = Answer(
-                "question", doubt.question, options=doubt.options if doubt.strict else live
-            )
-        return replace(
-            found, said=self.seen.said, grip=self.seen.grip, asks=self.seen.asks, gist=None
-        )
+                return self.settled(each_way[best[0]])
+            found = Answer("question", doubt.question, options={o: each_way[o] for o in offered})
+        seen = self.seen
+        return replace(found, said=seen.said, grip=seen.grip, asks=seen.asks, gist=None)
 
     def _readings(self, picks: Mapping[str, str]) -> Iterator[Answer]:
         try:
             yield self._answer(Picks(picks), dry=True)
         except Doubt as doubt:
             for option in doubt.options:
-                yield from self._readings({**picks, doubt.question: option})
+                yield from self._readings({**picks, doubt.key: option})
 
     def _answer(self, picks: Picks, *, dry: bool = False) -> Answer:
         words = f" {key(self.text)} "
@@ -173,7 +164,8 @@ class _Asking:
             return _refusal(table, refusal)
         is_who = bool(last.asked) and not last.has("much", "count")
         which = [f"In {table.name}."] * bool(self.tables[1:])
-        how = " ".join([*which, how_counted(table, found), *reading.typos])
+        bars = ["I draw bars only."] * last.has("shape")
+        how = " ".join([*which, how_counted(table, found), *reading.typos, *bars])
         file = _file(table, last, found, picks) if last.has(*OUTPUTS) and not dry else None
         text = "\n".join(dict.fromkeys(each.heading if file else each.text for each in found))
         return Answer("figures", text, how, file=file, gist=[_gist(f, is_who) for f in found])
@@ -206,14 +198,10 @@ def _gist(figures: Figures, is_who: bool) -> object:
     query = figures.query
     if is_who and query.order:
         return [each.label.split(", ")[0] for each in figures.parts]
+    sizes = [each.value and abs(each.value) for each in figures.whole + figures.parts]
     if query.operation == "list":
-        return [*figures.rows], [] if is_who else [
-            each.value and abs(each.value) for each in figures.parts
-        ]
-    return [
-        (each.value and abs(each.value), each.label if query.by else "")
-        for each in figures.whole + figures.parts
-    ]
+        return [*figures.rows], is_who or sizes
+    return sizes, [each.label for each in figures.parts if query.by]
 
 
 def _file(table: Table, question: Question, found: Sequence[Figures], picks: Picks) -> File:
@@ -232,23 +220,15 @@ def _refusal(table: Table, refusal: Declined) -> Answer:
         return Answer("refusal", refusal.reason) if refusal.reason else talk
     words = listed([f"“{excerpt(word, 40)}”" for word in dict.fromkeys(refusal.words)][:5])
     columns = [column for column in table.columns if column.key]
-    texts = sorted(
-        (c for c in table.of_kind("text") if c.role != "label" and not c.is_flag),
-        key=lambda c: len(c.distinct),
-    )
-    cells = [
-        excerpt(cell, 40)
-        for c in texts
-        for cell in c.distinct[:_MOST_NAMES]
-        if re.search(r"[^\W\d]{3}", cell)
-    ]
-    names = [*dict.fromkeys([*(c.name for c in columns if c.kind == "number"), *cells])][
-        :_MOST_NAMES
-    ]
+    texts = [c for c in table.of_kind("text") if c.role != "label" and not c.is_flag]
+    names = [column.name for column in columns if column.kind == "number"]
+    for column in sorted(texts, key=lambda each: len(each.distinct)):
+        cells = column.distinct[:_MOST_NAMES]
+        names += [excerpt(cell, 40) for cell in cells if re.search(r"[^\W\d]{3}", cell)]
     return Answer(
         "refusal",
         f"I can't place {words} in {table.name}, so I didn't work that out.",
         f"Its columns are {excerpt(listed([column.name for column in columns]), 300)}.",
         unread=refusal.words,
-        names=names,
+        names=[*dict.fromkeys(names)][:_MOST_NAMES],
     )

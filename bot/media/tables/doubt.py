@@ -14,6 +14,11 @@ class Doubt(Exception):
     strict: bool = False
     """A reading that finds no rows is still a reading."""
 
+    @property
+    def key(self) -> str:
+        """What a pick is kept under."""
+        return " | ".join([self.question, *self.options])
+
 
 @dataclass
 class Declined(Exception):
@@ -29,6 +34,7 @@ class Picks:
     def choose(self, question: str, options: Mapping[str, T], *, strict: bool = False) -> T:
         if len(options) == 1:
             return next(iter(options.values()))
-        if self.made.get(question) not in options:
-            raise Doubt(question, list(options), strict)
-        return options[self.made[question]]
+        doubt = Doubt(question, list(options), strict)
+        if doubt.key not in self.made:
+            raise doubt
+        return options[self.made[doubt.key]]

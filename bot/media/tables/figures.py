@@ -2,7 +2,7 @@
 
 import statistics
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from bot.media.tables.query import Query, select
 from bot.media.tables.table import Column, Table
 
 MOST_LINES = 31
+_ORDERS = {"first": "Earliest", "last": "Latest"}
 _FUNCTIONS: dict[str, Callable[[Sequence[Decimal]], Decimal]] = {
     "total": lambda values: sum(values, Decimal()),
     "average": lambda values: sum(values, Decimal()) / len(values),
@@ -71,7 +72,7 @@ def compute(table: Table, query: Query) -> Figures:
             picked += (rows := _picked(query, rows))
             figures.rows = picked
             figures.parts += _listed(table, query, rows, unit)
-            if query.adds_up and rows[1:] and not query.order:
+            if query.adds_up and rows[1:] and (query.top > 1 or not query.order):
                 figures.whole.append(
                     _entry(table, replace(query, operation="total"), "", rows, unit)
                 )
@@ -205,7 +206,8 @@ def _heading(query: Query) -> str:
         what = f"{query.operation.title()}{' of' * (query.operation == 'share')} {inner}"
         what += f" per {query.per.name}" if query.per else ""
     if query.order:
-        what = f"{query.order.title()} {inner if what == name else what[0].lower() + what[1:]}"
+        what = inner if what == name else what[0].lower() + what[1:]
+        what = f"{_ORDERS.get(query.order, query.order.title())} {what}"
     by = f" by {query.by.name}" if query.by else ""
     where = f" ({'; '.join(each.label for each in query.filters)})" if query.filters else ""
     return f"{what}{by}{where}"
@@ -242,8 +244,17 @@ def how_counted(table: Table, all_figures: Sequence[Figures]) -> str:
                 said.append(
                     f"I took {match.name} as {', '.join(cells[:3])}{', …' * (len(cells) > 3)}."
                 )
-        said += query.measure.caveats if query.measure else ()
+        said += [*_voids(table, query), *(query.measure.caveats if query.measure else ())]
     return " ".join(dict.fromkeys([*said, *left_out(table)]))
+
+
+def _voids(table: Table, query: Query) -> Iterator[str]:
+    named = {column for each in query.filters if not each.negated for column in each.columns}
+    for column in table.called(["@status"]):
+        cells = [c for name in ("failed", "cancelled", "refunded") for c in column.among(name)]
+        for cell in cells if column not in named else ():
+            if count := len(column.rows_with([cell]).intersection(query.rows)):
+                yield f"That includes {counted(count, 'row')} where {column.name} is {cell}."
 
 
 def left_out(table: Table) -> list[str]:

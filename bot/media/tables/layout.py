@@ -63,21 +63,26 @@ def _header_index(rows: Sequence[Row]) -> int:
     """Past titles, comments, "Account: 1234" lines and a summary above the table."""
     sizes = [len(_filled(row)) for row in rows[:_SAMPLE]]
     usual = max(Counter(sizes).items(), key=lambda pair: pair[0] ** 2 * pair[1])[0]
-    for index, row in enumerate(rows[:40]):
-        is_comment = re.match(r"#\s|//", row[0]) and _reach(row) < usual
+    full = [
+        index
+        for index, row in enumerate(rows[:40])
         # The corner above the rows' names is often empty.
-        is_full = sizes[index] + (not row[0] and _reach(row) >= usual > 1) >= usual
-        if is_full and not is_comment:
-            return index
-    return 0
+        if sizes[index] + (not row[0] and _reach(row) >= usual > 1) >= usual
+        and not (re.match(r"#\s|//", row[0]) and _reach(row) < usual)
+    ]
+    for at, following in pairwise(full[:6]):
+        is_narrow = _reach(rows[at]) < _reach(rows[following])
+        is_a_label = rows[at][0].rstrip().endswith(":")
+        if not (is_a_label or (is_narrow and _could_be_a_header(rows[following]))):
+            return at
+    return full[:6][-1] if full else 0
 
 
 def _could_be_a_header(row: Row) -> bool:
+    """It has no values, unless those are years, or the days of a register."""
     values = [cell for cell in row if _is_value(cell)]
-    if len(values) == 1 and not re.fullmatch(r"(?:19|20)\d\d", values[0]):
-        return False
-    # Years, or the days of a register, beside the name of the rows.
-    return all(re.fullmatch(r"(?:19|20)\d\d", cell) or read_date(cell) for cell in values)
+    are_years = all(re.fullmatch(r"(?:19|20)\d\d", cell) for cell in values)
+    return are_years or (len(values) > 1 and all(map(read_date, values)))
 
 
 def _width(file: str, header: Row, body: Sequence[Row]) -> int:
@@ -108,10 +113,8 @@ def _without_asides(layout: Layout, header_row: Row) -> Layout:
     # In a narrow table, a name alone is a row whose number is missing.
     ends = next((at for at in reversed(range(len(rows))) if at not in {*lone[-_FOOT:]}), 0)
     gone = totals | {at for at in lone if len(header) > 3 or at > ends or rows[at][0][:1] == "#"}
-    if all(len(cell) <= 8 and not re.search(r"\d", cell) for cell in rows[0]) and not is_headed:
-        gone |= (
-            {0} if re.match(r"$|[-(\[]", rows[0][0]) and any(map(is_number, sample[-1])) else gone
-        )
+    if _is_units(rows[0]) and any(map(is_number, sample[-1])):
+        gone.add(0)
     left_out = [rows[at] for at in sorted(gone) if not (is_headed and at in headings)]
     if is_headed:
         header, gone = ["Section", *header], gone | {*headings}
@@ -124,6 +127,11 @@ def _without_asides(layout: Layout, header_row: Row) -> Layout:
             if at not in gone and (r != header_row or not any(header))
         ]
     return replace(layout, header=header, rows=rows, left_out=left_out)
+
+
+def _is_units(row: Row) -> bool:
+    is_unnamed = not row[0] or row[0][0] in "-(["
+    return is_unnamed and all(len(cell) <= 8 and not re.search(r"\d", cell) for cell in row)
 
 
 def _totals(rows: Sequence[Row], sample: Sequence[Row], point: str) -> Iterator[int]:

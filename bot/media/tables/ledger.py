@@ -57,7 +57,9 @@ def ledger_of(table: Table, picks: Picks, *, asks_out: bool) -> Ledger | None:
 
 def side_of(table: Table) -> str:
     """Which way its amounts go, if its name or its columns say."""
-    spends, earns = says(table, "spending"), says(table, "earning")
+    amount = table.first("amount")
+    spends = mentions(f"{table.topic} {amount.key if amount else ''}", "spending")
+    earns = says(table, "earning")
     return "" if spends == earns else "out" if spends else "in"
 
 

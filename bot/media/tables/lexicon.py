@@ -37,7 +37,7 @@ def fold(text: str) -> str:
 def _singular(word: str) -> str:
     if word in _SHORT or len(word) < 4:
         return _SHORT.get(word, word)
-    word = re.sub(r"(?<=\w\w)ies?$", "y", word)
+    word = re.sub(r"(?<=el|al|ar|oa|ea)ves$", "f", re.sub(r"(?<=\w\w)ies?$", "y", word))
     return re.sub(r"(?:(?<=ch|sh|ss)|(?<=\w\w[xo]))es?$|(?<![su])(?<!thi)s$", "", word)
 
 
@@ -55,6 +55,8 @@ def pattern_of(phrase: str) -> re.Pattern[str]:
             return f"{word[:3]}(?:{word[3:]}|{word[3:4]})?"
         if len(word) > 2 and word.endswith("y"):
             return f"{word[:-1]}(?:ys?|ies?)"
+        if len(word) > 3 and word.endswith("f"):
+            return f"{word[:-1]}(?:fs?|ves)"
         return re.escape(word) + ("(?:es?|s)?" if re.search("(?:[cs]h|ss|x|o)$", word) else "s?")
 
     return re.compile(f" {' *'.join(map(forms, phrase.split()))} ")

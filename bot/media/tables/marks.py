@@ -18,8 +18,9 @@ ASKS = RANKS | {"total", "much", "count", "average", "median", "share", "breakdo
 FLOWS = frozenset({"in", "out", "net", "pay", "get"})
 NOUNS = frozenset({"row", "event", "unit", "people"})
 TIMES = ("weekday", "day", "week", "month", "quarter", "year")
-_IDLE = frozenset({"filler", "me", "i", "any", "from", "article", "only", "state"})
+_IDLE = frozenset({"filler", "me", "i", "any", "from", "article", "only", "state", "every"})
 _TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|[£$€₹¥%<>=≤≥+&,]")
+_BEFORE_THAT = ("which", "much", "chart", "file", "list", "and", "pay", "breakdown", "versus")
 _LONGEST = 8
 
 
@@ -61,7 +62,7 @@ class Mark:
     @property
     def hints(self) -> bool:
         """It has a meaning of its own, and only hints at its column."""
-        has_meaning = self.senses - {"event", "special", "people", "stock", "owing"}
+        has_meaning = self.senses - {"event", "special", "people", "stock", "owing", "figure"}
         return bool(has_meaning) and (not self.whole or self.has("filler", "item"))
 
     @property
@@ -84,7 +85,8 @@ class Mark:
 
     @property
     def names_groups(self) -> bool:
-        is_text = self.texts and (not self.numbers or self.has("item")) and not self.is_a_row
+        is_named = bool(self.whole or self.in_part) if self.has("item") else not self.numbers
+        is_text = self.texts and is_named and not self.is_a_row
         return bool(is_text) or (self.has(*TIMES) and not self.numbers)
 
 
@@ -146,7 +148,9 @@ class Scanner:
             return [bound, *about, *coins] if len(limits) == len(parts) else []
         if said := PHRASES.start("beside", text):
             following = self.scan(" ".join(text[said.end() :].split()[:3]))
-            other = next((mark for mark in following if not mark.is_idle), None)
+            other = next(
+                (mark for mark in following if not (mark.is_idle or mark.has("they"))), None
+            )
             if other and other.numbers and other.numbers[0].role in ("due", "reorder"):
                 end = text.find(other.text, said.end()) + len(other.text)
                 return [Mark(text[:end], bound=Bound({str(said.lastgroup): other.numbers[0]}))]
@@ -162,7 +166,7 @@ class Scanner:
         verb = senses_of(phrase.removesuffix(" in")) if phrase.endswith(" in") else frozenset()
         if verb & {"pay", "total", "money", "get"} and not PHRASES.start("after_in", rest):
             return None
-        if phrase == "that" and (before.has(*NOUNS) or before.match or before.names_columns):
+        if phrase == "that" and not (before.is_idle or before.has(*_BEFORE_THAT)):
             return [_idle(said)]  # "orders that shipped"
         if coin := self._coin(said, before):
             return [coin]
@@ -191,6 +195,10 @@ class Scanner:
         if not (whole or in_part or aliased or mark.has(*SMALL, *ASKS, *NOUNS)) and phrase[3:]:
             rooted = (c for c in columns if root(phrase) in map(root, c.key.split()))
             in_part = [c for c in rooted if c.kind != "text" or " " not in c.key or c.is_flag]
+        if whole and mark.has(*ASKS):  # Shares, Average
+            mark.senses = frozenset()
+        if before.has("each", "which", "different") and any(c.kind == "text" for c in aliased):
+            mark.senses -= {"event"}  # "which shop"
         if whole and not mark.senses:  # Spending Category says which way the money goes.
             mark.senses = senses_of(phrase.split()[0]) & {"out"}
         return replace(mark, whole=whole, in_part=in_part, aliased=aliased)
@@ -208,6 +216,9 @@ class Scanner:
             return (
                 None if mark.names_columns else self.values.in_other_words(mark.text, mark.senses)
             )
+        if columns := [column for column in mark.in_part if column.kind == "number"]:
+            options = {columns[0].name: None, match.label: match}
+            return self.picks.choose(f"What do you mean by “{mark.text}”?", options)
         if mark.has("event", "named") and before.match and not before.match.is_period:
             is_apart = match.is_loose or not match.rows & before.match.rows
             return None if is_apart else match  # "the Octopus bill"

@@ -1,7 +1,7 @@
 """Which numbers a question is about: the column, and the way that the money goes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import pairwise
 
@@ -34,29 +34,64 @@ class Measuring:
         marks = filter(self._is_meant, question.measures)
         for mark in sorted(marks, key=lambda mark: (mark.hints, mark.has("much", *RANKS))):
             if shared := next((each for _, each in groups if {*each} & {*mark.numbers}), None):
-                shared[:] = [column for column in shared if column in mark.numbers]
-            elif not (groups and mark.hints):
+                both = [column for column in mark.numbers if column in shared]
+                shared[:] = both if mark.hints or mark.whole or mark.in_part else both[:1]
+            elif not (groups and mark.hints) or self._adds_to(
+                mark, [each[0] for _, each in groups]
+            ):
                 groups.append((mark, mark.numbers))
-            elif mark.has("money") and not any(each[0].is_money for _, each in groups):
-                groups = [(mark, mark.numbers)]  # "What is the stock worth?"
-        if not question.has("and", "minus", "versus"):  # "fees paid" is Paid, not Fee due
-            groups = [group for group in groups if group[0].whole] or groups
+        if not question.has("and", "minus", "versus"):
+            firsts = [each[0] for _, each in groups]
+            best = [(m, each) for m, each in groups if self._outranks(m, {*firsts} - {each[0]})]
+            whole = [group for group in groups if group[0].whole]
+            is_money = all(column.is_money for column in firsts)  # "fees paid" is not Fee due
+            groups = best or (whole if is_money else []) or groups
+            if question.has("money") and {each[0].is_money for _, each in groups} == {True, False}:
+                raise question.refusal("money")
         return [self._one_of(mark, columns) for mark, columns in groups]
+
+    def _adds_to(self, hint: Mark, others: Collection[Column]) -> bool:
+        is_new = hint.has("money") and all(each.role in ("time", "quantity") for each in others)
+        return is_new or self._outranks(hint, others)
+
+    def _outranks(self, mark: Mark, others: Collection[Column]) -> bool:
+        """ "Rent collected" is what was paid, and "what the hours cost" is money."""
+        if mark.numbers[0].role in ("paid", "owed"):
+            return bool(others) and all(column.role in ("amount", "due") for column in others)
+        # With Gas kWh beside Power kWh, the one Cost is not what the gas cost.
+        is_all = all([column] == self.table.called([f"@{column.role}"]) for column in others)
+        is_counted = {column.role for column in others} in ({"quantity"}, {"time"})
+        return mark.has("money") and is_counted and is_all
 
     def _is_meant(self, mark: Mark) -> bool:
         question = self.question
-        is_counted = mark.has("sell", "unit", "event") and mark.numbers[0].role == "quantity"
-        if is_counted and not mark.whole:  # "How much did we sell?" asks for money.
-            return question.has("count") or not question.has("money", "much")
-        return not (mark.has("priced") and question.ranked and question.ranked.has("row"))
+        if all(column.role == "quantity" for column in mark.numbers) and not question.has("count"):
+            # "How much did we sell?" and "ticket revenue" ask for money.
+            is_paid = question.has(*FLOWS, "sell") and not (
+                mark.has("stock") or (mark.whole and mark.has("sell"))
+            )
+            if question.has("money") or (question.has("much") and is_paid):
+                return False
+            return bool(mark.whole) or not mark.has("sell") or self._sold_in_units()
+        return not (mark.has("priced") and question.ranked and question.ranked.is_a_row)
+
+    def _sold_in_units(self) -> bool:
+        """Goods sell best by the piece. A seller or a town may by either."""
+        question = self.question
+        noun = question.asked or question.ranked
+        if question.has("unit") or not self.table.first("amount", "net"):
+            return True
+        is_goods = not noun or any(column.role in ("item", "category") for column in noun.texts)
+        if is_goods or not question.has(*RANKS):
+            return question.has(*RANKS)
+        return self.picks.choose("By money or by units?", {"By money": False, "By units": True})
 
     def _one_of(self, mark: Mark, columns: list[Column]) -> Column:
         if self.question.has("count"):
             columns = [column for column in columns if not column.is_money] or columns
         if mark.hints or columns[0] not in mark.in_part:
-            return next(
-                (each for each in columns if each is self.table.first("amount")), columns[0]
-            )
+            usual = self.usual if self.table.first("amount") in columns else None
+            return usual if usual and usual in columns else columns[0]
         return self.picks.choose(_WHICH, {column.name: column for column in columns})
 
     @cached_property
@@ -66,7 +101,9 @@ class Measuring:
         numeric = [column for column in table.of_kind("number") if column.role != "balance"]
         wants_money = question.has("money", "in", "out", "pay") and not question.has("sell")
         paid = ["paid"] * (question.has("in") and bool(table.first("due")))
-        if best := table.first("out", *paid, "amount", "net", *["score"] * (not wants_money)):
+        if best := table.first(
+            "out", *paid, "amount", "net", "paid", "owed", *["score"] * (not wants_money)
+        ):
             options = [c for c in numeric if (c.role, c.rank) == (best.role, best.rank)]
             is_taken_home = question.has("in", "get") and not question.has("money", "pay")
             if best.is_called("gross") and is_taken_home and not question.values:
@@ -92,9 +129,11 @@ class Measuring:
 
     def columns(self) -> list[Column]:
         named, question = self.named, self.question
+        if named and named[0].is_money and self.ledger and {*named} <= {*self.ledger.columns}:
+            named = named[:1]
         if named[1:] and question.has("minus", "versus"):
             return [*named, computed(named[0], "−", named[1], "part")]
-        if named[1:] and question.has("all") and all(c.is_money or not c.role for c in named):
+        if named[1:] and question.has("total") and {c.role for c in named} <= {"part", "tax", ""}:
             return [*named, reduce(lambda one, two: computed(one, "+", two, "part"), named)]
         is_placed = question.compares or question.has(*RANKS)
         if question.has("minus", "versus") and not is_placed:
@@ -102,8 +141,6 @@ class Measuring:
         for bound in question.bounds:
             if bound.other and question.has("much"):  # "How much over budget is the venue?"
                 return [computed(self.bounded(bound), "−", bound.other, "part")]
-        if self.ledger and named and {*named} <= {*self.ledger.columns}:
-            return named[:1]
         return named or [self._or_refuse(self.usual)]
 
     def _or_refuse(self, column: Column | None) -> Column:
@@ -128,9 +165,14 @@ class Measuring:
             wants_net = question.has("net", "minus", "versus")
             return [sides["in"], sides["out"], *([ledger.net] if wants_net else [])]
         if question.has("net"):
+            if question.has("out") and not question.values:  # Wages are no refund.
+                raise question.refusal("net")
             return [ledger.net]
         present = [way for way, side in sides.items() if any(map(side.values.__getitem__, rows))]
         found = [sides[way] for way in self._ways(present)]
+        if present[1:] and not found[1:] and any(not each.negated for each in question.values):
+            caveat = "Money also went the other way there, which I didn't set against it."
+            found = [replace(found[0], caveats=[*found[0].caveats, caveat])]
         if one:
             options = {each.name: each for each in found}
             return [self.picks.choose("Do you mean money out or money in?", options)]
@@ -138,16 +180,18 @@ class Measuring:
 
     def _ways(self, present: list[str]) -> Sequence[str]:
         question = self.question
-        stated = question.senses | {column.role for column in self.named}
+        stated = question.senses | {m.numbers[0].role for m in question.measures if not m.hints}
         if firm := [way for way in ("in", "out") if way in stated]:
             return firm
         gets = question.has("get") and not question.has("row", "count")
+        gets = gets and (question.has("i") or not question.asked)
         weak = "out" if question.has("pay") else "in" if gets else ""
         if weak and question.values and not question.has("i"):
             # Someone else pays: "payments from Dana", "what did Dana send?"
             verbs = [verb for mark, verb in pairwise(question.marks) if mark.match]
             is_theirs = any(verb.has("pay") and not verb.has("row", "money") for verb in verbs)
-            weak = "in" if question.has("from") else weak * (weak in present and not is_theirs)
+            is_from = any(one.has("from") and two.match for one, two in pairwise(question.marks))
+            weak = "in" if is_from else weak * (weak in present and not is_theirs)
         return [weak] if weak else present or ["out"]
 
     def _check_one_sided(self, column: Column, rows: Sequence[int]) -> None:
@@ -161,6 +205,7 @@ class Measuring:
             return
         side, values = side_of(table), column.numbers.values
         is_mixed = side != "in" and 0 < len(rows_saying(table, "income") & {*rows}) < len(rows)
+        is_mixed |= bool(table.first("balance"))
         is_mixed |= len({value > 0 for row in rows if (value := values[row])}) > 1
         is_theirs = question.values or question.asked or question.by or question.has("people")
         is_opposite = side and side not in question.senses and not is_theirs
@@ -170,7 +215,7 @@ class Measuring:
     def check_stock(self) -> None:
         """What is in stock is not what was sold."""
         question, table = self.question, self.table
-        is_stock, sold = says(table, "stock"), table.called(["sold", "sale", "revenue"])
+        is_stock, sold = says(table, "stock"), table.called(["sold", "=sale", "revenue"])
         if is_stock and not sold and not table.dated and question.has("sell", "in"):
             if not any(mark.whole or mark.in_part for mark in question.marks if mark.has("sell")):
                 raise question.refusal("sell", "in")

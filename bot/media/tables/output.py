@@ -34,29 +34,26 @@ def chart(all_figures: Sequence[Figures]) -> bytes:
     height = _MARGIN + sum(_LINE * (2 + min(len(bars), MOST_LINES + 1)) for _, bars in panels)
     picture = Image.new("RGB", (_WIDTH, height), "white")
     draw, font, top = ImageDraw.Draw(picture), _font(26), _MARGIN
-    for number, (title, bars) in enumerate(panels):
-        more, bars = len(bars) - MOST_LINES, bars[:MOST_LINES]
-        size = min(
-            34, int(34 * (_WIDTH - 2 * _MARGIN) / draw.textlength(excerpt(title, 100), _font(34)))
-        )
-        draw.text((_MARGIN, top), excerpt(title, 100), _INK, _font(size))
-        labels = [excerpt(bar.label, 30) for bar in bars]
-        left = _MARGIN + 20 + max(draw.textlength(label, font) for label in labels)
-        room = _WIDTH - _MARGIN - 14 - left - max(draw.textlength(bar.figure, font) for bar in bars)
-        values = [float(bar.value or 0) for bar in bars]
-        low, high = min(0, *values), max(0, *values)
-        scale = max(room, 1) / (high - low or 1)
-        nought, top = left - low * scale, top + _LINE * 3 // 2
-        for label, bar, value in zip(labels, bars, values, strict=True):
-            start, end = sorted((nought, nought + value * scale))
-            colour = _BELOW_NOUGHT if value < 0 else _COLOURS[number % len(_COLOURS)]
-            draw.text((left - 20, top + 18), label, _INK, font, "rm")
+    drawn = [bar for _, bars in panels for bar in bars[:MOST_LINES]]
+    left = _MARGIN + 20 + max(draw.textlength(excerpt(bar.label, 30), font) for bar in drawn)
+    room = _WIDTH - _MARGIN - 14 - left - max(draw.textlength(bar.figure, font) for bar in drawn)
+    for number, (heading, bars) in enumerate(panels):
+        title = excerpt(heading, 100)
+        size = int(34 * (_WIDTH - 2 * _MARGIN) / draw.textlength(title, _font(34)))
+        draw.text((_MARGIN, top), title, _INK, _font(min(size, 34)))
+        values = [0, *(float(bar.value or 0) for bar in drawn if bar.unit == bars[0].unit)]
+        scale = max(room, 1) / (max(values) - min(values) or 1)
+        nought, top = left - min(values) * scale, top + _LINE * 3 // 2
+        for bar in bars[:MOST_LINES]:
+            start, end = sorted((nought, nought + float(bar.value or 0) * scale))
+            colour = _BELOW_NOUGHT if start < nought else _COLOURS[number % len(_COLOURS)]
+            draw.text((left - 20, top + 18), excerpt(bar.label, 30), _INK, font, "rm")
             draw.rectangle((start, top, end, top + 36), colour)
             draw.text((end + 14, top + 18), bar.figure, _INK, font, "lm")
             top += _LINE
-        if more > 0:
+        if more := len(bars[MOST_LINES:]):
             draw.text((left, top), f"and {more:,} more, not drawn", _INK, font)
-        top += _LINE // 2 + _LINE * (more > 0)
+        top += _LINE // 2 + _LINE * bool(more)
     picture.save(saved := io.BytesIO(), "PNG")
     return saved.getvalue()
 

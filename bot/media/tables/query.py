@@ -32,7 +32,7 @@ class Match:
 
     @classmethod
     def of(cls, column: Column, cells: Sequence[str], said: str) -> Self:
-        is_one = len(cells) < 5 and len(set(map(key, cells))) == 1
+        is_one = len(cells) < 5 and len(cells[0]) <= 40 and len(set(map(key, cells))) == 1
         name = excerpt(cells[0], 40) if is_one else f"“{said}”"
         return cls(name, column.rows_with(cells), [column], partly=not is_one)
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from bot.media.tables.doubt import Declined
-from bot.media.tables.lexicon import key
+from bot.media.tables.lexicon import key, sign_of
 from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, TIMES, Mark
 from bot.media.tables.query import Bound, Filter, Match
 from bot.media.tables.table import Column
 
-OUTPUTS = frozenset({"chart", "file", "csv"})
+OUTPUTS = frozenset({"chart", "file", "csv", "shape"})
 _OPERATIONS = ASKS | {"often", "different", "list", "first", "last", "single", "versus"}
 _OPERATIONS |= {"who", "where", "when"}
 _IN_A_NOUN = ("article", "different", "single", "in", "out", "total", "average", "often", "money")
@@ -68,7 +68,7 @@ class Question:
         """As a follow-up: what it leaves unsaid stays as it was."""
         if self.has("versus") and len(self.filters) == 1 and not self.compares:
             return self._beside(old)
-        operations = self.senses & _OPERATIONS
+        operations = self.senses & _OPERATIONS - ({"list"} if self.has(*OUTPUTS) else set())
         keeps = not (operations or self.asked) or (old.has(*RANKS) and operations == {"much"})
         turns = self.has(*FLOWS) and old.has(*FLOWS) and self.has("in") != old.has("in")
         stale = {*OUTPUTS, "and", *(() if keeps else _OPERATIONS | NOUNS)}
@@ -145,8 +145,12 @@ def _take_noun(question: Question, at: int) -> None:
     if mark.number and any(m.has(*RANKS, "first", "last", "which") for m in before + after[:1]):
         question.top, mark.used = mark.number, True
     noun = _noun(after) if mark.has("each", "count", "which", *RANKS) else None
-    if mark.has("each"):
+    if mark.has("by") and after and after[0].has("article"):  # "scored by the team"
+        mark.used = True
+    elif mark.has("each"):
         mark.used = _take_grouping(question, mark, noun)
+    elif mark.has("count") and after and sign_of(after[0].text):  # "how many euros"
+        question.senses = question.senses - {"count"} | {"much"}
     elif mark.has("count") and not mark.has("often"):
         question.counted = question.counted or noun
     elif mark.has(*RANKS):
@@ -169,6 +173,8 @@ def _take_grouping(question: Question, each: Mark, noun: Mark | None) -> bool:
     if not noun:  # "What did they each pay?"
         is_plain = each.has("by") or any(mark.match for mark in question.marks)
         question.senses |= set() if is_plain else {"breakdown"}
+    elif noun.is_a_row and key(each.text) == "per" and question.has("average"):
+        noun.used = True
     elif (
         noun.names_groups
         or (noun.texts and noun.whole)
@@ -280,7 +286,9 @@ def _takes_the_rest(question: Question, mark: Mark) -> bool:
         if question.has(*RANKS) and not question.asked:  # "the most I spent in one day"
             question.asked = mark
         return question.asked is mark or (bool(mark.texts) and key(mark.text) == "date")
-    if not mark.texts or mark.is_idle:
+    if mark.senses == {"figure"}:  # "the maths mark"
+        return any(each.numbers for each in question.marks)
+    if not mark.texts or (mark.is_idle and not mark.texts[0].is_flag):
         return bool(mark.senses)
     column = mark.texts[0]
     is_dated = any(each.is_period for each in question.filters)

@@ -16,6 +16,7 @@ from bot.media.tables.marks import ASKS, FLOWS, Mark, Scanner
 from bot.media.tables.question import OUTPUTS, Question, fit
 
 _MOST_FOLLOW_UPS, _MOST_TYPOS = 20, 3
+_OF_ROWS = frozenset({"in", "out", "total", "average", "on", "count", "row"})
 
 
 class Grip(IntEnum):
@@ -46,17 +47,28 @@ class Reading:
         meant = {sense for mark in marks for sense in mark.senses}
         is_own = any(map(_is_the_tables_own, marks))
         is_money = bool(meant & {"in", "out", "net", "pay", "money", "sell"})
-        asks = bool(meant & {*ASKS, *OUTPUTS, "about"})
+        asks = bool(meant & {*ASKS, *OUTPUTS, "about"}) or any(each.by for each in self.own)
         if not unread:
-            lists = meant & {"row", "event"} and meant & {"list", "first", "last", "which"}
-            is_likely = asks or self.before or lists
+            lists = meant & {"row", "event", "people"} and meant & {
+                "list",
+                "first",
+                "last",
+                "which",
+            }
+            is_likely = asks or self.before or lists or any(mark.bound for mark in marks)
             return Grip.FIRM if is_own or is_money else Grip.LIKELY if is_likely else Grip.NONE
-        if is_own and (asks or is_money) and len(unread) < 3:
+        is_dated = any(mark.match for mark in marks)
+        is_mine = "me" in meant and asks and (is_dated or bool(meant & {"in", "out", "pay"}))
+        is_ranked = "row" in meant and bool(meant & {"highest", "lowest"}) and not unread[1:]
+        if len(unread) < 3 and (is_mine or is_ranked or (is_own and (asks or is_money))):
             return Grip.LIKELY
         is_known = any(key(word) in meanings("columns") for word in unread)
         is_near = "me" in meant and (asks or is_money or is_known)
-        is_near = is_near or bool(meant & {"in", "out", "total", "on"} and not unread[1:])
-        return Grip.LOOSE if is_own or is_near or (self.before and not unread[1:]) else Grip.NONE
+        # "How many passed?" is near, and "how many live in France?" is not.
+        if not unread[1:] and not unread[0][:1].isupper():
+            is_near |= bool(self.before or meant & _OF_ROWS)
+            is_near |= any(key(mark.text) == "how much" for mark in marks)
+        return Grip.LOOSE if is_own or is_near else Grip.NONE
 
     def questions(self) -> list[Question]:
         """Raises unless every word has found its place."""
@@ -94,12 +106,14 @@ def read(text: str, earlier: Sequence[str], scanner: Scanner) -> Reading:
 
 def _questions(text: str, scanner: Scanner) -> list[Question]:
     """Two, where the second half has a subject of its own."""
+    text = pattern(PHRASES.source("parted")).sub(r"\g<verb> \g<end> \g<object>", text)
     halves = pattern(PHRASES.source("second")).split(text, 1)
     if halves[1:]:
         one, two = (_question(half, scanner) for half in halves)
         turns = one.has(*FLOWS) and two.has(*FLOWS) and one.has("in") != two.has("in")
         is_named = any(not mark.hints for mark in two.measures) and two.has(*ASKS)
-        if one.has(*ASKS, *FLOWS, "which") and (two.filters or two.bounds or turns or is_named):
+        is_whole = one.has(*ASKS, *FLOWS, "which") and (one.compares or not one.has("versus"))
+        if is_whole and (two.filters or two.bounds or turns or is_named):
             return [one, two]
     return [_question(text, scanner)]
 
@@ -107,12 +121,16 @@ def _questions(text: str, scanner: Scanner) -> list[Question]:
 def _question(text: str, scanner: Scanner) -> Question:
     marks = scanner.scan(text)
     for at, mark in enumerate(marks):
-        if mark.has("state") and not mark.names_columns and scanner.table.first("status"):
+        # A small word is telling where a column could be about it.
+        about = ["@status"] * mark.has("state") + ["age", "born", "birth"] * mark.has("young")
+        if scanner.table.called(about) and not (mark.whole or mark.in_part):
             marks[at] = Mark(mark.text)
         is_free = mark.is_stray or (mark.has("event") and not mark.names_columns)
         if is_free and not mark.has(*FLOWS) and scanner.values.is_topic(mark.text):
             is_a_row = mark.senses or (at and marks[at - 1].has(*ASKS - {"total", "much"}))
-            marks[at] = Mark(mark.text, frozenset({"row" if is_a_row else "filler"}))
+            is_a_measure = is_a_row and not mark.senses and key(mark.text) in meanings("columns")
+            if not is_a_measure:  # hours.csv doesn't have a row for each hour
+                marks[at] = Mark(mark.text, frozenset({"row" if is_a_row else "filler"}))
     question = fit(marks, lambda: bool(ledger_of(scanner.table, scanner.picks, asks_out=False)))
     files = scanner.table.called(["=file"])
     if files and question.has("versus") and not (question.compares or question.by):
@@ -141,7 +159,8 @@ def _follows(text: str, question: Question) -> bool:
 def _is_the_tables_own(mark: Mark) -> bool:
     if mark.match:
         return not mark.match.is_period
-    return mark.names_columns and (not mark.senses or bool(mark.numbers and not mark.hints))
+    is_a_measure = mark.numbers and (not mark.hints or (mark.in_part and mark.has("money")))
+    return mark.names_columns and (not mark.senses or bool(is_a_measure))
 
 
 def _strays(questions: Sequence[Question]) -> list[str]:

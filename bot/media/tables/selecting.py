@@ -1,6 +1,7 @@
 """Which rows a question is about, and the groups that they fall into."""
 
 import operator
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -55,23 +56,23 @@ class Selecting(Measuring):
         question = self.question
         named = {column for each in question.filters for column in each.columns}
         named |= {column for mark in question.marks for column in mark.texts}
+        is_of_rows = question.has("count") and not (question.measures or question.has("sell"))
+        if question.has("including") or (is_of_rows and not question.has("in", "out", "pay")):
+            return
         for column in self.table.called(["@status"]):
             for name in ("failed", "cancelled") if column not in named else ():
-                cells = column.among(name)
-                if not cells or question.has("including"):
-                    continue
-                void = Filter([Match.of(column, cells, " or ".join(cells))], negated=True)
-                options = {"Leave them out": [void]}
-                if name != "failed" or question.has("count"):
-                    options["Count them"] = []
-                asked = f"Should I count the rows where {void.any_of[0].label}?"
-                yield from self.picks.choose(asked, options)
+                if cells := column.among(name):
+                    void = Filter([Match.of(column, cells, " or ".join(cells))], negated=True)
+                    options = {"Leave them out": [void], "Count them": []}
+                    asked = f"Should I count the rows where {void.any_of[0].label}?"
+                    is_sure = name == "failed" and not is_of_rows
+                    yield from [void] if is_sure else self.picks.choose(asked, options)
 
     def within(self, bound: Bound, filters: Sequence[Filter]) -> Match:
         column = self.bounded(bound)
         if column.is_clock:
             raise Declined("", [mark.text for mark in self.question.marks if mark.bound])
-        numbers = column.numbers
+        numbers = column.sizes
         is_signed = any(isinstance(each, Decimal) and each <= 0 for each in bound.limits.values())
         if is_signed and column.role == "paid" and (debt := self.debt("Paid nothing", owes=True)):
             return debt
@@ -137,6 +138,7 @@ class Selecting(Measuring):
             options = table.called([*(f"@{role}" for role in _USUAL[usual]), *places])
             options = options or [c for c in table.of_kind("text") if c.role != "label"]
             options = [column for column in options if column.kind == "text" and column.sample]
+            options = [column for column in options if column.distinct[1:]] or options
             fixed = {c for each in question.filters if each.is_one_value for c in each.columns}
             options = [c for c in options if c not in fixed or c.role == "party"] or options
             options = [c for c in options if c.role == options[0].role == "person"] or options[:1]
@@ -151,7 +153,7 @@ class Selecting(Measuring):
                 raise Declined("", [mark.text])
             return self.over_time(length)
         column = self.text_column(mark, usual)
-        cells = column.distinct
+        cells = [unicodedata.normalize("NFKC", cell) for cell in column.distinct]
         if column.role in ("party", "name") and self.dated and self.ledger:
             cells = [PHRASES.without("reference", cell) for cell in cells]
         spelt: dict[str, str] = {}

@@ -36,14 +36,24 @@ class Settler(Selecting):
             yield from self._at_an_end()
         else:
             operations = [each for each in _STATISTICS if question.has(each)]
-            if question.has("count"):
+            is_one = question.has("average", "median") and not question.has("and")
+            if question.has("count") and is_one and not self.named:  # "the average number of rows"
+                raise question.refusal("count")
+            if self._is_a_headcount or (question.has("count") and not is_one):
                 yield from self._counts(question.counted, self._counted_up())
             # "How many times, and what did it come to?"
             is_second = question.has("and") and question.has("total", "much")
-            if is_second or not (operations or question.has("count")):
+            if is_second or not (operations or question.has("count") or self._is_a_headcount):
                 yield from self._list() if self._lists else self._measured("total")
             for operation in operations:
                 yield from self._measured(operation)
+
+    @property
+    def _is_a_headcount(self) -> bool:
+        """As in "members by type"."""
+        question, first = self.question, self.question.marks[0]
+        is_open = not (self.named or question.has(*ASKS - {"breakdown"}, *FLOWS, "money"))
+        return bool(question.by and is_open and first.has("people") and first is not question.by)
 
     @cached_property
     def _orders(self) -> list[str]:
@@ -83,19 +93,32 @@ class Settler(Selecting):
 
     def _measured(self, operation: Operation) -> Iterator[Query]:
         question = self.question
+        if operation == "share" and not (self.filters or question.by):
+            raise question.refusal("share")
+        if operation == "share" and not (self.named or question.has("money", *FLOWS - {"pay"})):
+            yield self._query("share", None)
+            return
         others = [mark for mark in question.others if mark.texts[0].kind == "text"]
         groups = [mark for mark in others if mark.texts[0].role not in NAMES]  # "category totals"
         vague = [mark for mark in others if not mark.whole and not question.values and self.ledger]
         if unplaced := vague or groups[0 if question.by else 1 :]:
             raise Declined("", [mark.text for mark in unplaced])
-        noun = question.asked or next(iter(groups), None)
+        noun = question.asked or next(iter([] if question.has("every") else groups), None)
         for query in self._each(operation, one=operation != "total"):
             if not query.by and (noun or question.has("breakdown")):
                 yield replace(query, by=self.grouping(noun, "each"))
             elif query.by and operation == "average":
                 yield self._average_per(query, query.by)
+            elif operation == "average" and self._things:
+                yield replace(query, per=self._things)
             else:
                 yield query
+
+    @cached_property
+    def _things(self) -> Grouping | None:
+        """The orders, where it speaks of one and each has a row for each of its items."""
+        nouns = (m for m in self.question.marks if m.is_a_row and m.texts and _names_things(m))
+        return next((each for each in map(self.grouping, nouns) if each.repeats), None)
 
     def _average_per(self, query: Query, by: Grouping) -> Query:
         """The average per month is one figure, and the average order by month is several."""
@@ -104,6 +127,8 @@ class Settler(Selecting):
         if is_of_rows or question.has("by") or not query.adds_up or self.table.first("score"):
             return query
         whole = replace(query, by=None, per=replace(by, in_order=()))
+        if not by.repeats:
+            return whole
         if not by.in_order:
             options = {f"One for each {by.name}": query, "One over all of them": whole}
             return self.picks.choose("Which average do you mean?", options)
@@ -123,20 +148,30 @@ class Settler(Selecting):
             return False
         if question.asked or question.has("when"):
             return True
-        if question.has("much", "net") or any(not mark.hints for mark in question.measures):
+        is_named = not question.bounds and any(not mark.hints for mark in question.measures)
+        if question.has("much", "net") or is_named:
             return question.has("list", "file") and not question.has("much", "net")
         is_of_rows = question.has("which") and question.has("row", "sell")
+        is_of_rows |= bool(question.bounds) and (
+            question.has("any")
+            or question.marks[0].is_a_row
+            or (question.has("which") and not question.has(*FLOWS))
+        )
         has_no_numbers = not self.table.of_kind("number")
         return bool(question.others or question.has("list", "file") or is_of_rows or has_no_numbers)
 
     def _list(self) -> Iterator[Query]:
         question = self.question
+        is_bounded = any(bound.columns for bound in question.bounds)
         if question.asked and question.asked.is_a_time:
             by = self.grouping(question.asked)
             yield from (replace(query, by=by) for query in self._each("total"))
         elif self.named or (
             self.table.first("amount", "out")
-            and (question.has("money", *FLOWS) or not (question.asked or question.others))
+            and (
+                question.has("money", *FLOWS)
+                or not (question.asked or question.others or is_bounded)
+            )
         ):
             for query in self._each("list"):
                 assert query.measure
@@ -152,13 +187,12 @@ class Settler(Selecting):
 
     def _at_an_end(self) -> Iterator[Query]:
         question = self.question
-        is_a_row = question.has("row", "event", "when") or question.values or self.named
+        is_a_row = question.has("row", "event", "when", "people") or question.values or self.named
         if not (self.dated and is_a_row) or question.has(*ASKS - {"much"}) or question.by:
             raise question.refusal("first", "last")
-        if self.ledger and not (question.has(*FLOWS) or self.named):
+        queries = list(self._list())
+        if self.ledger and queries[1:] and not question.two_ways:
             queries = [self._query("list", self.ledger.net)]
-        else:
-            queries = list(self._list())
         for order in filter(question.has, ("first", "last")):
             for query in queries:
                 yield replace(
@@ -197,15 +231,23 @@ class Settler(Selecting):
             return
         per, tests = self._different(noun), list(self._tests())
         measures: Sequence[Numbers | None] = [None]
-        if self.question.has("in", "out", "pay") and self.ledger:
-            rows = select(self.table.size, self.filters)
-            measures = self.numbers(self.ledger.columns[0], rows, one=True)
+        amount, question = self.table.first("out", "amount"), self.question
+        if question.has("pay") and not (
+            question.values or any(c.is_money for c in self.table.columns)
+        ):
+            raise question.refusal("pay")
+        if self.question.has("in", "out", "pay") and amount:
+            found = self.numbers(amount, select(self.table.size, self.filters), one=True)
+            measures = found if self.ledger else measures
         for measure in measures:
             yield replace(self._query("distinct" if per else "count", measure, *tests), per=per)
 
     def _different(self, noun: Mark | None) -> Grouping | None:
         """What is counted once however many rows it has: a customer, a day, an order."""
         is_different = self.question.has("different")
+        noun = None if noun and any(column.is_flag for column in noun.texts[:1]) else noun
+        if noun and noun.has("people") and not noun.texts and self.table.first("person", "name"):
+            return self.grouping(None, "who")
         if noun and (noun.has(*TIMES) or (noun.texts and (is_different or _names_things(noun)))):
             return self.grouping(noun)
         if noun and noun.text.lower().startswith("order"):
@@ -232,12 +274,15 @@ class Settler(Selecting):
             raise question.refusal("first", "last", "share", "versus")
         is_most = question.has("most", "least", "rank")
         # "The biggest customer" names the groups, and "the most customers" what is counted.
-        of_groups = ranked if ranked and ranked.names_groups and not is_most else None
+        is_free = not (is_most and (question.asked or question.by))
+        of_groups = ranked if ranked and ranked.names_groups and is_free else None
         noun = of_groups or question.asked or (question.by if is_most else None)
         is_plural = ranked and ranked.text.lower().endswith("s") and not question.asked
         is_several = is_plural and not is_most and (of_groups or (ranked and ranked.is_a_row))
         top = question.top or (_ALL if question.has("rank") else _A_FEW if is_several else 1)
-        if self._ranks_by_count(is_most) and (by := self.grouping(noun)).repeats:
+        if self._ranks_by_count(is_most and not of_groups) and (
+            (by := self.grouping(noun)).repeats or self.ledger
+        ):
             counted = ranked if is_most and ranked is not noun else None
             yield from (
                 replace(q, by=by, order=order, top=top) for q in self._counts(counted, None)
@@ -253,17 +298,20 @@ class Settler(Selecting):
                 yield replace(
                     query, operation=operation, by=self.grouping(noun), order=order, top=top
                 )
-            elif top > 1 and question.has("total", "average") and not question.has("and"):
-                raise question.refusal("total", "average")
+            elif self._things and not noun and query.adds_up:
+                yield replace(query, operation="total", by=self._things, order=order, top=top)
+            elif top > 1 and question.has("average"):
+                raise question.refusal("average")
             else:
-                yield replace(query, order=order, top=top)
+                adds_up = query.adds_up and question.has("total")  # "the top three together"
+                yield replace(query, order=order, top=top, adds_up=adds_up)
 
     def _ranks_by_count(self, is_most: bool) -> bool:
         question, ranked = self.question, self.question.ranked
         if question.has("single") or any(not mark.hints for mark in question.measures):
             return False
         if is_most and ranked and not ranked.numbers and not ranked.has("money", *TIMES):
-            return ranked.is_a_row or bool(ranked.texts and (question.asked or question.by))
+            return ranked.is_a_row or bool(ranked.texts)
         return not self.named and (
             question.has("count", "often") or not self.table.of_kind("number")
         )

@@ -5,6 +5,7 @@ import datetime
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -54,14 +55,24 @@ def check_size(name: str, cells: int) -> None:
 
 def _regularity(sample: str, delimiter: str) -> float:
     """How many lines split into the same number of cells, if more than one."""
-    reader = csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True)
-    widths = Counter(len(row) for row in islice(reader, 200) if len(row) > 1)
+    sample = _tightened(sample, delimiter)
+    widths = Counter[int]()
+    for strict in True, False:  # Lines count twice as far as their quotes close at it.
+        rows = csv.reader(
+            io.StringIO(sample), delimiter=delimiter, skipinitialspace=True, strict=strict
+        )
+        with suppress(csv.Error):
+            widths.update(len(row) for row in islice(rows, 200) if len(row) > 1)
     return max((count + width / 1000 for width, count in widths.items()), default=0)
 
 
+def _tightened(text: str, delimiter: str) -> str:
+    """Spaces after a closing quote are harmless; a quote left open would swallow rows."""
+    return re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text, flags=re.MULTILINE)
+
+
 def _from_text(name: str, text: str, delimiter: str) -> list[Row]:
-    # Spaces after a closing quote are harmless; a quote left open would swallow rows.
-    text = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text, flags=re.MULTILINE)
+    text = _tightened(text, delimiter)
     # Tab-separated files often quote nothing, and write inches as 5".
     quote = None if delimiter == "\t" and text.count('"') % 2 else '"'
     reader = csv.reader(

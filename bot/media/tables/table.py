@@ -8,12 +8,21 @@ from datetime import date
 from functools import cached_property
 from itertools import chain, compress, count, islice, pairwise
 
-from bot.language.numbers import table as number_words
 from bot.media.tables import cells as read
 from bot.media.tables.cells import Numbers
 from bot.media.tables.doubt import Picks
 from bot.media.tables.layout import Layout
-from bot.media.tables.lexicon import book, entries, fold, folded, key, mentions, names, pattern_of
+from bot.media.tables.lexicon import (
+    book,
+    entries,
+    fold,
+    folded,
+    key,
+    mentions,
+    names,
+    pattern_of,
+    sign_of,
+)
 
 _MONEY = ("amount", "net", "paid", "owed", "due", "out", "in", "price", "tax", "part", "balance")
 _SAMPLE, _FEW = 200, 50
@@ -81,6 +90,14 @@ class Column:
         if self.is_clock:
             return read.read_clocks(self.name, self.cells)
         return read.read_numbers(self.name, self.cells, self._point)
+
+    @cached_property
+    def sizes(self) -> Numbers:
+        """Its numbers, without the minus that an export puts on every fee."""
+        numbers = self.numbers
+        if self.role not in ("part", "tax") or any(value and value > 0 for value in numbers.values):
+            return numbers
+        return replace(numbers, values=[value and -value for value in numbers.values])
 
     @cached_property
     def distinct(self) -> list[str]:
@@ -175,6 +192,10 @@ class Table:
         for column in self.called(["@out", "@in"]):
             column.kind = "number"
         self._find_amount()
+        if len(parts := self.called(["@part"])) == 1 and not self.first(
+            "amount", "out", "due", "net", "price"
+        ):
+            parts[0].role = "amount"  # A club's Fee is no part of something else.
         self._add_products()
         given, family = self.called(["=first name"]), self.called(["=last name", "=surname"])
         if given and family:
@@ -210,7 +231,9 @@ class Table:
         price, amount = self.first("price"), self.first("amount", "net")
         due, paid = self.first("due"), self.first("paid") or amount
         if price and not amount and (times := self.first("quantity", "time")):
-            self.columns.append(computed(times, "×", price, "amount"))
+            # Stock is worth either price, and what was sold has one.
+            prices = [price] if self.dated or times.is_called("sold") else self.called(["@price"])
+            self.columns += [computed(times, "×", each, "amount") for each in prices]
         elif price and not amount and price.is_called("=price"):
             price.role = "amount"
         if not due and amount and self.first("paid") and self.first("paid") is not amount:
@@ -220,29 +243,20 @@ class Table:
 
     def measure(self, column: Column) -> Numbers:
         """Its numbers, each in the currency that its cell, its header or its row gives."""
-        numbers = column.numbers
-        if numbers.units or (column.role and not column.is_money):
+        numbers = column.sizes
+        if not isinstance(numbers.units, str) or (column.role and not column.is_money):
             return numbers
-        signs = number_words("numbers")["currencies"].values()
-        codes = "|".join(code for code in book("columns")["units"].split() if len(code) == 3)
-        if unit := re.search(rf"[{''.join(signs)}]|\b(?:{codes})\b", column.name):
-            return replace(numbers, units=unit[0])
         own = set(column.key.split())
-        currency = min(
-            (each for each in self.called(["@currency"]) if each.sample),
-            key=lambda each: (-len(own & {*each.key.split()}), each.rank),
-            default=None,
-        )
-        if not currency:
+        if named := next(filter(_is_currency, re.findall(r"[A-Z]{3}|\W", column.name)), None):
+            return replace(numbers, units=numbers.units or named)
+        currencies = [each for each in self.called(["@currency"]) if each.sample]
+        if not currencies:
             return numbers
-        codes_of = {cell: fold(cell).upper() or cell.strip() for cell in currency.distinct}
-        found = set(codes_of.values())
-        return replace(
-            numbers,
-            units=list(map(codes_of.__getitem__, currency.cells))
-            if len(found) > 1
-            else found.pop(),
-        )
+        currency = max(currencies, key=lambda each: len(own.intersection(each.key.split())))
+        codes = {cell: fold(cell).upper() or cell.strip() for cell in currency.distinct}
+        if len(found := set(codes.values())) == 1:
+            return replace(numbers, units=numbers.units or found.pop())
+        return replace(numbers, units=list(map(codes.__getitem__, currency.cells)))
 
     def day_first(self, picks: Picks) -> bool:
         orders, doubt = self._orders
@@ -259,16 +273,20 @@ class Table:
         return list(map(days.__getitem__, column.days))
 
 
+def _is_currency(word: str) -> bool:
+    return bool(sign_of(word)) or word in book("columns")["units"].split()
+
+
 def computed(one: Column, sign: str, other: Column, role: str) -> Column:
     """A column that the file lacks, known by its role alone."""
     column = Column(f"{one.name} {sign} {other.name}", [""] * len(one.cells))
     column.kind, column.role, column.key, column.short = "number", role, "", ""
     join = {"×": operator.mul, "−": operator.sub, "+": operator.add}[sign]
-    first = replace(one.numbers, units="") if sign == "×" else one.numbers
-    if first.units != one.numbers.units and str(one.numbers.units).startswith(read.CLOCK):
-        hour = 60 ** len(one.numbers.units)
+    first = replace(one.sizes, units="") if sign == "×" else one.sizes
+    if first.units != one.sizes.units and str(one.sizes.units).startswith(read.CLOCK):
+        hour = 60 ** len(one.sizes.units)
         first = replace(first, values=[value and value / hour for value in first.values])
-    column.numbers = first.joined(other.numbers, column.name, join)
+    column.numbers = first.joined(other.sizes, column.name, join)
     return column
 
 

@@ -7,12 +7,12 @@ from importlib.resources import files
 
 from bot.media.tables.doubt import Picks
 from bot.media.tables.ledger import rows_saying, says
-from bot.media.tables.lexicon import book, entries, key, meanings, senses_of
+from bot.media.tables.lexicon import book, entries, key, meanings, root, senses_of
 from bot.media.tables.query import Match
 from bot.media.tables.table import Column, Table
 
 SMALL = frozenset({"filler", "me", "not", "and", "each", "which", "who", "where", "back", "they"})
-_SOFT = frozenset({"event", "special"})
+_SOFT = frozenset({"event", "special", "figure"})
 _Hits = Mapping[Column, tuple[list[str], list[str]]]
 """For each column, the cells that have the words, and those that have nothing else."""
 
@@ -44,7 +44,11 @@ class Values:
             is_plain = not meant or bool(meant & {*_SOFT, "filler", "people", "unit", "named"})
             is_plain = is_plain or match.columns[0].role == "status"
         else:
-            is_plain = bool(meant & _SOFT) or not (meant or all(words)) or key(before) == "at"
+            is_plain = (
+                bool(meant & _SOFT)
+                or not (meant or all(each - _SOFT for each in words))
+                or key(before) == "at"
+            )
         options = {f"Any {said}": None, match.label: match}
         return match if is_plain else self.picks.choose(f"What do you mean by “{said}”?", options)
 
@@ -64,6 +68,11 @@ class Values:
         others = [book("columns").get(each, each) for each in meanings("values").get(key(said), ())]
         phrases = [name for listed in others for name in entries(listed)]
         phrases = phrases or _countries().get(key(said), [])
+        if not (phrases or meant):  # "processed" for Processing
+            states = (c for c in self.table.called(["@status", "@kind"]) if len(c.distinct) < 50)
+            phrases = [
+                key(s) for c in states for s in c.distinct if root(key(s)) == root(key(said))
+            ]
         hits = self._hits(phrases, whole=bool(meant - {*_SOFT, "money"}))
         return self._anywhere(said, hits) if hits else None
 

@@ -24,6 +24,7 @@ from bot.model.prompt import system, user
 from bot.skills.everyday.zone import today_of
 from bot.skills.outcome import Outcome, say
 from bot.skills.reading import hand, pointing
+from bot.skills.record.redo import model_button
 from bot.skills.skill import Skill, in_words
 from bot.skills.turn import STALE_BUTTON, Turn
 from storage.readings import Reading
@@ -102,11 +103,9 @@ async def _reply(
 ) -> Outcome | None:
     if found.kind == "talk":
         return None
-    options = {
-        label: (found.said[-1], {**talk.picks, found.text: label}) for label in found.options
-    }
+    options = {label: (found.said[-1], picks) for label, picks in found.options.items()}
     if found.unread:
-        options = {label: (text, {**talk.picks}) for label, text in await _other_words(turn, found)}
+        options = {label: (text, talk.picks) for label, text in await _other_words(turn, found)}
     ref = await hand.turn_to(turn, files)
     await turn.remember(_TALK, asdict(_Talk(talk.ids, turn.id, found.said, talk.picks, options)))
     names = listed([file.name for file in files])
@@ -116,6 +115,8 @@ async def _reply(
     buttons = [
         [Button(excerpt(label), f"table:{turn.id}:{at}")] for at, label in enumerate(options)
     ]
+    if found.kind == "refusal" and found.grip <= Grip.LOOSE:  # It may be about something else.
+        buttons.append([model_button(turn)])
     status = {"figures": Status.DONE, "question": Status.WAITING}.get(found.kind, Status.REFUSED)
     summary = f"{'worked that out from' if status is Status.DONE else 'looked at'} {names}"
     reply = Reply(text, buttons, found.file, ref=ref)
