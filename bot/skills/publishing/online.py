@@ -20,7 +20,7 @@ from bot.pages.compose.section import slug
 from bot.skills.actions import propose
 from bot.skills.outcome import Outcome, say
 from bot.skills.publishing import naming
-from bot.skills.publishing.requests import Publish, TakeDown, WhereLive
+from bot.skills.publishing.requests import OfADraft, Publish, TakeDown, WhereLive
 from bot.skills.turn import Turn
 from bot.tools.publishing import ABILITY, PublishSite, TakeSiteDown, address_of, qr_code
 from bot.tools.publishing.folders import Folders, Mark
@@ -42,7 +42,7 @@ async def publish(turn: Turn, request: Publish) -> Outcome:
 
     turn.require_owner()
     target_of(turn.services.settings)  # With none, how to set one up comes first.
-    version = await naming.meant(turn, request.name)
+    version = await naming.meant(turn, request)
     draft, everything = version.draft, version.page.files
     files = {path: content for path, content in everything.items() if "/." not in f"/{path}"}
     notes = await run_apart(partial(warnings, version.page, online=True), what="that page")
@@ -67,7 +67,7 @@ async def take_down(turn: Turn, request: TakeDown) -> Outcome:
     turn.require_owner()
     if not turn.services.settings.publish_to:
         return say(_OFF, status=Status.REFUSED)
-    version = await _named(turn, request.name)
+    version = await _named(turn, request)
     async with _opened(turn) as there:
         live = await _live(turn, there)
         found = await _among(turn, live, request.name, version)
@@ -90,7 +90,7 @@ async def where_live(turn: Turn, request: WhereLive) -> Outcome | None:
     settings = turn.services.settings
     if not settings.publish_to:
         return say(_OFF) if request.name or naming.has_one_in_hand(turn) else None
-    version = await _named(turn, request.name)
+    version = await _named(turn, request)
     async with _opened(turn) as there:
         live = await _live(turn, there)
         found = await _among(turn, live, request.name, version)
@@ -146,9 +146,9 @@ async def _live(turn: Turn, there: Folders) -> dict[str, Mark]:
     }
 
 
-async def _named(turn: Turn, name: str) -> Version | None:
+async def _named(turn: Turn, request: OfADraft) -> Version | None:
     with suppress(PocketdeskError):  # A site outlives its draft.
-        return await naming.meant(turn, name)
+        return await naming.meant(turn, request)
     return None
 
 

@@ -32,7 +32,7 @@ async def send(turn: Turn, request: AsPdf) -> Outcome:
         return _sent(Reply(f"“{excerpt(text, 40)}” as a PDF: {about}", file=File("text.pdf", pdf)))
     from bot.pages.readiness import warnings  # keeps the parser out of the bot's start-up
 
-    version = await naming.meant(turn, request.name)
+    version = await naming.meant(turn, request)
     pdf, about = await _print(turn, version.page, may_shrink=True)
     remarks = await run_apart(partial(warnings, version.page, online=False), what="that page")
     caption = [f"Version {version.number} of {version.draft.title} as a PDF: {about}", *remarks]
@@ -45,7 +45,7 @@ async def send(turn: Turn, request: AsPdf) -> Outcome:
 
 def _text_meant(turn: Turn, request: AsPdf) -> str | None:
     quote, previous = turn.message.quote, turn.conversation.previous
-    names_a_draft = {"page", "site", "website", "draft"}.intersection(keywords(request.words))
+    names_a_draft = naming.DRAFT_WORDS.intersection(keywords(request.words))
     if request.name or names_a_draft or delivery.quotes_draft(turn):
         return None
     if quote and quote.attachments:

@@ -2,26 +2,26 @@ from bot.core.request import Request
 from bot.core.route import Route
 
 
-class _OfADraft(Request):
+class OfADraft(Request):
     quick = False
 
     name: str = ""
     """Which draft, where it is not the one in hand."""
 
 
-class AsPdf(_OfADraft):
+class AsPdf(OfADraft):
     route = Route.DRAFT_SHARE
 
 
-class Publish(_OfADraft):
+class Publish(OfADraft):
     route = Route.DRAFT_SHARE
 
 
-class TakeDown(_OfADraft):
+class TakeDown(OfADraft):
     route = Route.DRAFT_SHARE
 
 
-class WhereLive(_OfADraft):
+class WhereLive(OfADraft):
     looks = True
 
 

@@ -27,7 +27,6 @@ async def test_who_changed_what(desk, ann, club, ollama):
     assert not ollama.requests
 
 
-@pytest.mark.needs("encoder")
 async def test_one_person_or_one_part(ann, club):
     his = (await ann.say("what did bob change?")).text
     assert "2. Bob" in his and "Ann:" not in his

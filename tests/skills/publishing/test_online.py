@@ -67,6 +67,15 @@ async def test_the_same_version_again_makes_no_commit(ann, remote):
     assert remote.log() == ["Publish cafe-zoe, version 1"]
 
 
+@pytest.mark.needs("encoder")
+async def test_a_draft_that_is_named_need_not_be_open(ann, folder):
+    await ann.send_document("index.html", b"<title>Muddy Paws</title><p>Dogs")
+    await ann.send_document("index.html", PAGE)
+    assert "“Muddy Paws”" in (await ann.say("publish the muddy paws page")).text
+    await ann.tap("Approve")
+    assert [path.name for path in folder.iterdir()] == ["muddy-paws"]
+
+
 async def test_it_asks_whatever_the_permissions_say(desk, ann, folder):
     await ann.send_document("index.html", PAGE)
     await ann.say("/permissions")
