@@ -46,7 +46,12 @@ def is_for_the_bot(
     text: str, requests: Sequence[Request], by: str, address: Address | None
 ) -> bool:
     """A typed command, a question about a tool, or a note or reminder that only mentions one."""
-    if any(each.kind() == "routine" for each in requests):
+    timed = {
+        each.kind()
+        for each in requests
+        if each.route is Route.REMINDER and getattr(each, "when", None)
+    }
+    if "routine" in timed:
         return True
     if address and address.opens:
         return False
@@ -56,8 +61,9 @@ def is_for_the_bot(
     only_talks = "how_to" if address and address.is_means else "general"
     return bool(
         is_command
+        or timed
         or PHRASES.find(only_talks, tidy(bare(masked(text[:_LONGEST_UNADDRESSED]))))
-        or (keeps and (by == Layer.RULE or requests[1:] or Route.REMINDER in keeps))
+        or (keeps and (by == Layer.RULE or requests[1:] or PHRASES.find("our_own", text[:600])))
     )
 
 
@@ -110,12 +116,17 @@ def _least(match: Match, request: Request | None, by: str) -> float:
         return _VERY_NEAR if has_fields and match.has_whole_name else _NEVER
     if request.route is Route.ACTION and (by != Layer.RULE or match.names_server):
         return _NEAR if match.words else _NEVER if match.names_server else _VERY_NEAR
-    if request.kind() not in _TALK or by == Layer.RULE:
+    if by == Layer.RULE:
+        return _NEVER
+    # The tagger knows no server's tools, so it takes their requests for whatever is least unlike.
+    is_ours = match.words < 2 or PHRASES.find("our_own", request.words)
+    if is_ours and request.kind() not in _TALK:
         return _NEVER
     # One shared word is chance in chat, unless it is an order: "echo hello".
     is_pointed = match.opens_with_name or match.names_server or request.route is Route.SEARCH
     is_named = match.has_whole_name and (is_pointed or match.words > 1)
-    return _VERY_NEAR if is_named or (match.words > 1 and match.share > 0.5) else _NEVER
+    is_mostly = (match.words > 1 and match.share > 0.5) or (match.words > 2 and match.has_name_word)
+    return _VERY_NEAR if is_named or is_mostly else _NEVER
 
 
 def _first_order(text: str, address: Address | None) -> tuple[str, str]:
