@@ -30,7 +30,8 @@ class Routine(ReminderRequest):
         said = list(marks.get("when", ()))
         for stretch in marks.get(UNMARKED, ()):  # a time that was not marked is a time all the same
             said += [stretch[start:end] for start, end in find_time(stretch, today).spans]
-        text, condition = _without_condition(words, marks.get("condition", ()))
+        text, condition = _without_condition(words, marks)
+        said = [each for each in said if each in _masked(text)]
         said = sorted(said or _times_at_the_ends(text, today), key=text.find)
         about = _request_in(text, said, marks.get("about", ()))
         if named := PHRASES.whole("to_be_run", about):  # "schedule backup.sh to run…"
@@ -51,13 +52,23 @@ def _times(text: str, today: date) -> tuple[When, ...]:
     return () if stray else times
 
 
-def _without_condition(text: str, marked: Sequence[str]) -> tuple[str, str]:
+def _masked(text: str) -> str:
+    """What is quoted holds neither the time nor the condition."""
+    return re.sub(PHRASES.source("quoted"), lambda quote: "_" * len(quote[0]), text)
+
+
+def _without_condition(text: str, marks: Marks) -> tuple[str, str]:
     """The words that are left, with a NUL in the gap, and the condition."""
-    blanked = re.sub(PHRASES.source("quoted"), lambda quote: "_" * len(quote[0]), text)
-    found = PHRASES.find("begins_a_condition", blanked)
+    masked = _masked(text)
+    found = PHRASES.find("begins_a_condition", masked)
     start, end = found.start() if found else len(text), len(text)
-    if marked:
-        start, end = min(start, text.rfind(marked[0])), text.rfind(marked[-1]) + len(marked[-1])
+    if marked := marks.get("condition"):
+        first, last = text.rfind(marked[0]), text.rfind(marked[-1]) + len(marked[-1])
+        start = first if PHRASES.find("supposes", masked[first : min(start, last)]) else start
+        others = (
+            text.find(each, last) for each in (*marks.get("when", ()), *marks.get("about", ()))
+        )
+        end = min((at for at in others if at > start), default=end)
     return f"{text[:start]}\0{text[end:]}", text[start:end].strip(" ,.;!?")
 
 
@@ -76,13 +87,13 @@ def _times_at_the_ends(text: str, today: date) -> list[str]:
 
 def _request_in(text: str, times: Sequence[str], marked: Sequence[str]) -> str:
     for time in times:
-        places = list(re.finditer(rf"(?<![\w-]){re.escape(time)}(?!\w)", text))
-        if places:  # If a command repeats its words, the time is the one at an end.
+        if places := list(re.finditer(rf"(?<![\w-]){re.escape(time)}(?!\w)", _masked(text))):
+            # If a command repeats its words, the time is the one at an end.
             at = min(places, key=lambda place: min(place.start(), len(text) - place.end()))
             text = f"{text[: at.start()]}\0{text[at.end() :]}"
-    pieces = [each for each in text.split("\0") if not marked or any(m in each for m in marked)]
-    if marked and pieces:
-        pieces[0] = pieces[0][max(pieces[0].find(marked[0]), 0) :]
-    about = " ".join(each.strip(" ,:;") for each in pieces).strip()
-    ending = PHRASES.find("reports_back", bare(about))
+    # Only the words before it are mere asking: "set up a routine to…".
+    opening = re.search(rf"(?<!\w){re.escape(marked[0].split()[0])}", text) if marked else None
+    pieces = text[opening.start() if opening else 0 :].split("\0")
+    about = " ".join(filter(None, (each.strip(" ,:;") for each in pieces if bare(each))))
+    ending = PHRASES.find("rounds_off", bare(about))
     return without_opening(bare(about)[: ending.start()] if ending else about).rstrip(" ,?!")

@@ -54,7 +54,7 @@ async def test_the_tests_in_ten_minutes(ann, desk):
     project.mkdir()
     test = "import unittest\nclass T(unittest.TestCase):\n    def test_a(self): pass\n"
     (project / "test_sums.py").write_text(test)
-    assert "in 10 minutes" in (await approved(ann, "in 10 minutes run the tests")).text
+    assert "10:25" in (await approved(ann, "in 10 minutes run the tests")).text
     assert "1 test passed" in (await after(ann, minutes=10)).text
     assert not await after(ann, days=1)
 

@@ -25,6 +25,11 @@ TODAY = TUESDAY.date()
             "",
         ),
         ("show me my shopping list on saturdays at 10am", "show me my shopping list", ""),
+        (
+            "every hour run `make -s` and ping me if it fails",
+            "run `make -s`",
+            "and ping me if it fails",
+        ),
         ("every weekday at 8:30 tell me a joke", "tell me a joke", ""),
         (
             "each hour check the log and tell me only if there are errors",
