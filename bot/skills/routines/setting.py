@@ -64,8 +64,8 @@ async def _steps(turn: Turn, words: str) -> list[Step]:
     if turn.sender.is_owner and (call := await connected.exact_call(turn, words, requests, by)):
         return [Step(kind=call.tool, words=words, calls=[call])]
     sends = PHRASES.start("sends_me", words)
-    if sends and (not requests or requests[0].route is Route.DRAFT_SHARE):  # but not to a group
-        requests, _ = await turn.host.understand(turn, f"show me{words[sends.end() :]}")
+    if sends and not (requests and _can_wait(requests[0])):  # to this chat, then
+        requests, _ = await turn.host.understand(turn, f"give me {words[sends.end() :]}")
     is_known = 0 < len(requests) <= inbox.MOST_PARTS and not words.startswith("/")
     if not (is_known and all(map(_can_wait, requests))):
         raise NotAllowedError(
@@ -79,6 +79,7 @@ def _can_wait(request: Request) -> bool:
     """Not one that continues a conversation, needs a question answered or sets a time itself."""
     stores = request.route in _STORING and not (request.looks or request.erases)
     is_blank = stores and not request.marks.keys() - {UNMARKED}
+    is_blank |= "group" in request.parsers().keys() - request.marks.keys()
     return not (request.route is None or is_blank or isinstance(request, Remind | Routine))
 
 
