@@ -127,6 +127,7 @@ def _shape(tools: list[str], step: Decide) -> TypeAdapter[BaseModel]:
 
 def _prompt(step: Decide, request: str, earlier: str, turns: list[tuple[str, str]]) -> list[Line]:
     files = ", ".join([*step.named, *step.files]) or "none"
+    files += f"\nTests run with: {step.tests}" if step.tests else ""
     output = f"Output so far:\n{earlier}\n" if earlier else ""
     later = (line for answer, result in turns for line in (assistant(answer), user(result)))
     return [_RULES, user(f"Files: {files}\n{output}Request: {request}"), *later]

@@ -37,9 +37,11 @@ _ALSO = {
     "failure": (Kind.WHY, 1.0),
     "question": (Kind.ASK, 0.5),
     "edit_page": (Kind.CHANGE, 0.5),
+    "reword_item": (Kind.CHANGE, 0.5),
     "search": (Kind.FIND, 0.5),
+    "who_changed": (Kind.STATUS, 1.0),
 }
-_LEAST = 0.15
+_LEAST = 0.05
 
 
 class Job(BaseModel):
@@ -57,6 +59,7 @@ class Job(BaseModel):
         odds = {kind: chances.get(kind, 0) for kind in Kind}
         for kind, (job, weight) in _ALSO.items():
             odds[job] += weight * chances.get(kind, 0)
+        odds[Kind.OTHER] *= 0.6  # It has the most examples.
         best = max(odds, key=odds.__getitem__)
         fields = {name: unquoted(marks[name][0]) for name in FIELDS if name in marks}
         return cls.model_validate({"kind": best if odds[best] > _LEAST else Kind.OTHER} | fields)

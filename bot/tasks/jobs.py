@@ -15,7 +15,7 @@ from bot.tasks import editing, looking
 from bot.tasks.job import Job, Kind
 from bot.tasks.phrase import QUOTED, phrase_of
 from bot.tasks.project import Project, project_of, projects_in
-from bot.tasks.rules import argument
+from bot.tasks.rules import argument, swap_in
 from bot.tasks.task import Diagnose, Explain, Focus, Recall, Revise, Say, Step, with_reading
 from bot.tools.commands import RunCommand
 from bot.tools.outputs import ERROR_WORDS
@@ -25,6 +25,11 @@ from bot.tools.writing import EditFile
 _TROUBLE = re.compile(r"(?i)(?:any )?(?:errors?|problems|failures|exceptions)(?: (?:and|or) \w+)?")
 _ALL = re.compile(r"(?i)\b(?:all|every\w*|the lot|throughout|across|rename|my (?:changes|work))\b")
 _EXCEPT = re.compile(r"(?i)\b(?:except|but|apart from|not|without|leave)\b")
+_ASKING = looking.terms(
+    "find search grep look show list define declare configure set use call mention contain "
+    "anywhere code files repo project left live come keep kept"
+)
+_WANTS_AN_ANSWER = re.compile(r"(?i)\b(?:where|who|when|how|what(?! files?))\b")
 _ARGUMENTS = re.compile(r" (?:with (?:the )?(?:arg\w* |flag |option )?|on |(?=[-\d]))(.+)")
 
 
@@ -50,6 +55,7 @@ class Scene:
     def of(
         cls, clause: str, words: str, job: Job, project: Project, focus: Focus, is_named: bool
     ) -> "Scene":
+        job = job.model_copy(update=swap_in(words) if job.kind is Kind.CHANGE else {})
         own = {
             Kind.COMMIT: [job.message],
             Kind.FIND: [job.pattern],
@@ -205,17 +211,24 @@ class Scene:
         return with_reading(Explain(path=path)) if path and not self._files[1:] else None
 
     def _find(self) -> list[Step] | None:
-        text = re.sub(r"(?i)^(?:the|my|our) ", "", self.job.pattern)[:200]
+        text = re.sub(r"(?i)^(?:the|my|our)\b ?", "", self.job.pattern)[:200]
+        if not text:  # Unmarked, it is what is left without the words of asking.
+            left = (word.strip("?,") for word in self.words.split())
+            rest = _ASKING | looking.terms(" ".join([self.project.folder, *self.paths]))
+            text = " ".join(word for word in left if looking.terms(word) - rest)[:200]
         if _TROUBLE.fullmatch(text) and (self._files or "log" in looking.terms(self.words)):
             return self._errors()
         spelt = looking.spellings(self._texts, text) if text else []
-        if not spelt and (not text or "where" in self.words.lower()):
-            found = looking.setting(self._texts, self.clause)
+        if not spelt and (not text or _WANTS_AN_ANSWER.search(self.words)):
+            is_where = "where" in self.words.lower()
+            found = looking.setting(self._texts, f"{self.words} {text}") if is_where else None
             if not found and (answer := self._ask()):
                 return answer
             spelt = [found.line["key"]] if found else []
-        is_here = spelt or self.project.folder != self.focus.project or self.words != self.clause
+        is_here = spelt or self.project.name.lower() in self.clause.lower()
         where = self.paths or [self.project.folder if is_here else ""]
+        if not (text or spelt):
+            return None
         also = [each for each in spelt[:5] if each.lower() != text.lower()]
         return [SearchFiles(text=text or also[0], also=also, path=each or ".") for each in where]
 
@@ -238,7 +251,7 @@ class Scene:
             return [editing.as_edit(found.path, files[found.path], after)]
         whole = re.compile(rf"(?i)(?<!\w){re.escape(old)}(?!\w)")
         holders = [path for path, text in files.items() if whole.search(text)]
-        if old and new and holders and f"the {old}" not in self.clause:
+        if old and new and holders and f"the {old} " not in self.clause:
             if not (self._files or _ALL.search(self.words)):
                 holders = [path for path in self._in_hand if path in holders] or holders
                 if holders[1:]:

@@ -91,7 +91,18 @@ def plan(
     near = dict.fromkeys([*looking.by_name(here, short), *here.files])
     ours = [here.within(path) for path in scene.paths or phrase_of(words, labels, focus).paths()]
     others = [name for name in map(here.within, near) if name not in ours][: choosing.MOST_FILES]
-    return [Decide(project=here.folder, named=ours, files=others)], ""
+    return [Decide(project=here.folder, named=ours, files=others, tests=here.tests())], ""
+
+
+def without_place(question: str, path: str) -> str:
+    """The question without the words that say where its file is."""
+    folder, _, name = path.rpartition("/")
+    if folder and (named := folder_named(question, [f"{folder.partition('/')[0]}/.git"])):
+        question = named[1]
+    stem = re.escape(name.partition(".")[0])
+    file = rf"(?:the |my |our )?(?:\S*{re.escape(name)}|(?:{stem} )?(?:csv|\w*sheet|file))\b"
+    place = rf"(?i)\b(?:in|from|of|according to|going by|look at|check) {file}"
+    return re.sub(place, "", question).strip(" ,:")
 
 
 def _placed(typed: RunCommand, project: Project, mode: Mode | None, is_told: bool) -> RunCommand:

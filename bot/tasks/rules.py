@@ -50,6 +50,7 @@ def data(name: str) -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent / "data" / f"{name}.toml").read_text("utf-8"))
 
 
+@cache
 def _compiled(sentence: str) -> re.Pattern[str]:
     parts = _SLOTS | {name: f"(?:{words})" for name, words in data("rules")["words"].items()}
     while (fuller := re.sub(r"(?<!\?P)<(\w+)>", lambda m: parts[m[1]], sentence)) != sentence:
@@ -63,6 +64,14 @@ def _rules() -> list[Rule]:
         Rule([_compiled(sentence) for sentence in rule["say"]], rule["do"])
         for rule in data("rules")["rule"]
     ]
+
+
+def swap_in(clause: str) -> dict[str, str]:
+    """The old and new words of a change, where it states them in a usual way."""
+    searches = (_compiled(each).search(clause[:LONGEST_MATCHED]) for each in data("rules")["swaps"])
+    if not (found := next(filter(None, searches), None)):
+        return {}
+    return {"old": unquoted(found.groupdict().get("text", "")), "new": unquoted(found["new"])}
 
 
 def machine_question(text: str) -> RunCommand | None:
@@ -104,9 +113,8 @@ def _steps(rule: Rule, found: dict[str, str], phrase: Phrase, here: str) -> list
     """Empty when the rule needs a value that the sentence does not give."""
     values = {slot: _value(slot, said, phrase) for slot, said in found.items()}
     steps: list[Step] = []
-    blank = {"text": ""} if "kind" in rule.step else {}
     for path in phrase.paths(found.get("paths", "")) or [values.get("path", here)]:
-        known = _derived(blank | {"count": "10", "here": here, **values, "path": path})
+        known = _derived({"count": "10", "here": here, **values, "path": path})
         try:
             step = {key: _filled(value, key, known) for key, value in rule.step.items()}
         except KeyError:

@@ -25,6 +25,8 @@ class Focus(BaseModel):
     """What "it" and "them" mean."""
     asked: str = ""
     """The last clause, if it only looked, or lacked its project."""
+    table: int = 0
+    """The turn that put one of its tables in hand."""
     changed: list[str] = []
     """Since the last commit."""
     failed: RunCommand | None = None
@@ -148,6 +150,7 @@ class Decide(BaseModel):
     project: str
     named: list[str] = []
     files: list[str] = []
+    tests: str | None = None
     turns: list[tuple[str, str]] = []
     chosen: str = ""
 

@@ -13,6 +13,7 @@ from pydantic import Field
 from bot.core.errors import PocketdeskError
 from bot.core.reply import File, counted, excerpt
 from bot.core.text import NotTextError
+from bot.media import tables
 from bot.media.apart import run_apart
 from bot.media.documents import read_document
 from bot.tools.tool import (
@@ -140,7 +141,7 @@ class ReadFile(Tool):
 
     @property
     def _is_document(self) -> bool:
-        return self.path.lower().endswith((".pdf", ".docx"))
+        return self.path.lower().endswith((".pdf", ".docx", *tables.SUFFIXES[2:]))
 
     def preview(self, desk: Desk) -> Preview:
         path = desk.workspace.existing(self.path)
@@ -154,7 +155,10 @@ class ReadFile(Tool):
         try:
             if self._is_document:
                 data = await asyncio.to_thread(workspace.read, path)
-                text = (await read_document(data, name)).text
+                if name.lower().endswith(tables.SUFFIXES):
+                    text, _ = await run_apart(partial(tables.for_a_model, name, data), what=name)
+                else:
+                    text = (await read_document(data, name)).text
             else:
                 text = (await asyncio.to_thread(workspace.read_text, path)).text
         except NotTextError as error:

@@ -124,6 +124,7 @@ async def main(options):
             desk = PatientDesk(api, ScriptedOllama(), Path(folder).resolve())
             await desk.start(ollama_host=options.host, ollama_model=options.model)
             try:
+                await api.until(lambda: desk.services.encoder.ready, timeout=300)
                 await trust(desk, "smollm2" not in options.model)
                 async with desk.session() as db:
                     for tool in ("web_search", "web_read"):

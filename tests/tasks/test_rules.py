@@ -102,6 +102,22 @@ def test_requests_are_cut_into_steps(request_, parts):
     assert clauses(request_) == parts
 
 
+@pytest.mark.parametrize(
+    ("clause", "old", "new"),
+    [
+        ("fix the typo, amout should be amount", "amout", "amount"),
+        ("date moved. in the rota swap 7 June for 14 June", "7 June", "14 June"),
+        ('change "sign in" to "log in now" in app.js', "sign in", "log in now"),
+        ("the readme says teh, it should say the", "teh", "the"),
+        ("it should be Thursday, not Tuesday", "Tuesday", "Thursday"),
+        ("raise the fee from 4 to 5.50.", "4", "5.50"),
+        ("bump the free shipping limit to 75", "", "75"),
+    ],
+)
+def test_the_words_of_a_change(clause, old, new):
+    assert rules.swap_in(clause) == {"old": old, "new": new}
+
+
 WORDS = (
     "read delete move copy rename create write add run the a it them there to in into and then "
     'folder file called saying notes.txt old old/ recipes ../x / . .. "a b" \' ` , : \n é {x} $(x)'

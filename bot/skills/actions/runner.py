@@ -10,15 +10,16 @@ from pydantic import ValidationError
 from bot.core.errors import ModelError, PocketdeskError, TooLongError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, excerpt, markdown, plain
+from bot.media.tables import SUFFIXES
 from bot.skills import claims
 from bot.skills.actions import cards, model_code
 from bot.skills.drafts import delivery
 from bot.skills.gated import gate_of
 from bot.skills.outcome import Outcome
-from bot.skills.reading import answering
+from bot.skills.reading import answering, hand
 from bot.skills.reading.browsing import RESULTS
 from bot.skills.turn import Turn
-from bot.tasks import loop, shell
+from bot.tasks import loop, planning, shell
 from bot.tasks.job import Job
 from bot.tasks.task import Explain, Keep, Recall, Say, Step, Task
 from bot.tools.commands import ReadOutput, RunCommand
@@ -106,16 +107,28 @@ class Runner:
             if said:
                 await turn.remember_answer(said, asked=task.clause)
         elif (text := await self.output_of(task.output_id)).strip():
-            reading = Reading(turn.id, step.path, step.url, "", text)
-            replies = list((await answering.answer(turn, reading, task.clause)).replies)
-            # The file may change, so a later question reads it afresh.
-            await turn.remember(answering.IN_HAND, None)
-            task.focus.turn_to([] if step.url else [step.path])
+            replies = list((await self._answered(step, text)).replies)
         else:
             raise PocketdeskError(f"{step.path} is empty.")
         task.answer = plain(replies[0].text)
         is_last = not (task.steps[1:] or task.clauses)
         self._replies += (replace(reply, streamed=reply.streamed and is_last) for reply in replies)
+
+    async def _answered(self, step: Explain, text: str) -> Outcome:
+        turn, task, space = self._turn, self._task, self.workspace
+        reading, question = Reading(turn.id, step.path, step.url, "", text), task.clause
+        if is_table := step.path.lower().endswith(SUFFIXES) and not step.url:
+            data = await asyncio.to_thread(space.read, space.existing(step.path))
+            reading = replace(reading, data=data)
+            question = planning.without_place(question, step.path)
+        outcome = await answering.answer(turn, reading, question)
+        # A file may change, so a later question reads it afresh. A table's talk goes on.
+        if is_table:
+            task.focus.table = turn.id
+        else:
+            await turn.remember(hand.IN_HAND, None)
+        task.focus.turn_to([] if step.url else [step.path])
+        return outcome
 
     async def recall(self, step: Keep | Recall) -> Step:
         turn, task, place = self._turn, self._task, self._turn.place
@@ -210,6 +223,8 @@ class Runner:
         await model_code.note(turn.db, self.workspace, call, by_model=by_model, tapped=tapped)
         if by_model and (place := getattr(call, "path", None) or getattr(call, "folder", None)):
             await self._gate.suspend_grants(turn.db, place)
+        if not call.is_read and hand.last_used(turn) == [task.focus.table]:
+            await turn.remember(hand.IN_HAND, None)
         if call.is_slow:
             self._replies += cards.updated(request)
         # If the process dies and this turn is never replayed, the timer finds the call.
