@@ -111,7 +111,8 @@ class Reader:
         """A rule would run "run x.py every night" now, so the tagger goes first."""
         if not PHRASES.find("routines.timed", PHRASES.without("routines.quoted", tidy(words.text))):
             return None
-        if words.certain and words.certain.requests[0].route not in (Route.ACTION, Route.SEARCH):
+        ruled = words.certain.requests[0] if words.certain else None
+        if ruled and ruled.route not in (Route.ACTION, Route.SEARCH) and ruled.kind() != ROUTINE:
             return None
         if not (tagged := self._tag(words)) or any(
             "when" in later.marks(["when"]) or later.kinds().get(ROUTINE, 0) < 0.5

@@ -30,6 +30,7 @@ TODAY = TUESDAY.date()
             "run `make -s`",
             "and ping me if it fails",
         ),
+        ("in 10 minutes run `cat nope`", "run `cat nope`", ""),
         ("every weekday at 8:30 tell me a joke", "tell me a joke", ""),
         (
             "each hour check the log and tell me only if there are errors",
