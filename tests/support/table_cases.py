@@ -57,7 +57,7 @@ def judge(case, answer, *, declines):
     those wanted make it wrong, so that a list can't hold the answer by luck."""
     if declines:
         return "right" if case.get("ask") else "asked"
-    lines = _CONDITIONS.sub("", answer).splitlines()
+    lines = _CONDITIONS.sub("", answer).splitlines() or [""]
     given = [_figures(line) for line in lines]
     wanted, words = (
         {abs(Decimal(str(each))) for each in case.get("figures", ())},
