@@ -61,6 +61,13 @@ class _Framed:
     def mark(self, node: Node) -> str:
         return f"{node.tag} {self.source.text(node)}{node.get('src')}"
 
+    def markup(self, part: str) -> str:
+        """Of the head, without the tags that only repeat the page's own words."""
+        if part != "head":
+            return self.source.outer(self.tops[part])
+        repeats = self.source.select("head > :is(meta[content], #page-facts)")
+        return self.source.excerpt(self.source.head, [self.source.remove([n]) for n in repeats])
+
     def wording(self, role: str) -> str | None:
         return self.source.text(self.frame[role]) if role in self.frame else None
 
@@ -106,7 +113,7 @@ async def carried(
         return None
     splices = []
     for part in ("head", *was.tops):
-        old, new = (each.source.outer(each.tops.get(part, each.source.head)) for each in (was, now))
+        old, new = (each.markup(part) for each in (was, now))
         if old != new:
             node = page.source.head if part == "head" else page.frame.get(part)
             if not (node and (found := _same_change(old, new, page.source.outer(node)))):

@@ -63,16 +63,16 @@ async def quoted(turn: Turn) -> Version | None:
     return await load(turn, int(match[1]), int(match[2])) if match else None
 
 
-async def named_file(turn: Turn) -> re.Match[str] | None:
-    """Where the message calls the open draft, or one of its pages, by a file's name."""
+async def named_file(turn: Turn) -> bool:
+    """Whether the message calls the open draft, or one of its pages, by a file's name."""
     draft_id = turn.conversation.draft_id
     if not (draft_id and re.search(r"(?i)\.(?:x?html?|zip)\b", turn.text)):
-        return None
+        return False
     if not (draft := await drafts.get(turn.db, turn.place.chat_id, draft_id)):
-        return None
+        return False
     names = [*map(re.escape, await drafts.file_names(turn.db, draft))]
     names.append(rf"{slug(draft.title) or 'page'}(?:-v\d+)?\.(?:html|zip)")
-    return re.search(rf"(?i)(?:\b(?:in|on|of|to) |(?<![\w/.-]))(?:{'|'.join(names)})\b", turn.text)
+    return bool(re.search(rf"(?i)(?<![\w/.-])(?:{'|'.join(names)})\b", turn.text))
 
 
 async def load(turn: Turn, draft_id: int, number: int | None = None) -> Version:

@@ -145,3 +145,25 @@ async def test_each_page_can_be_seen_and_is_then_the_one_to_edit(ann, desk, site
     assert changed(site, await ann.say("make the first section yellow")) == ["about.html"]
     await ann.say("make the footer red on the contact page")
     assert (await ann.tap("Undo")).text.startswith("contact.html")
+
+
+async def test_an_edit_finds_the_page_that_has_its_words(ann, site):
+    seen = await ann.say('change "Adults" to "Seniors"')
+    assert changed(site, seen) == ["membership.html"]
+
+
+async def test_everywhere_names_the_pages_that_it_could_not_change(ann, site):
+    seen = await ann.say('change "Leeds" to "York" everywhere')
+    assert "Leeds" not in pages_of(seen)["index.html"]
+    assert re.search("Not changed on the .*Membership", seen.text)
+
+
+async def test_a_page_is_removed_with_the_links_to_it(ann, site):
+    check_links(pages := pages_of(await ann.say("remove the gallery page")))
+    assert site.keys() - pages.keys() == {"gallery.html"}
+
+
+async def test_a_page_that_the_site_lacks_changes_nothing(ann, site):
+    seen = await ann.say("make the footer red on the blog page")
+    assert "The pages are Home, About" in seen.text
+    assert not seen.files("document")
