@@ -63,16 +63,21 @@ async def quoted(turn: Turn) -> Version | None:
     return await load(turn, int(match[1]), int(match[2])) if match else None
 
 
-async def named_file(turn: Turn) -> bool:
-    """Whether the message calls the open draft, or one of its pages, by a file's name."""
+async def mentions(turn: Turn) -> list[str]:
+    """For the readers: whether the message names the open draft's file, or one of its pages."""
     draft_id = turn.conversation.draft_id
-    if not (draft_id and re.search(r"(?i)\.(?:x?html?|zip)\b", turn.text)):
-        return False
+    if not (draft_id and re.search(r"(?i)(?:\.x?html?|\.zip|page)\b", turn.text)):
+        return []
     if not (draft := await drafts.get(turn.db, turn.place.chat_id, draft_id)):
-        return False
-    names = [*map(re.escape, await drafts.file_names(turn.db, draft))]
-    names.append(rf"{slug(draft.title) or 'page'}(?:-v\d+)?\.(?:html|zip)")
-    return bool(re.search(rf"(?i)(?<![\w/.-])(?:{'|'.join(names)})\b", turn.text))
+        return []
+    files = await drafts.file_names(turn.db, draft)
+    sent_as = rf"{slug(draft.title) or 'page'}(?:-v\d+)?\.(?:html|zip)"
+    names = {"names the draft": [sent_as, *map(re.escape, files)]}
+    if files[1:]:
+        names["names a page"] = [f"{re.escape(name_of(each) or 'home')} ?page" for each in files]
+    return [
+        f for f in names if re.search(rf"(?i)(?<![\w/.-])(?:{'|'.join(names[f])})\b", turn.text)
+    ]
 
 
 async def load(turn: Turn, draft_id: int, number: int | None = None) -> Version:

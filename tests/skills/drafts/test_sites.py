@@ -167,3 +167,8 @@ async def test_a_page_that_the_site_lacks_changes_nothing(ann, site):
     seen = await ann.say("make the footer red on the blog page")
     assert "The pages are Home, About" in seen.text
     assert not seen.files("document")
+
+
+async def test_a_message_that_opens_with_a_pages_name_is_an_edit_of_it(ann, site):
+    seen = await ann.say("Contact page - email hello@hillrunners.example")
+    assert changed(site, seen) == ["contact.html"]
