@@ -35,6 +35,8 @@ class SiteEditor:
     picks: Sequence[int]
     material: str
     _answered: int = 0
+    _named_before: bool = False
+    """A page that one clause names holds for the next."""
     _labels: dict[str, str] = field(default_factory=dict)
     _remarks: list[str] = field(default_factory=list)
 
@@ -70,6 +72,9 @@ class SiteEditor:
 
     async def _one(self, edit: Edit) -> Edited:
         choice = await _apart(partial(choosing.choose, self._pages, self._labels, edit))
+        if self._named_before and not choice.is_given:
+            choice = Choice(edit, [self.site.path], is_given=True)
+        self._named_before = choice.is_given and not choice.paths[1:]
         edit, (first, *rest) = choice.edit, choice.paths
         is_removal = isinstance(edit, RemovePart) and edit.part == WHOLE_PAGE and not edit.anchor
         if is_removal and choice.is_given and not rest:
@@ -86,7 +91,8 @@ class SiteEditor:
         self.site = self.site.at(first).with_html(edited.html)
         self.note = edited.note | {_KEPT_TO: choice.is_given and not rest}
         self._remarks.append(edited.remark)
-        others = await self._elsewhere(choice, before, edited, may_redo=not goes_on)
+        is_whole = edited.note.get("nodes") in ([], [0]) and not isinstance(edit, RepeatEdit)
+        others = await self._elsewhere(choice, before, edited, may_redo=is_whole or not goes_on)
         self.site = self.site.at(first)
         done = self._by_pages({first: edited.summary} | others)
         return replace(edited, summary=listed([f"{what} ({where})" for what, where in done]))

@@ -172,3 +172,9 @@ async def test_a_page_that_the_site_lacks_changes_nothing(ann, site):
 async def test_a_message_that_opens_with_a_pages_name_is_an_edit_of_it(ann, site):
     seen = await ann.say("Contact page - email hello@hillrunners.example")
     assert changed(site, seen) == ["contact.html"]
+
+
+async def test_a_named_page_holds_for_the_next_clause(ann, site):
+    seen = await ann.say("on the about page make the header red and make the footer blue")
+    assert "footer blue" in seen.text
+    assert changed(site, seen) == ["about.html"]
