@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from bot.pages.edit import hours, rows
 from bot.pages.edit.facts import A_CHANGE, amount_of, read
 from bot.pages.edit.stated import kind_called, stated, when_lines
+from bot.pages.edit.text_search import occurrences
 from bot.pages.edit.wish import IT, Wish
 from bot.pages.facts import (
     CALENDAR,
@@ -18,7 +19,7 @@ from bot.pages.facts import (
     hide,
     name_beside,
 )
-from bot.pages.hours import ANY_DAY, hours_in
+from bot.pages.hours import ANY_DAY, hours_in, taken_from
 from bot.pages.lexicon import idle_words, says, words_of
 from bot.pages.outline import Outline
 from bot.pages.target import find
@@ -41,15 +42,21 @@ class Giving:
     def setting(self, part: str, label: str, old: str, new: str) -> list[Wish]:
         if not label and _is_a_label(part) and not says("to_be_said", self.said):
             part, label = "", part
+        if old and not re.search(r"\d", old) and self._is_a_price_for(old, new):
+            part, old = old, ""
+        elif old and not occurrences(self.outline.source, old):  # "from 12pm to 4pm" is one time
+            whole = (f.text for f in facts_in(self.said) if old in f.text and f.text.endswith(new))
+            old, new = next((("", text) for text in whole), (old, new))
         if not label and (self._role(part) in _HAS_OWN_WORDS or not new):
             return []
         wish = Wish("fact", part, new, detail=label, other=old)
         is_of_days = not part or label or not hours.is_telling(part)
         if is_of_days and self._gives_hours(label, f"{part} {new}"):
             return [replace(wish, detail="hours")]
-        listed = [] if old or says("to_be_said", self.said) else _rows_in(f"{part} {new}".strip())
-        if listed[1:] or (listed and not part and kind_called(label) is Kind.PRICE):
-            return [Wish("row", value=value, other=name) for name, value in listed]
+        if not (old or says("to_be_said", self.said)) and (
+            listed := self._listed(part, label, new)
+        ):
+            return listed
         found = read(label, new)
         if not (
             kind_called(label)
@@ -58,11 +65,13 @@ class Giving:
         ):
             return []
         if [fact.kind for fact in found] == [Kind.PRICE] and new and self._has_no_row(wish):
-            name = re.sub(r"(?i)^(?:the|an?|my|our) ", "", " ".join(part.split()))
+            name = re.sub(r"(?i)^(?:the|an?|my|our) |['’]s$", "", " ".join(part.split()))
             return [Wish("row", value=found[0].text, other=name)]
         return _each(wish, found)
 
     def adding(self, thing: str, new: str, link: str, anchor: str, place: str) -> list[Wish]:
+        if thing and not (new or link) and set(words_of(thing)) <= _BESIDE_A_LABEL | idle_words():
+            thing = " ".join([*filter(kind_called, words_of(self.said)), thing])
         inside = facts_in(thing)
         label = hide(thing, inside) if thing else ""
         value = " ".join(filter(None, [*(fact.text for fact in inside), new, link]))
@@ -79,6 +88,17 @@ class Giving:
             return _each(wish, found)
         return self._rows(value, anchor, place)
 
+    def stating(self) -> list[Wish]:
+        """For words of no known kind that are nothing but hours or contact details."""
+        found, (_, rest) = read("", self.said), taken_from(self.said, is_a_shop=True)
+        if says("negated", self.said) or "?" in self.said:
+            return []
+        if rest != self.said and not hours.is_telling(rest):
+            return [Wish("fact", value=self.said, detail="hours")]
+        if _is_all(found, self.said) and all(fact.kind in _REACHES for fact in found):
+            return [Wish("fact", value=fact.text, detail=fact.label) for fact in found]
+        return []
+
     def removing(self, part: str, anchor: str) -> list[Wish]:
         found = read("", part)
         if _is_all(found, part) and found[0].kind in _REACHES:
@@ -91,6 +111,21 @@ class Giving:
     def _role(self, phrase: str) -> str | None:
         found = find(self.outline, phrase) if phrase not in ("", IT) else []
         return found[0].role if found else None
+
+    def _is_a_price_for(self, name: str, new: str) -> bool:
+        is_a_price = [(fact.kind, fact.text) for fact in read("", new)] == [(Kind.PRICE, new)]
+        there = rows.rows_on(self.outline, Kind.PRICE) if is_a_price else []
+        return bool(rows.resembling(there, name)[0])
+
+    def _listed(self, part: str, label: str, new: str) -> list[Wish]:
+        """Rows whose names came with their values, as in "Tickets: Adults $12"."""
+        if kind_called(label) in _REACHES or _is_all(read(label, new), new):
+            return []
+        if len(_rows_in(f"{part} {new}")) > max(1, len(_rows_in(new))):
+            return self._rows(f"{part} {new}", "", "")
+        if self._role(part) not in (None, "section", "price", "list", "table"):
+            return []
+        return self._rows(new if kind_called(label) else f"{label} {new}".strip(), part, "")
 
     def _rows(self, text: str, anchor: str, place: str) -> list[Wish]:
         if self._role(anchor) in ("header", "hero", "footer", *_HAS_OWN_WORDS):

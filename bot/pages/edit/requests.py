@@ -69,7 +69,7 @@ class Edit(Request):
         return [qualified(wish, everywhere=bool(self.scope)) for wish in self.meant(page)]
 
     def meant(self, page: "Glance") -> list[Wish]:
-        return [Wish("unclear")]
+        return page.giving(self.words).stating() or [Wish("unclear")]
 
 
 class Restyle(Edit):
@@ -376,6 +376,8 @@ def wishes_of(edits: Sequence[Edit], page: "Glance") -> list[Wish]:
     for wish in (wish for edit in edits for wish in edit.wishes(page)):
         if wishes and _is_one_list(wishes[-1], wish):
             wishes[-1] = _joined(wishes[-1], wish)
+        elif wishes and wishes[-1].kind == "fact" and "map" in wish.detail and not wish.value:
+            wishes[-1] = replace(wishes[-1], said=f"{wishes[-1].said} {wish.said}")
         elif _contact_in(wish) and _contact_in(wish) in map(_contact_in, wishes):
             wishes.append(replace(wish, amount=2))  # A second number does not replace the first.
         else:

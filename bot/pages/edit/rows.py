@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from html import escape
 
 from bot.core.reply import excerpt, listed
-from bot.pages.compose.section import Item, capitalised, section
+from bot.pages.compose.section import Item, capitalised, design_named, section
 from bot.pages.edit import sections
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.items import among, copy_of, slots_of
@@ -81,10 +81,15 @@ def add_rows(job: Job) -> Change:
     there, items, splices, changed = rows_on(job.outline, kind), [], [], []
     like = next((row.value.fact.text for row in there if not row.value.sample), "")
     like = like or sign_of([*regions_of(job), ""][0]) or wish.value
+    place = sections.place_named(job)
     for name, value in zip(wish.other.split("\n"), wish.value.split("\n"), strict=True):
         item = Item(capitalised(name), aside=written(value, like) if kind is Kind.PRICE else value)
         twins = [row for row in there if name_words(row.name) == name_words(name) and row.nodes]
-        if len(twins) == 1 and not wish.where and not is_made_up(twins[0]):
+        if (
+            len(twins) == 1
+            and (not place or twins[0].value.is_in(place.nodes))
+            and not is_made_up(twins[0])
+        ):
             splices += swapped(job, twins[0].value.span, item.aside)
             changed.append(item)
         else:
@@ -200,7 +205,9 @@ def _inserted(
     job: Job, items: list[Item], kind: Kind, there: list[Row]
 ) -> tuple[list[Splice], str]:
     source = job.page.source
-    made = section("pricing" if kind is Kind.PRICE else "dates")
+    named = design_named(job.wish.where)  # "Tickets", for a list that is not there yet
+    usual = "pricing" if kind is Kind.PRICE else "dates"
+    made = section(named.name if named and named.layout == "prices" else usual)
     made.items = items
     if not (rows := _list_meant(job, there)):
         place = sections.place_named(job) or _about_events(job, kind)

@@ -70,6 +70,18 @@ async def test_a_name_that_only_resembles_a_row_is_asked_about(edit):
     assert doubt.value.choices == ["Tea (£2)", "A new row, “mint tea”"]
 
 
+@pytest.mark.parametrize(
+    ("request_", "rows"),
+    [
+        (SetWords(old="Cake", new="£5"), ["Tea – £2", "Cake – £5"]),
+        (SetWords(new="Cake £5"), ["Tea – £2", "Cake – £5"]),
+        (SetWords(part="Menu", new="Pie £5"), ["Tea – £2", "Cake – £4", "Pie – £5"]),
+    ],
+)
+async def test_a_price_is_never_taken_for_a_name(edit, request_, rows):
+    assert texts(await edit(PLAIN, request_), "li") == rows
+
+
 async def test_a_long_list_goes_in_at_once_and_can_be_sorted(edit):
     rows = [SetWords(part=f"bun {n}", new=f"£{40 - n}") for n in range(30)]
     html = await edit(await edit(PLAIN, *rows), ReshapePart(words="sort the menu by price"))
