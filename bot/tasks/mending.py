@@ -34,6 +34,7 @@ _FIX = (
     "Leave the tests alone."
 )
 _MISSING = re.compile(r"(?i)(?:no such file|cannot find module|no module named).*?'([^']+)'")
+_UNEQUAL = re.compile(r"(?m)(?:AssertionError:|^E +assert) (.{1,80}?) [!=]= (.{1,80})$")
 _NO_PROGRAM = re.compile(
     r"(?m)(?:^|: )([\w.+-]{1,40}): (?:command )?not found$|: No module named (\w+)$"
 )
@@ -70,7 +71,16 @@ def _look(
     if (missing := _MISSING.search(output)) and (name := PurePosixPath(missing[1]).name):
         alike = difflib.get_close_matches(name, names, n=1, cutoff=0.7)
         hint = f"{name} is not there, but {names[alike[0]]} is." if alike else ""
-    return source.suspects(files, output, words, size), hint
+    pieces = source.suspects(files, output, words, size)
+    if sides := _UNEQUAL.search(output):  # "0 != 6" does not say which side is wanted.
+        test = " ".join(files[path][at] for path, at in source.frames(files, output)[-1:])
+        wanted = [
+            s for s in sides.groups() if re.search(rf"(?<![\w.]){re.escape(s)}(?![\w.])", test)
+        ]
+        if len(wanted) == 1:
+            got = sides[1 + (sides[1] == wanted[0])]
+            hint = f"The code gave {got}, and the test expects {wanted[0]}."
+    return pieces, hint
 
 
 async def mend(host: Host, task: Task, step: Mend) -> list[Step]:
@@ -95,6 +105,7 @@ async def mend(host: Host, task: Task, step: Mend) -> list[Step]:
             prompt,
             max_tokens=host.model.estimate(prompt) // 2 + 150,
             temperature=0,
+            repeat_penalty=1,  # A fix repeats most of the code.
             on_text=lambda text: text.count("```") > 1,
         )
         code = editing.fenced(said.text) or ""

@@ -128,6 +128,7 @@ async def test_a_fix_that_fails_is_taken_back_and_another_is_tried(ask, invoicer
     ollama.says(fix("def with_vat(net):\n    return net + RATE"))
     ollama.says(fix(f"{RIGHT}\n\nprint(with_vat(100))  # 120"))
     said = await ask("make the tests pass in invoicer")
+    assert "The code gave 20.0, and the test expects 120." in ollama.prompt
     assert "100.2" in ollama.prompt and "1 test passed" in said
     assert (invoicer / "vat.py").read_text() == f"RATE = 0.2\n\n\n{RIGHT}\n"
 
