@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-PHONE_WIDTH = 390
+PHONE_WIDTH, WIDE_WIDTH = 390, 1280
 PHONE_HEIGHT = 844
 # Telegram scales a photo's long side down to 1,280 px, so anything taller loses legibility.
 PICTURE_HEIGHT = 1200
@@ -101,6 +101,7 @@ class Tab:
     _assets: Assets = field(default_factory=Assets)
     _unserved: bytes | None = None
     _fetch_until: float = 0
+    _width: int = PHONE_WIDTH
 
     @classmethod
     async def open(cls, profile: BrowserContext) -> Tab:
@@ -110,6 +111,11 @@ class Tab:
         tab.page.on("pageerror", lambda e: tab.script_errors.append(f"{e.name}: {e.message}"[:300]))
         tab.page.on("requestfailed", tab._note_failure)
         return tab
+
+    async def resize(self, width: int) -> None:
+        if width != self._width:
+            self._width = width
+            await self.page.set_viewport_size({"width": width, "height": PHONE_HEIGHT})
 
     async def load(self, html: str, assets: Assets) -> None:
         self.script_errors, self._unserved = [], html.encode(errors="replace")
@@ -154,7 +160,8 @@ class Tab:
             type="jpeg",
             quality=88,
             full_page=True,
-            clip={"x": left, "y": top, "width": PHONE_WIDTH, "height": height},
+            scale="device" if self._width == PHONE_WIDTH else "css",
+            clip={"x": left, "y": top, "width": self._width, "height": height},
         )
 
     async def frame(self, top: int) -> tuple[int, int]:
@@ -217,13 +224,16 @@ class Browser:
             return await tab.picture(top)
 
     @asynccontextmanager
-    async def visit(self, html: str, series: Hashable = None) -> AsyncIterator[Tab]:
+    async def visit(
+        self, html: str, series: Hashable = None, width: int = PHONE_WIDTH
+    ) -> AsyncIterator[Tab]:
         """Load `html`. The time limit covers the whole `with` block.
 
         Opening a profile is most of a visit's cost, so visits of one `series`, which must all be
         of one draft, share theirs.
         """
         async with self._process.tab(series) as tab:
+            await tab.resize(width)
             await tab.load(html, self._assets or Assets())
             yield tab
 

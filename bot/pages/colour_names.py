@@ -77,6 +77,18 @@ def family(colour: Colour) -> str:
     return "brown" if name == "orange" and lightness < 0.4 else name
 
 
+def might_be_called(colour: Colour) -> set[str]:
+    """Every family that someone might put it in, and "dark" or "light"."""
+    hue, saturation, lightness = colour.hsl
+    names = {"dark" if colour.is_dark else "light"}
+    if colour.chroma < 0.12:
+        spans = {"black": (0, 0.25), "grey": (0.18, 0.985), "white": (0.93, 1)}
+        names |= {name for name, (least, most) in spans.items() if least <= lightness <= most}
+    if colour.chroma >= 0.12 or saturation > 0.25:
+        names |= {family(Colour.from_hsl(hue + by, saturation, lightness)) for by in (-10, 0, 10)}
+    return names
+
+
 def describe(colour: Colour) -> str:
     name, lightness = family(colour), colour.hsl[2]
     shade = "pale " if lightness > 0.85 else "dark " if lightness < 0.25 else ""

@@ -59,6 +59,9 @@ class Colour(NamedTuple):
         hue, saturation, _ = self.hsl
         return Colour.from_hsl(hue, saturation, lightness, self.alpha)
 
+    def faded(self, alpha: float) -> Colour:
+        return self._replace(alpha=alpha)
+
     def over(self, below: Colour) -> Colour:
         r, g, b = (self[i] * self.alpha + below[i] * (1 - self.alpha) for i in range(3))
         return Colour(r, g, b)
@@ -75,7 +78,7 @@ class Colour(NamedTuple):
 
     def readable_on(self, backdrops: Iterable[Colour], ratio: float) -> Colour:
         """The nearest shade of this colour with that contrast, or failing that the best one."""
-        return _readable(self._replace(alpha=1), frozenset(backdrops), ratio)
+        return _readable(self.faded(1), frozenset(backdrops), ratio)
 
 
 WHITE, BLACK = Colour(1, 1, 1), Colour(0, 0, 0)

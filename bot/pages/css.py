@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -55,14 +55,14 @@ class Rule:
     conditions: tuple[str, ...] = ()  # the at-rules around it
     owner: Node | None = None
     declarations: list[Declaration] = field(default_factory=list)
+    linked: bool = False  # It is not in the source, so it can only be overridden.
 
     @cached_property
     def selectors(self) -> list[str]:
         return [one.strip() for one in _SELECTOR_LIST_ITEM.findall(self.selector) if one.strip()]
 
-    @cached_property
-    def on_phone(self) -> bool:
-        return all(map(_holds_on_phone, self.conditions))
+    def holds_at(self, width: int) -> bool:
+        return all(_holds(condition, width) for condition in self.conditions)
 
     def setting(self, name: str) -> list[Declaration]:
         """Its declarations that bear on the property `name`."""
@@ -136,6 +136,11 @@ def parse_rules(text: str, start: int = 0, end: int | None = None) -> list[Rule]
     return [rule for rule in rules if not rule.selector.startswith("@")]
 
 
+def linked_rule(place: int, conditions: Sequence[str], selector: str, block: str) -> Rule:
+    declarations = [each for each in parse_rules(block)[0].declarations if each.value]
+    return Rule(selector, place, place, place, tuple(conditions), None, declarations, linked=True)
+
+
 def _declaration(text: str, name: re.Match[str], stop: int, *, closed: bool) -> Declaration:
     written = text[name.end() : stop].rstrip()
     flag = _IMPORTANT.search(written, max(0, len(written) - 30))
@@ -149,22 +154,23 @@ def _declaration(text: str, name: re.Match[str], stop: int, *, closed: bool) -> 
     )
 
 
-def _holds_on_phone(condition: str) -> bool:
+@lru_cache(maxsize=256)
+def _holds(condition: str, width: int) -> bool:
     if not condition.startswith("@media"):
         return condition.startswith(("@supports", "@layer"))
     if re.search(r"print|: ?dark|reduce\b|landscape|forced", condition):
         return False
     least = re.search(r"min-width\s*:([^)]*)|width\s*>=?([^)]*)", condition)
     most = re.search(r"max-width\s*:([^)]*)|width\s*<=?([^)]*)", condition)
-    wide_enough = not least or pixels(least[1] or least[2] or "") <= PHONE_WIDTH
-    return wide_enough and (not most or pixels(most[1] or most[2] or "") >= PHONE_WIDTH)
+    wide_enough = not least or pixels(least[1] or least[2] or "") <= width
+    return wide_enough and (not most or pixels(most[1] or most[2] or "") >= width)
 
 
 class Stylesheet:
-    """Every `<style>` and style attribute of one page."""
+    """Every `<style>` and style attribute of one page, and the rules that it has from elsewhere."""
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, source: Source, linked: Sequence[Rule], width: int) -> None:
+        self.source, self.linked, self._width = source, linked, width
         self.styles = [n for n in source.select("style") if n.written and n.get("media") != "print"]
         self.rules = [
             rule
@@ -172,11 +178,12 @@ class Stylesheet:
             for rule in parse_rules(source.html, style.inner_start, style.inner_end)[1:]
         ]
         self.inline = {rule.owner: rule for rule in self._style_attributes()}
+        self.every_rule = [*linked, *self.rules, *self.inline.values()]
         self._reach: dict[tuple[Rule, str], dict[Node, int]] = {}
         self._contests: dict[tuple[str, str], dict[Node, list[tuple[Rank, Rule]]]] = {}
 
     def declarations(self) -> Iterator[tuple[Rule, Declaration]]:
-        for rule in (*self.rules, *self.inline.values()):
+        for rule in self.every_rule:
             for declaration in rule.declarations:
                 yield rule, declaration
 
@@ -197,7 +204,7 @@ class Stylesheet:
         """The rules that set a property on `node` at some screen width, weakest first."""
         if (name, state) not in self._contests:
             entries = self._contests[name, state] = defaultdict(list)
-            for rule in (*self.rules, *self.inline.values()):
+            for rule in self.every_rule:
                 if (setting := rule.setting(name)) and "print" not in "".join(rule.conditions):
                     important = any(declaration.important for declaration in setting)
                     for reached, weight in self.reach(rule, state).items():
@@ -207,9 +214,9 @@ class Stylesheet:
         return self._contests[name, state].get(node, [])
 
     def winner(self, node: Node, name: str) -> Declaration | None:
-        """The declaration, perhaps a shorthand, that decides a property on a phone."""
+        """The declaration, perhaps a shorthand, that decides a property at this width."""
         for _, rule in reversed(self.contest(node, name)):
-            if rule.on_phone:
+            if rule.holds_at(self._width):
                 return rule.setting(name)[-1]
         return None
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from bot.core.reply import excerpt
 from bot.pages.lexicon import name_stems, pattern, stems, table, words_of
@@ -15,8 +16,15 @@ from bot.pages.source import Node, is_inline, outermost
 
 FACTS = ("price", "email", "phone", "date", "time", "address")
 _BUTTONS = (
-    "button, input[type=submit], input[type=button], [role=button], .btn, .button,"
+    "button, input[type=submit], input[type=button], [role=button]:not(nav a), .btn, .button,"
     " a[class*=btn], a[class*=button], a[class*=cta], [onclick]:not(a, li, td, input, canvas)"
+)
+_SIDEBARS = "aside, :is([class*=sidebar i], [id*=sidebar i], [class*=sidenav i], [id*=sidenav i])"
+_NETWORK = re.compile(
+    r"(?i)twitter|facebook|instagram|linkedin|youtube|github|tiktok|pinterest|dribbble"
+)
+_LATIN = re.compile(
+    r"(?i)\b(?:lorem|ipsum|consectetur|adipi\w+|eget|nulla|amet|quis|enim|neque|vitae)\b"
 )
 _FIELDS = frozenset({"a", "button", "input", "select", "textarea", "script", "style", "br"})
 
@@ -66,8 +74,10 @@ class Outline:
         text = (
             self.source.text(self.block(first, node)) or self.page.wording(first) if first else ""
         )
+        text = text or ("" if self.page.shows(node) else self.source.text(node))
         labels = (node.get(name) for name in ("alt", "aria-label", "placeholder", "value", "id"))
-        return excerpt(text or next(filter(None, labels), node.tag), length)
+        file = node.get("src").rpartition("/")[2] if node.get("src")[:5] != "data:" else ""
+        return excerpt(text or next((n for n in labels if words_of(n)), file or node.tag), length)
 
     def block(self, node: Node, top: Node | None = None) -> Node:
         """The paragraph or the like that a piece of inline text belongs to."""
@@ -104,8 +114,9 @@ class Outline:
         """Each heading's rank; the lower, the grander."""
         page = self.page
         tagged = [n for n in self.source.select("h1, h2, h3, h4, h5, h6") if self.source.text(n)]
+        tagged = [node for node in tagged if not self.is_in(node, "popup")] or tagged
         if len(tagged) > 1:
-            return {node: int(node.tag[1]) for node in tagged}
+            return self._untagged_title(tagged) | {node: int(node.tag[1]) for node in tagged}
         usual = page.font_size(page.body)
         large = [
             node
@@ -117,6 +128,15 @@ class Outline:
             and (page.is_bold(node) or page.font_size(node) >= 1.35 * usual)
         ]
         return {node: -page.font_size(node) for node in large} | dict.fromkeys(tagged, -1000)
+
+    def _untagged_title(self, tagged: list[Node]) -> dict[Node, float]:
+        """Text above the first heading that is drawn larger than any of them."""
+        size = self.page.font_size
+        above = takewhile(lambda node: node.start < tagged[0].start, self.all_blocks)
+        largest = max((n for n in above if len(self.stems_of(n)) > 1), key=size, default=None)
+        if largest is None or any(node.tag == "h1" for node in tagged):
+            return {}
+        return {largest: 1} if size(largest) > max(map(size, tagged)) else {}
 
     @cached_property
     def sections(self) -> list[Part]:
@@ -183,6 +203,14 @@ class Outline:
             "page": lambda: [self.page.body],
             "text": lambda: [self.page.body],
             "title": self._title,
+            "name": self._names_of_the_site,
+            "band": self._bands,
+            "backdrop": lambda: [n for n in self.page.drawn if self.page.has_picture(n)],
+            "sidebar": self._sidebar,
+            "social": self._social_links,
+            "copyright": lambda: self._saying(re.compile(r"(?i)©|copyright|rights reserved")),
+            "quote": lambda: self.source.select("blockquote") or self._saying(re.compile('^["“]')),
+            "filler": lambda: self._saying(_LATIN),
             "heading": lambda: list(self.levels),
             "subheading": lambda: [part.heading for part in self.sections if part.heading],
             "subtitle": self._subtitle,
@@ -201,8 +229,49 @@ class Outline:
     def _title(self) -> list[Node]:
         return [min(self.levels, key=self.levels.__getitem__)] if self.levels else []
 
+    def _names_of_the_site(self) -> list[Node]:
+        """The title, and the logo if that says something else."""
+        logos = [node for node in self.role("logo")[:1] if self.page.worded_in([node])]
+        return [*{self.source.text(n): n for n in (*logos, *self.role("title"))}.values()]
+
+    def _saying(self, words: re.Pattern[str]) -> list[Node]:
+        return [node for node in self.all_blocks if words.search(self.source.text(node))]
+
+    def _social_links(self) -> list[Node]:
+        links = [node for node in self.source.select("a") if len(self.stems_of(node)) < 3]
+        return [link for link in links if _NETWORK.search(self.source.outer(link))]
+
+    def _bands(self) -> list[Node]:
+        """What is painted across most of the screen."""
+        page, least = self.page, self.page.view.width * 0.7
+        wide = [n for n, drawn in page.drawn.items() if drawn.box.width > least and n.index > 0]
+        painted = [n for n in wide if n.parent and page.backdrops(n) != page.backdrops(n.parent)]
+        smaller = [n for n in painted if len(page.worded_in([n])) < 0.8 * len(page.worded)]
+        return outermost(node for node in smaller if node.tag not in _FIELDS)
+
+    def _sidebar(self) -> list[Node]:
+        """A column of some length beside a much wider one, or whatever is called so."""
+        page, narrow = self.page, self.page.view.width * 0.36
+
+        def is_main(node: Node) -> bool:
+            return len(page.worded_in([node])) > 0.3 * len(page.worded)
+
+        columns = [
+            node
+            for node, drawn in page.drawn.items()
+            if page.is_wide and 60 < drawn.box.width < narrow and drawn.box.height > 300
+            if any(
+                page.drawn[n].box.width > 1.7 * drawn.box.width and is_main(n)
+                for n in page.beside(node)
+            )
+        ]
+        named = [n for n in self.source.select(_SIDEBARS) if n.index > 0 and n.tag not in _FIELDS]
+        named = [node for node in named if 0 < len(page.worded_in([node])) < 0.8 * len(page.worded)]
+        return outermost([node for node in columns if page.worded_in([node])] or named)
+
     def _subtitle(self) -> list[Node]:
-        if found := self.named("tagline", "subtitle", "slogan", "subhead", "strapline"):
+        found = self.named("tagline", "subtitle", "slogan", "subhead", "subheading", "strapline")
+        if found := [node for node in found if not self.section_of(node)]:
             return found[:1]
         title = self.first("title")
         later = [n for n in self.blocks([self.page.body]) if title and n.start >= title.end]
@@ -215,9 +284,9 @@ class Outline:
         return (self.named("intro", "lead") or long or self.role("subtitle"))[:1]
 
     def _header(self) -> list[Node]:
-        inner = set(self.source.select(":is(section, article, li, .card) *"))
-        found = [n for n in self.named("header", "masthead") if n not in inner]
-        return found[:1] or self.role("hero")
+        inner = set(self.source.select(":is(section, article, li, .card, nav, .modal) *"))
+        found = [n for n in self.named("header", "masthead") if n not in inner and n.index > 0]
+        return found[:1] or self.role("hero") or self.source.select("tr:has(> th)")[:1]
 
     def _hero(self) -> list[Node]:
         if found := self.named("hero", "banner", "jumbotron"):
@@ -236,7 +305,7 @@ class Outline:
         return around[-1:] or [title]
 
     def _footer(self) -> list[Node]:
-        inner = set(self.source.select(":is(blockquote, figure, li, .card) *"))
+        inner = set(self.source.select(":is(blockquote, figure, li, .card, .modal) *"))
         if found := [node for node in self.named("footer") if node not in inner]:
             return outermost(found)[-1:]
         last = next((node for node in reversed(self.page.worded) if node.written), None)
@@ -251,18 +320,28 @@ class Outline:
         """List items, table rows, and whatever else is repeated in one form."""
         rows = [*self.source.select(":is(li, tr:has(td), details, blockquote):not(nav *)")]
         wrappers = {above for part in self.sections for above in part.nodes[0].lineage()}
-        for parent in self.source.nodes:
-            children = [n for n in parent.children if n not in wrappers and n.tag not in _FIELDS]
-            forms = Counter((child.tag, *child.classes[:1]) for child in children)
-            rows += [
-                child
-                for child in children
-                if forms[child.tag, *child.classes[:1]] > 1
-                and child.tag in ("div", "article", "figure", "section")
-                and (child.classes or len(child.children) > 1)
-                and self.page.worded_in([child])
-            ]
-        return outermost(rows)
+        boxes = [
+            node
+            for node in self.source.select("div, article, figure, section")
+            if node not in wrappers and (node.classes or len(node.children) > 1)
+        ]
+        forms = {node: self._form(node) for node in boxes if self.page.worded_in([node])}
+        counts = Counter(forms.values())
+        repeated = [node for node in forms if counts[forms[node]] > 1]
+        # A grid's row that holds cards is not itself an item, though it has others beside it.
+        parents = {node.parent for node in (*rows, *repeated)}
+        rich = Counter(
+            (parent, tuple(inner.tag for inner in child.walk()))
+            for parent in filter(None, parents)
+            for child in parent.children[:20]
+            if len(self.blocks([child])) > 1
+        )
+        grids = {above for (parent, _), n in rich.items() if n > 1 for above in parent.lineage()}
+        return outermost(node for node in (*rows, *repeated) if node not in grids)
+
+    def _form(self, node: Node) -> tuple[object, ...]:
+        heading = next((inner.tag for inner in node.walk() if inner in self.levels), "")
+        return node.parent, node.tag, heading, *node.classes[:1]
 
     def _members(self, role: str) -> frozenset[Node]:
         if role not in self._sets:
@@ -270,7 +349,9 @@ class Outline:
         return self._sets[role]
 
     def _cards(self) -> list[Node]:
-        named = self.source.select(".card, .tile, .box, [class$=-card], [class*='-card ']")
+        cards = self.source.select(".card, [class$=-card], [class*='-card ']")
+        named = cards or self.source.select(":is(.tile, .box):not(:has(.tile, .box))")
+        named = [node for node in named if len(self.blocks([node])) > 1] or named
         items = [node for node in self.role("item") if node.tag not in ("tr", "li")]
         return named or [node for node in self.role("item") if self.page.is_boxed(node)] or items
 

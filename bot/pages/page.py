@@ -11,17 +11,30 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
-from bot.pages.browser import Browser
+from bot.pages.browser import PHONE_WIDTH, WIDE_WIDTH, Browser
 from bot.pages.colours import BLACK, WHITE, Colour, colours_in
-from bot.pages.css import Stylesheet, pixels
+from bot.pages.css import Rule, Stylesheet, linked_rule, pixels
 from bot.pages.lexicon import data_file, table
-from bot.pages.source import Node, Source, Splice, splice
+from bot.pages.source import Node, Source, Splice, everything_in, splice
 
 T = TypeVar("T")
-_INHERITED = re.compile(r"color.*|font-.*|text-(align|transform|shadow)|line-height|letter-spacing")
+INHERITED = re.compile(r"color.*|font-.*|text-(align|transform|shadow)|line-height|letter-spacing")
 _DEFAULT_EM = {"h1": 2, "h2": 1.5, "h3": 1.17, "h5": 0.83, "h6": 0.67, "small": 0.83}
 _DARK_CANVAS, _LINK_BLUE = Colour(0.07, 0.07, 0.07), Colour(0, 0, 0.93)
 _NOT_DRAWN = frozenset({"script", "style", "template", "noscript", "link", "meta"})
+_LONG_RUN, _DRAWN_OF_A_RUN = 400, 60  # neighbouring elements, such as a table's rows
+
+
+@dataclass(frozen=True)
+class View:
+    """How a page is looked at."""
+
+    width: int = PHONE_WIDTH
+    only: tuple[str, ...] = ()  # the media query that new styles are kept to
+    sought: tuple[str, ...] = ()  # words whose rows are drawn, however long their table
+
+
+ON_A_PHONE = View()
 
 
 class Box(NamedTuple):
@@ -53,20 +66,31 @@ class Drawn:
 
 
 class Page:
-    def __init__(self, html: str) -> None:
-        self.html = html
+    def __init__(self, html: str, view: View = ON_A_PHONE) -> None:
+        self.html, self.view = html, view
         self.source = Source(html)
         self.drawn: dict[Node, Drawn] = {}
         self.script_errors: tuple[str, ...] = ()
         self.overflow = 0
         self.picture: bytes | None = None
         self.picture_top = 0
+        self._linked: list[Rule] = []
+        self._undrawn: dict[Node, Node] = {}  # each with the parent of its run
         self._contrasts: dict[Node, float] = {}
         self._inherited: dict[str, dict[Node | None, Any]] = {}
 
     @cached_property
     def sheet(self) -> Stylesheet:
-        return Stylesheet(self.source)
+        return Stylesheet(self.source, self._linked, self.view.width)
+
+    @property
+    def is_wide(self) -> bool:
+        return self.view.width > PHONE_WIDTH
+
+    @property
+    def is_responsive(self) -> bool:
+        """Whether a computer's screen gets other rules than a phone's."""
+        return any(r.holds_at(PHONE_WIDTH) != r.holds_at(WIDE_WIDTH) for r in self.sheet.every_rule)
 
     @property
     def body(self) -> Node:
@@ -76,7 +100,7 @@ class Page:
         """The computed value. Without a browser, the declared one, which may be a shorthand."""
         if drawn := self.drawn.get(node):
             return drawn.style[name]
-        if not _INHERITED.fullmatch(name):
+        if not INHERITED.fullmatch(name):
             return self.sheet.declared(node, name)
 
         def inherit(above: Node, from_parent: str) -> str:
@@ -86,7 +110,8 @@ class Page:
 
     def shows(self, node: Node) -> bool:
         if self.drawn:
-            return node in self.drawn and self.drawn[node].laid_out
+            drawn = self.drawn.get(self._undrawn.get(node, node))
+            return drawn is not None and drawn.laid_out
 
         def inherit(above: Node, parent_shows: bool) -> bool:
             hidden = above.tag in _NOT_DRAWN or "hidden" in above.element.attrs
@@ -120,6 +145,24 @@ class Page:
     def is_boxed(self, node: Node) -> bool:
         return self.style(node, "border-left-width") not in ("", "0px") or bool(self.paint(node))
 
+    def has_picture(self, node: Node) -> bool:
+        """As its background."""
+        return "url(" in self.style(node, "background-image")
+
+    def beside(self, node: Node) -> list[Node]:
+        """Its siblings that are drawn to its left or right."""
+        if not (node.parent and node in self.drawn and self.shows(node)):
+            return []
+        own = self.drawn[node].box
+        return [
+            other
+            for other in node.parent.children
+            if other in self.drawn
+            and (box := self.drawn[other].box).area
+            and max(box.top, own.top) < min(box.top + box.height, own.top + own.height)
+            and max(box.left, own.left) >= min(box.right, own.right) - 2
+        ]
+
     def lays_out(self, node: Node | None, *ways: str) -> bool:
         """Whether its display is one of `ways`, such as "flex" or "grid"."""
         return node is not None and any(way in self.style(node, "display") for way in ways)
@@ -147,7 +190,7 @@ class Page:
             for layer in filter(None, self._layers(above)):
                 solid = [colour for colour in layer if colour.alpha > 0.9]
                 below = list(dict.fromkeys(c.over(b) for c in layer for b in below or solid[:1]))
-            return [] if "url(" in self.style(above, "background-image") else below[:8]
+            return [] if self.has_picture(above) else below[:8]
 
         return self._handed_down("backdrops", node, inherit, [WHITE])
 
@@ -171,9 +214,26 @@ class Page:
         return sum(n if below[0].is_dark else -n for n, below in lengths if below) > 0
 
     def numbered(self) -> str:
-        """A copy in which each element carries its number, to be known again in the browser."""
-        ends = ((n.start + 1 + len(n.tag), n.index) for n in self.source.nodes if n.written)
-        return splice(self.html, (Splice(at, at, f' data-pd="{index}"') for at, index in ends))
+        """A copy in which each element carries its number, to be known again in the browser.
+
+        The middle of a very long table or list is left out, as drawing it would take a minute."""
+        source, splices = self.source, []
+        for parent in (node for node in source.nodes if len(node.children) > _LONG_RUN):
+            rows = self._not_worth_drawing(parent.children)
+            self._undrawn |= dict.fromkeys(everything_in(rows), parent)
+            splices += [Splice(row.start, row.end) for row in rows]
+        marks = [(n, f' data-pd="{n.index}"') for n in source.nodes if n not in self._undrawn]
+        marks += [(style, f' data-pd-end="{style.end}"') for style in source.select("style")]
+        ends = ((node.start + 1 + len(node.tag), mark) for node, mark in marks if node.written)
+        return splice(self.html, [*splices, *(Splice(at, at, mark) for at, mark in ends)])
+
+    def _not_worth_drawing(self, run: list[Node]) -> list[Node]:
+        middle = run[_DRAWN_OF_A_RUN:-10]
+        texts = {row: self.source.words[row.start : row.end].lower() for row in middle}
+        for word in self.view.sought:
+            for row in [row for row, text in texts.items() if word in text][:10]:
+                del texts[row]
+        return [row for row in texts if row.written and row.tag not in _NOT_DRAWN]
 
     def _handed_down(self, key: str, node: Node, step: Callable[[Node, T], T], at_root: T) -> T:
         """A value that each element works out from its parent's, worked out once."""
@@ -198,6 +258,8 @@ class Page:
         names, source = table("watched")["properties"], self.source
         styles = [dict(zip(names, style.split("\n"), strict=False)) for style in report["styles"]]
         written = {str(node.index): node for node in source.nodes if node.written}
+        last = len(self.html)
+        self._linked = [linked_rule(last if at is None else at, *r) for at, *r in report["linked"]]
         nodes: list[Node] = []
         for place, row in enumerate(report["rows"]):
             node = (source.root, source.body)[place] if place < 2 else None
@@ -230,15 +292,16 @@ async def look_at(
     browser: Browser,
     series: Hashable = None,
     picture_from: Callable[[Page], int] | None = None,
+    view: View = ON_A_PHONE,
 ) -> Page:
     """`html` as the browser draws it, if there is one. `picture_from` says how far down.
 
     Blocks, for long on a hostile page, as does all that reads a `Page`: use it in `run_apart`.
     """
-    page = Page(html)
+    page = Page(html, view)
     if not browser.available:
         return page
-    async with browser.visit(page.numbered(), series) as tab:
+    async with browser.visit(page.numbered(), series, view.width) as tab:
         report = await tab.page.evaluate(data_file("look.js"), table("watched")["properties"])
         inspection = await tab.inspect()
         page.script_errors, page.overflow = inspection.script_errors, inspection.overflow

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -88,6 +88,10 @@ class Node:
     @cached_property
     def classes(self) -> list[str]:
         return self.get("class").split()
+
+    @cached_property
+    def depth(self) -> int:
+        return sum(1 for _ in self.lineage())
 
     @property
     def written(self) -> bool:
@@ -220,10 +224,13 @@ class Source:
         return node.script_text or " ".join(self.read(*span) for span in self.own_spans(node))
 
     def node_at(self, offset: int) -> Node:
-        node = self.body
-        while inner := next((c for c in node.children if c.start <= offset < c.end), None):
-            node = inner
-        return node
+        at = bisect_right(self._by_start, offset, key=lambda node: node.start)
+        around = self._by_start[at - 1].lineage() if at else ()
+        return next((n for n in around if n.index > 0 and n.start <= offset < n.end), self.body)
+
+    @cached_property
+    def _by_start(self) -> list[Node]:
+        return sorted((n for n in self.nodes if n.end > n.start), key=lambda node: node.start)
 
     def outer(self, node: Node) -> str:
         return self.html[node.start : node.end]

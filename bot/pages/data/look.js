@@ -1,5 +1,5 @@
 // Reports how every element of the body is really drawn. `data-pd` is its number in the source.
-properties => {
+async properties => {
   const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   const toRgb = colour => {
     canvas.clearRect(0, 0, 1, 1);
@@ -52,5 +52,37 @@ properties => {
     for (const child of children.reverse())
       if (child) stack.push([child, rows.length - 1, opacity]);
   }
-  return JSON.stringify({ styles: [...styles.keys()], rows });
+
+  // The rules in use that the source does not hold: those of linked sheets and of scripts.
+  const linked = [];
+  const STATES = /::?(?:hover|focus|active|visited|before|after)[\w-]*/g;
+  const isUsed = selector => {
+    try { return document.querySelector(selector.replace(STATES, ":is(*)")); } catch { return false; }
+  };
+  const rulesOf = sheet => { try { return sheet.cssRules; } catch { return null; } };
+  // Another host's sheet can be read only if it was asked for in this way.
+  const openly = sheet => new Promise(done => {
+    const link = document.createElement("link"), loaded = () => done(rulesOf(link.sheet) ?? []);
+    document.head.append(Object.assign(link, { rel: "stylesheet", media: "not all",
+      crossOrigin: "anonymous", href: sheet.href, onload: loaded, onerror: loaded }));
+  });
+  const gather = async (holder, place, around, selector, isOwn) => {
+    if (holder.media?.mediaText) around = [...around, `@media ${holder.media.mediaText}`];
+    if (holder instanceof CSSContainerRule) around = [...around, `@container ${holder.conditionText}`];
+    if (holder instanceof CSSSupportsRule && !CSS.supports(holder.conditionText)) return;
+    for (const rule of rulesOf(holder) ?? (holder.href ? await openly(holder) : [])) {
+      if (rule.styleSheet) await gather(rule.styleSheet, place, around, "", false);
+      const own = rule.selectorText?.replaceAll("&", `:is(${selector})`) ?? selector;
+      if (isOwn || (own && !isUsed(own))) continue;
+      if (own && rule.style?.length) linked.push([place, around, own, plain(rule.style.cssText)]);
+      if (rule.cssRules?.length) await gather(rule, place, around, own, false);
+    }
+  };
+  let place = 0;  // in the source: the end of the last <style> so far, or null for after them all
+  for (const sheet of [...document.styleSheets].filter(each => !each.disabled)) {
+    const ends = sheet.ownerNode.getAttribute("data-pd-end");
+    await gather(sheet, ends || sheet.ownerNode.matches("head link") ? place : null, [], "", ends);
+    place = Number(ends ?? place);
+  }
+  return JSON.stringify({ styles: [...styles.keys()], rows, linked });
 }

@@ -6,21 +6,28 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 from bot.core.reply import excerpt
-from bot.pages.browser import PHONE_WIDTH
 from bot.pages.colours import Colour
-from bot.pages.edit.errors import EditError
+from bot.pages.edit.errors import EditError, Unseen
 from bot.pages.edit.job import Change
 from bot.pages.edit.paint import LEAST_CONTRAST
 from bot.pages.freeform.source import ends_mid_tag
-from bot.pages.lexicon import words_of
-from bot.pages.page import Page
-from bot.pages.source import Node
+from bot.pages.lexicon import table, words_of
+from bot.pages.page import INHERITED, Drawn, Page
+from bot.pages.source import Node, everything_in
 
 NO_DIFFERENCE = "That made no difference that I can see; it may be like that already."
+HIDDEN = "That part is hidden when the page opens, so I can't check a change to it."
+_SLIGHT = 40  # pixels of overflow
 _WORD = re.compile(r"<\w+>|\w+")
+_OF_TEXT = frozenset(
+    name
+    for name in table("watched")["properties"]
+    if INHERITED.fullmatch(name) or re.match("-webkit-text|border.*color", name)
+)
 _THINGS = {
     "img": "a picture",
     "input": "a field",
@@ -35,7 +42,7 @@ def refuse_damage(before: Page, after: Page, change: Change) -> None:
         raise EditError(f"That broke the page's script ({excerpt(new[0], 100)}).")
     if ends_mid_tag(after.html) and not ends_mid_tag(before.html):
         raise EditError("That left the page's markup unfinished.")
-    if after.overflow > before.overflow + 1 or len(_cut_off(after)) > len(_cut_off(before)):
+    if _is_wider(before, after, change):
         raise EditError("That would push the page off the side of a phone's screen.")
     if lost := _lost(before, after, change):
         raise EditError(f"That would have made {lost} disappear.")
@@ -44,23 +51,23 @@ def refuse_damage(before: Page, after: Page, change: Change) -> None:
 
 
 def require_effect(before: Page, after: Page, change: Change, focus: Sequence[Node]) -> None:
+    was = change.target.nodes if change.target else [before.body]
+    now = focus if change.target else [after.body]
     if change.shows:
         took = change.shows(after)
     elif change.says:
-        shown = "".join(
-            words_of(" ".join(after.source.text(n) or text for n, text in after.worded.items()))
-        )
-        took = "".join(words_of(change.says)) in shown
+        texts = (after.source.text(node) or after.worded[node] for node in after.worded_in(now))
+        took = "".join(words_of(change.says)) in "".join(words_of(" ".join(texts)))
+        took = took and any(map(after.shows, focus))
     elif not after.drawn or change.rehearse:
         took = True
     else:
-        was = change.target.nodes if change.target else [before.body]
-        now = focus if change.target else [after.body]
         took = _appearance(before, was) != _appearance(after, now)
         took = took and (not change.moves or _geometry(before, was) != _geometry(after, now))
     if not took:
-        raise EditError(NO_DIFFERENCE)
-    if change.paints and after.picture and not _is_in_picture(after, focus[0], change.paints):
+        raise Unseen(NO_DIFFERENCE if any(map(before.shows, was)) else HIDDEN)
+    first = next(filter(after.shows, focus), focus[0])
+    if change.paints and after.picture and not _is_in_picture(after, first, change.paints):
         raise EditError("The new colour doesn't show: something else is painted over it.")
 
 
@@ -69,11 +76,14 @@ def weakened(before: Page, after: Page) -> list[Node]:
     short = [
         n
         for n in after.worded
-        if after.contrast(n) < 4.5 and after.contrast(n) < after.contrast_needed(n)
+        if _is_seen(after, n)
+        and after.contrast(n) < 4.5
+        and after.contrast(n) < after.contrast_needed(n)
     ]
     was: dict[tuple[str, str], float] = {}
     for node, text in before.worded.items() if short else ():
-        was[node.tag, text] = min(before.contrast(node), was.get((node.tag, text), math.inf))
+        if _is_seen(before, node):
+            was[node.tag, text] = min(before.contrast(node), was.get((node.tag, text), math.inf))
 
     def earlier(node: Node) -> float:
         """Its contrast before; if its words are new, that of whatever stood in its place."""
@@ -83,6 +93,20 @@ def weakened(before: Page, after: Page) -> list[Node]:
         return before.contrast(before.source.nodes[node.index]) if same_shape else LEAST_CONTRAST
 
     return [node for node in short if after.contrast(node) < earlier(node) - 0.05]
+
+
+def _is_seen(page: Page, node: Node) -> bool:
+    """Not in the middle of a very long table, which is checked by its ends."""
+    return node in page.drawn or not page.drawn
+
+
+def _is_wider(before: Page, after: Page, change: Change) -> bool:
+    """On a page that already scrolls sideways, new words are not what made it too wide."""
+    if before.overflow > _SLIGHT and not change.moves:
+        return False
+    if before.overflow > 1:
+        return after.overflow > before.overflow * 1.5 + _SLIGHT * (not change.moves)
+    return after.overflow > before.overflow + 1 or len(_cut_off(after)) > len(_cut_off(before))
 
 
 def _lost(before: Page, after: Page, change: Change) -> str:
@@ -95,20 +119,24 @@ def _lost(before: Page, after: Page, change: Change) -> str:
         nearest = ((bisect_right(ends, start), end) for start, end in spans)
         return any(at < len(cuts) and cuts[at].start < end for at, end in nearest)
 
-    kept = [(node, text) for node, text in _contents(before) if not is_cut(node)]
-    missing = _tally(kept) - _tally(_contents(after))
+    hidden = set(everything_in(change.target.nodes)) if change.target and change.hides else set()
+    seen = _contents(before, before.drawn or before.source.nodes)
+    kept = [(node, text) for node, text in seen if not (node in hidden or is_cut(node))]
+    missing = _tally(kept) - _tally(_contents(after, after.drawn or after.source.nodes))
+    if missing:  # It may only have moved out of the part that is drawn.
+        missing = _tally(kept) - _tally(_contents(after, after.source.nodes))
     for node, text in kept if missing else ():
         if not missing.keys().isdisjoint(_WORD.findall(text)):
             return _THINGS[node.tag] if text == f"<{node.tag}>" else f"“{excerpt(text, 30)}”"
     drew, draws = (any(n.script_text is not None for n in page.drawn) for page in (before, after))
-    is_removal = not any(one.text for one in change.splices)
+    is_removal = change.hides or not any(one.text for one in change.splices)
     return "what the script draws" if drew and not draws and not is_removal else ""
 
 
-def _contents(page: Page) -> list[tuple[Node, str]]:
+def _contents(page: Page, among: Iterable[Node]) -> list[tuple[Node, str]]:
     """The written text, pictures and controls that are on show."""
     faded = {node for node, drawn in page.drawn.items() if drawn.faded}
-    nodes = [node for node in page.source.nodes if node.script_text is None and node not in faded]
+    nodes = [node for node in among if node.script_text is None and node not in faded]
     texts = [(node, page.source.own_text(node)) for node in nodes if node in page.worded]
     return [*texts, *((n, f"<{n.tag}>") for n in nodes if n.tag in _THINGS and page.shows(n))]
 
@@ -118,10 +146,10 @@ def _tally(contents: list[tuple[Node, str]]) -> Counter[str]:
 
 
 def _cut_off(page: Page) -> list[Node]:
-    """Text past the screen's edge that can't be scrolled to, because the page hides overflow."""
-    beyond = (
-        n for n in page.worded if n in page.drawn and page.drawn[n].ink.right > PHONE_WIDTH + 2
-    )
+    """Text across an edge of the screen that can't be scrolled to, as the page hides overflow."""
+    inks = ((node, drawn.ink) for node, drawn in page.drawn.items() if node in page.worded)
+    edges = (-2, page.view.width + 2)
+    beyond = (node for node, ink in inks if any(ink.left < edge < ink.right for edge in edges))
     return [
         n
         for n in beyond
@@ -130,11 +158,19 @@ def _cut_off(page: Page) -> list[Node]:
 
 
 def _shown_in(page: Page, tops: Iterable[Node]) -> list[Node]:
-    return [node for top in tops for node in top.walk() if page.shows(node)]
+    return [node for top in tops for node in top.walk() if node in page.drawn and page.shows(node)]
 
 
 def _appearance(page: Page, tops: Iterable[Node]) -> list[object]:
-    return [page.drawn[node] for node in _shown_in(page, tops)]
+    """A text style on a wrapper counts only where some text takes it."""
+
+    def telling(node: Node, drawn: Drawn) -> object:
+        has_border = any(drawn.style[f"border-{side}-width"] != "0px" for side in ("top", "bottom"))
+        if drawn.text or has_border or not node.children:
+            return drawn
+        return replace(drawn, style={k: v for k, v in drawn.style.items() if k not in _OF_TEXT})
+
+    return [telling(node, page.drawn[node]) for node in _shown_in(page, tops)]
 
 
 def _geometry(page: Page, tops: Iterable[Node]) -> list[object]:
@@ -147,10 +183,10 @@ def _is_in_picture(page: Page, node: Node, wanted: Colour) -> bool:
     """Whether enough of the element, as photographed, is that colour."""
     from PIL import Image
 
-    if wanted.alpha < 1 or not page.picture or not page.shows(node):
+    if wanted.alpha < 1 or not page.picture or node not in page.drawn:
         return True
     picture, box = Image.open(io.BytesIO(page.picture)), page.drawn[node].box
-    scale, top = picture.width / PHONE_WIDTH, box.top - page.picture_top
+    scale, top = picture.width / page.view.width, box.top - page.picture_top
     edges = (box.left, top, box.right, top + box.height)
     left, top, right, bottom = (
         min(max(0, round(edge * scale)), limit)

@@ -1,6 +1,7 @@
 """One message's edit: make each change, and keep only those that pass."""
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -9,23 +10,33 @@ from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt, listed
 from bot.media.apart import lend, run_apart
 from bot.model.writer import Writer
-from bot.pages.browser import PHONE_HEIGHT, Browser, BrowserError, PageHangs
-from bot.pages.edit import checks, follow_up, paint, steps
-from bot.pages.edit.errors import EditError
+from bot.pages.browser import (
+    PHONE_HEIGHT,
+    PHONE_WIDTH,
+    WIDE_WIDTH,
+    Browser,
+    BrowserError,
+    PageHangs,
+)
+from bot.pages.edit import checks, follow_up, guessing, paint, qualifiers, steps
+from bot.pages.edit.errors import EditError, NotFound, Unseen
 from bot.pages.edit.follow_up import Note
 from bot.pages.edit.glance import Glance
 from bot.pages.edit.job import Ambiguous, Change, Job
 from bot.pages.edit.rehearsal import rehearse
 from bot.pages.edit.requests import Edit, wishes_of
 from bot.pages.head import kept_true
+from bot.pages.lexicon import idle_words, words_of
 from bot.pages.outline import Outline
-from bot.pages.page import Page, look_at
-from bot.pages.source import Node, outermost, splice, written_spans
+from bot.pages.page import Page, View, look_at
+from bot.pages.source import Node, Splice, outermost, splice, written_spans
 from bot.pages.target import Target
 
 MOST_WISHES = 20
 UNCHECKED = "No browser could show the page, so I checked only its source."
 MENDED = "I adjusted the text colour to keep it readable."
+ONLY_WIDE = "It doesn't show on a phone, so the picture is of a computer's screen."
+_COLOURS = ("colour", "shade", "gradient", "recolour", "scheme", "theme")
 _ABOVE_THE_CHANGE = 260  # pixels of the page shown above it in the picture
 _MENDING_ROUNDS = 3
 
@@ -86,18 +97,20 @@ class Editor:
         picks: Sequence[int],
         material: str,
     ) -> Edited:
-        outline = Outline(await self._first_look(html))
+        said = words_of(" ".join(edit.words for edit in edits))
+        sought = tuple(word for word in dict.fromkeys(said) if word not in idle_words())[:20]
+        outline = Outline(await self._first_look(html, View(sought=sought)))
         wishes = wishes_of(edits, Glance(outline))
         if not 0 < len(wishes) <= MOST_WISHES:
             raise EditError(f"Tell me what to change, up to {MOST_WISHES} things in a message.")
         earlier, target = follow_up.recalled(outline.page, last)
-        answers, done, failures = iter(picks), [], []
+        answers, done, failures = iter(picks), list[_Step](), []
         for wish in wishes:
             try:
-                meant = follow_up.spelt_out(wish, earlier)
+                meant = follow_up.spelt_out(wish, earlier, target, is_first=not done)
                 job = Job(outline, meant, self.writer, target, answers, material, self.on_progress)
                 job = steps.settled(replace(job, region=self.region))
-                step = await self._twice(job)
+                step = await self._made(await self._as(job, qualifiers.view_for(job)))
             except PocketdeskError as error:
                 failures.append((wish.said, error))
                 continue
@@ -115,68 +128,131 @@ class Editor:
         html = kept_true(page.html)
         return Edited(html, summary, remark, page.picture, follow_up.noted(earlier, target))
 
-    async def _first_look(self, html: str) -> Page:
+    async def _first_look(self, html: str, view: View) -> Page:
         try:
-            return await look_at(html, self.browser, self.series)
+            return await look_at(html, self.browser, self.series, view=view)
         except BrowserError:
             self.browser = Browser(None)
-            return await look_at(html, self.browser, self.series)
+            return await look_at(html, self.browser, self.series, view=view)
+
+    async def _as(self, job: Job, view: View) -> Job:
+        if view.width != job.page.view.width:
+            return job.seeing(await self._look(job.page.html, view))
+        job.page.view = view
+        return job
+
+    async def _made(self, job: Job) -> _Step:
+        """What a phone does not show, a computer may. What neither has, the model may know."""
+        asked_before = self.writer.usage.inferences
+        try:
+            return await self._twice(job)
+        except Unseen as error:
+            unseen = error
+        page, is_lost = job.page, isinstance(unseen, NotFound)
+        is_cheap = self.writer.usage.inferences == asked_before
+        if page.drawn and is_cheap and not job.wish.screen and page.is_responsive:
+            with suppress(Unseen):
+                step = await self._twice(await self._as(job, _at_the_other_width(page.view)))
+                return replace(step, remarks=(*step.remarks, ONLY_WIDE * (not is_lost)))
+        if not isinstance(unseen, NotFound) or not (
+            guess := await guessing.part(job, unseen.phrase)
+        ):
+            raise unseen
+        step = await self._made(replace(job, guessed=job.guessed | {unseen.phrase: guess}))
+        remark = f"I took “{excerpt(unseen.phrase, 40)}” to mean {guess.label}."
+        return replace(step, remarks=(remark, *step.remarks))
 
     async def _twice(self, job: Job) -> _Step:
         """A second try is more modest if the host made the first, and freer if the model did."""
         asked_before = self.writer.usage.inferences
         try:
             return await self._attempt(job)
-        except EditError:
+        except EditError as error:
             was_brief = 0 < self.writer.usage.inferences - asked_before <= 3
-            if job.wish.kind == "whole_page" or not (
-                was_brief or job.wish.kind in ("size", "contrast")
-            ):
+            was_too_much = job.wish.kind == "size" and not isinstance(error, Unseen)
+            may_differ = was_brief or was_too_much or job.wish.kind == "contrast"
+            if job.wish.kind == "whole_page" or not may_differ:
                 raise
         return await self._attempt(replace(job, attempt=1))
 
     async def _attempt(self, job: Job) -> _Step:
+        job = replace(job, kept=qualifiers.kept_parts(job))
         before, change = job.page, await steps.make(job)
         html = splice(before.html, change.splices)
         if html == before.html:
-            raise EditError(checks.NO_DIFFERENCE)
-        first = await self._look(html, lambda page: _changed(before, page, change))
+            raise Unseen(checks.NO_DIFFERENCE)
+        first = await self._look(html, before.view, lambda page: _changed(before, page, change))
         places = [node.index for node in _changed(before, first, change)]
         after = first if change.chose_text_colour else await self._readable(before, first, places)
-        focus = after.source.at_places(places) or (after.body,)
+        if not change.target:
+            after = await self._with(after, paint.like_their_neighbours(before, after), places)
+        mended = after is not first and job.wish.kind != "scheme"
+        after = await self._with(after, qualifiers.restoring(job, after), places)
         checks.refuse_damage(before, after, change)
-        checks.require_effect(before, after, change, focus)
+        checks.require_effect(before, after, change, after.source.at_places(places) or [after.body])
+        after = await self._at_both_widths(job, change, after, places)
+        qualifiers.require_kept(job, after)
+        focus = after.source.at_places(places) or (after.body,)
         remark = change.remark
         if change.rehearse and after.drawn:
             hovered = focus if change.target else ()
             await rehearse(self.browser, self.series, before, after, hovered, change.expects)
         elif change.rehearse:
             remark = "I couldn't try it without a browser, so please do."
-        mended = after is not first and job.wish.kind != "scheme"
         known = change.target or Target((), "it")
         is_gone = not places or job.wish.kind.startswith("remove")
         target = None if is_gone else Target(focus, known.label, known.role)
-        return _Step(after, change.summary, (remark, MENDED * mended), target)
+        summary = change.summary + qualifiers.in_words(job)
+        return _Step(after, summary, (remark, MENDED * mended), target)
+
+    async def _at_both_widths(
+        self, job: Job, change: Change, after: Page, places: list[int]
+    ) -> Page:
+        """An edit for one screen must leave the other alone. A template's menu has other colours
+        on a computer, and those must stay readable too."""
+        is_a_template = job.page.sheet.linked and job.page.is_responsive
+        if not (job.page.view.only or (is_a_template and job.wish.kind in _COLOURS)):
+            return after
+        view = _at_the_other_width(after.view)
+        was, now = [await self._look(page.html, view) for page in (job.page, after)]
+        if job.page.view.only:
+            qualifiers.require_the_same(was, now, places)
+            return after
+        now = now if change.chose_text_colour else await self._readable(was, now, [])
+        checks.refuse_damage(was, now, change)
+        return await self._with(after, [Splice(0, len(after.html), now.html)], places)
 
     async def _readable(self, before: Page, after: Page, places: list[int]) -> Page:
         """Mending a part's text can weaken that of a card inside it, hence the rounds."""
         for _ in range(_MENDING_ROUNDS):
-            weak = checks.weakened(before, after)
-            html = splice(after.html, paint.strengthened(after, weak))
-            if html == after.html:
+            if not (weak := checks.weakened(before, after)):
                 break
-            after = await self._look(html, lambda page: page.source.at_places(places))
+            after = await self._with(after, paint.strengthened(after, weak), places)
         return after
 
-    async def _look(self, html: str, focus: Callable[[Page], Sequence[Node]]) -> Page:
+    async def _with(self, page: Page, splices: Sequence[Splice], places: list[int]) -> Page:
+        if (html := splice(page.html, splices)) == page.html:
+            return page
+        return await self._look(html, page.view, lambda new: new.source.at_places(places))
+
+    async def _look(
+        self, html: str, view: View, focus: Callable[[Page], Sequence[Node]] | None = None
+    ) -> Page:
         def picture_from(page: Page) -> int:
-            top = next((page.drawn[node].box.top for node in focus(page) if page.shows(node)), 0)
+            shown = (n for n in (focus(page) if focus else ()) if n in page.drawn and page.shows(n))
+            top = next((page.drawn[node].box.top for node in shown), 0)
             return 0 if top < PHONE_HEIGHT else top - _ABOVE_THE_CHANGE
 
         try:
-            return await look_at(html, self.browser, self.series, picture_from)
+            return await look_at(
+                html, self.browser, self.series, picture_from if focus else None, view
+            )
         except PageHangs as error:
             raise EditError("That made the page freeze.") from error
+
+
+def _at_the_other_width(view: View) -> View:
+    return View(WIDE_WIDTH if view.width == PHONE_WIDTH else PHONE_WIDTH, sought=view.sought)
 
 
 def _changed(before: Page, after: Page, change: Change) -> Sequence[Node]:
@@ -187,7 +263,7 @@ def _changed(before: Page, after: Page, change: Change) -> Sequence[Node]:
     start, end = max(spans, key=lambda s: (s[0] >= after.body.start, s[1] - s[0], s[0]))
     nodes = [node for node in after.source.nodes[1:] if node.written and node.tag != "script"]
     if start == end:
-        return [node for node in nodes if node.start < start][-1:]
+        return [node for node in nodes if node.start < start and after.shows(node)][-1:]
     return outermost(node for node in nodes if start <= node.start < end)
 
 

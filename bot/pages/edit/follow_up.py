@@ -10,6 +10,18 @@ from bot.pages.target import Target
 
 Note = dict[str, Any]
 _SIZES = ("size", "width", "height", "spacing", "leading", "tracking")
+_OF_WORDS = (
+    "replace",
+    "set_text",
+    "fact",
+    "reprice",
+    "row",
+    "add",
+    "reword",
+    "move",
+    "swap",
+    "link",
+)
 _BY_DEGREES = (*_SIZES, "corners", "shadow", "border", "shade", "speed")
 
 
@@ -28,14 +40,18 @@ def recalled(page: Page, note: Note | None) -> tuple[Wish | None, Target | None]
     return Wish(**note["wish"]), Target(nodes, note["label"], note["role"]) if nodes else None
 
 
-def spelt_out(wish: Wish, earlier: Wish | None) -> Wish:
+def spelt_out(wish: Wish, earlier: Wish | None, last: Target | None, *, is_first: bool) -> Wish:
     """Turns "more", "a bit less" and "same for the footer" into the wish that they mean."""
     if wish.kind != "again":
-        return wish
+        # After a new price or sentence, "make it green" is about the page and not those words.
+        follows_words = is_first and earlier and earlier.kind in _OF_WORDS
+        is_a_thing = last and last.role in ("title", "button")
+        is_a_colour = wish.kind in ("colour", "shade") and wish.where == IT
+        return replace(wish, where="") if is_a_colour and follows_words and not is_a_thing else wish
     if earlier is None:
         raise EditError("I have no earlier change to go on. Name the part and the change.")
     if wish.where != IT:
-        return replace(earlier, where=wish.where)
+        return replace(earlier, where=wish.where, keep="")
     if earlier.kind in _BY_DEGREES:
         amount = wish.amount if earlier.amount > 0 else -wish.amount
         detail = "" if earlier.kind == "shade" else earlier.detail

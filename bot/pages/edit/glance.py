@@ -1,5 +1,6 @@
 """What a request needs to know of the page, to settle what its words mean there."""
 
+import re
 from dataclasses import dataclass
 
 from bot.pages.edit.giving import Giving
@@ -23,7 +24,9 @@ class Glance:
 
     def is_role(self, phrase: str) -> bool:
         """ "The menu" is a part even where the page has that word."""
-        return phrase.islower() and tuple(stems(phrase.removeprefix("the "))) in role_names()
+        return (bare := re.sub("^[Tt]he ", "", phrase)).islower() and tuple(
+            stems(bare)
+        ) in role_names()
 
     def says(self, words: str) -> bool:
         return bool(occurrences(self.outline.source, words))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.pages.page import Page
-from bot.pages.source import Node, outermost
+from bot.pages.source import Node, everything_in, outermost
 
 # Browsers style these themselves, so they do not inherit the property.
 _CONTROLS = ("button", "input", "select", "textarea")
@@ -25,7 +25,13 @@ def sets_its_own(page: Page, node: Node, name: str) -> bool:
 def holders(page: Page, nodes: Sequence[Node], name: str) -> list[Node]:
     """`nodes`, and those inside them that would not inherit the property."""
     tops = outermost(nodes)
-    texts = [*page.worded_in(tops), *(n for top in tops for n in top.walk() if n.tag in _CONTROLS)]
+    texts = [
+        node
+        for node in everything_in(tops)
+        if node in page.worded
+        or node.tag in _CONTROLS
+        or (not page.shows(node) and page.source.own_text(node))  # as in a closed menu
+    ]
     with_text = {above for node in texts for above in node.lineage()}
     inside = [node for top in tops for node in top.walk() if node in with_text and node is not top]
     return [*tops, *(node for node in inside if sets_its_own(page, node, name))]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.core.reply import excerpt
 from bot.model.writer import Writer
 from bot.pages.colours import Colour
-from bot.pages.edit.errors import EditError
+from bot.pages.edit.errors import EditError, NotFound
 from bot.pages.edit.rehearsal import Expectation
 from bot.pages.edit.wish import IT as IT
 from bot.pages.edit.wish import Wish as Wish
@@ -17,13 +17,15 @@ from bot.pages.lexicon import pattern
 from bot.pages.outline import Outline
 from bot.pages.page import Page
 from bot.pages.source import Node, Splice
-from bot.pages.target import Target, find, mentioned, together, whole_page
+from bot.pages.target import Target, find, together, whole_page
 
 MOST_CHOICES = 6
 _MULTIPLES = {"twice": 2, "double": 2, "half": 0.5}
 
 
 class Ambiguous(Exception):
+    """The answer is a place in `choices`. An empty one only holds its place."""
+
     def __init__(self, question: str, choices: Sequence[str]) -> None:
         super().__init__(question, choices)
         self.question, self.choices = question, choices
@@ -42,6 +44,7 @@ class Change:
     moves: bool = False  # something in the target must shift or change size
     shows: Callable[[Page], bool] | None = None  # replaces the test that the page looks different
     keeps_words: bool = False  # not even the spliced text may lose any
+    hides: bool = False  # the target is meant to disappear
     rehearse: bool = False  # it shows only when the page is used
     chose_text_colour: bool = False  # so it is not to be adjusted for contrast
     expects: Sequence[Expectation] = ()  # of the rehearsal
@@ -58,7 +61,9 @@ class Job:
     on_progress: Callable[[str], object] = str
     region: str = ""  # the person's country, as in "GB"
     attempt: int = 0
-    chosen: dict[frozenset[tuple[Node, ...]], Target] = field(default_factory=dict)
+    chosen: dict[tuple[int, ...], int] = field(default_factory=dict)  # picks, by what was offered
+    guessed: dict[str, Target] = field(default_factory=dict)  # the model's, for words that I lacked
+    kept: tuple[Node, ...] = ()  # what must stay as it is
 
     @property
     def page(self) -> Page:
@@ -79,37 +84,68 @@ class Job:
             return float(max(0.1, float(times[1])) ** sign)
         return _MULTIPLES.get(value) or float(step ** (self.wish.amount / (1 + self.attempt)))
 
+    def seeing(self, page: Page) -> Job:
+        """The same job on another look at the same page."""
+
+        def again(target: Target) -> Target:
+            nodes = page.source.at_places(node.index for node in target.nodes)
+            heading = target.heading and page.source.nodes[target.heading.index]
+            return replace(target, nodes=nodes, heading=heading)
+
+        guessed = {phrase: again(target) for phrase, target in self.guessed.items()}
+        last = self.last and again(self.last)
+        return replace(self, outline=Outline(page), last=last, guessed=guessed)
+
     def target(self) -> Target:
         if self.wish.where == IT:
-            return self.last or whole_page(self.outline)
-        return self.find(self.wish.where) if self.wish.where else whole_page(self.outline)
+            return self.sparing(self.last or whole_page(self.outline))
+        return (
+            self.sparing(self.find(self.wish.where))
+            if self.wish.where
+            else whole_page(self.outline)
+        )
+
+    def sparing(self, target: Target) -> Target:
+        nodes = tuple(node for node in target.nodes if not self.is_kept(node))
+        if target.role == "backdrop" and self.wish.kind not in ("remove", "shade", "colour"):
+            raise EditError("That picture is a background. I can darken, lighten or remove it.")
+        if not nodes:
+            raise EditError("That is the part that you asked me to keep.")
+        return replace(target, nodes=nodes)
+
+    def is_kept(self, node: Node) -> bool:
+        return any(kept.holds(node) for kept in self.kept)
 
     def find(self, phrase: str, *, allow_all: bool = True) -> Target:
-        found = find(self.outline, phrase) or self._among_other_words(phrase)
+        if phrase in self.guessed:
+            return self.guessed[phrase]
+        found = find(self.outline, phrase, self.last) or self._among_other_words(phrase)
         if not found:
-            raise EditError(f"I couldn't find “{excerpt(phrase, 40)}” on the page.{self.hint}")
+            error = NotFound(f"I couldn't find “{excerpt(phrase, 40)}” on the page.{self.hint}")
+            error.phrase = phrase
+            raise error
         return self.choose(found, allow_all=allow_all)
 
     def choose(self, targets: Sequence[Target], *, allow_all: bool = True) -> Target:
         if len(targets) == 1:
             return targets[0]
-        among = frozenset(target.nodes for target in targets)
-        if among not in self.chosen:  # a step may ask for its target more than once
-            self.chosen[among] = self._picked(targets, allow_all)
-        return self.chosen[among]
-
-    def _picked(self, targets: Sequence[Target], allow_all: bool) -> Target:
         offered = list(targets[:MOST_CHOICES])
         labels = [self._button_label(target, offered) for target in offered]
         if allow_all:
             noun = f"{targets[0].role}s" if targets[0].role else "of them"
             offered.append(together(targets, f"all {len(targets)} {noun}"))
             labels.append(f"All {len(targets)}")
-        pick = next(self.picks, None)
-        if pick is None or not 0 <= pick < len(offered):
-            more = f" These are the first of {len(targets)}; for another, say it again by name."
-            raise Ambiguous("Which one do you mean?" + more * (len(targets) > MOST_CHOICES), labels)
-        return offered[pick]
+            if self.wish.everywhere:
+                return offered[-1]
+        among = tuple(target.nodes[0].index for target in targets)
+        if among not in self.chosen:  # a step may ask for its target more than once
+            pick = next(self.picks, None)
+            if pick is None or not 0 <= pick < len(offered):
+                more = f" These are the first of {len(targets)}; for another, say it again by name."
+                question = "Which one do you mean?" + more * (len(targets) > MOST_CHOICES)
+                raise Ambiguous(question, labels)
+            self.chosen[among] = pick
+        return offered[self.chosen[among]]
 
     def in_source(self, nodes: Sequence[Node]) -> Sequence[Node]:
         if any(node.script_text is not None for node in nodes):
@@ -123,22 +159,13 @@ class Job:
 
     def _among_other_words(self, phrase: str) -> list[Target]:
         """Chatter is skipped, but not a noun: "the logo in the footer" is never the footer."""
-        if self.wish.loose:
-            return mentioned(self.outline, phrase)
         pieces = pattern("aside").split(phrase)
-        found = next(filter(None, (find(self.outline, piece) for piece in pieces)), [])
+        found = next(filter(None, (find(self.outline, piece) for piece in pieces[:1])), [])
         if found or self.wish.kind == "remove" or len(phrase.split()) > 3:
             return found
-        # "The big top banner" can only be the banner.
+        # "The fancy banner" can only be the banner.
         last_word = find(self.outline, phrase.split()[-1])
-        is_landmark = last_word and last_word[0].role in (
-            "header",
-            "hero",
-            "footer",
-            "title",
-            "nav",
-            "button",
-        )
+        is_landmark = last_word and last_word[0].role in ("header", "hero", "footer", "nav", "logo")
         return last_word if is_landmark and " in " not in phrase else []
 
     def _button_label(self, target: Target, offered: list[Target]) -> str:

@@ -9,6 +9,7 @@ from bot.pages.css import pixels, written_style
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.inherit import holders
 from bot.pages.edit.job import Change, Job
+from bot.pages.edit.structure import across
 from bot.pages.edit.styler import Styler, add_css
 from bot.pages.page import Page
 from bot.pages.source import Node, Splice, everything_in, is_inline
@@ -26,6 +27,9 @@ _VIEWPORT = '<meta name="viewport" content="width=device-width, initial-scale=1"
 def align(job: Job) -> Change:
     page, target, styler = job.page, job.target(), Styler(job.page)
     side = job.wish.value if job.wish.amount > 0 else "left"
+    is_to_move = target.role == "sidebar" or re.search(r"(?i)\b(?:move|put)\b", job.wish.said)
+    if side in _FLOAT_MARGINS and is_to_move and (moved := across(job, side)):
+        return moved
     may_move = side in _MARGINS and target.role != "text"
     boxes = [node for node in target.nodes if may_move and _is_a_box(page, node)]
     if (
@@ -177,6 +181,7 @@ def _is_a_box(page: Page, node: Node) -> bool:
 
 def _too_wide(page: Page, node: Node) -> bool:
     if drawn := page.drawn.get(node):
-        return max(drawn.box.right, drawn.ink.right) > PHONE_WIDTH + 1
+        is_off_left = drawn.box.left < -1 < drawn.box.right  # on a right-to-left page
+        return is_off_left or max(drawn.box.right, drawn.ink.right) > PHONE_WIDTH + 1
     widths = (page.sheet.declared(node, name) for name in ("width", "min-width"))
     return max(map(pixels, widths)) > PHONE_WIDTH

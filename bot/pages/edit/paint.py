@@ -54,6 +54,8 @@ def shade(job: Job) -> Change:
     if (whole_scheme or crosses_over) and not wish.other and target.role != "text":
         return palette.scheme(job)
     on_background = _means_background(job.page, target, wish.other)
+    if on_background and (pictured := [*filter(job.page.has_picture, _surfaces(job.page, target))]):
+        return _veiled(job, replace(target, nodes=tuple(pictured)), word)
     now = _current(job.page, target, on_background)
     lightness = now.hsl[2] + 0.12 * wish.amount
     if wish.detail in ("dark", "light"):
@@ -62,6 +64,16 @@ def shade(job: Job) -> Change:
     if on_background:
         return _background(job, target, wanted, wanted.css, f"made {target.label} {word}")
     return _text(job, target, wanted, wanted.css, word)
+
+
+def _veiled(job: Job, target: Target, word: str) -> Change:
+    """A background picture stays, under a shadow that fills its box."""
+    styler, shadow = Styler(job.page), job.page.style(target.nodes[0], "box-shadow")
+    now = next((veil for veil, _, _ in colours_in(shadow) if "inset" in shadow), BLACK.faded(0))
+    level = now.alpha * (-1 if now.is_dark else 1) + 0.3 * job.wish.amount
+    veil = (WHITE if level > 0 else BLACK).faded(min(0.85, abs(level)))
+    styler.set(target.nodes, "box-shadow", f"inset 0 0 0 200vmax {veil.css}")
+    return Change(styler.splices(), f"made {target.label} {word}", target)
 
 
 def gradient(job: Job) -> Change:
@@ -133,6 +145,19 @@ def strengthened(page: Page, nodes: Sequence[Node], ratio: float = 4.5) -> list[
     return styler.splices()
 
 
+def like_their_neighbours(before: Page, after: Page) -> list[Splice]:
+    """No contrast can be worked out on a picture, so new text there follows the old."""
+    styler, old = Styler(after), set(before.worded.values())
+    pictured = [node for node in after.drawn if node in after.worded and not after.backdrops(node)]
+    for node in (each for each in pictured if after.worded[each] not in old):
+        picture = next(filter(after.has_picture, node.lineage()), after.body)
+        if peers := [n for n in pictured if after.worded[n] in old and picture.holds(n)]:
+            ink = after.text_colour(max(peers, key=after.font_size))
+            if ink.is_dark != after.text_colour(node).is_dark:
+                styler.set([node], "color", ink.css)
+    return styler.splices()
+
+
 def _ink_for(backdrops: Sequence[Colour]) -> Colour:
     return max((WHITE, _NEAR_BLACK, BLACK), key=lambda ink: min(4.5, *map(ink.contrast, backdrops)))
 
@@ -142,7 +167,7 @@ def _means_main_colour(job: Job, target: Target) -> bool:
     if job.wish.detail or job.wish.where == "page" or target.role == "text":
         return False
     named = named_colour(job.wish.value)
-    is_strong = not named or (named[0].chroma > 0.2 and named[0].hsl[2] < 0.8)
+    is_strong = not named or (named[0].chroma > 0.12 and named[0].hsl[2] < 0.8)
     return is_strong and palette.main_colour(job.outline) is not None
 
 
@@ -155,21 +180,24 @@ def _means_background(page: Page, target: Target, aspect: str) -> bool:
     is_bare_heading = len(target.nodes) == 1 and first.tag in ("h1", "h2") and not page.paint(first)
     is_surface = table("words")["roles"].get(target.role, {}).get("surface", False)
     is_box = bool(page.paint(first)) or first.tag == "canvas" or len(page.worded_in([first])) > 2
-    return not is_bare_heading and (is_surface or (is_box and target.role in ("", "item")))
+    return not is_bare_heading and (is_surface or (is_box and target.role in ("", "item", "label")))
 
 
 def _current(page: Page, target: Target, on_background: bool) -> Colour:
     if on_background:
         return (page.backdrops(_surfaces(page, target)[-1]) or [WHITE])[0]
-    return page.text_colour((page.worded_in(target.nodes) or target.nodes)[0])
+    first = (page.worded_in(target.nodes) or target.nodes)[0]
+    return page.text_colour(first).over((page.backdrops(first) or [BLACK])[0])
 
 
 def _surfaces(page: Page, target: Target) -> list[Node]:
     """The target's elements, and whatever inside them is painted over most of one."""
 
     def hides(node: Node, top: Node) -> bool:
-        if not (page.paint(node) or "url(" in page.style(node, "background-image")):
+        if not (page.paint(node) or page.has_picture(node)):
             return False
+        if node.parent is top and top.tag == "tr":
+            return True
         if node not in page.drawn or top not in page.drawn:
             return page.source.text(node) == page.source.text(top)
         inner, outer = page.drawn[node].box, page.drawn[top].box
@@ -196,12 +224,27 @@ def _background(job: Job, target: Target, wanted: Colour | None, css: str, summa
     if target.is_page and page.paint(page.source.root):
         surfaces.append(page.source.root)
     styler.set(surfaces, "background", css)
+    rimmed = [node for node in surfaces if wanted and _has_its_colour_as_a_rim(job, node)]
+    styler.set(rimmed, "border-color", css)
     for node in surfaces:
         if overlay := node in page.drawn and page.drawn[node].overlay:
             alphas = [found.alpha for found, _, _ in colours_in(overlay[1])]
             if "url(" in overlay[1] or min(alphas[1:] or alphas, default=0) > 0.3:
                 styler.set([node], "background", "none", state=overlay[0])
-    return Change(styler.splices(), summary, target, paints=wanted)
+    remark = "That takes the place of its background picture." * any(
+        map(page.has_picture, surfaces)
+    )
+    return Change(styler.splices(), summary, target, remark, paints=wanted)
+
+
+def _has_its_colour_as_a_rim(job: Job, node: Node) -> bool:
+    page = job.page
+    rims = [rim for rim, _, _ in colours_in(page.style(node, "border-top-color")) if rim.alpha]
+    if not rims or page.style(node, "border-top-width") in ("", "0px"):
+        return False
+    return job.outline.is_in(node, "button") or any(
+        rims[0].distance(c) < 0.1 for c in page.paint(node)
+    )
 
 
 def _text(job: Job, target: Target, wanted: Colour, css: str, name: str) -> Change:
@@ -239,7 +282,8 @@ def _readable(page: Page, node: Node, wanted: Colour, name: str) -> Colour | Non
     """`wanted`, or for a named colour its nearest readable shade; None if there is none."""
     texts = [n for n in page.worded_in([node]) if page.text_colour(n) == page.text_colour(node)]
     backdrops = list({below for text in texts or [node] for below in page.backdrops(text)})
-    if not backdrops:
+    is_an_icon = not (texts or page.source.text(node) or node.tag in ("input", "textarea"))
+    if not backdrops or (is_an_icon and min(map(wanted.contrast, backdrops)) > 1.3):
         return wanted
     if name[0] == "#" or "(" in name or family(wanted) in ("white", "black"):
         return wanted if min(map(wanted.contrast, backdrops)) >= LEAST_CONTRAST else None

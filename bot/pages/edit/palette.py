@@ -1,10 +1,11 @@
 """Changing colours across the page, where they are written: dark or light, one hue for another."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from bot.pages.colour_names import calm_colour, family, named_colour
-from bot.pages.colours import Colour, colours_in
+from bot.pages.colours import Colour, colours_in, parse_colour
 from bot.pages.css import Declaration, Rule, variables_in
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Change, Job
@@ -15,6 +16,7 @@ from bot.pages.source import Splice, splice
 from bot.pages.target import whole_page
 
 Recolouring = Callable[[Colour], Colour]
+_CHANNELS = re.compile(r"\d{1,3}(,? ?)\b\d{1,3}\1\b\d{1,3}")  # a variable for rgb(var(--x))
 _SLATE = Colour(0.28, 0.33, 0.41)
 
 
@@ -50,12 +52,12 @@ def flip(page: Page, styler: Styler, *, to_dark: bool) -> None:
             continue
         # A variable follows its main use; any other use gets the colour it needs spelt out.
         main = max(roles, key=lambda role: (role != "kept", len(roles[role])))
-        value = sheet.resolve(root, declaration.value)
+        value = _resolved(page, rule, declaration)
         _apply(styler, rule, declaration, value, ways(main))
         for role, users in roles.items():
             if _mapped(value, ways(role)) != _mapped(value, ways(main)):
                 for user, used in users:
-                    styler.rewrite(user, used, _mapped(sheet.resolve(root, used.value), ways(role)))
+                    styler.rewrite(user, used, _mapped(_resolved(page, user, used), ways(role)))
     styler.set([root], "color-scheme", "dark" if to_dark else "light")
     if to_dark and not (page.paint(page.body) or page.paint(root)):
         styler.set([page.body], "background", "#16181d")
@@ -198,7 +200,14 @@ def _lightening(role: str) -> Recolouring:
     return change
 
 
+def _resolved(page: Page, rule: Rule, declaration: Declaration) -> str:
+    node = next(iter(page.sheet.reach(rule)), page.source.root)
+    return page.sheet.resolve(node, declaration.value) or declaration.value
+
+
 def _mapped(value: str, change: Recolouring) -> str:
+    if (channels := _CHANNELS.fullmatch(value)) and (old := parse_colour(f"rgb({value})")):
+        return channels[1].join(str(round(part * 255)) for part in change(old)[:3])
     swaps = ((change(found), found, start, end) for found, start, end in colours_in(value))
     return splice(value, (Splice(a, b, new.css) for new, old, a, b in swaps if new != old))
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from bot.pages.edit.glance import Glance
 
 _HAS_HEIGHT = ("header", "hero", "footer", "nav", "image", "button", "canvas", "input")
+_IS_NOW = r"is\b(?!.*\b(?:called|named|spel[lt]\w*|wrong)\b)"
 _INLINE = ("colour", "declare", "size")
 
 
@@ -69,6 +70,14 @@ class Edit(Request):
         return [qualified(wish, everywhere=bool(self.scope)) for wish in self.meant(page)]
 
     def meant(self, page: "Glance") -> list[Wish]:
+        """Words that fit no kind may still quote the page, or be nothing but a style."""
+        order = re.match(r"(?i)(?:please )?(?:change|replace|rename) ", self.words)
+        for joint in re.finditer(" (?:to|with) ", self.words) if order else ():
+            old = unquoted(self.words[order.end() if order else 0 : joint.start()])
+            if page.says(old) and not page.is_role(old):
+                return [Wish("replace", value=unquoted(self.words[joint.end() :]), other=old)]
+        if (style := read_style(self.words)).wishes and not style.rest:
+            return [wish.on("" if style.is_general else IT) for wish in style.wishes]
         return page.giving(self.words).stating() or [Wish("unclear")]
 
 
@@ -81,6 +90,8 @@ class Restyle(Edit):
         part, aspect = self._part_and_aspect()
         if self.anchor and not says("place", self.style):
             return [Wish("colour", part or IT, detail=aspect, other=self.anchor)]
+        if not (self.style or aspect):
+            return super().meant(page)
         style = read_style(f"{aspect} {self.style}")
         if not part and page.role(style.rest) is not None:
             part, style = style.rest, replace(style, rest="")
@@ -129,10 +140,15 @@ class SetWords(Edit):
         if facts := page.giving(self.words).setting(part, self.fact, old, new):
             return facts
         part = part or self.fact
+        if page.is_role(self.old.lower()) and page.role(old) == "filler":
+            old, part = "", f"{old} in {part}" if part else old
+        subject = re.escape(old or part)
+        if re.search(f"{subject} {_IS_NOW}", self.words) and page.role(old or part) == "item":
+            return [Wish("set_text", old or part, new, detail="is")]
         if not (old or page.is_role(part)) and page.says(_literal(part)):
             old, part = _literal(part), ""
         if old and page.says(old):
-            part = part or (old if page.has_row(old) and not self.scope else "")
+            part = part or (old if not self.scope and page.has_row(old) else "")
             return [Wish("replace", part, new, other=old) if new else Wish("lacks", other=old)]
         if self._is_a_style(new):
             style = " ".join([self.old, self.new])
@@ -231,8 +247,9 @@ class RemovePart(Edit):
 
 class MovePart(Placed):
     def meant(self, page: "Glance") -> list[Wish]:
-        if not self.place:
-            return [Wish("unclear")]
+        side = re.search(r"(?i)\bthe (left|right)\b|\bother side\b", self.words)
+        if side and not self.anchor:
+            return [Wish("move", self.part or IT, detail=(side[1] or "").lower())]
         return [Wish("move", self.part or IT, detail=self.place, other=self.anchor)]
 
 

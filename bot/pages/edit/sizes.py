@@ -1,6 +1,7 @@
 """The size of text and of boxes."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 from bot.pages.css import pixels
@@ -10,7 +11,7 @@ from bot.pages.edit.job import Change, Job
 from bot.pages.edit.spacing import Spacer
 from bot.pages.edit.styler import Styler
 from bot.pages.page import Page
-from bot.pages.source import Node, everything_in, is_inline
+from bot.pages.source import Node, everything_in, is_inline, outermost
 from bot.pages.target import Target
 
 _PICTURES = ("img", "svg", "canvas", "video", "iframe")
@@ -21,10 +22,17 @@ _SMALLEST_TEXT = 9
 
 def size(job: Job) -> Change:
     page, target, styler = job.page, job.target(), Styler(job.page)
-    has_text = any(page.wording(n) or n.tag == "input" for n in everything_in(target.nodes))
-    if not has_text or all(node.tag in _PICTURES for node in target.nodes):
+    inside, icons = everything_in(target.nodes), set(job.outline.role("icon"))
+    pictures = outermost(node for node in inside if node.tag in _PICTURES)
+    has_text = any(page.wording(node) or node.tag == "input" for node in inside)
+    has_glyphs = not icons.isdisjoint(inside)
+    if pictures and (not has_text or set(target.nodes) <= set(pictures)):
+        is_wrapper = target.role in ("logo", "icon", "social", "link")
+        boxes = tuple(pictures) if is_wrapper else target.nodes
+        return replace(_box(job, replace(target, nodes=boxes), "width", "height"), target=target)
+    if not (has_text or has_glyphs):
         return _box(job, target, "width", "height")
-    nodes, named = holders(page, target.nodes, "font-size"), set(target.nodes)
+    nodes, named = holders(page, target.nodes, "font-size"), set(outermost(target.nodes))
     if job.length:
         named.update(job.outline.role("paragraph"))
         plain = [n for n in nodes if n in named or not (target.is_page or n in job.outline.levels)]
@@ -42,6 +50,9 @@ def size(job: Job) -> Change:
 
     nodes = [node for node in nodes if node in named or not follows_its_parent(node)]
     styler.set(nodes, "font-size", scaled, factor=factor)
+    if target.role == "logo":
+        styler.set(pictures, "width", partial(_resized, page, "width", factor), factor=factor)
+        styler.set(pictures, "height", "auto")
     if target.role in _PADDED:
         padded = [node for node in target.nodes if page.sheet.winner(node, "padding")]
         Spacer(page, styler, factor).scale(padded, "padding", "top", "bottom")
@@ -97,6 +108,7 @@ def _box(job: Job, target: Target, *dimensions: str) -> Change:
     styler.set(boxes, "box-sizing", "border-box")
     if "width" in dimensions and (factor > 1 or exact):
         styler.set(nodes, "max-width", "100%")
+        styler.set([n for n in nodes if page.sheet.winner(n, "max-height")], "max-height", "none")
     words = _WORDS[dimensions[0]] if len(dimensions) == 1 else ("smaller", "bigger")
     word = exact.replace("100%", "full width") or words[factor > 1]
     return Change(styler.splices(), f"made {target.label} {word}", target, moves=True)

@@ -2,61 +2,125 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import replace
+from itertools import pairwise, takewhile
 
-from bot.pages.edit.errors import EditError
-from bot.pages.edit.job import Change, Job
+from bot.pages.edit.errors import EditError, Unseen
+from bot.pages.edit.job import IT, Change, Job
+from bot.pages.edit.styler import Styler
 from bot.pages.edit.text_search import rewritten, text_span
 from bot.pages.lexicon import idle_words, stems
 from bot.pages.outline import FACTS
+from bot.pages.page import Page
 from bot.pages.source import Excerpt, Node, Source, Splice, outermost
-from bot.pages.target import Target, section_target
+from bot.pages.target import Target, find, section_target
 
 BEFORE = re.compile(r"above|before|over|ahead of|in front of|on top of")
 AFTER = re.compile(r"below|under|underneath|beneath|after|next to|beside")
 START = re.compile(r".*(?:first|top|start|beginning|front)")
+_WRAPPERS = ("div", "span", "p", "a", "li", "figure", "picture")
 
 
 def remove(job: Job) -> Change:
-    source, target = job.page.source, job.target()
-    nodes = outermost(job.in_source(target.nodes))
-    if target.is_page or len(job.page.worded_in(nodes)) == len(job.page.worded) > 0:
+    page, source, target = job.page, job.page.source, _to_remove(job)
+    if target.role == "backdrop":
+        (styler := Styler(page)).set(target.nodes, "background-image", "none")
+        return Change(styler.splices(), f"removed {target.label}", target)
+    nodes = _less_what_is_kept(job, outermost(job.in_source(target.nodes)))
+    if target.is_page or len(page.worded_in(nodes)) == len(page.worded) > 0:
         raise EditError("That would leave the page empty. Name the part to remove.")
+    if page.view.only:
+        hidden = replace(target, nodes=tuple(_whole(page, nodes)))
+        (styler := Styler(page)).set(hidden.nodes, "display", "none")
+
+        def are_gone(after: Page) -> bool:
+            return not any(map(after.shows, after.source.at_places(n.index for n in nodes)))
+
+        return Change(styler.splices(), f"hid {target.label}", hidden, shows=are_gone, hides=True)
     if sentence := _sentence(job, target):
         return sentence
     if target.role in FACTS:  # "Phone:" would be left standing without its number
         nodes = [_line_of(job, node, target) for node in nodes]
+    if target.role in ("input", "search"):
+        nodes = [_with_its_label(page, node) for node in nodes]
     anchors = {f"#{inner.get('id')}" for node in nodes for inner in node.walk() if inner.get("id")}
     links = [n for n in source.select("nav a") if n.get("href") in anchors]
-    links = [n.parent if n.parent and n.parent.tag == "li" else n for n in links]
-    splices = [source.remove([node]) for node in (*nodes, *links)]
+    links = [link for link in links if not job.outline.is_in(link, "logo")]
+    splices = [
+        source.remove([node]) for node in _whole(page, [*_ruled(_whole(page, nodes)), *links])
+    ]
     return Change(splices, f"removed {target.label}" + " and its link in the menu" * bool(links))
 
 
 def move(job: Job) -> Change:
-    source, place = job.page.source, job.wish.detail
+    page, source, place = job.page, job.page.source, job.wish.detail
     target = job.target()
     if target.is_page:
         raise EditError("Which part should I move? Name it, as in “move the hours to the top”.")
-    markup = _markup(source, job.in_source(target.nodes))
-    if job.wish.other and not (anchor := job.find(job.wish.other, allow_all=False)).is_page:
-        if any(node.holds(anchor.nodes[0]) for node in target.nodes):
-            raise EditError("I can't move a part beside or into itself.")
-        if target.role == "section" and (part := job.outline.section_of(anchor.nodes[0])):
-            anchor = section_target(job.outline, part)
-        arrival, where = placed(job, markup, place, anchor), f"{place} {anchor.label}"
+    is_sideways = place in ("left", "right") or (not place and target.role == "sidebar")
+    if is_sideways and (moved := across(job, place)):
+        return moved
+    if not place or place in ("left", "right"):
+        raise EditError(f"Where should {target.label} go? Say, for example, “above the footer”.")
+    nodes = _ruled(_whole(page, job.in_source(target.nodes)))
+    if anchor := _anchor(job, target):
+        beside = _ruled(_whole(page, anchor.nodes))
+        are_peers = beside[0].parent is nodes[0].parent or {target.role, anchor.role} <= {
+            "item",
+            "card",
+        }
+        if are_peers and (BEFORE.fullmatch(place) or AFTER.fullmatch(place)):
+            anchor = replace(anchor, nodes=tuple(beside))
+        elif target.role != "section":
+            nodes = list(target.nodes)
+        arrival = placed(job, _markup(source, nodes), place, anchor)
+        where = f"{place} {anchor.label}"
     else:
-        arrival, where = _among_its_peers(job, target, markup)
-    departure = source.remove(target.nodes)
+        arrival, where = _among_its_peers(job, target, nodes)
+    departure = source.remove(nodes)
     if departure.start <= arrival.start <= departure.end:
         raise EditError(f"{target.label[0].upper()}{target.label[1:]} is already there.")
     return Change([departure, arrival], f"moved {target.label} {where}", keeps_words=True)
+
+
+def across(job: Job, side: str) -> Change | None:
+    """Put a column on the left or right of those beside it; None if it is no column."""
+    page, source, target = job.page, job.page.source, job.target()
+    column = _whole(page, job.in_source(target.nodes))[0]
+    if not (others := page.beside(column)):
+        if (
+            page.is_responsive
+            and not page.is_wide
+            and column.parent
+            and "col" in column.get("class")
+        ):
+            raise Unseen(f"{target.label.capitalize()} has nothing beside it.")
+        return None
+    left = page.drawn[column].box.left
+    is_on_the_left = all(left < page.drawn[other].box.left for other in others)
+    side = side or ("right" if is_on_the_left else "left")
+    markup, is_first = source.excerpt(column), column.start < others[0].start
+    arrival = (
+        source.insert_after(others[-1], markup)
+        if is_first
+        else source.insert_before(others[0], markup)
+    )
+
+    def has_crossed(after: Page) -> bool:
+        twins = (n for n in after.drawn if n.tag == column.tag and after.source.outer(n) == markup)
+        shift = next((after.drawn[node].box.left - left for node in twins), 0)
+        return shift > 0 if side == "right" else shift < 0
+
+    summary = f"moved {target.label} to the {side}"
+    return Change([source.remove([column]), arrival], summary, shows=has_crossed, keeps_words=True)
 
 
 def swap(job: Job) -> Change:
     source = job.page.source
     pair = [job.find(phrase, allow_all=False) for phrase in (job.wish.where, job.wish.other)]
     first, second = (job.in_source(target.nodes) for target in pair)
+    one, other = _whole(job.page, first), _whole(job.page, second)
+    first, second = (one, other) if one[0].parent is other[0].parent else (first, second)
     if first[0].start < second[-1].end and second[0].start < first[-1].end:
         raise EditError("One of those is inside the other, so they can't change places.")
     splices = [
@@ -87,25 +151,91 @@ def placed(job: Job, markup: str, place: str, anchor: Target) -> Splice:
     return source.append(nodes[0], markup)
 
 
+def _to_remove(job: Job) -> Target:
+    """`other` says where it lies. A loose word for that, such as "the list", says nothing."""
+    wish = job.wish
+    places = find(job.outline, wish.other) if wish.other and wish.where != IT else []
+    if not places or places[0].is_page or places[0].role == "list":
+        return job.target()
+    return job.sparing(job.find(f"{wish.where} in {wish.other}"))
+
+
+def _less_what_is_kept(job: Job, nodes: Sequence[Node]) -> list[Node]:
+    return [
+        part
+        for node in nodes
+        if not job.is_kept(node)
+        for part in (
+            _less_what_is_kept(job, node.children) if any(map(node.holds, job.kept)) else [node]
+        )
+    ]
+
+
+def _whole(page: Page, nodes: Sequence[Node]) -> list[Node]:
+    """With the bare wrappers that hold nothing else, such as a card's column."""
+    chosen = set(nodes)
+    while wrappers := {
+        parent
+        for parent in {node.parent for node in chosen} - chosen
+        if parent and parent.tag in _WRAPPERS and chosen.issuperset(parent.children)
+        if not (parent.get("id") or page.source.own_text(parent) or page.has_picture(parent))
+    }:
+        chosen |= wrappers
+    return outermost(sorted(chosen, key=lambda node: node.index))
+
+
+def _with_its_label(page: Page, field: Node) -> Node:
+    def is_only_its(node: Node) -> bool:
+        others = [n for n in node.walk() if n.tag in ("input", "textarea", "select", "button")]
+        return node.tag != "form" and others == [field] and len(page.worded_in([node])) < 3
+
+    return [*takewhile(is_only_its, field.lineage())][-1]
+
+
+def _ruled(nodes: Sequence[Node]) -> list[Node]:
+    """With the rule under it, in a list whose items each have one."""
+    siblings = nodes[-1].parent.children if nodes[-1].parent else []
+    following = siblings[siblings.index(nodes[-1]) + 1 :][:1]
+    rules = [node for node in siblings if node.tag == "hr"]
+    return [*nodes, *(node for node in following if node in rules and rules[1:])]
+
+
+def _anchor(job: Job, target: Target) -> Target | None:
+    """What it is to go beside or into. "The top of the list" is a place among its own kind."""
+    wish = job.wish
+    is_beside = BEFORE.fullmatch(wish.detail) or AFTER.fullmatch(wish.detail)
+    if not wish.other or (not is_beside and stems(wish.other)[-1:] == ["list"]):
+        return None
+    anchor = job.find(wish.other, allow_all=False)
+    if any(node.holds(anchor.nodes[0]) for node in target.nodes) and not anchor.is_page:
+        raise EditError("I can't move a part beside or into itself.")
+    is_inside = any(node.holds(target.nodes[0]) for node in anchor.nodes)
+    if anchor.is_page or (is_inside and not is_beside):
+        return None
+    part = job.outline.section_of(anchor.nodes[0]) if target.role == "section" else None
+    return section_target(job.outline, part) if part else anchor
+
+
 def _line_of(job: Job, node: Node, target: Target) -> Node:
     row = job.outline.item_of(node)
     is_all_it_holds = row and target.role != "price" and len(job.outline.blocks([row])) <= 2
     return row if row and is_all_it_holds else job.outline.block(node)
 
 
-def _among_its_peers(job: Job, target: Target, markup: str) -> tuple[Splice, str]:
-    source, place, node = job.page.source, job.wish.detail, target.nodes[0]
+def _among_its_peers(job: Job, target: Target, nodes: list[Node]) -> tuple[Splice, str]:
+    source, place, node = job.page.source, job.wish.detail, nodes[0]
+    markup = _markup(source, nodes)
     siblings = [
         n for n in (node.parent.children if node.parent else []) if n.written and job.page.shows(n)
     ]
     if target.role == "section":
-        peers = [part.nodes for part in job.outline.sections]
+        peers = [_ruled(_whole(job.page, part.nodes)) for part in job.outline.sections]
     else:
         items = [n for n in siblings if n in job.outline.role("item")]
-        peers = [(n,) for n in (items if node in items else siblings)]
+        peers = [_ruled([n]) for n in (items if node in items else siblings)]
     at = next((at for at, peer in enumerate(peers) if peer[0] is node), 0)
     one_step = place in ("up", "higher", "earlier", "down", "lower", "later")
-    if place in ("up", "higher", "earlier") or START.match(place):
+    if place in ("up", "higher", "earlier") or START.match(place) or BEFORE.fullmatch(place):
         peer = peers[max(0, at - 1) if one_step else 0]
         return source.insert_before(peer[0], markup), "up" if one_step else "to the top"
     peer = peers[min(len(peers) - 1, at + 1) if one_step else -1]

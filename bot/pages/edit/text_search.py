@@ -18,14 +18,25 @@ def occurrences(source: Source, text: str, within: Sequence[Node] = ()) -> list[
         return []
     # A long pattern is slow to compile, so its start is looked for first.
     start = re.compile(_spelt_anyhow(text.strip()[:20]), re.I)
-    if not (start.search(source.words) or start.search(source.html)):
-        return []
-    needle = re.compile(_tolerant(text), re.I)
     scopes = within or [source.body]
+    if not (start.search(source.words) or start.search(source.html)):
+        return _loosely(source, text, scopes)
+    needle = re.compile(_tolerant(text), re.I)
     found = [m.span() for n in scopes for m in needle.finditer(source.words, n.start, n.end)]
-    if found or within:
-        return found
-    return [m.span() for span in _other_texts(source) for m in needle.finditer(source.html, *span)]
+    others = () if found or within else _other_texts(source)
+    found += [m.span() for span in others for m in needle.finditer(source.html, *span)]
+    return found or _loosely(source, text, scopes)
+
+
+def _loosely(source: Source, text: str, scopes: Sequence[Node]) -> list[Span]:
+    """Several words, as typed from memory: with other punctuation, or "and" for "&"."""
+    words = re.findall(r"[^\W_]+", re.sub("['’]", "", text))
+    if not 1 < len(words) <= 20:
+        return []
+    spelt = ("(?:and|&)" if w == "and" else f"(?:['’]{ENTITY_MARK}*+)?".join(w) for w in words)
+    needle = re.compile(r"(?<!\w)" + r"[^\w&]{1,60}+".join(spelt) + r"(?!\w)", re.I)
+    found = (m for n in scopes for m in needle.finditer(source.words, n.start, n.end))
+    return [match.span() for match in found if BREAK_MARK * 7 not in match[0]]
 
 
 def rewritten(source: Source, span: Span, new: str) -> list[Splice]:

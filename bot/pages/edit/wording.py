@@ -3,20 +3,24 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from html import escape
 
-from bot.core.reply import excerpt
+from bot.core.reply import excerpt, listed
 from bot.pages.contacts import link_of
-from bot.pages.edit.errors import EditError
-from bot.pages.edit.job import Change, Job
+from bot.pages.edit.errors import EditError, Unseen
+from bot.pages.edit.job import IT, Change, Job
 from bot.pages.edit.sections import without_notes
 from bot.pages.edit.text_search import Span, occurrences, rewritten, text_span
 from bot.pages.facts import CONTACT, facts_in
-from bot.pages.lexicon import first_group, pattern
+from bot.pages.lexicon import first_group, pattern, stems
 from bot.pages.outline import FACTS
 from bot.pages.page import Page
 from bot.pages.source import Node, Source, Splice, is_inline
-from bot.pages.target import Target, mentioned
+from bot.pages.target import Target, find, mentioned
+
+_MOST_TO_TELL_APART = 200
+_IN_A_POPUP = "That is in a pop-up, so the picture doesn't show it."
 
 
 def replace_text(job: Job) -> Change:
@@ -24,7 +28,7 @@ def replace_text(job: Job) -> Change:
     source, old, new = job.page.source, job.wish.other, job.wish.value
     if not (everywhere := occurrences(source, old)):
         raise EditError(f"I couldn't find “{excerpt(old)}” on the page.")
-    spans = near_what_is_named(job, everywhere) or everywhere
+    spans, remark = _meant(job, everywhere)
     if pattern("price").fullmatch(old) or re.fullmatch(r"\d{1,3}", old):
         spans = chosen(job, spans)
     splices = [one for span in spans for one in swapped(job, span, _cased_like(job, span))]
@@ -34,23 +38,33 @@ def replace_text(job: Job) -> Change:
     summary = f"changed “{excerpt(old)}” to “{excerpt(new)}”{_in_places(spans)}"
     if target is None:  # a label in a script or an attribute, which may only show later
         return Change(splices, summary, shows=lambda _: True)
-    return Change(splices, summary, target, says=new)
+    if all(job.outline.is_in(node, "popup") for node in target.nodes):
+        return Change(splices, summary, target, _IN_A_POPUP, shows=lambda _: True)
+    return Change(splices, summary, target, remark, says=new)
 
 
 def set_text(job: Job) -> Change:
     source, target, new = job.page.source, job.target(), job.wish.value
     if target.is_page or target.role in ("header", "hero"):
-        target = job.find("title")
+        target = job.find("name" if job.wish.where and target.is_page else "title")
     if (field := job.in_source(target.nodes)[0]).tag == "input":
         splices = [
             source.set_attribute(field, "value" if target.role == "button" else "placeholder", new)
         ]
         summary = f"set {target.label} to “{excerpt(new)}”"
         return Change(splices, summary, target, shows=lambda _: True)
-    blocks = _texts_of(job, target)
-    splices = [one for node in job.in_source(blocks) for one in retitled(job, node, new)]
-    summary = f"changed “{excerpt(source.text(blocks[0]), 40)}” to “{excerpt(new)}”"
-    return Change(splices, summary, replace(target, nodes=tuple(blocks)), says=new)
+    names = [name.strip('"“”') for name in re.split(r",? and |, ", new)]
+    if len(names) == len(target.nodes) > 1 and target.role != "section":  # a name for each
+        headings = (job.outline.within("heading", [node]) for node in target.nodes)
+        blocks = [(own or [node])[0] for own, node in zip(headings, target.nodes, strict=True)]
+    else:
+        blocks = list(_texts_of(job, target))
+        names = [new] * len(blocks)
+    pairs = zip(job.in_source(blocks), names, strict=True)
+    splices = [one for node, name in pairs for one in retitled(job, node, name)]
+    old = listed([*dict.fromkeys(f"“{excerpt(source.text(node), 40)}”" for node in blocks[:4])])
+    now = target if target.role == "button" else replace(target, nodes=tuple(blocks))
+    return Change(splices, f"changed {old} to “{excerpt(new)}”", now, says=names[-1])
 
 
 def link(job: Job) -> Change:
@@ -75,6 +89,7 @@ def remove_text(job: Job) -> Change:
     source, text, splices = job.page.source, job.wish.other, []
     if not (spans := occurrences(source, text, [source.body])):
         raise EditError(f"I couldn't find “{excerpt(text)}” on the page.")
+    spans, _ = _meant(job, spans)
     for start, end in spans:
         node = source.node_at(start)
         if node.index and source.text(node) == source.read(start, end):
@@ -124,12 +139,34 @@ def swapped(job: Job, span: Span, new: str) -> list[Splice]:
     return splices
 
 
+@lru_cache(maxsize=16)
 def href_for(contact: str) -> str:
     """Where a link to an email address, phone number or web address leads; else empty."""
     whole = (
         fact for fact in facts_in(contact[:500]) if fact.text == contact and fact.kind in CONTACT
     )
     return next(map(link_of, whole), "")
+
+
+def _meant(job: Job, spans: list[Span]) -> tuple[list[Span], str]:
+    """The occurrences to change. A label such as "About" is not that word in a sentence."""
+    source, wish = job.page.source, job.wish
+    if not (spans := [s for s in spans if not any(n.start <= s[0] < n.end for n in job.kept)]):
+        raise EditError("Those words are only in the part that you asked me to keep.")
+    if near := near_what_is_named(job, spans):
+        return near, ""
+    if wish.everywhere or len(spans) > _MOST_TO_TELL_APART:
+        return spans, ""
+    places = find(job.outline, wish.where) if wish.where != IT else []
+    if places and not places[0].is_page and places[0].role not in FACTS:
+        raise Unseen(f"“{excerpt(wish.other)}” is not in {places[0].label}.")
+    texts = [source.read(*span) for span in spans]
+    alone = {t for t, s in zip(texts, spans, strict=True) if t == source.text(source.node_at(s[0]))}
+    if not any(text[:1].isupper() for text in alone):
+        return spans, ""
+    labels = [span for span, text in zip(spans, texts, strict=True) if not text.islower()]
+    left = "I left those words where they are part of a sentence. Say “everywhere” for those too."
+    return labels, left * (labels != spans)
 
 
 def near_what_is_named(job: Job, spans: list[Span]) -> list[Span]:
@@ -139,7 +176,8 @@ def near_what_is_named(job: Job, spans: list[Span]) -> list[Span]:
         return [span for span in spans if any(n.start <= span[0] < n.end for n in nodes)]
 
     near: list[Span] = []
-    for target in mentioned(job.outline, pattern("fact_word").sub(" ", job.wish.where)):
+    where = pattern("fact_word").sub(" ", job.wish.where)
+    for target in mentioned(job.outline, where) or find(job.outline, where):
         if not target.is_page and target.role not in FACTS:
             around = [[node] for node in [*target.nodes[0].lineage()][1:3] if node.index > 0]
             near += next(filter(None, map(inside, [target.nodes, *around])), [])
@@ -164,15 +202,20 @@ def holding(source: Source, spans: Sequence[Span], label: str) -> Target | None:
 
 def _texts_of(job: Job, target: Target) -> Sequence[Node]:
     """A section or an item is renamed. Of any other part with several texts, the user picks one."""
-    if target.heading and target.role != "text":
+    is_about_it = job.wish.detail == "is"  # "Ana is our manager now" does not rename her
+    if target.heading and target.role != "text" and not is_about_it:
         return [target.heading]
     blocks = [node for node in job.outline.blocks(target.nodes) if node is not target.heading]
+    if is_about_it and target.heading:
+        roots = {word[:5] for word in stems(job.wish.value) if len(word) > 3}
+        alike = [n for n in blocks if roots & {word[:5] for word in job.outline.stems_of(n)}]
+        blocks = alike or [target.heading, *blocks]
     if not blocks:
-        raise EditError(f"There is no text in {target.label} to change.")
-    if len(blocks) == len(target.nodes):
+        raise Unseen(f"There is no text in {target.label} to change.")
+    if len(blocks) == len(target.nodes) and len({*map(job.page.source.text, blocks)}) == 1:
         return blocks
     options = [Target((node,), f"“{job.outline.name(node)}”") for node in blocks]
-    return job.choose(options, allow_all=False).nodes
+    return job.choose(options, allow_all=len(blocks) == len(target.nodes)).nodes
 
 
 def _cased_like(job: Job, span: Span) -> str:

@@ -3,7 +3,7 @@
 from bot.core.registry import Ability
 from bot.core.request import Spoken
 from bot.core.route import Route
-from bot.skills.draft_edit import country, editing, questions
+from bot.skills.draft_edit import claiming, country, editing, questions
 from bot.skills.drafts.delivery import NameCountry
 from bot.skills.skill import Skill, in_words
 
@@ -32,5 +32,6 @@ SKILL = Skill(
         AboutDraft: in_words(questions.claim),
         NameCountry: country.link_whatsapp,
     },
+    instead=claiming.instead,
     buttons={"edit-pick": editing.picked},
 )

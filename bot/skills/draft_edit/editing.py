@@ -13,6 +13,7 @@ from bot.skills.everyday.zone import region_of
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, toast
 from bot.skills.turn import Turn
+from storage import drafts
 from storage.drafts import Page, Version
 
 TOOL = "draft_edit"
@@ -79,6 +80,8 @@ async def carry_out(
 
     turn.progress.working()
     page, note, summary = base.page, base.note, "{}"
+    if base.number < max(await drafts.history(turn.db, base.draft)):
+        note = None  # After Undo, "it" is no longer what that old version changed.
     if base.parent and corrections.takes_back(edits, note):
         page = (await delivery.load(turn, base.draft.id, base.parent)).page.at(page.path)
         edits, note = corrections.afresh(edits, note)
@@ -101,6 +104,7 @@ async def carry_out(
         buttons = [
             [Button(excerpt(label, 48), f"edit-pick:{turn.id}:{at}")]
             for at, label in enumerate(doubt.choices)
+            if label
         ]
         return Outcome(
             [Reply(doubt.question, buttons)],

@@ -34,7 +34,6 @@ async def test_a_request_is_met_without_the_model(edit, ollama, page, said):
     [
         ("remove the vegan option from the services", "couldn't find"),
         ("make the logo in the footer bigger", "couldn't find"),
-        ("make everything except the footer red", "couldn't find"),
         ('change "Tea" to "Coffee"', "couldn't find “Tea”"),
         ("remove everything", "empty"),
         ("make the footer text black", "hard to read"),

@@ -64,10 +64,10 @@ async def test_a_bootstrap_page_is_edited_with_its_real_styles(ann, desk, host):
     seen = await ann.send_document("shop.html", page(head, body))
     assert shows(seen, (33, 37, 41))
     await desk.restart()
-    seen = await ann.say("make the title red")
+    seen = await ann.say("make the footer lighter")
     assert "version 2" in seen.text
     assert "⚠️" not in seen.text
-    assert shows(seen, (33, 37, 41))
+    assert not shows(seen, (33, 37, 41))
     assert len(host.requests) == 1
 
 

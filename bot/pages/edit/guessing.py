@@ -1,0 +1,90 @@
+"""A part that the host can't find. A model that passed the probe picks it from a short outline."""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.core.errors import ModelError
+from bot.core.reply import excerpt
+from bot.pages.colour_names import family
+from bot.pages.edit import asking
+from bot.pages.edit.job import Ambiguous, Job
+from bot.pages.lexicon import idle_words, stems
+from bot.pages.outline import Outline
+from bot.pages.target import Target, find, role_names
+
+_CHOOSER = (
+    'Which part of this web page is meant? Answer {"part": "its number"} or {"part": "none"}.'
+)
+# What to list, and how many of each. A small model reads ten tokens a second.
+_LISTED = {
+    **dict.fromkeys(("nav", "logo", "header", "title", "subtitle", "footer", "sidebar"), 1),
+    **dict.fromkeys(("cards", "pictures", "icons", "social links", "form", "table"), 1),
+    **{"slideshow": 1, "section": 8, "button": 3, "strip": 3},
+}
+_MOST_PARTS = 22
+
+
+async def part(job: Job, phrase: str) -> Target | None:
+    """It is taken if the page bears it out and a mistake would lose nothing. Else it is asked."""
+    parts = _parts(job.outline) if job.writer.profile.reads_requests else []
+    if not parts or phrase in job.guessed:
+        return None
+    choice = await _choice(job, parts, phrase)
+    if choice is None:
+        return None
+    is_harmless = job.wish.kind not in ("remove", "set_text", "reword", "fragment", "translate")
+    if is_harmless and _is_borne_out(job.outline, parts[choice], phrase):
+        return parts[choice]
+    # The answer is the part's own number, so it holds whatever the model says the next time.
+    pick = next(job.picks, None)
+    if pick is None or not 0 <= pick < len(parts):
+        labels = [""] * choice + [f"Yes: {parts[choice].label}"]
+        raise Ambiguous(
+            f"I'm not sure what “{excerpt(phrase, 40)}” is. Is it this part? "
+            "If not, tell me some of the words in it.",
+            labels,
+        )
+    return parts[pick]
+
+
+def _parts(outline: Outline) -> list[Target]:
+    found: dict[object, Target] = {}
+    for phrase, most in _LISTED.items():
+        for target in [t for t in find(outline, phrase) if t.role and not t.is_page][:most]:
+            words = (
+                outline.name(target.nodes[0]) if outline.page.worded_in(target.nodes[:1]) else ""
+            )
+            label = (
+                f"{target.label} (“{words}”)" if words and "“" not in target.label else target.label
+            )
+            found.setdefault(target.nodes, replace(target, label=label))
+    return sorted([*found.values()][:_MOST_PARTS], key=lambda target: target.nodes[0].start)
+
+
+def _line(outline: Outline, target: Target) -> str:
+    colours = [family(colour) for colour in outline.page.paint(target.nodes[0])[:1]]
+    return ", ".join([target.label.removeprefix("the "), *(c for c in colours if c != "white")])
+
+
+async def _choice(job: Job, parts: list[Target], phrase: str) -> int | None:
+    numbers = [str(number) for number in range(1, len(parts) + 1)]
+    lines = (f"{n} {_line(job.outline, part)}" for n, part in zip(numbers, parts, strict=True))
+    one_of = {"type": "string", "enum": [*numbers, "none"]}
+    job.on_progress("Looking for that part…")
+    with suppress(ModelError, ValueError, KeyError, TypeError):
+        reply = await job.writer.write(
+            asking.prompt("\n".join([_CHOOSER, *lines]), phrase),
+            max_tokens=16,
+            temperature=0,
+            schema={"type": "object", "properties": {"part": one_of}, "required": ["part"]},
+        )
+        return numbers.index(json.loads(reply.text)["part"])
+    return None
+
+
+def _is_borne_out(outline: Outline, target: Target, phrase: str) -> bool:
+    """Whether a telling word of the phrase is in the part's text or markup."""
+    general = {word for name in role_names() for word in name} | idle_words()
+    markup = " ".join(outline.source.outer(node)[:5000] for node in target.nodes[:5])
+    return not (set(stems(phrase)) - general).isdisjoint(stems(markup))

@@ -1,0 +1,56 @@
+"""A message that only the open page can show to be an edit: "Larry has left, take him off"."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from bot.core.request import Request
+from bot.core.route import Layer, Route
+from bot.media.apart import run_apart
+from bot.pages.edit.requests import Edit, MovePart, RemovePart, Restyle, SetWords, wishes_of
+from bot.pages.edit.wish import IT
+from bot.skills.draft_edit import editing
+from bot.skills.drafts import delivery
+from bot.skills.outcome import Outcome
+from bot.skills.turn import Turn
+
+_OF_THE_PAGE = (Route.DRAFT_NEW, Route.DRAFT_EDIT, Route.DRAFT_UNDO)
+_RECENT_SECONDS = 3600
+_MISTAKEN_FOR = ("chat", "search", "rename_draft", "remove_items", "reword_item")
+_ELSEWHERE = re.compile(r"(?i)\b(?:(?!the |price )\w+ list|to-?do|notes?|remind\w*|draft)\b")
+
+
+async def instead(turn: Turn, requests: Sequence[Request], by: str) -> Outcome | None:
+    """Straight after work on a page, words that name what is on it outweigh the tagger's guess."""
+    previous, draft_id = turn.conversation.previous, turn.conversation.draft_id
+    if not (draft_id and previous and previous.route in _OF_THE_PAGE and by == Layer.CLASSIFIER):
+        return None
+    if turn.now.timestamp() - turn.conversation.draft_touched_at > _RECENT_SECONDS:
+        return None
+    if any(each.kind() not in _MISTAKEN_FOR for each in requests) or turn.message.part:
+        return None
+    if len(turn.text) > editing.LONGEST_REQUEST or _ELSEWHERE.search(turn.text):
+        return None
+    # Talk is full of colours and sizes, so a style counts only where the tagger had no idea.
+    kinds = (SetWords, RemovePart, MovePart, *(() if requests else (Restyle,)))
+    edits = await turn.host.edits_in(turn.text)
+    if not all(isinstance(each, kinds) for each in edits):
+        return None
+    html = (await delivery.load(turn, draft_id)).page.html
+    is_there = await run_apart(partial(_are_on, html, edits), what="that page", warm=True)
+    return await editing.edit(turn) if is_there else None
+
+
+def _are_on(html: str, edits: Sequence[Edit]) -> bool:
+    # Imported here to keep the parsers out of the bot's start-up.
+    from bot.pages.edit.glance import Glance
+    from bot.pages.outline import Outline
+    from bot.pages.page import Page
+
+    page = Glance(Outline(Page(html)))
+    return all(
+        page.says(wish.other)
+        if wish.kind in ("replace", "remove_text")
+        else wish.where != IT and page.role(wish.where) not in (None, "page", "text")
+        for wish in wishes_of(edits, page)
+    )
