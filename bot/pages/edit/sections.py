@@ -110,7 +110,11 @@ def _arrival(job: Job, made: NewSection) -> list[Splice]:
         splices = [_among_sections(job, made.html), *_css(job, made)]
     if 0 < len(links := page.source.select("nav > a[href^='#']")) < _MOST_NAV_LINKS:
         link = f'<a href="#{made.id}">{escape(made.heading)}</a>'
-        splices.append(page.source.insert_after(links[-1], link))
+        below = [a for a in links if a.get("href")[1:] in [n.get("id") for n in later]]
+        source = page.source
+        splices.append(
+            source.insert_before(below[0], link) if below else source.insert_after(links[-1], link)
+        )
     return splices
 
 

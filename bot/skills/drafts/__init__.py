@@ -2,7 +2,7 @@
 
 from bot.core.registry import Ability
 from bot.core.route import Route
-from bot.skills.drafts import delivery, new, requests, shelf, sites, versions
+from bot.skills.drafts import delivery, new, removal, requests, shelf, sites, versions
 from bot.skills.skill import Command, Skill, in_words
 
 SKILL = Skill(
@@ -17,6 +17,7 @@ SKILL = Skill(
         )
     ],
     requests={
+        removal.RemoveFromDraft: removal.remove_if_there,
         requests.NewPage: in_words(new.make),
         requests.SeveralPages: in_words(sites.offer),
         requests.ChangeVersion: in_words(versions.go_back),

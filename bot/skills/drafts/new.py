@@ -27,8 +27,6 @@ from storage.drafts import Page
 LONGEST_REQUEST = 4000
 _HINT = "Tell me what to change, or ask for another theme."
 _FOR_ANOTHER_SKILL = re.compile(r"(?i)\b(?:workspace|summar\w+)\b|^save\b")
-# "Contact page - phone …" is about that page of the open site.
-_A_PAGE_NAMED = re.compile(r"(?i)(?:the )?\w{1,30} page\b(?! for)")
 _NO_SUBJECT = re.compile(r"(?i)(?:an? )?(?:new )?(?:web ?)?(?:page|site|draft)\W*")
 
 
@@ -41,10 +39,6 @@ async def make(turn: Turn) -> Outcome:
     if given is not None:
         return await _from_text(turn, given or turn.that)
     check_length(request)
-    if turn.conversation.draft_id and (lead := _A_PAGE_NAMED.match(request)):
-        version = await delivery.load(turn, turn.conversation.draft_id)
-        if await delivery.page_named(version, lead[0]):
-            return await turn.handle(turn.message, Route.DRAFT_EDIT)
     if wishes.is_free_form(request):
         return await _free_form(turn)
     composed = await compose(turn.model, request, turn.progress.status, await region_of(turn))

@@ -64,3 +64,8 @@ async def test_only_the_email_leaves_the_address_line(ann):
     await ann.send_document("page.html", f"<h1>Suds</h1>{line}".encode())
     seen = await ann.say("the address line has my email next to it, take that off")
     assert seen.document.data.decode() == "<h1>Suds</h1><p>4 Elm Road, Stroud</p>"
+
+
+async def test_a_removal_that_names_a_row_is_about_the_page(jo):
+    await jo.say("add family pass £30")
+    assert "Family pass £30" not in texts(await jo.say("Remove the family pass."), ".prices li")
