@@ -7,7 +7,16 @@ from functools import partial
 from bot.core.request import Request
 from bot.core.route import Layer, Route
 from bot.media.apart import run_apart
-from bot.pages.edit.requests import Edit, MovePart, RemovePart, Restyle, SetWords, wishes_of
+from bot.pages.edit.corrections import in_sequence
+from bot.pages.edit.requests import (
+    AddPart,
+    Edit,
+    MovePart,
+    RemovePart,
+    Restyle,
+    SetWords,
+    wishes_of,
+)
 from bot.pages.edit.wish import IT
 from bot.skills.draft_edit import editing
 from bot.skills.drafts import delivery
@@ -16,7 +25,7 @@ from bot.skills.turn import Turn
 
 _OF_THE_PAGE = (Route.DRAFT_NEW, Route.DRAFT_EDIT, Route.DRAFT_UNDO)
 _RECENT_SECONDS = 3600
-_MISTAKEN_FOR = ("chat", "search", "rename_draft", "remove_items", "reword_item")
+_MISTAKEN_FOR = (Route.CHAT, Route.SEARCH, Route.TODO)
 _ELSEWHERE = re.compile(r"(?i)\b(?:(?!the |price )\w+ list|to-?do|notes?|remind\w*|draft)\b")
 
 
@@ -27,14 +36,15 @@ async def instead(turn: Turn, requests: Sequence[Request], by: str) -> Outcome |
         return None
     if turn.now.timestamp() - turn.conversation.draft_touched_at > _RECENT_SECONDS:
         return None
-    if any(each.kind() not in _MISTAKEN_FOR for each in requests) or turn.message.part:
+    if any(each.route not in _MISTAKEN_FOR for each in requests) or turn.message.part:
         return None
     if len(turn.text) > editing.LONGEST_REQUEST or _ELSEWHERE.search(turn.text):
         return None
-    # Talk is full of colours and sizes, so a style counts only where the tagger had no idea.
-    kinds = (SetWords, RemovePart, MovePart, *(() if requests else (Restyle,)))
-    edits = await turn.host.edits_in(turn.text)
-    if not all(isinstance(each, kinds) for each in edits):
+    # Talk is full of colours and sizes, so there a style does not count.
+    is_talk = any(each.kind() == "chat" for each in requests)
+    kinds = (Edit, SetWords, AddPart, RemovePart, MovePart, *(() if is_talk else (Restyle,)))
+    edits = in_sequence(await turn.host.edits_in(turn.text))
+    if not all(type(each) in kinds for each in edits) or (is_talk and type(edits[0]) is Edit):
         return None
     html = (await delivery.load(turn, draft_id)).page.html
     is_there = await run_apart(partial(_are_on, html, edits), what="that page", warm=True)
@@ -51,6 +61,6 @@ def _are_on(html: str, edits: Sequence[Edit]) -> bool:
     return all(
         page.says(wish.other)
         if wish.kind in ("replace", "remove_text")
-        else wish.where != IT and page.role(wish.where) not in (None, "page", "text")
+        else wish.where != IT and page.role(wish.where) not in (None, "page", "text", "list")
         for wish in wishes_of(edits, page)
     )
