@@ -92,7 +92,7 @@ class Restyle(Edit):
             return [Wish("colour", part or IT, detail=aspect, other=self.anchor)]
         if not (self.style or aspect):
             return super().meant(page)
-        style = read_style(f"{aspect} {self.style}")
+        style = read_style(f"{aspect} {self._as_a_fault()}{self.style}")
         if not part and page.role(style.rest) is not None:
             part, style = style.rest, replace(style, rest="")
         if (words := _literal(part)) != part.removeprefix("the ") and page.says(words):
@@ -104,6 +104,13 @@ class Restyle(Edit):
         where = part or ("page" if self.scope else "" if style.is_general else IT)
         wishes = [wish.on(where) for wish in style.wishes]
         return [*wishes, *[Wish("unclear", other=style.rest)] * bool(style.rest)]
+
+    def _as_a_fault(self) -> str:
+        """ "The titles are a bit big" asks for the opposite, though its verb lies in no field."""
+        before = self.words.rpartition(self.style)[0] if self.style else ""
+        is_a_wish = re.search(r"(?i)\b(?:make|so|sure|if|want|like|should)\b", before)
+        states = re.search(r"(?i)\b(?:is|are|looks?|seems?|feels?)(?: a)? $", before)
+        return "is " if states and not is_a_wish else ""
 
     def _part_and_aspect(self) -> tuple[str, str]:
         """ "The header background" is the header, and which of its colours is meant."""

@@ -64,6 +64,11 @@ async def test_parts_are_found_by_what_people_call_them(site):
             "px('.headline') == 44",
             "px('.headline') == 100",
         ),
+        (
+            Restyle(part="the title", style="bit big", words="the title is a bit big"),
+            "px('.headline') < 35",
+            "",
+        ),
         (Restyle(part="the menu", style="yellow"), "contrast('nav a') > 4", "contrast('li a') > 4"),
         (Restyle(part="the menu links", style="bold"), "", "css('li a', 'fontWeight') == 700"),
         (Restyle(style="swap the blue for green"), "hue(bg('.card .btn')) == 'green'", ""),
