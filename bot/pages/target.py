@@ -367,7 +367,7 @@ class _Finder:
             if role == "image" and not self._nodes_in(role, scope, plural):
                 role = "backdrop"
             nodes = self._nodes_in(role, scope, plural or each)
-            return self._offer(nodes, role, scope, plural, some=each)
+            return self._offer(nodes, role, scope, plural, some=each and len(nodes) > 1)
         pool = self._pool(role, scope)
         is_of_several = plural and (
             qualifier[0] in table("words")["counts"] or qualifier[-1] in _units()
@@ -380,7 +380,9 @@ class _Finder:
         elif not looks:
             units = self._called_units(" ".join(qualifier), scope)
             places = [*map(self._unit, units)] or self.find(qualifier)
-            if _OF_THE_SITE.issuperset(qualifier) and role in ("name", "logo", "title"):
+            is_the_sites = _OF_THE_SITE.issuperset(qualifier) and role in ("name", "logo", "title")
+            is_of_divs = not places and (qualifier, role) == (["list"], "item")
+            if is_the_sites or is_of_divs:
                 places = [whole_page(self.outline)]
             found = [
                 each

@@ -85,6 +85,6 @@ async def _choice(job: Job, parts: list[Target], phrase: str) -> int | None:
 
 def _is_borne_out(outline: Outline, target: Target, phrase: str) -> bool:
     """Whether a telling word of the phrase is in the part's text or markup."""
-    general = {word for name in role_names() for word in name} | idle_words()
+    general = {name[0] for name in role_names() if len(name) == 1} | idle_words()
     markup = " ".join(outline.source.outer(node)[:5000] for node in target.nodes[:5])
     return not (set(stems(phrase)) - general).isdisjoint(stems(markup))
