@@ -1,15 +1,19 @@
-"""The model as the last reader. Each message here is one that the tagger is unsure of."""
+"""The model as the last reader."""
 
 import pytest
 
+from bot.routing import weighing
 from tests.support.trust import trust
 
 pytestmark = pytest.mark.needs("encoder")
+SURE = weighing._SURE_OF_THE_ROUTE
 LIMES = {"request": "add_items", "items": "limes", "list_name": "shopping"}
 
 
 @pytest.fixture(autouse=True)
-async def trusted(desk):
+async def trusted(desk, monkeypatch):
+    """And the tagger is never sure enough, whatever its present weights make of these words."""
+    monkeypatch.setattr(weighing, "_SURE_OF_THE_ROUTE", 1.01)
     await trust(desk)
 
 
@@ -20,7 +24,7 @@ def offered(ollama):
 
 async def test_the_host_acts_on_a_proposal_and_says_who_read_it(ann, ollama):
     ollama.says(LIMES)
-    assert "Added “limes” to your shopping list" in (await ann.say("grab limes")).text
+    assert "Added “limes” to your shopping list" in (await ann.say("need limes")).text
     assert (await ann.desk.last_turn()).decided_by == "model"
     assert "the model read it" in (await ann.say("/why")).text
     assert {"chat", "add_items"} <= offered(ollama).keys()
@@ -29,11 +33,12 @@ async def test_the_host_acts_on_a_proposal_and_says_who_read_it(ann, ollama):
 
 async def test_a_model_that_has_not_passed_is_not_asked(ann, desk, ollama):
     await desk.restart()
-    assert "Just chat" in (await ann.say("grab limes")).buttons
+    assert "Just chat" in (await ann.say("need limes")).buttons
     assert not ollama.requests
 
 
-async def test_ordinary_chat_and_sure_requests_pay_for_no_reading(ann, ollama):
+async def test_ordinary_chat_and_sure_requests_pay_for_no_reading(ann, ollama, monkeypatch):
+    monkeypatch.setattr(weighing, "_SURE_OF_THE_ROUTE", SURE)
     await ann.say("tell me a joke")
     await ann.say("add jam to the shopping list")
     assert ["format" in request for request in ollama.requests] == [False]
@@ -53,7 +58,7 @@ async def test_ordinary_chat_and_sure_requests_pay_for_no_reading(ann, ollama):
 )
 async def test_a_proposal_that_fails_a_check_leaves_the_buttons(ann, ollama, answer):
     ollama.says(**answer)
-    assert "Just chat" in (await ann.say("grab limes")).buttons
+    assert "Just chat" in (await ann.say("need limes")).buttons
     assert "empty" in (await ann.say("/todo")).text
 
 
@@ -75,13 +80,13 @@ async def test_a_sum_has_the_messages_numbers_and_the_host_works_it_out(
 
 async def test_a_time_is_chosen_from_the_message_and_a_subject_keeps_its_words(ann, ollama):
     ollama.says({"request": "remind", "when": "12:40pm", "about": "turn off the oven"})
-    seen = await ann.say("oven off 12:40pm")
+    seen = await ann.say("oven off 12:40pm, don't let me forget")
     assert offered(ollama)["remind"]["when"] == {"enum": ["12:40pm"]}
     assert "12:40" in seen.text and seen.text.endswith("\noven off")
 
 
 async def test_a_saved_thing_is_named_by_the_host(ann, ollama):
-    await ann.say("add task: oil the hinges")
+    await ann.say("/todo oil the hinges")
     await ann.say("/new")
     ollama.says({"request": "remove_items", "which": "everything"})
     assert "Removed “oil the hinges”" in (await ann.say("zap the hinges task")).text
