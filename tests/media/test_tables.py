@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.core.errors import PocketdeskError
-from bot.media.tables import answer, ask_table, describe
+from bot.media.tables import answer, describe
 from bot.media.tables.answers import read_tables
 from bot.media.tables.lexicon import senses
 from tests.support.table_cases import BENCH, TODAY, judge, saved_as, tables_in
 
-CASES = [*tables_in(BENCH / "tables_dev.toml"), *tables_in(BENCH / "tables_second.toml")]
+CASES = [t for n in ("dev", "second", "third") for t in tables_in(BENCH / f"tables_{n}.toml")]
 
 
 def ask(question, text, name="x.csv"):
@@ -70,6 +70,8 @@ def test_exports_in_other_shapes_give_the_same_total(text):
         "Payee,Amount\nHall,(12.50)\nSubs,40\nTea,(1)\n",
         "Payee,Amount\nHall,12.50-\nSubs,40\nTea,1-\n",
         "Payee,Amount\nHall,12.50 Dr\nSubs,40 Cr\nTea,1 Dr\n",
+        "Payee,Amount\nHall,12.50 (Dr)\nSubs,40 (Cr)\nTea,1 (Dr)\n",
+        "Payee,Amount\nHall,DR 12.50\nSubs,CR 40\nTea,DR 1\n",
         "Payee,Amount\nHall,12.50\nSubs,40 CR\nTea,1\n",
         "Payee,Amount,D/C\nHall,12.50,D\nSubs,40,C\nTea,1,D\n",
         "Payee,Outflow,Inflow\nHall,12.50,0\nSubs,0,40\nTea,1,0\n",
@@ -154,11 +156,67 @@ def test_periods(words, total):
     assert ask(f"total {words}", text).text.endswith(f"): {total}")
 
 
-async def test_a_caller_that_cannot_ask_back_gets_the_doubt_as_an_error():
-    data = b"Stall,Cash,Card\nA,5,30\nB,7,40\n"
-    assert "70" in await ask_table("a.csv", data, "total card in a.csv", TODAY)
-    with pytest.raises(PocketdeskError, match="Cash or Card"):
-        await ask_table("a.csv", data, "total", TODAY)
+TILL = """\
+Date,Day,Stylist,Paid by,Price,Tip,Dyes,Coupon
+2027-02-15,Monday,Jo,Card,30,3,4,
+2027-02-16,Tuesday,Al,Cash,20,0,9,SPRING
+2027-02-22,Monday,Al,Card,25,5,2,
+"""
+TEAM = "Player,Runs,Catches\nJo,40,1\nAl,20,3\n"
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("what was the tip on the biggest payment", TILL),
+        ("who has the highest median price", TILL),
+        ("total of the last payment", TILL),
+        ("how much will I spend", TILL),
+        ("total excluding Jo and bills", TILL),
+        ("total on swimming", TILL),
+        ("total if Jo pays", TILL),
+        ("wax, what was the total", TILL),
+        ("how many catches did the player with the most runs take", TEAM),
+        ("average runs per match", TEAM),
+        ("who has over 2 in runs and catches", TEAM),
+        ("who has more runs than catches", TEAM),
+        ("how many sales were under 22 or over 28", TILL),
+        ("how much did takings go up", TILL),
+        ("how many matches did Jo play", TEAM),
+        ("highest amount", "Name,Amount\nJo,12.50 or so\nAl,3.00 or so\n"),
+    ],
+)
+def test_a_query_that_would_leave_a_word_idle_gives_no_figure(question, text):
+    assert ask(question, text).kind == "refusal"
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "end"),
+    [
+        ("how many times did Al catch", TEAM, ": 3"),
+        ("average runs per player", TEAM, ": 30"),
+        ("average takings a day", TILL, ": 25"),
+        ("who brought in the most", TILL, "Al: 45"),
+        ("how many paid by card", TILL, ": 2"),
+        ("how many sales have a coupon", TILL, ": 1"),
+        ("takings without tips", TILL, ": 75"),
+        ("takings including tips", TILL, ": 83"),
+        ("what should Al's dyes add up to", TILL, ": 11"),
+    ],
+)
+def test_each_word_plays_the_part_that_the_question_gives_it(question, text, end):
+    assert ask(question, text).text.endswith(end)
+
+
+def test_a_price_beside_a_distance_may_or_may_not_be_for_each_mile():
+    found = ask("how much did I spend", "Trip,Miles,Price\nBath,10,25\nYork,90,60\n")
+    assert [*found.options] == ["Price", "Miles × Price"]
+
+
+def test_a_remark_beside_the_question_is_passed_over_and_named():
+    found = ask("I'm doing my accounting, what was Al's total?", TILL)
+    assert found.text.endswith(": 45")
+    assert "I passed over “I'm doing my accounting”." in found.how
 
 
 @settings(derandomize=True, deadline=None)

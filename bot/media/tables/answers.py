@@ -65,10 +65,8 @@ def read_tables(files: Files) -> list[Table]:
     """Each sheet of each file, but as one where they have the same columns."""
     found: list[tuple[str, Layout]] = []
     for name, data in files:
-        layouts = [
-            each for s in read_sheets(name, data) if (each := find_layout(name, s)) and each.rows
-        ]
-        if not layouts:
+        sheets = (find_layout(name, sheet) for sheet in read_sheets(name, data))
+        if not (layouts := [each for each in sheets if each and each.rows]):
             raise PocketdeskError(f"{name} has no rows of data.")
         layouts = [each for each in layouts if len(each.header) > 1] or layouts
         alike: dict[str, list[Layout]] = {}
@@ -176,9 +174,7 @@ def _has_figures(question: Question) -> bool:
 
 
 def _overlap(column: Column, words: Sequence[str]) -> int:
-    return len(
-        {root(word) for word in column.key.split()} & {root(word) for word in words} - {"dat"}
-    )
+    return len({*map(root, column.key.split())} & {*map(root, words)} - {"dat"})
 
 
 def _figures(settler: Settler) -> list[Figures]:

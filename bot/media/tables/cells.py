@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from bot.language.times.grammar.rule import MONTHS
-from bot.media.tables.lexicon import book
+from bot.media.tables.lexicon import book, sign_of
 
 CLOCK = ":"
 """The unit of a length of time such as 1:32:05, whose value counts its last part."""
@@ -67,10 +67,12 @@ class _Form(NamedTuple):
 @cache
 def _amount() -> re.Pattern[str]:
     unit = r"[A-Z]{0,2}[$€£¥₹₽₩₺]|%|(?:" + "|".join(book("columns")["units"].split()) + r")\.?"
+    side = r"[(\[]?(?i:[DC]R|DB|debit|credit)\.?[)\]]?"
     return re.compile(
-        rf"""\s*(?:='?"|')?(?P<before>[-+(]?)\ ?(?P<prefix>{unit})?\ ?(?P<sign>[-+(]?)
+        rf"""\s*(?:='?"|')?(?:(?P<led>{side})\ ?)?
+        (?P<before>[-+(]?)\ ?(?P<prefix>{unit})?\ ?(?P<sign>[-+(]?)
         (?P<digits>(?P<plain>[.,]?[09](?:[09.,' ]{{0,30}}[09])?)\.?(?:[eE][-+]?[09]{{1,2}})?)
-        \)?\ ?(?P<suffix>{unit})?(?P<after>[-)]?)\ ?(?P<side>(?i:[DC]R))?\.?"?\s*""",
+        \)?\ ?(?P<suffix>{unit})?(?P<after>[-)]?)\ *(?P<side>{side})?\.?"?\s*""",
         re.VERBOSE,
     )
 
@@ -86,7 +88,8 @@ def _form(shape: str) -> _Form | None:
         whole = rf"\d*|9\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}}"
         points += point * bool(re.fullmatch(rf"(?:{whole})(?:[{point}]\d*)?", found["plain"]))
     is_negative = set("-(") & {found["before"], found["sign"], found["after"]}
-    unit, side = found["prefix"] or found["suffix"] or "", (found["side"] or "").upper()
+    unit = found["prefix"] or found["suffix"] or ""
+    side = (found["side"] or found["led"] or "").lstrip("([")[:1].upper()
     form = _Form(slice(*found.span("digits")), "-" * bool(is_negative), unit, points, side)
     return form if points else None
 
@@ -106,6 +109,10 @@ def is_number(cell: str) -> bool:
     return _form(_plain(cell).translate(_SHAPE)) is not None
 
 
+def is_currency(word: str) -> bool:
+    return bool(sign_of(word)) or word in book("columns")["units"].split()
+
+
 def is_clock(cell: str) -> bool:
     return re.fullmatch(r"\s*\d{1,3}(?::[0-5]\d){1,2}(?:\.\d{1,6})?\s*", cell) is not None
 
@@ -123,7 +130,7 @@ def read_numbers(name: str, cells: Sequence[str], likely_point: str) -> Numbers:
     forms = {shape: form for shape, form in forms.items() if point in form.points}
     # Where only one side is marked, the unmarked amounts are the other.
     sides = {form.side for form in forms.values()}
-    out = {"DR"} if "DR" in sides else {""} if "CR" in sides else set()
+    out = {"D"} if "D" in sides else {""} if "C" in sides else set()
     cut = {s: ("-" if f.side in out else f.sign, f.digits) for s, f in forms.items()}
     bare = text.replace("," if point == "." else ".", "_").replace(",", ".")
     bare = bare.replace(" ", "_").replace("'", "_")  # Decimal passes over underscores.
@@ -221,9 +228,7 @@ def read_date(cell: str, day_first: bool = True, *, counted: bool = False) -> da
 
 
 def month_of(word: str) -> int:
-    return (
-        int(word) if word.isdigit() else [name[:3] for name in MONTHS].index(word[:3].lower()) + 1
-    )
+    return int(word) if word.isdigit() else [m[:3] for m in MONTHS].index(word[:3].lower()) + 1
 
 
 def date_orders(cells: Collection[str]) -> tuple[list[bool], str]:

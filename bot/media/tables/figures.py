@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.core.reply import counted, excerpt
 from bot.media.tables.cells import written
 from bot.media.tables.query import Query, select
-from bot.media.tables.table import Column, Table
+from bot.media.tables.table import Table
 
 MOST_LINES = 31
 _ORDERS = {"first": "Earliest", "last": "Latest"}
@@ -73,13 +73,11 @@ def compute(table: Table, query: Query) -> Figures:
             figures.rows = picked
             figures.parts += _listed(table, query, rows, unit)
             if query.adds_up and rows[1:] and (query.top > 1 or not query.order):
-                figures.whole.append(
-                    _entry(table, replace(query, operation="total"), "", rows, unit)
-                )
+                total = replace(query, operation="total")
+                figures.whole.append(_entry(table, total, "", rows, unit))
         else:
-            figures.whole += (
-                [] if query.compares and query.parts else [_entry(table, query, "", rows, unit)]
-            )
+            if not (query.compares and query.parts):
+                figures.whole.append(_entry(table, query, "", rows, unit))
             figures.parts += _parts(table, query, rows, unit)
     return figures
 
@@ -94,9 +92,8 @@ def _grouped(rows: Sequence[int], keys: Sequence[str]) -> dict[str, list[int]]:
 def _entry(table: Table, query: Query, label: str, rows: Sequence[int], unit: str) -> Entry:
     per, measure = query.per, query.measure
     if query.operation == "share":
-        base = select(
-            table.size, [f for f in query.filters if f.is_period and len(query.filters) > 1]
-        )
+        periods = [each for each in query.filters if each.is_period and query.filters[1:]]
+        base = select(table.size, periods)
         if not measure:
             return Entry(label, Decimal(100 * len(rows)) / len(base), "%")
         whole = sum(measure.values[row] or 0 for row in base if measure.unit(row) == unit)
@@ -114,18 +111,11 @@ def _entry(table: Table, query: Query, label: str, rows: Sequence[int], unit: st
 
 def _parts(table: Table, query: Query, rows: Sequence[int], unit: str) -> list[Entry]:
     """ "Tesco and Aldi" gives each as well as both."""
-    parts = [
-        _entry(table, query, m.name, [r for r in rows if r in m.rows], unit) for m in query.parts
-    ]
-    if (
-        query.compares
-        and len(parts) == 2
-        and parts[0].value is not None
-        and parts[1].value is not None
-    ):
+    parts = [_entry(table, query, m.name, sorted(m.rows & {*rows}), unit) for m in query.parts]
+    values = [each.value for each in parts if each.value is not None]
+    if query.compares and len(parts) == len(values) == 2:
         parts.sort(key=lambda each: -(each.value or 0))
-        gap = (parts[0].value or 0) - (parts[1].value or Decimal())
-        parts.append(Entry("Difference", gap, parts[0].unit))
+        parts.append(Entry("Difference", abs(values[0] - values[1]), parts[0].unit))
     return parts
 
 
@@ -137,11 +127,7 @@ def _groups(table: Table, query: Query, rows: Sequence[int], unit: str) -> list[
         places = {name: at for at, name in enumerate(query.by.in_order)}
         return sorted(entries, key=lambda each: places.get(each.label, len(places)))
     entries.sort(key=lambda each: each.value or 0, reverse=query.order != "lowest")
-    return (
-        entries[: _with_ties([each.value for each in entries], query.top)]
-        if query.order
-        else entries
-    )
+    return entries[: _with_ties([e.value for e in entries], query.top) if query.order else None]
 
 
 def _with_ties(ranked: Sequence[Decimal | None], top: int) -> int:
@@ -164,29 +150,18 @@ def _listed(table: Table, query: Query, rows: Sequence[int], unit: str) -> list[
     named = [c for c in table.called(["@item", "@person", "@name", "@party"]) if c.sample][:2]
     worded = [c for c in table.of_kind("text") if any(map(str.isalpha, "".join(c.sample[:5])))]
     named = named or [column for column in worded if column.role != "label"][:2] or worded[:1]
-    usual = [*named, *table.dated[:1]]
-    columns = dict.fromkeys(
-        [*query.shown, *usual] if query.order or not query.shown else query.shown
-    )
-    if (
-        query.shown
-        and not query.order
-        and len(rows) > 1
-        and query.shown[0].role not in ("item", "person", "name", "party", "category")
-    ):
-        columns = dict.fromkeys([*named[:1], *columns])
+    columns = [*query.shown, *named, *table.dated[:1]]
+    if query.shown and not query.order:
+        is_named = query.shown[0].is_a_name or query.shown[0].role == "category" or not rows[1:]
+        columns = [*named[: not is_named], *query.shown]
 
     def label(row: int) -> str:
-        cells = {each.casefold(): each for c in reversed(columns) if (each := _cell(c, row))}
+        cells = {each.casefold(): each for c in reversed(columns) if (each := c.shown(row))}
         return ", ".join(reversed(cells.values()))
 
     values = query.measure.values if query.measure else None
     entries = [Entry(label(row), values[row] if values else None, unit) for row in rows]
     return entries if values else list(dict.fromkeys(entries))
-
-
-def _cell(column: Column, row: int) -> str:
-    return excerpt(column.cells[row], 60)
 
 
 def _heading(query: Query) -> str:
@@ -196,7 +171,7 @@ def _heading(query: Query) -> str:
     if query.operation == "count":
         what = f"Rows of {inner}" if is_a_way else "Number of rows"
     elif query.operation == "distinct" and query.per:
-        is_plain = len({query.per.keys[row] for row in query.rows}) == len(query.rows)
+        is_plain = query.per.is_one_each(query.rows)
         what = "Number of rows" if is_plain else f"Different values of {query.per.name}"
     elif query.operation in ("list", "last") or (
         query.operation == "total" and (is_a_way or len(query.rows) == 1 or "total" in name.lower())
@@ -220,12 +195,7 @@ def how_counted(table: Table, all_figures: Sequence[Figures]) -> str:
         how = f" {query.measure.how}" if query.measure and query.measure.how else ""
         if query.operation == "last":
             said.append("The running balance is read from one row, not added up.")
-        elif (
-            query.measure
-            and query.measure.name == "Net"
-            and not query.measure.how
-            and not table.called(["=net"])
-        ):
+        elif query.measure and query.measure.name == "Net" and not table.called(["=net"]):
             said.append("Net is money in less money out.")
         else:
             said.append(f"From {counted(len(query.rows), 'row')}{how}.")
@@ -236,14 +206,8 @@ def how_counted(table: Table, all_figures: Sequence[Figures]) -> str:
             if match.is_period and table.dated[1:]:
                 said.append(f"Days are those in {match.columns[0].name}.")
             if match.partly and len(match.columns) == 1:
-                cells = [
-                    *dict.fromkeys(
-                        excerpt(match.columns[0].cells[r], 30) for r in sorted(match.rows)[:50]
-                    )
-                ]
-                said.append(
-                    f"I took {match.name} as {', '.join(cells[:3])}{', …' * (len(cells) > 3)}."
-                )
+                cells = [*dict.fromkeys(map(match.columns[0].shown, sorted(match.rows)[:50]))]
+                said.append(f"I took {match.name} as {excerpt(', '.join(cells), 90)}.")
         said += [*_voids(table, query), *(query.measure.caveats if query.measure else ())]
     return " ".join(dict.fromkeys([*said, *left_out(table)]))
 
@@ -261,9 +225,7 @@ def left_out(table: Table) -> list[str]:
     rows, said = table.layout.left_out, [table.layout.caveat.strip()] * bool(table.layout.caveat)
     if not rows:
         return said
-    first = excerpt(
-        next((cell for cell in rows[0] if any(map(str.isalpha, cell))), " ".join(rows[0])), 40
-    )
+    first = excerpt(next((c for c in rows[0] if any(map(str.isalpha, c))), " ".join(rows[0])), 40)
     if len(rows) == 1:
         return [*said, f"I left out the row “{first}”."]
     return [*said, f"I left out {len(rows):,} rows of totals or notes, such as “{first}”."]

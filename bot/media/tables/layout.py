@@ -121,11 +121,8 @@ def _without_asides(layout: Layout, header_row: Row) -> Layout:
         spans = pairwise([*headings, len(rows)])
         rows = [[_filled(rows[at])[0], *row] for at, end in spans for row in rows[at:end]]
     if gone or (any(header) and header_row in rows):
-        rows = [
-            r
-            for at, r in enumerate(rows)
-            if at not in gone and (r != header_row or not any(header))
-        ]
+        repeated = header_row if any(header) else None
+        rows = [row for at, row in enumerate(rows) if at not in gone and row != repeated]
     return replace(layout, header=header, rows=rows, left_out=left_out)
 
 

@@ -45,9 +45,7 @@ def ledger_of(table: Table, picks: Picks, *, asks_out: bool) -> Ledger | None:
     if not share:
         return None
     ways = {"a negative": below, "a positive": list(map(operator.not_, below))}
-    order = (
-        ("in", "out") if _spends_upwards(table, below, share, picks, asks_out) else ("out", "in")
-    )
+    order = ("out", "in")[:: -1 if _spends_upwards(table, below, share, picks, asks_out) else 1]
     sides = {
         way: numbers.only(rows, NAMES[way], f"with {sign} {amount.name}")
         for way, (sign, rows) in zip(order, ways.items(), strict=True)

@@ -15,6 +15,8 @@ from bot.language.times.grammar.rule import MONTHS, WEEKDAYS
 
 PHRASES = Phrasebook(__package__)
 _SHORT = {name[:size]: name for name in (*MONTHS, *WEEKDAYS) for size in (3, 4)}
+_SPELT = {"hr": "hour", "hrs": "hour", "amt": "amount", "bal": "balance", "dept": "department"}
+_SMALL = ("verb", "leads", "state", "future", "to_me")
 _BYTES = bytes(
     ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else byte if byte > 127 else 32
     for byte in range(256)
@@ -35,8 +37,8 @@ def fold(text: str) -> str:
 
 
 def _singular(word: str) -> str:
-    if word in _SHORT or len(word) < 4:
-        return _SHORT.get(word, word)
+    if word in _SHORT or word in _SPELT or len(word) < 4:
+        return _SHORT.get(word) or _SPELT.get(word, word)
     word = re.sub(r"(?<=el|al|ar|oa|ea)ves$", "f", re.sub(r"(?<=\w\w)ies?$", "y", word))
     return re.sub(r"(?:(?<=ch|sh|ss)|(?<=\w\w[xo]))es?$|(?<![su])(?<!thi)s$", "", word)
 
@@ -51,6 +53,8 @@ def pattern_of(phrase: str) -> re.Pattern[str]:
     """Finds a `key` in `folded` text, in the singular or the plural."""
 
     def forms(word: str) -> str:
+        if word in _SPELT.values():
+            return f"(?:{word}s?|{'|'.join(each for each in _SPELT if _SPELT[each] == word)})"
         if word in _SHORT.values():
             return f"{word[:3]}(?:{word[3:]}|{word[3:4]})?"
         if len(word) > 2 and word.endswith("y"):
@@ -64,7 +68,7 @@ def pattern_of(phrase: str) -> re.Pattern[str]:
 
 def root(word: str) -> str:
     """The same for "donated" and "donation"."""
-    return re.sub(r"(?<=\w{3})(?:ation|ated?|ance|ing|ed|e)$", "", word)
+    return re.sub(r"(?<=\w{3})(?:ation|ated?|ance|ing|ed|er|e)$", "", word)
 
 
 @cache
@@ -89,17 +93,26 @@ def mentions(text: str, name: str) -> bool:
     return any(f" {each} " in spaced for each in names(name))
 
 
+def _forms(verb: str) -> set[str]:
+    """Some are no words, which does no harm."""
+    stems = verb.removesuffix("e"), verb + verb[-1], re.sub("y$", "i", verb)
+    return {verb, *(stem + ending for stem in stems for ending in ("ed", "ing"))}
+
+
 @cache
 def senses() -> Mapping[str, frozenset[str]]:
-    found = defaultdict(set)
+    found: dict[str, set[str]] = defaultdict(set)
     for sense, listed in book("words")["senses"].items():
         for phrase in entries(listed):
-            found[phrase].add(sense)
+            for form in _forms(phrase) if sense == "verb" else [phrase]:
+                found[form] |= {sense, "filler"} if sense in _SMALL else {sense}
     return {phrase: frozenset(each) for phrase, each in found.items()}
 
 
 def senses_of(phrase: str) -> frozenset[str]:
-    return senses().get(phrase, frozenset())
+    """ "Costed" and "spended" are words of money too."""
+    past = senses().get(phrase.removesuffix("ed"), frozenset()) & {"in", "out", "pay", "sell"}
+    return senses().get(phrase, past)
 
 
 def sign_of(word: str) -> str | None:

@@ -19,6 +19,7 @@ FLOWS = frozenset({"in", "out", "net", "pay", "get"})
 NOUNS = frozenset({"row", "event", "unit", "people"})
 TIMES = ("weekday", "day", "week", "month", "quarter", "year")
 _IDLE = frozenset({"filler", "me", "i", "any", "from", "article", "only", "state", "every"})
+_IDLE |= {"leads", "verb", "future", "to_me"}
 _TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|[£$€₹¥%<>=≤≥+&,]")
 _BEFORE_THAT = ("which", "much", "chart", "file", "list", "and", "pay", "breakdown", "versus")
 _LONGEST = 8
@@ -62,7 +63,17 @@ class Mark:
     @property
     def hints(self) -> bool:
         """It has a meaning of its own, and only hints at its column."""
-        has_meaning = self.senses - {"event", "special", "people", "stock", "owing", "figure"}
+        has_meaning = self.senses - {
+            "event",
+            "special",
+            "people",
+            "stock",
+            "owing",
+            "figure",
+            "whole",
+        }
+        if self.has("event") and not (self.whole or self.in_part):  # "games won"
+            return True
         return bool(has_meaning) and (not self.whole or self.has("filler", "item"))
 
     @property
@@ -78,6 +89,10 @@ class Mark:
         """ "Order" or "trip", but not "sales" beside a column of them."""
         is_money = self.has("money") and self.text.lower().endswith("s") and self.has("in")
         return self.has("row", "event") and not is_money and not (self.whole and self.numbers)
+
+    @property
+    def is_a_unit(self) -> bool:
+        return not self.names_groups and any(c.role in ("quantity", "time") for c in self.numbers)
 
     @property
     def is_a_time(self) -> bool:
@@ -148,9 +163,7 @@ class Scanner:
             return [bound, *about, *coins] if len(limits) == len(parts) else []
         if said := PHRASES.start("beside", text):
             following = self.scan(" ".join(text[said.end() :].split()[:3]))
-            other = next(
-                (mark for mark in following if not (mark.is_idle or mark.has("they"))), None
-            )
+            other = next((m for m in following if not (m.is_idle or m.has("they"))), None)
             if other and other.numbers and other.numbers[0].role in ("due", "reorder"):
                 end = text.find(other.text, said.end()) + len(other.text)
                 return [Mark(text[:end], bound=Bound({str(said.lastgroup): other.numbers[0]}))]
@@ -166,11 +179,16 @@ class Scanner:
         verb = senses_of(phrase.removesuffix(" in")) if phrase.endswith(" in") else frozenset()
         if verb & {"pay", "total", "money", "get"} and not PHRASES.start("after_in", rest):
             return None
+        is_a_noun = not said.endswith("ed") and (not before.text or before.has(*ASKS))
+        if "verb" in meant and (is_a_noun or before.has("leads")):
+            meant -= {"verb", "filler"}  # "on swimming"
+        if not (before.has("article") or key(before.text) in ("this", "whole", "entire")):
+            meant -= {"whole"}
         if phrase == "that" and not (before.is_idle or before.has(*_BEFORE_THAT)):
             return [_idle(said)]  # "orders that shipped"
         if coin := self._coin(said, before):
             return [coin]
-        mark = self._with_columns(Mark(said, meant), before)
+        mark = self._with_columns(Mark(said, meant), before, rest)
         if match := self._value(mark, before):
             return [Mark(said, match=match)]
         if expands and not mark.names_columns and "," not in said and phrase in meanings("means"):
@@ -179,19 +197,25 @@ class Scanner:
                 return [replace(each, text=said) for each in marks]
         return [mark] if not mark.is_stray or phrase in meanings("columns") else None
 
-    def _with_columns(self, mark: Mark, before: Mark) -> Mark:
+    def _with_columns(self, mark: Mark, before: Mark, rest: str) -> Mark:
         phrase, columns = key(mark.text), self.table.columns
         whole = [column for column in columns if column.is_named(phrase)]
         whole = [column for column in whole if column.name.lower() == mark.text.lower()] or whole
+        if " " in phrase and not any(map(senses_of, phrase.split())):  # SR for "strike rate"
+            initials = "".join(word[0] for word in phrase.split()).upper()
+            whole = whole or [c for c in columns if c.name == initials and c.kind == "number"]
         if mark.has(*SMALL) and len(phrase) < 4:  # a column called A, In or For
             return replace(mark, whole=[c for c in whole if mark.text == c.name and before.text])
-        if mark.has(*ASKS) and (mark.has("total") or not before.has(*ASKS, "each", "which")):
-            whole = []
+        if whole and mark.has(*ASKS):
+            whole = whole if self._is_a_column(mark, whole[0], before, rest) else []
+        if mark.has("day") and self.calendar:  # A Day beside a Date holds the day of the week.
+            columns = [column for column in columns if not column.is_called("=day")]
+            whole = [column for column in whole if column in columns]
         ends = senses_of(phrase.split()[0]) | senses_of(phrase.split()[-1])
         is_a_noun = not ends & (SMALL | ASKS) or (before.has("each", "which") and mark.is_idle)
         in_part = [c for c in columns if is_a_noun and c.is_called(phrase) and _is_about(c, mark)]
         listed = [name for each in meanings("columns").get(phrase, ()) for name in entries(each)]
-        aliased = self.table.called(listed)
+        aliased = self.table.called(listed + ["@person", "@name", "@party"] * mark.has("people"))
         if not (whole or in_part or aliased or mark.has(*SMALL, *ASKS, *NOUNS)) and phrase[3:]:
             rooted = (c for c in columns if root(phrase) in map(root, c.key.split()))
             in_part = [c for c in rooted if c.kind != "text" or " " not in c.key or c.is_flag]
@@ -203,23 +227,29 @@ class Scanner:
             mark.senses = senses_of(phrase.split()[0]) & {"out"}
         return replace(mark, whole=whole, in_part=in_part, aliased=aliased)
 
+    def _is_a_column(self, mark: Mark, column: Column, before: Mark, rest: str) -> bool:
+        """For Total, Group or Max, which are also things to do."""
+        if mark.has("total"):
+            return bool(self._bound(rest.lstrip())) or before.has("with", "by", "average")
+        if column.kind != "number" or before.has(*ASKS, "each", "which"):
+            return not key(rest).startswith("by ")
+        options = {f"The column {column.name}": True, "Work it out": False}
+        return self.picks.choose(f"What do you mean by “{mark.text}”?", options)
+
     def _value(self, mark: Mark, before: Mark) -> Match | None:
         """The rows that the words pick out, unless they are better read as a column or as words."""
         if mark.whole or (mark.names_columns and before.has("which", "each", "different")):
             return None
         leading = before.of_kind("text", "number") or self.table.called([f"={key(before.text)}"])
-        is_a_measure = any(column.kind == "number" for column in mark.in_part) or bool(
-            mark.numbers and before.has("count")
-        )
+        columns = [column for column in mark.in_part if column.kind == "number"]
+        is_a_measure = bool(columns or (mark.numbers and before.has("count")))
         match = self.values.find(mark.text, mark.senses, before.text, leading, whole=is_a_measure)
-        if not match:
-            return (
-                None if mark.names_columns else self.values.in_other_words(mark.text, mark.senses)
-            )
-        if columns := [column for column in mark.in_part if column.kind == "number"]:
+        if not match and not mark.names_columns:
+            return self.values.in_other_words(mark.text, mark.senses)
+        if match and columns:
             options = {columns[0].name: None, match.label: match}
             return self.picks.choose(f"What do you mean by “{mark.text}”?", options)
-        if mark.has("event", "named") and before.match and not before.match.is_period:
+        if match and mark.has("event", "named") and before.match and not before.match.is_period:
             is_apart = match.is_loose or not match.rows & before.match.rows
             return None if is_apart else match  # "the Octopus bill"
         return match
@@ -258,7 +288,8 @@ def _is_about(column: Column, mark: Mark) -> bool:
     if column.kind == "date" or column.is_flag:
         return not mark.has(*NOUNS)
     if column.kind == "number" and not mark.has("unit", "people", "row"):
-        return True
+        is_a_rate = column.role == "price" and mark.has(*TIMES)
+        return not (is_a_rate or (mark.has("stock") and column.role == "amount"))
     return column.short.endswith((key(mark.text), " name")) or column.role == "label"
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from bot.media.tables.cells import Numbers
 from bot.media.tables.doubt import Declined, Picks
 from bot.media.tables.ledger import Ledger, ledger_of, rows_saying, says, side_of
-from bot.media.tables.marks import FLOWS, RANKS, Mark
+from bot.media.tables.marks import ASKS, FLOWS, RANKS, Mark
 from bot.media.tables.query import Bound
 from bot.media.tables.question import Question
 from bot.media.tables.table import Column, Table, computed
@@ -36,18 +36,14 @@ class Measuring:
             if shared := next((each for _, each in groups if {*each} & {*mark.numbers}), None):
                 both = [column for column in mark.numbers if column in shared]
                 shared[:] = both if mark.hints or mark.whole or mark.in_part else both[:1]
-            elif not (groups and mark.hints) or self._adds_to(
-                mark, [each[0] for _, each in groups]
-            ):
+            elif not (groups and mark.hints) or self._adds_to(mark, [c[0] for _, c in groups]):
                 groups.append((mark, mark.numbers))
         if not question.has("and", "minus", "versus"):
             firsts = [each[0] for _, each in groups]
             best = [(m, each) for m, each in groups if self._outranks(m, {*firsts} - {each[0]})]
-            whole = [group for group in groups if group[0].whole]
+            whole = [group for group in groups if group[0].whole or not group[0].in_part]
             is_money = all(column.is_money for column in firsts)  # "fees paid" is not Fee due
             groups = best or (whole if is_money else []) or groups
-            if question.has("money") and {each[0].is_money for _, each in groups} == {True, False}:
-                raise question.refusal("money")
         return [self._one_of(mark, columns) for mark, columns in groups]
 
     def _adds_to(self, hint: Mark, others: Collection[Column]) -> bool:
@@ -67,9 +63,8 @@ class Measuring:
         question = self.question
         if all(column.role == "quantity" for column in mark.numbers) and not question.has("count"):
             # "How much did we sell?" and "ticket revenue" ask for money.
-            is_paid = question.has(*FLOWS, "sell") and not (
-                mark.has("stock") or (mark.whole and mark.has("sell"))
-            )
+            is_a_number = mark.has("stock") or (mark.whole and mark.has("sell"))
+            is_paid = question.has(*FLOWS, "sell") and not is_a_number
             if question.has("money") or (question.has("much") and is_paid):
                 return False
             return bool(mark.whole) or not mark.has("sell") or self._sold_in_units()
@@ -91,7 +86,10 @@ class Measuring:
             columns = [column for column in columns if not column.is_money] or columns
         if mark.hints or columns[0] not in mark.in_part:
             usual = self.usual if self.table.first("amount") in columns else None
-            return usual if usual and usual in columns else columns[0]
+            if usual and usual in columns:
+                return usual
+        if columns[0] not in mark.in_part or mark.has(*FLOWS - {"pay"}, "unit"):
+            return columns[0]
         return self.picks.choose(_WHICH, {column.name: column for column in columns})
 
     @cached_property
@@ -101,13 +99,14 @@ class Measuring:
         numeric = [column for column in table.of_kind("number") if column.role != "balance"]
         wants_money = question.has("money", "in", "out", "pay") and not question.has("sell")
         paid = ["paid"] * (question.has("in") and bool(table.first("due")))
-        if best := table.first(
-            "out", *paid, "amount", "net", "paid", "owed", *["score"] * (not wants_money)
-        ):
+        roles = ["out", *paid, "amount", "net", "paid", "owed", *["score"] * (not wants_money)]
+        if best := table.first(*roles):
             options = [c for c in numeric if (c.role, c.rank) == (best.role, best.rank)]
             is_taken_home = question.has("in", "get") and not question.has("money", "pay")
             if best.is_called("gross") and is_taken_home and not question.values:
                 options += table.called(["@net"])
+            if question.senses & (ASKS | FLOWS | {"money"}) == {"much"} and not table.dated:
+                options += table.called(["@price"])  # "How much is the Malbec?"
         else:
             options = [c for c in numeric if c.is_money or not c.role or not wants_money]
             options = [column for column in options if column.role != "level"] or options
@@ -135,13 +134,24 @@ class Measuring:
             return [*named, computed(named[0], "−", named[1], "part")]
         if named[1:] and question.has("total") and {c.role for c in named} <= {"part", "tax", ""}:
             return [*named, reduce(lambda one, two: computed(one, "+", two, "part"), named)]
-        is_placed = question.compares or question.has(*RANKS)
-        if question.has("minus", "versus") and not is_placed:
-            raise question.refusal("minus", "versus")
+        if question.part:
+            return [
+                self._adjusted(named[0] if named else self._or_refuse(self.usual), *question.part)
+            ]
         for bound in question.bounds:
             if bound.other and question.has("much"):  # "How much over budget is the venue?"
                 return [computed(self.bounded(bound), "−", bound.other, "part")]
         return named or [self._or_refuse(self.usual)]
+
+    def _adjusted(self, column: Column, part: Column, is_wanted: bool) -> Column:
+        """With or without the part. Another column may show whether it is in there."""
+        less, more = (computed(column, sign, part, column.role) for sign in "−+")
+        others = [other.numbers.values for other in self.table.of_kind("number")]
+        is_in = less.numbers.values in others
+        if not (is_in or more.numbers.values in others or column.is_called("price")):
+            asked = f"Does {column.name} include {part.name}?"
+            is_in = self.picks.choose(asked, {"Yes": True, "No": False})
+        return column if is_in == is_wanted else less if is_in else more
 
     def _or_refuse(self, column: Column | None) -> Column:
         if column:
@@ -186,11 +196,15 @@ class Measuring:
         gets = question.has("get") and not question.has("row", "count")
         gets = gets and (question.has("i") or not question.asked)
         weak = "out" if question.has("pay") else "in" if gets else ""
-        if weak and question.values and not question.has("i"):
+        if weak and question.has("to_me"):
+            return ["in"]
+        if weak and (question.values or question.has("people", "who")) and not question.has("i"):
             # Someone else pays: "payments from Dana", "what did Dana send?"
-            verbs = [verb for mark, verb in pairwise(question.marks) if mark.match]
+            pairs = [*pairwise(question.marks)]
+            verbs = [verb for mark, verb in pairs if mark.match or mark.has("people", "who")]
             is_theirs = any(verb.has("pay") and not verb.has("row", "money") for verb in verbs)
-            is_from = any(one.has("from") and two.match for one, two in pairwise(question.marks))
+            is_from = any(one.has("from") and two.match for one, two in pairs)
+            is_from |= is_theirs and not question.values
             weak = "in" if is_from else weak * (weak in present and not is_theirs)
         return [weak] if weak else present or ["out"]
 
@@ -219,5 +233,7 @@ class Measuring:
         if is_stock and not sold and not table.dated and question.has("sell", "in"):
             if not any(mark.whole or mark.in_part for mark in question.marks if mark.has("sell")):
                 raise question.refusal("sell", "in")
-        elif not is_stock and (sold or table.dated) and question.has("stock"):
-            raise question.refusal("stock")
+        elif not is_stock and (sold or table.dated):
+            left = [m for m in question.marks if m.has("stock") and not (m.whole or m.in_part)]
+            if any(column.role == "quantity" for mark in left for column in mark.numbers[:1]):
+                raise question.refusal("stock")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from bot.core.reply import excerpt
 from bot.media.tables.doubt import Picks
-from bot.media.tables.figures import MOST_LINES, Entry, Figures
+from bot.media.tables.figures import MOST_LINES, Figures
 from bot.media.tables.table import Column, Table
 
 if TYPE_CHECKING:
@@ -73,10 +73,8 @@ def _font(size: int) -> "FreeTypeFont | ImageFont":
 def rows_of(table: Table, all_figures: Sequence[Figures], picks: Picks) -> list[Sequence[Cell]]:
     """The groups if there are any, else the rows behind the answer, under a header."""
     if by := all_figures[0].query.by:
-        parts: list[tuple[str, Entry]] = [
-            (f.heading, each) for f in all_figures for each in f.parts
-        ]
-        return [[by.name, "Figure", "Unit", "Of"], *([*each, heading] for heading, each in parts)]
+        parts = ((*each, figures.heading) for figures in all_figures for each in figures.parts)
+        return [[by.name, "Figure", "Unit", "Of"], *parts]
     rows = list(dict.fromkeys(row for figures in all_figures for row in figures.rows))
     rows = rows if all_figures[0].query.order else sorted(rows)
     columns = [column for column in table.columns if column.key]
@@ -114,9 +112,8 @@ def as_workbook(rows: Sequence[Sequence[Cell]]) -> bytes:
 
 def as_csv(rows: Sequence[Sequence[Cell]]) -> bytes:
     def inert(cell: Cell) -> Cell:
-        return (
-            f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith((*"=+-@",)) else cell
-        )
+        is_a_formula = isinstance(cell, str) and cell.lstrip().startswith((*"=+-@",))
+        return f"'{cell}" if is_a_formula else cell
 
     csv.writer(saved := io.StringIO()).writerows(map(inert, row) for row in rows)
     return saved.getvalue().encode("utf-8-sig")

@@ -89,7 +89,9 @@ class Calendar:
             days = _WEEKDAYS[found["name"]]
             return Period(f"{found['name'].title()}s", lambda day: day.weekday() in days)
         if found := PHRASES.whole("all_of_it", said):
-            fits = self._days[-1] < self._days[0] + _LENGTHS[found["length"]]
+            fits = self._days[-1] < self._days[0] + _LENGTHS[found["length"]] * int(
+                found["count"] or 1
+            )
             return Period("", lambda _: True) if fits else None
         span = self._span(said) or self._range(said) or self._open(said)
         if not span or PHRASES.whole("edge", said):  # That is a day only as the end of a range.
@@ -181,9 +183,10 @@ class Calendar:
 
 def _part(whole: Span, which: str, part: str) -> Span:
     first, last = whole
-    if part == "week":
-        start = last - 6 * _DAY if which == "last" else first + 7 * _DAY * (int(which[0]) - 1)
-        return start, start + 6 * _DAY
+    if part != "half":
+        size = timedelta(7 if part == "week" else int(part.split()[0]))
+        start = last - size + _DAY if which == "last" else first + size * (int(which[0]) - 1)
+        return start, start + size - _DAY
     months = (last - first).days // 60
     middle = first + (relativedelta(months=months) if months > 1 else (last - first + _DAY) // 2)
     return (first, middle - _DAY) if which == "1º" else (middle, last)

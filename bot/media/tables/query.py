@@ -29,6 +29,8 @@ class Match:
     """Its cells differ, and have the words in common."""
     is_loose: bool = False
     """The words are only part of a cell."""
+    is_a_test: bool = False
+    """Its name is a whole condition, as in "Amount over 50"."""
 
     @classmethod
     def of(cls, column: Column, cells: Sequence[str], said: str) -> Self:
@@ -36,13 +38,22 @@ class Match:
         name = excerpt(cells[0], 40) if is_one else f"“{said}”"
         return cls(name, column.rows_with(cells), [column], partly=not is_one)
 
+    @classmethod
+    def filled(cls, column: Column) -> Self:
+        if column.kind == "number":
+            rows = {row for row, value in enumerate(column.numbers.values) if value}
+            return cls(f"with a figure in {column.name}", rows, [column], is_a_test=True)
+        cells = column.among("yes") if column.is_flag else [*filter(str.strip, column.distinct)]
+        name = f"{column.name} is {'yes' if column.is_flag else 'filled in'}"
+        return cls(name, column.rows_with(cells), [column], is_a_test=True)
+
     @property
     def is_period(self) -> bool:
-        return any(column.kind == "date" for column in self.columns)
+        return not self.is_a_test and any(column.kind == "date" for column in self.columns)
 
     @property
     def label(self) -> str:
-        if self.is_period or not self.columns:
+        if self.is_period or self.is_a_test:
             return self.name
         where = " or ".join(column.name for column in self.columns)
         return f"{where} {'has' if self.partly else 'is'} {self.name}"
@@ -113,6 +124,9 @@ class Grouping:
     def repeats(self) -> bool:
         return len(set(self.keys)) < len(self.keys)
 
+    def is_one_each(self, rows: Sequence[int]) -> bool:
+        return len({self.keys[row] for row in rows}) == len(rows)
+
 
 @dataclass(frozen=True)
 class Query:
@@ -121,6 +135,8 @@ class Query:
     filters: Sequence[Filter]
     rows: Sequence[int]
     """Those that pass the filters and have a value of the measure."""
+    column: Column | None = None
+    """Where the measure comes from."""
     by: Grouping | None = None
     per: Grouping | None = None
     """What is counted by "distinct", or what an average is taken over in place of rows."""

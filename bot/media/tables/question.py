@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import pairwise
 
 from bot.media.tables.doubt import Declined
 from bot.media.tables.lexicon import key, sign_of
@@ -31,6 +32,8 @@ class Question:
     counted: Mark | None = None
     ranked: Mark | None = None
     """The noun after "biggest" or "most"."""
+    part: tuple[Column, bool] | None = None
+    """The Tip of "takings without tips", and whether it is to be included."""
     top: int = 0
     others: list[Mark] = field(default_factory=list)
     """Columns of words that it names besides."""
@@ -51,6 +54,12 @@ class Question:
     @property
     def unread(self) -> list[str]:
         return [mark.text for mark in self.marks if not mark.used]
+
+    @property
+    def lists_measures(self) -> bool:
+        """As in "goals and assists"."""
+        pairs = pairwise(self.marks)
+        return not self.has("versus") and any(a.has("and") and b in self.measures for a, b in pairs)
 
     @property
     def two_ways(self) -> bool:
@@ -76,6 +85,7 @@ class Question:
         renewed = {column for each in self.filters if not each.negated for column in each.columns}
         # "And at Aldi?" leaves Groceries behind, and "of those, at Aldi" doesn't.
         swaps = any(not each.negated for each in self.values) and not self.has("back", "only")
+        swaps |= "everything" in map(key, self.saying("all"))
         kept = [
             each
             for each in old.filters
@@ -91,6 +101,7 @@ class Question:
             bounds=self.bounds or old.bounds,
             measures=self.measures or ([] if turns else old.measures),
             by=self.by or (old.by if keeps or self.has("average", "count") else None),
+            part=self.part or old.part,
             top=self.top or base.top,
             others=self.others,
         )
@@ -121,12 +132,14 @@ def fit(marks: list[Mark], is_a_statement: Callable[[], bool]) -> Question:
     return question
 
 
-def _noun(marks: Sequence[Mark]) -> Mark | None:
+def _noun(marks: Sequence[Mark], *, takes_a_flag: bool) -> Mark | None:
     """The noun that they open with: "category" in "the expense category"."""
     found = None
     for mark in marks:
         is_noun = mark.has(*NOUNS, *TIMES) or (mark.names_columns and not mark.has(*ASKS, *FLOWS))
         is_noun = is_noun or bool(mark.whole and not mark.has(*ASKS))
+        if not found and any(column.is_flag for column in mark.texts[:1]) and not takes_a_flag:
+            continue  # "billable hours"
         if found:
             is_plural = mark.has("row", "event") and mark.text.lower().endswith("s")
             is_head = is_plural or (mark.names_groups and not (found.names_groups and mark.senses))
@@ -144,9 +157,12 @@ def _take_noun(question: Question, at: int) -> None:
     mark, before, after = question.marks[at], question.marks[:at][-1:], question.marks[at + 1 :]
     if mark.number and any(m.has(*RANKS, "first", "last", "which") for m in before + after[:1]):
         question.top, mark.used = mark.number, True
-    noun = _noun(after) if mark.has("each", "count", "which", *RANKS) else None
+    leads = mark.has("each", "count", "which", *RANKS)
+    noun = _noun(after, takes_a_flag=mark.has("each")) if leads else None
     if mark.has("by") and after and after[0].has("article"):  # "scored by the team"
         mark.used = True
+    elif mark.has("each") and noun and noun.has(*TIMES) and any(m.has(*RANKS) for m in before):
+        question.asked, mark.used, noun.used = noun, True, True  # "my highest monthly spend"
     elif mark.has("each"):
         mark.used = _take_grouping(question, mark, noun)
     elif mark.has("count") and after and sign_of(after[0].text):  # "how many euros"
@@ -161,8 +177,7 @@ def _take_noun(question: Question, at: int) -> None:
         is_a_name = noun.texts or noun.has(*TIMES) or _is_a_level(noun)
         question.asked = noun if is_a_name else question.asked
     if noun and not mark.has("each") and (noun.names_groups or noun is question.asked):
-        is_a_flag = any(column.is_flag for column in noun.texts[:1])
-        noun.used = noun is question.asked or not (is_a_flag or noun.numbers or mark.has("which"))
+        noun.used = noun is question.asked or not (noun.numbers or mark.has("which"))
 
 
 def _is_a_level(mark: Mark) -> bool:
@@ -173,6 +188,10 @@ def _take_grouping(question: Question, each: Mark, noun: Mark | None) -> bool:
     if not noun:  # "What did they each pay?"
         is_plain = each.has("by") or any(mark.match for mark in question.marks)
         question.senses |= set() if is_plain else {"breakdown"}
+    elif noun.is_a_unit and any(c.role == "price" for m in question.marks for c in m.numbers[:1]):
+        noun.used = True  # "the price per bottle"
+    elif noun.numbers and not (each.has("by") or noun.names_groups or _is_a_level(noun)):
+        return False  # "Goals per game" is a ratio, which no query gives.
     elif noun.is_a_row and key(each.text) == "per" and question.has("average"):
         noun.used = True
     elif (
@@ -187,7 +206,7 @@ def _take_grouping(question: Question, each: Mark, noun: Mark | None) -> bool:
         question.senses |= {"average" if key(each.text) == "per" else "list"} if is_open else set()
         noun.used = True
     else:
-        return each.has("by")  # "Cost per mile" is a ratio, which no query gives.
+        return each.has("by")
     return True
 
 
@@ -204,11 +223,21 @@ def _take_filters(question: Question, telling: list[Mark]) -> None:
             last = _take_match(question, mark.match, pending, last, joined)
             mark.used = (pending or mark).used = True
             pending, joined = None, False
-        elif pending and pending.has("not") and mark.names_columns and not mark.used:
-            pending.used, pending = not pending.has("except") and _has_none(question, mark), None
+        elif pending and mark.names_columns and not mark.used:
+            pending.used, pending = _take_column(question, pending, mark), None
         else:
-            joined |= mark.has("and")
+            joined |= mark.has("and", "minus")
+            last = last if joined or question.has("versus", "and") or mark.is_a_row else None
             pending = None if mark.bound else pending
+
+
+def _take_column(question: Question, word: Mark, mark: Mark) -> bool:
+    """After "without" or "including": a part of the sum, or rows with nothing in that column."""
+    is_of_rows = question.has("count", "list") or question.asked
+    if any(column.role in ("part", "tax") for column in mark.numbers[:1]) and not is_of_rows:
+        question.part, mark.used = (mark.numbers[0], word.has("including")), True
+        return True
+    return not word.has("except", "including") and _has_none(question, mark)
 
 
 def _take_match(
@@ -231,15 +260,9 @@ def _has_none(question: Question, mark: Mark) -> bool:
     if mark.numbers:
         question.bounds.append(Bound({"at_most": Decimal()}, columns=mark.numbers[:1]))
     else:
-        question.filters.append(Filter([_filled(mark.texts[0])], negated=True))
+        question.filters.append(Filter([Match.filled(mark.texts[0])], negated=True))
     mark.used = True
     return True
-
-
-def _filled(column: Column) -> Match:
-    cells = column.among("yes") if column.is_flag else [*filter(str.strip, column.distinct)]
-    name = "yes" if column.is_flag else "filled in"
-    return Match(f"{column.name} is {name}", column.rows_with(cells))
 
 
 def _take_bounds(question: Question, telling: list[Mark]) -> None:
@@ -254,49 +277,83 @@ def _take_bounds(question: Question, telling: list[Mark]) -> None:
             about = next(iter(after or before[::-1]), None)
             if about and (after or named[1:] or question.has("with")):
                 about.used = True
+            # Bounds hold together, so neither "under 5 or over 9" nor "over 70 in A and B" is read.
+            is_either = bool(question.bounds) and key(telling[at - 1].text) == "or"
+            rest = telling[at + 2 : at + 5]
+            is_shared = after and len(rest) == 2 and rest[0].has("and") and rest[1] in firm
             question.bounds.append(replace(mark.bound, columns=about.numbers if about else ()))
-            mark.used = True
+            mark.used = not (is_either or is_shared)
 
 
 def _is_loose(mark: Mark) -> bool:
     """It names a kind of row, and no column or cell bears it out."""
     has_a_column = any(column.role not in ("amount", "quantity") for column in mark.numbers)
     is_borne_out = mark.whole or mark.in_part or has_a_column
-    return mark.has("event", "people", "kind", "trade") and not is_borne_out
+    return mark.has("event", "people", "kind", "trade", "whole") and not is_borne_out
 
 
 def _names_the_rows(question: Question, at: int, is_a_statement: Callable[[], bool]) -> bool:
     """ "Uber rides" and "how many bookings" do. "On meals" would pick some, and no cell has it."""
     mark, earlier = question.marks[at], [m for m in question.marks[:at] if not m.has("article")]
-    if earlier and earlier[-1].match and not earlier[-1].match.is_period:
+    later = question.marks[at + 1 : at + 3]
+    named = earlier[-1:] + (later[1:] if later and key(later[0].text) in ("to", "from") else [])
+    if any(each.match and not each.match.is_period for each in named):
         return True
-    is_an_object = earlier and key(earlier[-1].text) in ("on", "for") and question.has("out", "pay")
-    if mark.has("special") or is_an_object:
+    leads = ("on", "for", "at", "to") if mark.has("whole") else ("on", "for")
+    is_an_object = earlier and key(earlier[-1].text).endswith(leads) and question.has("out", "pay")
+    if mark.has("whole"):  # "the cellar"
+        is_led = any(each.has("leads", "on", "from") for each in earlier[-1:])
+        return not (is_an_object or (is_led and is_a_statement()))
+    is_listed = (
+        any(m.has("and", "not") for m in earlier[-1:]) and question.values
+    )  # "rent and bills"
+    if mark.has("special") or is_an_object or is_listed:
         return False
-    return mark.has("kind", "people") or bool(question.values) or not is_a_statement()
+    if mark.has("people"):
+        return bool(mark.texts) or mark is not question.counted
+    return mark.has("kind") or bool(question.values) or not is_a_statement()
 
 
 def _takes_the_rest(question: Question, mark: Mark) -> bool:
-    if mark.has("not", "including", "each", "talk"):
+    if mark.has("not", "including", "each", "talk", "change"):
         return False
+    if mark.has("source", "after"):  # "off Vinted", but not "days off"
+        has_balance = any(c.role == "balance" for m in question.marks for c in m.numbers[:1])
+        later = [m for m in question.marks[question.marks.index(mark) + 1 :] if not m.is_idle]
+        is_led = any(m.match for m in later[: 1 + has_balance])
+        return is_led and (has_balance or mark.has("source"))
     if mark.numbers:
         question.measures.append(mark)
         return True
     if mark.has(*TIMES):
-        if question.has(*RANKS) and not question.asked:  # "the most I spent in one day"
-            question.asked = mark
-        return question.asked is mark or (bool(mark.texts) and key(mark.text) == "date")
+        return _takes_a_time(question, mark)
     if mark.senses == {"figure"}:  # "the maths mark"
         return any(each.numbers for each in question.marks)
-    if not mark.texts or (mark.is_idle and not mark.texts[0].is_flag):
-        return bool(mark.senses)
+    if mark.texts and not (mark.is_idle and not mark.texts[0].is_flag):
+        _take_text(question, mark)
+    return bool(mark.senses or mark.texts)
+
+
+def _takes_a_time(question: Question, mark: Mark) -> bool:
+    if question.has(*RANKS):  # "the most I spent in one day"
+        question.asked = question.asked or mark
+    at = question.marks.index(mark)
+    is_repeated = any(
+        m.match and m.match.is_period for m in question.marks[max(at - 1, 0) : at + 2]
+    )
+    return question.asked is mark or is_repeated or (bool(mark.texts) and key(mark.text) == "date")
+
+
+def _take_text(question: Question, mark: Mark) -> None:
     column = mark.texts[0]
+    is_split = question.has("breakdown") or "totals" in map(str.lower, question.saying("total"))
     is_dated = any(each.is_period for each in question.filters)
     if column.is_flag or (column.kind == "date" and "" in column.distinct and not is_dated):
-        question.filters.append(Filter([_filled(column)]))
-    elif mark.senses:
-        is_listed = question.has("list") and mark.has("people", "unit") and not question.has(*ASKS)
-        question.asked = question.asked or (mark if is_listed else None)
-    elif not any({*mark.texts} & each.columns for each in question.filters):
+        question.filters.append(Filter([Match.filled(column)]))
+    elif is_split and mark.names_groups and not (question.by or question.values):
+        question.by = mark  # "customer totals"
+    elif mark.has("people", "unit") and not question.has(*ASKS):
+        if question.has("list") or not question.has(*FLOWS, "money", "each", "first", "last"):
+            question.asked = question.asked or mark
+    elif not (mark.senses or any({*mark.texts} & each.columns for each in question.filters)):
         question.others.append(mark)
-    return True

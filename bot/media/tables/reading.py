@@ -1,7 +1,7 @@
 """A message as one or two questions, with its typos mended and the talk so far behind it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import IntEnum
@@ -11,12 +11,14 @@ from bot.language.phrasebook import pattern
 from bot.language.times.grammar.rule import MONTHS
 from bot.media.tables.doubt import Declined
 from bot.media.tables.ledger import ledger_of
-from bot.media.tables.lexicon import PHRASES, key, meanings, senses
-from bot.media.tables.marks import ASKS, FLOWS, Mark, Scanner
+from bot.media.tables.lexicon import PHRASES, book, key, meanings, senses
+from bot.media.tables.marks import ASKS, FLOWS, NOUNS, TIMES, Mark, Scanner
 from bot.media.tables.question import OUTPUTS, Question, fit
 
 _MOST_FOLLOW_UPS, _MOST_TYPOS = 20, 3
-_OF_ROWS = frozenset({"in", "out", "total", "average", "on", "count", "row"})
+_TELLING = ("not", "only", *ASKS, *FLOWS, *TIMES)
+_MONEY = FLOWS - {"get"} | {"money", "sell"}
+_FIGURES = ("total", "much", "count", "average", "median", "share", "each")
 
 
 class Grip(IntEnum):
@@ -46,15 +48,10 @@ class Reading:
         unread = [word for question in self.own for word in question.unread]
         meant = {sense for mark in marks for sense in mark.senses}
         is_own = any(map(_is_the_tables_own, marks))
-        is_money = bool(meant & {"in", "out", "net", "pay", "money", "sell"})
+        is_money = bool(meant & _MONEY) or {"get", "i"} <= meant
         asks = bool(meant & {*ASKS, *OUTPUTS, "about"}) or any(each.by for each in self.own)
         if not unread:
-            lists = meant & {"row", "event", "people"} and meant & {
-                "list",
-                "first",
-                "last",
-                "which",
-            }
+            lists = meant & NOUNS and meant & {"list", "first", "last", "which"}
             is_likely = asks or self.before or lists or any(mark.bound for mark in marks)
             return Grip.FIRM if is_own or is_money else Grip.LIKELY if is_likely else Grip.NONE
         is_dated = any(mark.match for mark in marks)
@@ -62,25 +59,21 @@ class Reading:
         is_ranked = "row" in meant and bool(meant & {"highest", "lowest"}) and not unread[1:]
         if len(unread) < 3 and (is_mine or is_ranked or (is_own and (asks or is_money))):
             return Grip.LIKELY
-        is_known = any(key(word) in meanings("columns") for word in unread)
-        is_near = "me" in meant and (asks or is_money or is_known)
         # "How many passed?" is near, and "how many live in France?" is not.
-        if not unread[1:] and not unread[0][:1].isupper():
-            is_near |= bool(self.before or meant & _OF_ROWS)
-            is_near |= any(key(mark.text) == "how much" for mark in marks)
+        is_known = is_dated or any(key(word) in meanings("columns") for word in unread)
+        is_telling = asks or is_money or is_known or self.before or meant & {*NOUNS, "who"}
+        is_plain = len(unread) < 3 and all(word[:1].islower() for word in unread)
+        is_near = is_telling and (is_plain or "me" in meant or meant & {*FLOWS, "total", "on"})
         return Grip.LOOSE if is_own or is_near else Grip.NONE
 
     def questions(self) -> list[Question]:
         """Raises unless every word has found its place."""
         first = self.own[0]
-        if any(each.has("talk") for each in self.own):
+        if any(each.has("talk") and not each.has(*_FIGURES) for each in self.own):
             raise Declined("")
         unread = [word for each in (*self.before, *self.own) for word in each.unread]
         if not self.before and not _has_a_subject(first) and not first.has(*OUTPUTS):
-            unread += [
-                *first.saying("they"),
-                *(w for w in first.saying("back") if key(w) == "that"),
-            ]
+            unread += first.saying("they") + [w for w in first.saying("back") if key(w) == "that"]
         if unread:
             raise Declined("", unread)
         if not (self.grip or self.asks):
@@ -99,14 +92,34 @@ def read(text: str, earlier: Sequence[str], scanner: Scanner) -> Reading:
             if not any(mended in each.unread for each in again):
                 own, text = again, retyped
                 typos.append(f"I read “{word}” as “{mended}”.")
+    for idle in _asides(text, scanner) if own[0].unread and not own[1:] else ():
+        again = _questions(shorter := text.replace(idle, " ", 1), scanner)
+        is_a_time = PHRASES.whole("this_time", idle)
+        if not again[0].unread and (is_a_time or _has_a_subject(again[0])):
+            own, text = again, shorter
+            typos.append(f"I passed over “{idle.strip(' ,.;:!?')}”.")
+            break
     earlier = earlier[-_MOST_FOLLOW_UPS:] if _follows(text, own[0]) else []
     before = [question for words in earlier for question in _questions(words, scanner)]
     return Reading(own, before, [*earlier, text], typos)
 
 
+def _asides(text: str, scanner: Scanner) -> Iterator[str]:
+    """Remarks around the question, and “this week” where the table is all one time."""
+    for name in "before_it", "after_it":
+        if found := PHRASES.find(name, text):
+            marks = scanner.scan(found[0])
+            is_telling = any(m.match or m.bound or m.has(*_TELLING) for m in marks)
+            if not (is_telling or re.search(r" [A-Z]\w|\d", found[0])):
+                yield found[0]
+    if not scanner.calendar and (found := PHRASES.find("this_time", text)):
+        yield found[0]
+
+
 def _questions(text: str, scanner: Scanner) -> list[Question]:
     """Two, where the second half has a subject of its own."""
-    text = pattern(PHRASES.source("parted")).sub(r"\g<verb> \g<end> \g<object>", text)
+    for said, plain in book("words")["plainly"].items():
+        text = re.sub(said, plain, text, flags=re.IGNORECASE)
     halves = pattern(PHRASES.source("second")).split(text, 1)
     if halves[1:]:
         one, two = (_question(half, scanner) for half in halves)
@@ -125,12 +138,21 @@ def _question(text: str, scanner: Scanner) -> Question:
         about = ["@status"] * mark.has("state") + ["age", "born", "birth"] * mark.has("young")
         if scanner.table.called(about) and not (mark.whole or mark.in_part):
             marks[at] = Mark(mark.text)
-        is_free = mark.is_stray or (mark.has("event") and not mark.names_columns)
+        is_free = (mark.is_stray and not mark.number) or (
+            mark.has("event") and not mark.names_columns
+        )
         if is_free and not mark.has(*FLOWS) and scanner.values.is_topic(mark.text):
-            is_a_row = mark.senses or (at and marks[at - 1].has(*ASKS - {"total", "much"}))
+            before = marks[at - 1] if at else Mark("")
+            is_a_row = mark.senses or before.bound or before.has(*ASKS - {"total", "much"})
             is_a_measure = is_a_row and not mark.senses and key(mark.text) in meanings("columns")
             if not is_a_measure:  # hours.csv doesn't have a row for each hour
                 marks[at] = Mark(mark.text, frozenset({"row" if is_a_row else "filler"}))
+        elif is_free and at and marks[at - 1].has("count", "each") and scanner.table.lists_people:
+            marks[at] = Mark(mark.text)  # A row for each player is no row for each match.
+        elif mark.is_stray and at and key(marks[at - 1].text) == "which" and not mark.number:
+            items = scanner.table.called(["@item"])[:1]  # "which medicine"
+            if not (scanner.table.dated or key(mark.text) in meanings("columns")):
+                marks[at] = Mark(mark.text, whole=items)
     question = fit(marks, lambda: bool(ledger_of(scanner.table, scanner.picks, asks_out=False)))
     files = scanner.table.called(["=file"])
     if files and question.has("versus") and not (question.compares or question.by):
@@ -172,11 +194,11 @@ def _mended(word: str, scanner: Scanner) -> str | None:
     """For a word that is in no dictionary and is close to one that means something here."""
     table, plain = scanner.table, word.lower()
     texts = [*senses(), *meanings("columns"), *meanings("means"), *MONTHS]
-    texts += [column.key for column in table.columns]
+    texts += [table.topic, *(column.key for column in table.columns)]
     texts += [column.text[:200_000] for column in table.of_kind("text")]
     known = sorted({each for each in " ".join(texts).split() if each[0] == plain[0]} - {plain})
     swapped = [each for each in known if sorted(each) == sorted(plain)]
-    close = swapped or get_close_matches(plain, known, 1, 0.82)
+    close = swapped or get_close_matches(plain, known, 1, 0.8)
     return close[0] if close and not _in_dictionary()(plain) else None
 
 

@@ -1,6 +1,7 @@
 """Which rows a question is about, and the groups that they fall into."""
 
 import operator
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,22 +10,21 @@ from decimal import Decimal
 from functools import cached_property
 
 from bot.core.reply import excerpt
-from bot.media.tables.cells import written
+from bot.media.tables.cells import Numbers, written
 from bot.media.tables.doubt import Declined
 from bot.media.tables.lexicon import PHRASES, folded
 from bot.media.tables.marks import TIMES, Mark
 from bot.media.tables.measuring import Measuring
 from bot.media.tables.periods import start_of
-from bot.media.tables.query import Bound, Filter, Grouping, Match, select
+from bot.media.tables.query import Bound, Filter, Grouping, Match, Operation, Query, select
 from bot.media.tables.table import Column
 
-NAMES = ("person", "name", "party", "item")
 _USUAL = {
-    "who": NAMES,
-    "whom": ("party", *NAMES),
-    "where": ("party", "name"),
-    "what": ("item", "category", "party", "name", "person"),
-    "each": ("category", "person", "item", "party", "name", "kind"),
+    "who": ("@person", "@name", "@party"),
+    "whom": ("@party", "@person", "@name"),
+    "where": ("destination", "@party", "city", "town", "location", "venue", "country", "@name"),
+    "what": ("@item", "@category", "@party", "@name", "@person"),
+    "each": ("@category", "@person", "@item", "@party", "@name", "@kind"),
 }
 _TESTS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     "over": operator.gt,
@@ -33,7 +33,7 @@ _TESTS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     "at_most": operator.le,
     "exactly": operator.eq,
 }
-_TIME_FORMS = {"day": "%-d %b %Y", "week": "Week of %-d %b %Y", "month": "%B %Y", "year": "%Y"}
+_TIME_FORMS = {"day": "%A %-d %b %Y", "week": "From %-d %b %Y", "month": "%B %Y", "year": "%Y"}
 _MOST_DAYS = 40_000
 
 
@@ -44,12 +44,29 @@ class Selecting(Measuring):
     @cached_property
     def filters(self) -> list[Filter]:
         question = self.question
-        if question.has("owing") and not question.measures and self.ledger:
+        picked = {column for each in question.filters for column in each.columns}
+        is_open = self.ledger or {*self.table.called(["@status"])} - picked
+        if question.has("owing") and not question.measures and is_open:
             raise question.refusal("owing")
-        if question.has("coin") and question.has("all"):
+        if question.has("future") and (self.ledger or question.has("out")):
+            raise Declined("I work out what the table records, not what will or should happen.")
+        if question.has("coin") and question.has("all", "back"):
             raise Declined("I don't convert between currencies. Ask for a total for each.")
         filters = [*question.filters, *self._void()]
         return filters + [Filter([self.within(bound, filters)]) for bound in question.bounds]
+
+    def query(self, operation: Operation, measure: Numbers | None, *more: Filter) -> Query:
+        question, filters = self.question, [*self.filters, *more]
+        rows = select(self.table.size, filters)
+        if measure:
+            values = measure.values
+            rows = [row for row in rows if values[row] is not None]
+        shown = [mark.texts[0] for mark in question.others]
+        if question.asked and not question.asked.is_a_time:
+            shown.insert(0, self.text_column(question.asked))
+        by = self.grouping(question.by) if question.by else None
+        compares = question.compares
+        return Query(operation, measure, filters, rows, by=by, shown=shown, compares=compares)
 
     def _void(self) -> Iterator[Filter]:
         """A payment that failed moved no money. Whether a cancelled order counts, I ask."""
@@ -74,7 +91,7 @@ class Selecting(Measuring):
             raise Declined("", [mark.text for mark in self.question.marks if mark.bound])
         numbers = column.sizes
         is_signed = any(isinstance(each, Decimal) and each <= 0 for each in bound.limits.values())
-        if is_signed and column.role == "paid" and (debt := self.debt("Paid nothing", owes=True)):
+        if is_signed and (debt := self.debt(column, "Paid nothing", owes=True)):
             return debt
         if not is_signed and self.ledger and column in self.ledger.columns:
             numbers = self.ledger.either
@@ -94,16 +111,21 @@ class Selecting(Measuring):
             kept &= {row for row, (a, b) in pairs if a is not None and b is not None and test(a, b)}
             shown = limit.name if isinstance(limit, Column) else written(limit)
             labels.append(f"{way.replace('_', ' ')} {shown}")
-        return Match(f"no {name}" if bound.is_nought else f"{name} {' and '.join(labels)}", kept)
+        label = f"no {name}" if bound.is_nought else f"{name} {' and '.join(labels)}"
+        return Match(label, kept, column.parts, is_a_test=True)
 
-    def debt(self, literally: str, *, owes: bool) -> Match | None:
+    def debt(self, paid: Column, literally: str, *, owes: bool) -> Match | None:
         """Has someone who paid half paid? None if the words are to be taken literally."""
-        if self.question.has("any") or not (owed := self.table.first("owed")):
+        if (
+            paid.role != "paid"
+            or self.question.has("any")
+            or not (owed := self.table.first("owed"))
+        ):
             return None
         values = owed.numbers.values
         rows = {row for row, value in enumerate(values) if ((value or 0) > 0) is owes}
         name = "Not paid in full" if owes else "Paid in full"
-        options = {literally: None, name: Match(name.lower(), rows)}
+        options = {literally: None, name: Match(name.lower(), rows, [owed, paid], is_a_test=True)}
         return self.picks.choose("Some have paid a part. Which do you mean?", options)
 
     def _totalled_by(self, column: Column) -> Grouping | None:
@@ -129,19 +151,18 @@ class Selecting(Measuring):
             options = options if options[0] in mark.in_part and not mark.whole else options[:1]
         else:
             usual = next((word for word in ("who", "where") if mark and mark.has(word)), usual)
-            usual = (
-                "whom"
-                if usual == "who" and question.has("i") and question.has("pay", "out")
-                else usual
-            )
-            places = ["city", "location", "venue", "country"] * (usual == "where")
-            options = table.called([*(f"@{role}" for role in _USUAL[usual]), *places])
-            options = options or [c for c in table.of_kind("text") if c.role != "label"]
+            if usual == "who" and question.has("i") and question.has("pay", "out"):
+                usual = "whom"
+            options = table.called(_USUAL[usual])
+            options = options or [c for c in table.of_kind("text") if not (c.role or c.is_flag)]
+            if usual != "where":
+                options = options or [c for c in table.of_kind("text") if c.role != "label"]
             options = [column for column in options if column.kind == "text" and column.sample]
             options = [column for column in options if column.distinct[1:]] or options
             fixed = {c for each in question.filters if each.is_one_value for c in each.columns}
             options = [c for c in options if c not in fixed or c.role == "party"] or options
-            options = [c for c in options if c.role == options[0].role == "person"] or options[:1]
+            is_open = ("person", "") if usual in ("who", "whom") else ("person",)
+            options = [c for c in options if c.role == options[0].role in is_open] or options[:1]
         if not options:
             raise Declined(f"I find no column of names in {table.name}.")
         return self.picks.choose("Which names do you mean?", {c.name: c for c in options})
@@ -153,6 +174,10 @@ class Selecting(Measuring):
                 raise Declined("", [mark.text])
             return self.over_time(length)
         column = self.text_column(mark, usual)
+        if column.kind == "text" and all(
+            re.search(r"\d[.,]\d\d\b(?!\.\d)", c) for c in column.sample
+        ):
+            raise Declined(f"I can't read {column.name} as numbers or as names.")
         cells = [unicodedata.normalize("NFKC", cell) for cell in column.distinct]
         if column.role in ("party", "name") and self.dated and self.ledger:
             cells = [PHRASES.without("reference", cell) for cell in cells]
@@ -171,9 +196,8 @@ class Selecting(Measuring):
             return start_of(day, length).strftime(_TIME_FORMS.get(length, "%A"))
 
         known = sorted(filter(None, set(self.days)))
-        span = [
-            known[0] + timedelta(n) for n in range(min((known[-1] - known[0]).days, _MOST_DAYS))
-        ]
+        size = min((known[-1] - known[0]).days, _MOST_DAYS)
+        span = [known[0] + timedelta(n) for n in range(size)]
         every = sorted(known, key=date.weekday) if length == "weekday" else [*span, *known]
         labels = {day: label(day) if day else "(no date)" for day in set(self.days)}
         keys = list(map(labels.__getitem__, self.days))

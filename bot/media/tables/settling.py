@@ -1,17 +1,17 @@
 """What is to be worked out: a question becomes one query, or one for each figure that it wants."""
 
 import operator
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
 from bot.media.tables.cells import Numbers
+from bot.media.tables.checking import check
+from bot.media.tables.counting import Counting, names_things
 from bot.media.tables.doubt import Declined
 from bot.media.tables.marks import ASKS, FLOWS, RANKS, TIMES, Mark
-from bot.media.tables.query import Filter, Grouping, Match, Operation, Query, select
-from bot.media.tables.selecting import NAMES, Selecting
+from bot.media.tables.query import Grouping, Operation, Query, select
 from bot.media.tables.table import Column, computed
 
 _ORDERS = {"highest": ("highest", "most", "rank"), "lowest": ("lowest", "least")}
@@ -19,17 +19,18 @@ _STATISTICS: tuple[Operation, ...] = ("average", "median", "share")
 _A_FEW, _ALL = 5, 10**9
 
 
-class Settler(Selecting):
+class Settler(Counting):
     def queries(self) -> list[Query]:
         self.check_stock()
         queries = list(self._queries())
+        check(self.question, queries, self.named)
         return list(map(self._drawable, queries)) if self.question.has("chart") else queries
 
     def _queries(self) -> Iterator[Query]:
         question = self.question
         if self._balance:
             yield from self._balances(self._balance)
-        elif self._orders and not question.compares:
+        elif self._orders and not (question.compares or self._compares_columns):
             for order in self._orders:
                 yield from self._ranking(order)
         elif question.has("first", "last"):
@@ -37,16 +38,21 @@ class Settler(Selecting):
         else:
             operations = [each for each in _STATISTICS if question.has(each)]
             is_one = question.has("average", "median") and not question.has("and")
-            if question.has("count") and is_one and not self.named:  # "the average number of rows"
-                raise question.refusal("count")
-            if self._is_a_headcount or (question.has("count") and not is_one):
-                yield from self._counts(question.counted, self._counted_up())
+            counts = self._is_a_headcount or (question.has("count") and not is_one)
+            if counts and (added := self.counted_up()):
+                yield from self._each("total", added)
+            elif counts:
+                yield from self.counts(question.counted)
             # "How many times, and what did it come to?"
             is_second = question.has("and") and question.has("total", "much")
-            if is_second or not (operations or question.has("count") or self._is_a_headcount):
+            if is_second or not (operations or counts):
                 yield from self._list() if self._lists else self._measured("total")
             for operation in operations:
                 yield from self._measured(operation)
+
+    @property
+    def _compares_columns(self) -> bool:
+        return self.question.has("versus") and not self.question.asked and len(self.named) > 1
 
     @property
     def _is_a_headcount(self) -> bool:
@@ -60,51 +66,40 @@ class Settler(Selecting):
         orders = [order for order, senses in _ORDERS.items() if self.question.has(*senses)]
         return orders[-1:] if self.question.has("rank") else orders
 
-    def _query(self, operation: Operation, measure: Numbers | None, *more: Filter) -> Query:
-        question, filters = self.question, [*self.filters, *more]
-        rows = select(self.table.size, filters)
-        if measure:
-            values = measure.values
-            rows = [row for row in rows if values[row] is not None]
-        shown = [mark.texts[0] for mark in question.others]
-        if question.asked and not question.asked.is_a_time:
-            shown.insert(0, self.text_column(question.asked))
-        by = self.grouping(question.by) if question.by else None
-        return Query(operation, measure, filters, rows, by, shown=shown, compares=question.compares)
-
-    def _each(self, operation: Operation, *, one: bool = False) -> Iterator[Query]:
+    def _each(
+        self, operation: Operation, columns: Sequence[Column] = (), *, one: bool = False
+    ) -> Iterator[Query]:
         """One for each column and each way of the money."""
         question, rows = self.question, select(self.table.size, self.filters)
         quantity = self.table.first("quantity", "time")
         is_a_sum = operation == "total" and question.has("total")
-        for column in self.columns():
+        for column in columns or self.columns():
             if is_a_sum and column.role == "price" and quantity:
                 column = computed(quantity, "×", column, "part")
             for measure in self.numbers(column, rows, one=one):
-                query = self._query(operation, measure)
+                query = self.query(operation, measure)
                 adds_up = column.adds_up or (column.is_clock and column.role == "time")
                 if operation == "total" and query.rows[1:] and not adds_up:
                     if not self.named:
                         raise Declined(f"It makes no sense to add up {column.name}.")
                     query = replace(query, operation="average" if query.by else "list")
-                yield replace(query, adds_up=adds_up)
+                yield replace(query, column=column, adds_up=adds_up)
 
     # Totals and averages
 
     def _measured(self, operation: Operation) -> Iterator[Query]:
         question = self.question
-        if operation == "share" and not (self.filters or question.by):
-            raise question.refusal("share")
-        if operation == "share" and not (self.named or question.has("money", *FLOWS - {"pay"})):
-            yield self._query("share", None)
+        is_of_money = question.has("pay") and not question.has("row", "event", "people")
+        is_of_money |= question.has("money", *FLOWS - {"pay"})
+        if operation == "share" and not (self.named or is_of_money):
+            yield self.query("share", None)
             return
-        others = [mark for mark in question.others if mark.texts[0].kind == "text"]
-        groups = [mark for mark in others if mark.texts[0].role not in NAMES]  # "category totals"
-        vague = [mark for mark in others if not mark.whole and not question.values and self.ledger]
-        if unplaced := vague or groups[0 if question.by else 1 :]:
-            raise Declined("", [mark.text for mark in unplaced])
-        noun = question.asked or next(iter([] if question.has("every") else groups), None)
+        named = [mark for mark in question.others if mark.whole or not self.ledger]
+        groups = [m for m in named if m.texts[0].kind == "text" and not m.texts[0].is_a_name]
+        noun = question.asked or next(iter(groups), None)
         for query in self._each(operation, one=operation != "total"):
+            if operation == "average" and len(query.rows) == 1 and self.table.lists_people:
+                raise question.refusal("average")  # It would be over a person's several columns.
             if not query.by and (noun or question.has("breakdown")):
                 yield replace(query, by=self.grouping(noun, "each"))
             elif query.by and operation == "average":
@@ -117,16 +112,18 @@ class Settler(Selecting):
     @cached_property
     def _things(self) -> Grouping | None:
         """The orders, where it speaks of one and each has a row for each of its items."""
-        nouns = (m for m in self.question.marks if m.is_a_row and m.texts and _names_things(m))
+        nouns = (m for m in self.question.marks if m.is_a_row and m.texts and names_things(m))
         return next((each for each in map(self.grouping, nouns) if each.repeats), None)
 
     def _average_per(self, query: Query, by: Grouping) -> Query:
         """The average per month is one figure, and the average order by month is several."""
         question = self.question
         is_of_rows = any(mark.is_a_row for mark in question.marks) and not by.in_order
+        whole = replace(query, by=None, per=replace(by, in_order=()))
+        if by.is_one_each(query.rows) and not (by.in_order or question.has("by")):
+            return whole  # Each group's average would only repeat its row.
         if is_of_rows or question.has("by") or not query.adds_up or self.table.first("score"):
             return query
-        whole = replace(query, by=None, per=replace(by, in_order=()))
         if not by.repeats:
             return whole
         if not by.in_order:
@@ -152,38 +149,29 @@ class Settler(Selecting):
         if question.has("much", "net") or is_named:
             return question.has("list", "file") and not question.has("much", "net")
         is_of_rows = question.has("which") and question.has("row", "sell")
-        is_of_rows |= bool(question.bounds) and (
-            question.has("any")
-            or question.marks[0].is_a_row
-            or (question.has("which") and not question.has(*FLOWS))
-        )
+        is_bare = question.has("row", "event") and not question.has("i")
+        picks = question.has("any") or (question.has("which") and not question.has(*FLOWS))
+        is_of_rows |= bool(question.bounds) and (picks or is_bare)
         has_no_numbers = not self.table.of_kind("number")
         return bool(question.others or question.has("list", "file") or is_of_rows or has_no_numbers)
 
     def _list(self) -> Iterator[Query]:
         question = self.question
         is_bounded = any(bound.columns for bound in question.bounds)
+        is_plain = not (question.asked or question.others or is_bounded)
+        has_amounts = self.table.first("amount", "out")
         if question.asked and question.asked.is_a_time:
             by = self.grouping(question.asked)
             yield from (replace(query, by=by) for query in self._each("total"))
-        elif self.named or (
-            self.table.first("amount", "out")
-            and (
-                question.has("money", *FLOWS)
-                or not (question.asked or question.others or is_bounded)
-            )
-        ):
+        elif self.named or (has_amounts and (is_plain or question.has("money", *FLOWS))):
             for query in self._each("list"):
-                assert query.measure
-                if (
-                    question.asked and not question.bounds
-                ):  # "Who owes money?" is only those who do.
+                if question.asked and query.measure and not question.bounds:  # Who owes money?
                     query = replace(query, rows=[r for r in query.rows if query.measure.values[r]])
                 if question.has("net") or not (self.ledger and query.measure is self.ledger.net):
                     yield query
         else:
-            bounded = [self.table.measure(self.bounded(bound)) for bound in question.bounds]
-            yield replace(self._query("list", None), measure=next(iter(bounded), None))
+            bounded = (self.table.measure(self.bounded(bound)) for bound in question.bounds)
+            yield replace(self.query("list", None), measure=next(bounded, None))
 
     def _at_an_end(self) -> Iterator[Query]:
         question = self.question
@@ -192,86 +180,16 @@ class Settler(Selecting):
             raise question.refusal("first", "last")
         queries = list(self._list())
         if self.ledger and queries[1:] and not question.two_ways:
-            queries = [self._query("list", self.ledger.net)]
+            queries = [replace(self.query("list", self.ledger.net), column=queries[0].column)]
         for order in filter(question.has, ("first", "last")):
             for query in queries:
-                yield replace(
-                    query, rows=self.in_time(query.rows), order=order, top=question.top or 1
-                )
-
-    # Counts
-
-    def _counted_up(self) -> Column | None:
-        """The column that "how many" adds up, where it doesn't count rows."""
-        question, noun = self.question, self.question.counted
-        named = [column for column in self.named if not column.is_money and column.adds_up]
-        quantity = next(iter(named), None) or self.table.first("quantity")
-        if not quantity or question.has("often", "different"):
-            return None
-        if noun and noun.numbers and (noun.numbers[0] in noun.whole or not noun.has("row", "item")):
-            return quantity if named else None
-        if question.bounds and (noun or not (question.values or question.has("sell"))):
-            return None
-        if noun and not noun.has("item"):  # "how many products did we sell?"
-            is_goods = all(column.role == "item" for column in noun.texts[:1])
-            is_sold = question.has("sell") and not noun.has("row", "people", *TIMES)
-            return quantity if is_sold and is_goods else None
-        is_named = any(m is not noun and not m.numbers[0].is_money for m in question.measures)
-        if is_named or question.has("sell") or (noun and quantity.is_called("sold")):
-            return quantity
-        roles = {column.role for each in question.values for column in each.columns}
-        if noun or (roles and roles <= {"status", "kind", "person"}):
-            options = {f"Add up {quantity.name}": quantity, "Count the rows": None}
-            return self.picks.choose("How should I count them?", options)
-        return quantity if roles else None
-
-    def _counts(self, noun: Mark | None, added: Column | None) -> Iterator[Query]:
-        if added:
-            yield self._query("total", self.table.measure(added))
-            return
-        per, tests = self._different(noun), list(self._tests())
-        measures: Sequence[Numbers | None] = [None]
-        amount, question = self.table.first("out", "amount"), self.question
-        if question.has("pay") and not (
-            question.values or any(c.is_money for c in self.table.columns)
-        ):
-            raise question.refusal("pay")
-        if self.question.has("in", "out", "pay") and amount:
-            found = self.numbers(amount, select(self.table.size, self.filters), one=True)
-            measures = found if self.ledger else measures
-        for measure in measures:
-            yield replace(self._query("distinct" if per else "count", measure, *tests), per=per)
-
-    def _different(self, noun: Mark | None) -> Grouping | None:
-        """What is counted once however many rows it has: a customer, a day, an order."""
-        is_different = self.question.has("different")
-        noun = None if noun and any(column.is_flag for column in noun.texts[:1]) else noun
-        if noun and noun.has("people") and not noun.texts and self.table.first("person", "name"):
-            return self.grouping(None, "who")
-        if noun and (noun.has(*TIMES) or (noun.texts and (is_different or _names_things(noun)))):
-            return self.grouping(noun)
-        if noun and noun.text.lower().startswith("order"):
-            for column in self.table.of_kind("text"):  # A shop's export has a row for each item.
-                if column.sample and all(re.fullmatch(r"#\d+", cell) for cell in column.sample):
-                    return Grouping(column.name, column.cells)
-        return self.grouping(None) if is_different or self.table.layout.unfolded else None
-
-    def _tests(self) -> Iterator[Filter]:
-        """ "How many have paid" counts the rows with something in that column."""
-        bounded = {self.bounded(bound) for bound in self.question.bounds}
-        for column in () if self.question.has("and") else self.named:
-            if column not in bounded and column.role not in ("amount", "in", "out", "price"):
-                rows = {row for row, value in enumerate(column.numbers.values) if value}
-                debt = self.debt("Paid something", owes=False) if column.role == "paid" else None
-                yield Filter([debt or Match(f"with a figure in {column.name}", rows)])
+                rows, top = self.in_time(query.rows), question.top or 1
+                yield replace(query, rows=rows, order=order, top=top)
 
     # The highest and the lowest
 
     def _ranking(self, order: str) -> Iterator[Query]:
         question, ranked = self.question, self.question.ranked
-        is_unplaced = question.has("versus") and not (question.asked or ranked)
-        if is_unplaced or question.has("first", "last", "share"):
-            raise question.refusal("first", "last", "share", "versus")
         is_most = question.has("most", "least", "rank")
         # "The biggest customer" names the groups, and "the most customers" what is counted.
         is_free = not (is_most and (question.asked or question.by))
@@ -284,10 +202,10 @@ class Settler(Selecting):
             (by := self.grouping(noun)).repeats or self.ledger
         ):
             counted = ranked if is_most and ranked is not noun else None
-            yield from (
-                replace(q, by=by, order=order, top=top) for q in self._counts(counted, None)
-            )
+            yield from (replace(q, by=by, order=order, top=top) for q in self.counts(counted))
             return
+        if self.named[1:] and not question.lists_measures:  # "the age of the top scorer"
+            raise Declined("", [mark.text for mark in question.measures])
         for query in self._each("list", one=True):
             if query.by and noun is not question.by:  # "the biggest expense in each month"
                 if noun or question.top:
@@ -295,13 +213,10 @@ class Settler(Selecting):
                 yield replace(query, operation="highest" if order == "highest" else "lowest")
             elif self._ranks_groups(query, noun, is_most):
                 operation: Operation = "average" if question.has("average") else "total"
-                yield replace(
-                    query, operation=operation, by=self.grouping(noun), order=order, top=top
-                )
+                by = self.grouping(noun)
+                yield replace(query, operation=operation, by=by, order=order, top=top)
             elif self._things and not noun and query.adds_up:
                 yield replace(query, operation="total", by=self._things, order=order, top=top)
-            elif top > 1 and question.has("average"):
-                raise question.refusal("average")
             else:
                 adds_up = query.adds_up and question.has("total")  # "the top three together"
                 yield replace(query, order=order, top=top, adds_up=adds_up)
@@ -312,9 +227,8 @@ class Settler(Selecting):
             return False
         if is_most and ranked and not ranked.numbers and not ranked.has("money", *TIMES):
             return ranked.is_a_row or bool(ranked.texts)
-        return not self.named and (
-            question.has("count", "often") or not self.table.of_kind("number")
-        )
+        has_numbers = self.table.of_kind("number")
+        return not self.named and (question.has("count", "often") or not has_numbers)
 
     def _ranks_groups(self, query: Query, noun: Mark | None, is_most: bool) -> bool:
         question, ranked = self.question, self.question.ranked
@@ -327,14 +241,8 @@ class Settler(Selecting):
         if is_most or not noun:
             return is_most and not question.has("when")
         by = self.grouping(noun)
-        is_one_each = len({by.keys[row] for row in query.rows}) == len(query.rows)
-        return (
-            is_one_each
-            or is_a_time
-            or noun is ranked
-            or question.has("total", "in", "out")
-            or self.adds(by)
-        )
+        is_added = is_a_time or noun is ranked or question.has("total", "in", "out")
+        return by.is_one_each(query.rows) or is_added or self.adds(by)
 
     # Balances
 
@@ -345,14 +253,13 @@ class Settler(Selecting):
     def _balances(self, column: Column) -> Iterator[Query]:
         """A running balance is read at a moment, never added up."""
         question, numbers = self.question, self.table.measure(column)
-        is_a_sum = question.has("count", "minus", "versus", *_STATISTICS) or self.named[1:]
-        if is_a_sum or question.bounds or (question.has("first") and not self.ledger):
+        if question.bounds or question.has("count", *_STATISTICS):
             raise Declined(
                 f"{column.name} is a running balance. "
                 "Ask what it was on a day, or at its highest or lowest."
             )
-        query = self._query("last", numbers)
-        query = replace(query, rows=self.in_time(query.rows))
+        query = self.query("last", numbers)
+        query = replace(query, column=column, rows=self.in_time(query.rows))
         for order in self._orders:
             yield replace(query, operation="list", order=order, top=question.top or 1)
         if question.has("first") and self.ledger:
@@ -381,12 +288,3 @@ class Settler(Selecting):
         if operation == "list":
             operation = "last" if self._balance else "total" if query.measure else "count"
         return replace(query, operation=operation, by=next(fitting, groupings[-1]), order="")
-
-
-def _names_things(noun: Mark) -> bool:
-    """Its column tells such things apart, as Order ID does and Payment (card, cash) doesn't."""
-    column = noun.texts[0]
-    if not noun.has("row", "event", "unit"):
-        return True
-    is_numbered = column.role == "label" or all(re.search(r"\d", cell) for cell in column.sample)
-    return is_numbered and column in (*noun.whole, *noun.in_part)

@@ -8,21 +8,12 @@ from datetime import date
 from functools import cached_property
 from itertools import chain, compress, count, islice, pairwise
 
+from bot.core.reply import excerpt
 from bot.media.tables import cells as read
 from bot.media.tables.cells import Numbers
 from bot.media.tables.doubt import Picks
 from bot.media.tables.layout import Layout
-from bot.media.tables.lexicon import (
-    book,
-    entries,
-    fold,
-    folded,
-    key,
-    mentions,
-    names,
-    pattern_of,
-    sign_of,
-)
+from bot.media.tables.lexicon import book, entries, folded, key, mentions, names, pattern_of
 
 _MONEY = ("amount", "net", "paid", "owed", "due", "out", "in", "price", "tax", "part", "balance")
 _SAMPLE, _FEW = 200, 50
@@ -35,6 +26,7 @@ class Column:
         self.short = key(re.sub(r"(?<=\S) *[(\[].*[)\]]", "", name))
         self.sample = [c for c in islice(filter(None, cells), _SAMPLE) if not read.is_blank(c)]
         self.kind, self.role = self._kind(), ""
+        self.parts = [self]  # and those that it is worked out from
         self.role, self.rank = self._role()
         if self.role == "label":
             self.kind = "text"
@@ -52,10 +44,10 @@ class Column:
     def _role(self) -> tuple[str, tuple[int, int]]:
         if self.key.rpartition(" ")[2] in names("labels") and self.kind != "date":
             return "label", (True, 0)
+        if self.sample and {*map(key, self.sample[:20])} <= {*names("methods")}:
+            return "kind", (True, 0)  # "Paid by" may be a person or a card.
         # A money column may be empty this month.
-        is_side = not self.sample and mentions(self.key, "money_out") | mentions(
-            self.key, "money_in"
-        )
+        is_side = not self.sample and any(mentions(self.key, f"money_{w}") for w in ("in", "out"))
         roles = book("columns")["numbers" if self.kind == "number" or is_side else "texts"]
         for whole in (True, False) if self.kind != "date" else ():
             for place, (role, listed) in enumerate(roles):
@@ -69,6 +61,10 @@ class Column:
         return self.role in _MONEY
 
     @property
+    def is_a_name(self) -> bool:
+        return self.role in ("person", "name", "party", "item")
+
+    @property
     def is_clock(self) -> bool:
         return any(map(read.is_clock, self.sample))
 
@@ -76,6 +72,9 @@ class Column:
     def adds_up(self) -> bool:
         is_a_rate = self.role in ("price", "level") or any("%" in cell for cell in self.sample[:5])
         return not (is_a_rate or self.is_clock)
+
+    def shown(self, row: int) -> str:
+        return excerpt(self.cells[row], 60)
 
     def is_named(self, phrase: str) -> bool:
         return phrase == self.short or phrase.replace(" ", "") == self.key.replace(" ", "")
@@ -174,16 +173,19 @@ class Table:
     def first(self, *roles: str) -> Column | None:
         return next(iter(self.called(f"@{role}" for role in roles)), None)
 
+    @property
+    def lists_people(self) -> bool:
+        people = self.first("person", "name")
+        return bool(people and not self.dated and len(people.distinct) == self.size)
+
     def _settle_roles(self) -> None:
         """What a name leaves open, the other columns decide."""
         for column in self.of_kind("number"):
-            counts = column.sample in (
-                [str(n + s) for n in range(len(column.sample))] for s in (0, 1)
+            is_an_index = column.name.startswith("column ") and any(
+                column.sample == [str(n + s) for n in range(len(column.sample))] for s in (0, 1)
             )
             is_time_of_day = self.dated and column.is_called("=time") and ":" in column.sample[0]
-            if (counts and column.name.startswith("column ")) or (
-                is_time_of_day and not self.called(["distance", "km", "mile"])
-            ):
+            if is_an_index or (is_time_of_day and not self.called(["distance", "km", "mile"])):
                 column.kind, column.role = "text", "label"
         self._find_balance()
         if not (self.first("out") and self.first("in")):
@@ -192,9 +194,8 @@ class Table:
         for column in self.called(["@out", "@in"]):
             column.kind = "number"
         self._find_amount()
-        if len(parts := self.called(["@part"])) == 1 and not self.first(
-            "amount", "out", "due", "net", "price"
-        ):
+        parts = self.called(["@part"])
+        if len(parts) == 1 and not self.first("amount", "out", "due", "net", "price"):
             parts[0].role = "amount"  # A club's Fee is no part of something else.
         self._add_products()
         given, family = self.called(["=first name"]), self.called(["=last name", "=surname"])
@@ -206,18 +207,13 @@ class Table:
     def _find_balance(self) -> None:
         """A running balance is never added up, but what each member owes is."""
         numeric = self.of_kind("number")
-        for column in numeric if self.dated else ():
-            if not column.role and any(
-                _runs(column, other) for other in numeric[:8] if other is not column
-            ):
-                column.role = "balance"
         is_account = self.dated and len(numeric) > 1 and not self.first("due", "paid")
-        for column in self.called(["@balance"]):
-            if not (
-                is_account
-                or any(_runs(column, other) for other in numeric[:8] if other is not column)
-            ):
+        for column in numeric:
+            runs = (_runs(column, other) for other in numeric[:8] if other is not column)
+            if column.role == "balance" and not (is_account or any(runs)):
                 column.role = "owed"
+            elif self.dated and not column.role and any(runs):
+                column.role = "balance"
 
     def _find_amount(self) -> None:
         """With no header or a foreign one, a statement's amounts are the column that has signs."""
@@ -234,8 +230,10 @@ class Table:
             # Stock is worth either price, and what was sold has one.
             prices = [price] if self.dated or times.is_called("sold") else self.called(["@price"])
             self.columns += [computed(times, "×", each, "amount") for each in prices]
-        elif price and not amount and price.is_called("=price"):
-            price.role = "amount"
+        if price and not amount and price.is_called("=price") and not self.first("quantity"):
+            price.role = "amount"  # Beside Miles or Nights it may be the whole price, so I ask.
+            for column in self.called(["@amount"]):
+                column.rank = price.rank
         if not due and amount and self.first("paid") and self.first("paid") is not amount:
             due = amount
         if due and paid and not self.first("owed"):
@@ -247,13 +245,13 @@ class Table:
         if not isinstance(numbers.units, str) or (column.role and not column.is_money):
             return numbers
         own = set(column.key.split())
-        if named := next(filter(_is_currency, re.findall(r"[A-Z]{3}|\W", column.name)), None):
+        if named := next(filter(read.is_currency, re.findall(r"[A-Z]{3}|\W", column.name)), None):
             return replace(numbers, units=numbers.units or named)
         currencies = [each for each in self.called(["@currency"]) if each.sample]
         if not currencies:
             return numbers
         currency = max(currencies, key=lambda each: len(own.intersection(each.key.split())))
-        codes = {cell: fold(cell).upper() or cell.strip() for cell in currency.distinct}
+        codes = {cell: cell.strip().upper() for cell in currency.distinct}
         if len(found := set(codes.values())) == 1:
             return replace(numbers, units=numbers.units or found.pop())
         return replace(numbers, units=list(map(codes.__getitem__, currency.cells)))
@@ -273,14 +271,11 @@ class Table:
         return list(map(days.__getitem__, column.days))
 
 
-def _is_currency(word: str) -> bool:
-    return bool(sign_of(word)) or word in book("columns")["units"].split()
-
-
 def computed(one: Column, sign: str, other: Column, role: str) -> Column:
     """A column that the file lacks, known by its role alone."""
     column = Column(f"{one.name} {sign} {other.name}", [""] * len(one.cells))
     column.kind, column.role, column.key, column.short = "number", role, "", ""
+    column.parts += [*one.parts, *other.parts]
     join = {"×": operator.mul, "−": operator.sub, "+": operator.add}[sign]
     first = replace(one.sizes, units="") if sign == "×" else one.sizes
     if first.units != one.sizes.units and str(one.sizes.units).startswith(read.CLOCK):

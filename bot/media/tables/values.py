@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 
 from bot.media.tables.doubt import Picks
 from bot.media.tables.ledger import rows_saying, says
@@ -12,7 +11,7 @@ from bot.media.tables.query import Match
 from bot.media.tables.table import Column, Table
 
 SMALL = frozenset({"filler", "me", "not", "and", "each", "which", "who", "where", "back", "they"})
-_SOFT = frozenset({"event", "special", "figure"})
+_SOFT = frozenset({"event", "special", "figure", "whole"})
 _Hits = Mapping[Column, tuple[list[str], list[str]]]
 """For each column, the cells that have the words, and those that have nothing else."""
 
@@ -32,7 +31,7 @@ class Values:
             is_loud = said.isupper() and said != "I" and before
             hits = self._hits([phrase], None if is_loud else leading, whole=True)
             return self._match(said, hits) if hits else None
-        words = [senses_of(word) for word in phrase.split()]
+        words = [frozenset() if "verb" in s else s for s in map(senses_of, phrase.split())]
         if words[1:] and all(each & SMALL for each in words):
             return None
         hits = self._hits([phrase], leading, whole=whole) or self._hits([phrase], whole=whole)
@@ -44,11 +43,9 @@ class Values:
             is_plain = not meant or bool(meant & {*_SOFT, "filler", "people", "unit", "named"})
             is_plain = is_plain or match.columns[0].role == "status"
         else:
-            is_plain = (
-                bool(meant & _SOFT)
-                or not (meant or all(each - _SOFT for each in words))
-                or key(before) == "at"
-            )
+            has_no_sense = not (meant or all(each - _SOFT for each in words))
+            has_no_sense |= bool(words[1:]) and all(each & {"row", "event"} for each in words)
+            is_plain = bool(meant & _SOFT) or has_no_sense or key(before) == "at"
         options = {f"Any {said}": None, match.label: match}
         return match if is_plain else self.picks.choose(f"What do you mean by “{said}”?", options)
 
@@ -60,20 +57,19 @@ class Values:
         if meant:
             return bool(meant & {*_SOFT, "kind"} or (phrase == "payment" and self._repayments))
         cells = (cell for found, _ in hits.values() for cell in found[:50])
-        opens = not words[0] - _SOFT or any(key(cell).startswith(phrase) for cell in cells)
+        is_a_noun = not words[0] - _SOFT or "people" in words[0]
+        opens = is_a_noun or any(key(cell).startswith(phrase) for cell in cells)
         return opens and not words[-1] & SMALL
 
     def in_other_words(self, said: str, meant: frozenset[str]) -> Match | None:
-        """Salary for PAYROLL, and Ireland for IE."""
+        """Salary for PAYROLL."""
         others = [book("columns").get(each, each) for each in meanings("values").get(key(said), ())]
         phrases = [name for listed in others for name in entries(listed)]
-        phrases = phrases or _countries().get(key(said), [])
         if not (phrases or meant):  # "processed" for Processing
             states = (c for c in self.table.called(["@status", "@kind"]) if len(c.distinct) < 50)
-            phrases = [
-                key(s) for c in states for s in c.distinct if root(key(s)) == root(key(said))
-            ]
-        hits = self._hits(phrases, whole=bool(meant - {*_SOFT, "money"}))
+            cells = (key(cell) for column in states for cell in column.distinct)
+            phrases = [cell for cell in cells if root(cell) == root(key(said))]
+        hits = self._hits(phrases, whole=bool(meant - {"money"}) and not meant & _SOFT)
         return self._anywhere(said, hits) if hits else None
 
     def _hits(
@@ -126,10 +122,3 @@ class Values:
         if key(word) == "card":
             return says(self.table, "card") or bool(self._repayments)
         return f" {key(word)} " in f" {self.table.topic} "
-
-
-@cache
-def _countries() -> dict[str, list[str]]:
-    lines = files("tzdata.zoneinfo").joinpath("iso3166.tab").read_text("utf-8").splitlines()
-    pairs = (line.split("\t") for line in lines if not line.startswith("#"))
-    return {key(name): [code.lower()] for code, name in pairs}

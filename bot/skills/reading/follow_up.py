@@ -97,8 +97,6 @@ async def _is_about(turn: Turn, reading: Reading, *, unclaimed: bool) -> bool:
         return True
     if just_now and unclaimed and wording.points_back(text):
         return True
-    if just_now and tables.is_table(reading) and await tables.concerns(turn, reading):
-        return True
     return await asyncio.to_thread(
         _shares_a_subject, text, reading.text, turn.services.encoder, just_now, unclaimed
     )

@@ -68,11 +68,6 @@ async def overview(file: Reading) -> str:
     return await run_apart(partial(tables.describe, _contents([file])), what=file.name, warm=True)
 
 
-async def concerns(turn: Turn, file: Reading) -> bool:
-    """Whether the message is a question for this table."""
-    return (await _work_out(turn, [file], turn.text, _talk(turn, [file]))).grip >= Grip.LIKELY
-
-
 async def answer(turn: Turn, files: Sequence[Reading], question: str) -> Outcome | None:
     """An empty question asks for a summary. None leaves it to the model, which reads the text."""
     talk = _talk(turn, files)
