@@ -20,12 +20,10 @@ def check(question: Question, queries: Sequence[Query], named: Sequence[Column])
     shown = {column for query in queries if query.operation == "list" for column in query.shown}
     groups = {each.name for query in queries for each in (query.by, query.per) if each}
     played = measured | picking | shown
-    idle = [
-        mark
-        for mark in question.measures
-        if {*mark.numbers} & {*named} - {c for c in named if c.role in ("amount", "in", "out")}
-        and not {*mark.numbers} & played
-    ]
+    # An amount is in play wherever money goes in or out, and "how many items" may count rows.
+    unplayed = {column for column in named if column.role not in ("amount", "in", "out")} - played
+    asked = [m for m in question.measures if not (m is question.counted and m.has("item"))]
+    idle = [mark for mark in asked if {*mark.numbers} & unplayed and not {*mark.numbers} & played]
     idle += [
         mark
         for mark in question.others
