@@ -45,8 +45,8 @@ class Selecting(Measuring):
     def filters(self) -> list[Filter]:
         question = self.question
         picked = {column for each in question.filters for column in each.columns}
-        is_open = self.ledger or {*self.table.called(["@status"])} - picked
-        if question.has("owing") and not question.measures and is_open:
+        is_open = {*self.table.called(["@status"])} - picked
+        if question.has("owing") and not question.measures and (is_open or self.ledger):
             raise question.refusal("owing")
         if question.has("future") and (self.ledger or question.has("out")):
             raise Declined("I work out what the table records, not what will or should happen.")

@@ -155,6 +155,7 @@ class Table:
         about = f"{file.rpartition('.')[0]} {layout.name} {layout.title[:200]}"
         self.topic = key(re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", about) + f" {about}")
         self.columns = []
+        self._dates: dict[tuple[Column, bool], list[date | None]] = {}
         for at, name in enumerate(layout.header):
             cells = list(map(operator.itemgetter(at), layout.rows))
             if name or any(cells):
@@ -266,9 +267,10 @@ class Table:
         return read.date_orders(dict.fromkeys(chain(*(each.days for each in self.dated))))
 
     def dates(self, column: Column, picks: Picks) -> list[date | None]:
-        day_first = self.day_first(picks)
-        days = {day: read.read_date(day, day_first, counted=True) for day in set(column.days)}
-        return list(map(days.__getitem__, column.days))
+        if (known := (column, self.day_first(picks))) not in self._dates:
+            days = {day: read.read_date(day, known[1], counted=True) for day in set(column.days)}
+            self._dates[known] = list(map(days.__getitem__, column.days))
+        return self._dates[known]
 
 
 def computed(one: Column, sign: str, other: Column, role: str) -> Column:
