@@ -32,7 +32,13 @@ def _place(words: str) -> str:
     return next((name for name, cue in places if re.search(rf"(?i)\b(?:{cue})\b", words)), "in")
 
 
+def _scope(words: str) -> str | None:
+    return words if says("all_of_them", words) else None
+
+
 def _pronoun(words: str) -> str:
+    if pattern("article").fullmatch(words):
+        return ""
     return IT if pattern("only_a_pronoun").fullmatch(words) else words
 
 
@@ -59,7 +65,7 @@ class Edit(Request):
     part: Annotated[str, Parse(_pronoun)] = ""
     page: str = ""
     """Which page of a site: "the contact page"."""
-    scope: str = ""
+    scope: Annotated[str, Parse(_scope)] = ""
     """Words such as "everywhere" and "on every page"."""
     screen: Annotated[Screen, Parse(_screen)] = ""
     keep: Annotated[str, Parse(joint=" and ")] = ""
@@ -101,7 +107,8 @@ class Restyle(Edit):
                 return [Wish("words", value=self.style, other=words)]
         if not style.wishes:
             return ChangeLook(part=part, words=self.words).meant(page)
-        where = part or ("page" if self.scope else "" if style.is_general else IT)
+        is_general = style.is_general and not says("possessive", self.style)
+        where = part or ("page" if self.scope else "" if is_general else IT)
         wishes = [wish.on(where) for wish in style.wishes]
         return [*wishes, *[Wish("unclear", other=style.rest)] * bool(style.rest)]
 
@@ -164,6 +171,8 @@ class SetWords(Edit):
             if part or page.role(old) is None:  # The step will say that it isn't there.
                 return [Wish("replace", part, new, other=old)]
             part = old
+        if not (part or says("to_be_said", self.words)):  # Nothing says what they replace.
+            return [Wish("unclear")]
         return [Wish("set_text", part or IT, new) if new else Wish("lacks", other=part)]
 
     def _is_a_style(self, new: str) -> bool:
