@@ -200,7 +200,9 @@ class Assistant:
                 await turn.remember(reading.settles.key, None)
             return await several.split(turn, requests, reading.unread, by)
         if not (outcome := await self._do(turn, requests[0], by)):
-            return await self.dispatch(turn, Route.CHAT)
+            is_free = by is not Entrance.CHOICE and not reading.is_vague
+            claimed = await self._offer(turn, lambda s: s.before_chat) if is_free else None
+            return claimed or await self.dispatch(turn, Route.CHAT)
         order = order_inside(requests[0])
         return several.with_remark(outcome, order) if order else outcome
 
