@@ -200,11 +200,17 @@ class Assistant:
                 await turn.remember(reading.settles.key, None)
             return await several.split(turn, requests, reading.unread, by)
         if not (outcome := await self._do(turn, requests[0], by)):
-            is_free = by is not Entrance.CHOICE and not reading.is_vague
-            claimed = await self._offer(turn, lambda s: s.before_chat) if is_free else None
-            return claimed or await self.dispatch(turn, Route.CHAT)
+            return await self._declined(turn, reading)
         order = order_inside(requests[0])
         return several.with_remark(outcome, order) if order else outcome
+
+    async def _declined(self, turn: Turn, reading: Reading) -> Outcome:
+        """Before chat gets the words, saved data or the workspace may still bear them out."""
+        if reading.by is Layer.CLASSIFIER and not reading.is_vague:
+            for hunch in self.reader.last_hunches(turn.text, await context_of(turn)):
+                if outcome := await self._do(turn, hunch, Entrance.CLAIM):
+                    return outcome
+        return await self.dispatch(turn, Route.CHAT)
 
     async def _do(self, turn: Turn, request: Request, by: Layer | Entrance) -> Outcome | None:
         """None if the skill declines the request."""

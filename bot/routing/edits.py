@@ -18,12 +18,20 @@ if TYPE_CHECKING:
 
 _TYPES = {each.kind(): each for each in EDITS}
 _SURE, _SURELY_A_REMARK, _SURE_OF_THE_MARKS = 0.5, 0.8, 0.03
+_A_PASSAGE, _STAND_IN = 15, "“Come and say hello”"
 # An address or a price is several words to the tagger.
 _UNSPACED = re.compile(r"[\w@#£$€+<(]\S*[\w%/€>)]")
 
 
 def edits_in(text: str, tag: Callable[[str], "Tagged"]) -> list[Edit]:
     """Words that fit no kind are a plain Edit, which is reported as not followed."""
+    if (given := PHRASES.find("dictated", text)) and len(given["text"].split()) >= _A_PASSAGE:
+        # Its own clauses ask for nothing, so the tagger gets a stand-in.
+        start, end = given.span("text")
+        return [
+            _restored(each, given["text"])
+            for each in edits_in(f"{text[:start]}{_STAND_IN}{text[end:]}", tag)
+        ]
     whole = (m.span() for each in (_UNSPACED, pattern("quoted")) for m in each.finditer(text))
     # The tagger sees no white space, and a new line parts things as a semicolon does.
     tagged = replace(tag(text.replace("\n", ";")), message=text).holding_together(whole)
@@ -33,6 +41,15 @@ def edits_in(text: str, tag: Callable[[str], "Tagged"]) -> list[Edit]:
             return edits + edits_in(text[stretch.spans[0][0] :], tag)
         edits += _read(stretch) if own_words(stretch.text) else ()
     return edits or [Edit(words=text)]
+
+
+def _restored(edit: Edit, passage: str) -> Edit:
+    if _STAND_IN not in edit.words:
+        return edit
+    words = edit.words.replace(_STAND_IN, passage)
+    if getattr(edit, "new", "") != _STAND_IN:
+        return Edit(words=words)
+    return edit.model_copy(update={"words": words, "new": passage})
 
 
 def plain_edit(text: str) -> Edit:

@@ -58,6 +58,9 @@ class Reader:
         """The message read again, after a correction or a button has settled its route."""
         return self._on_route(route, Words(text, context, self._types), Entrance.CHOICE)
 
+    def last_hunches(self, text: str, context: Context) -> list[Request]:
+        return Words(text, context, self._types).hunches(lambda rule: rule.hunch == "last")
+
     def job_in(self, clause: str) -> Job:
         if not (self._encoder.ready and clause.strip()):
             return Job()

@@ -100,7 +100,7 @@ class Styled:
             window = window[: bisect_right(_units_before(window), limit) - 1]
         weight = 0
         for count, mark in enumerate(marks, 1):
-            weight += 24 + len(mark.detail.encode())
+            weight += 24 + len(mark.detail.encode(errors="replace"))
             if mark.start > start and (count > _MOST_MARKS or weight > _MOST_MARK_BYTES):
                 window = window[: mark.start - start]
                 break

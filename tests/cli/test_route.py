@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from unittest.mock import ANY
 
 EDIT = '{"text": "make the header blue", "draft_open": true, "previous": null}'
 
@@ -23,7 +24,7 @@ def test_rules_still_route_when_the_encoder_cannot_be_fetched(tmp_path):
         {
             "route": "draft_edit",
             "by": "rule",
-            "requests": [{"kind": "edit_page", "words": "make the header blue"}],
+            "requests": [{"kind": "edit_page", "words": "make the header blue", "edits": ANY}],
         },
     )
     assert b"couldn't download the sentence encoder" in done.stderr

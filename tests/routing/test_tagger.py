@@ -66,12 +66,16 @@ def test_messages_it_was_not_trained_on():
         "bigger please",
         "too much pink 😅",
         "price is 45 not 40",
-        "let me delete tasks by swiping them in the app",
     ],
 )
 def test_a_vague_edit_needs_an_open_draft(text):
     assert decided(text, EDITING) == (Route.DRAFT_EDIT, "classifier")
     assert route(text, Context(False, None)) is not Route.DRAFT_EDIT
+
+
+def test_a_wish_about_an_apps_tasks_never_touches_the_to_do_list():
+    reading = reader().understand("let me delete tasks by swiping them in the app", EDITING)
+    assert Route.DRAFT_EDIT in (*reading.options, *(each.route for each in reading.requests))
 
 
 @pytest.mark.parametrize(

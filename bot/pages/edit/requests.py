@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
-from bot.core.request import Parse, Request
+from bot.core.request import UNMARKED, Parse, Request
 from bot.pages.edit.styles import read_style
 from bot.pages.edit.wish import IT, Screen, Wish
 from bot.pages.lexicon import first_group, idle_words, pattern, says, singular, table, words_of
@@ -101,6 +101,7 @@ class Restyle(Edit):
         style = read_style(f"{aspect} {self._as_a_fault()}{self.style}")
         if not part and page.role(style.rest) is not None:
             part, style = style.rest, replace(style, rest="")
+        part = part or self._unmarked_part()
         if (words := _literal(part)) != part.removeprefix("the ") and page.says(words):
             is_inline = all(wish.kind in _INLINE for wish in style.wishes)
             if is_inline and (style.wishes or "highlight" in self.style.lower()):
@@ -111,6 +112,11 @@ class Restyle(Edit):
         where = part or ("page" if self.scope else "" if is_general else IT)
         wishes = [wish.on(where) for wish in style.wishes]
         return [*wishes, *[Wish("unclear", other=style.rest)] * bool(style.rest)]
+
+    def _unmarked_part(self) -> str:
+        """A name that the reader missed must not leave the style to the whole page."""
+        named = (re.search(r"(?i)\bthe .+", rest) for rest in self.marks.get(UNMARKED, ())[:1])
+        return next((m[0] for m in named if m and set(words_of(m[0])) - idle_words()), "")
 
     def _as_a_fault(self) -> str:
         """ "The titles are a bit big" asks for the opposite, though its verb lies in no field."""

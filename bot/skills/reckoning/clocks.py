@@ -23,7 +23,7 @@ _OWN = re.compile(
     r"(?i)(?:(?:over |right )?here|me|mine|home|where i am|(?:my|our|local|my local|my own)"
     r"(?: time)?(?: ?zone| place| location| area| city)?)?"
 )
-_ELSEWHERE = re.compile(r"(?i)\bin (?!(?:the|my|this|here|an?)\b)([^\W\d][\w ]*)")
+_ELSEWHERE = re.compile(r"(?i)\b[io]n (?!(?:the|my|your|this|here|an?)\b)([^\W\d][\w ]*)")
 _WHERE = "Which place? A city, a country or a time zone will do."
 
 

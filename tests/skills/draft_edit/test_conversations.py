@@ -160,4 +160,4 @@ async def test_a_group_members_900_commas_are_refused(no_browser, desk, ann):
     greeting = club.sent[-1]
     sent = await ann.at(club).send_document("page.html", GARAGE.encode(), reply_to=greeting)
     seen = await bob.at(club).say("remove the " + ", " * 900 + "x", reply_to=sent[-1])
-    assert "couldn't find" in seen.text and "The page is unchanged" in seen.text
+    assert "didn't follow" in seen.text and "The page is unchanged" in seen.text

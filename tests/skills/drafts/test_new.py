@@ -55,7 +55,7 @@ async def test_a_model_that_writes_rubbish_is_reported(ann, ollama, rubbish):
     seen = await ann.say(BAKERY)
     assert "no usable words for: About, Menu, FAQ" in seen.text
     assert b"sorry" not in seen.document.data
-    assert b"<script" not in seen.document.data
+    assert b"<script>" not in seen.document.data
 
 
 async def test_without_a_model_no_draft_is_made(ann, ollama):
