@@ -90,7 +90,8 @@ def strays(chances: Mapping[str, float], words: Words) -> list[str]:
 
 def _meaning(kind: str, words: Words) -> tuple[str, float]:
     pull, previous, types = pull_of(words.context), words.context.previous, words.types
-    kind = Kind.OTHER.value if kind in JOBS else kind
+    is_a_job = kind in JOBS or (kind == "who_changed" and previous is Route.ACTION)
+    kind = Kind.OTHER.value if is_a_job else kind
     if kind == "send_it" and previous in (Route.NOTE, Route.TODO):
         return kind, 1.0
     if kind in _ON_THE_DRAFT:

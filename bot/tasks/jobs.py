@@ -22,12 +22,18 @@ from bot.tools.outputs import ERROR_WORDS
 from bot.tools.reading import ReadFile, SearchFiles
 from bot.tools.writing import EditFile
 
-_TROUBLE = re.compile(r"(?i)(?:any )?(?:errors?|problems|failures|exceptions)(?: (?:and|or) \w+)?")
+_TROUBLE = re.compile(
+    r"(?i)(?:any )?(?:errors?|problems|failures|exceptions|warnings)"
+    r"(?: (?:and|or) \w+|(?: \w+)? log)?"
+)
 _ALL = re.compile(r"(?i)\b(?:all|every\w*|the lot|throughout|across|rename|my (?:changes|work))\b")
 _EXCEPT = re.compile(r"(?i)\b(?:except|but|apart from|not|without|leave)\b")
 _ASKING = looking.terms(
     "find search grep look show list define declare configure set use call mention contain "
     "anywhere code files repo project left live come keep kept"
+)
+_ITS_SORT = re.compile(
+    r"(?i)\b(?:function|method|class|variable|constant|setting|word|string|called|named|comment)s?\b"
 )
 _WANTS_AN_ANSWER = re.compile(r"(?i)\b(?:where|who|when|how|what(?! files?))\b")
 _ARGUMENTS = re.compile(r" (?:with (?:the )?(?:arg\w* |flag |option )?|on |(?=[-\d]))(.+)")
@@ -50,6 +56,8 @@ class Scene:
     paths: list[str] = field(default_factory=list)
     """Those that it names."""
     warning: str = ""
+    asked_before: str = ""
+    """What "change that to 80" is about."""
 
     @classmethod
     def of(
@@ -218,6 +226,8 @@ class Scene:
             text = " ".join(word for word in left if looking.terms(word) - rest)[:200]
         if _TROUBLE.fullmatch(text) and (self._files or "log" in looking.terms(self.words)):
             return self._errors()
+        if text and not looking.spellings(self._texts, text):
+            text = _ITS_SORT.sub("", text).strip() or text
         spelt = looking.spellings(self._texts, text) if text else []
         if not spelt and (not text or _WANTS_AN_ANSWER.search(self.words)):
             is_where = "where" in self.words.lower()
@@ -244,7 +254,9 @@ class Scene:
         old, new, files = self.job.old, self.job.new, self._texts
         for name in [] if self._files else looking.by_name(self.project, self.words)[:1]:
             files = {name: files[name]} if old and old in files.get(name, "") else files
-        found = looking.setting(files, f"{self.words} {old}", new) if new else None
+        found = (
+            looking.setting(files, f"{self.words} {old} {self.asked_before}", new) if new else None
+        )
         if found and (after := editing.with_value(found, old, new)):
             if not found.is_sure:
                 self.warning = f"I took {found.line['key']} to be what you mean."

@@ -66,6 +66,11 @@ _OPENING = re.compile(
     r"(?:you )?to(?! know)|help me|let['’]s|try to|\d[.)])[,\s]+)+",
     re.IGNORECASE,
 )
+# Before a question, "and" says that it goes on from the last.
+_BEFORE_AN_ORDER = re.compile(
+    r"(?i)^(?:(?:also|and|then|oh|ok|great|cool|good|nice|perfect|thanks)[,.!]? )+"
+    rf"(?=(?!what|which|how)(?:{_VERBS}|can you|please)\b)"
+)
 _CLOSING = re.compile(
     r"(?:,?(?<!\s)\s+(?:please|pls|for me|thanks|thank you))+[.!?]*$|\?+$", re.IGNORECASE
 )
@@ -146,7 +151,7 @@ def gives_an_order(clause: str) -> bool:
 
 
 def _without_courtesies(clause: str) -> str:
-    bare = _OPENING.sub("", f"{clause} ").strip()
+    bare = _OPENING.sub("", _BEFORE_AN_ORDER.sub("", f"{clause} ")).strip()
     ends_in_dictation = _DICTATION.search(bare) and not re.match(r"(?i)can|could|would", clause)
     return bare if ends_in_dictation else _CLOSING.sub("", bare)
 

@@ -18,10 +18,18 @@ from bot.tools.tool import Tool
 from bot.tools.workspace import Workspace
 
 GOES_ON = re.compile(r"(?i)(?:and|so|also|(?:what|how) about)\b")
+CHANGES = re.compile(
+    r"(?i)(?:add|append|insert|put|change|set|replace|swap|update|bump|raise|lower"
+    r"|make (?:it|that))\b(?! (?:up|me|together)\b)"
+)
+_A_WISH = re.compile(
+    r"(?i)\b(?:should|must|needs?|wants?|typo|wrong|instead|to|into|re\w+|translate|shorten|tidy|it)\b"
+)
 _EVERYWHERE = re.compile(r"(?i)\b(?:workspace|my files|all (?:my |the )?projects)\b")
 _THE_WEB = re.compile(r"(?i)\b(?:the (?:web|internet)(?= for|\W*$)|online\W*$|^google )")
 _NEEDS_A_PROJECT = ("git", "npm", "npx", "cargo", "go", "make", "pytest")
 _VAGUE = (Kind.OTHER, Kind.ASK, Kind.CHANGE)
+_NO_CHANGE = (Kind.ASK, Kind.SHOW, Kind.FIND, Kind.REMARK)
 _LEADS_IN = (Kind.REMARK, Kind.OTHER, Kind.ASK, Kind.WHY, Kind.FIX, Kind.CHANGE)
 
 
@@ -58,6 +66,7 @@ def plan(
     words, mode = shell.place_asked(clause)
     named = folder_named(words, labels) if len(words) < rules.LONGEST_MATCHED else None
     folder, short = named or ("" if _EVERYWHERE.search(words) else focus.project, words)
+    asked_before = focus.asked if re.search(r"(?i)\b(?:it|that)\b", words) else ""
     follows_on, focus.asked = bool(focus.asked and focus.file and GOES_ON.match(clause)), ""
     if named and (project := project_of(workspace, folder)):
         focus.project = project
@@ -80,9 +89,10 @@ def plan(
         return [question], ""
     elif _THE_WEB.search(words):
         job = Job()
-    elif follows_on and job.kind in (Kind.OTHER, Kind.REMARK):
-        job = Job(kind=Kind.ASK)
+    else:
+        job = _by_its_form(job, words, follows_on, bool(asked_before))
     scene = Scene.of(clause, short, job, Project(workspace, folder, labels), focus, bool(named))
+    scene.asked_before = asked_before
     if steps := scene.steps():
         return _in_mode(steps, mode), scene.warning
     if not scene.paths and (typed := shell.explicit(short, loosely=True)):
@@ -92,6 +102,15 @@ def plan(
     ours = [here.within(path) for path in scene.paths or phrase_of(words, labels, focus).paths()]
     others = [name for name in map(here.within, near) if name not in ours][: choosing.MOST_FILES]
     return [Decide(project=here.folder, named=ours, files=others, tests=here.tests())], ""
+
+
+def _by_its_form(job: Job, words: str, follows_on: bool, points_back: bool) -> Job:
+    """An order to change is never a question, whose answer would pass for the deed."""
+    if CHANGES.match(words) and (job.kind in _NO_CHANGE or (points_back and rules.swap_in(words))):
+        return job.model_copy(update={"kind": Kind.CHANGE})
+    if job.kind is Kind.CHANGE and not (job.new or gives_an_order(words) or _A_WISH.search(words)):
+        return Job(kind=Kind.ASK)
+    return Job(kind=Kind.ASK) if follows_on and job.kind in (Kind.OTHER, Kind.REMARK) else job
 
 
 def without_place(question: str, path: str) -> str:

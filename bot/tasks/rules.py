@@ -31,7 +31,7 @@ _SLOTS = {
     "anypath": PATH,
     "nopath": f"(?:(?!{PATH}).)",
     "text": "(?P<text>.+?)",
-    "new": "(?P<new>.+?)",
+    "new": "(?P<new>.+?)(?:,? <throughout>)*",
     "count": r"(?P<count>\d+|two|three|four|five|six|seven|eight|nine|ten)",
     "kind": r"(?P<kind>\*?\.\w+|[a-z]\w*)",
 }

@@ -31,6 +31,7 @@ _ABOUT_THE_MACHINE = _words(
     "netstat ifconfig vmstat sensors nvidia-smi top journalctl ip systemctl docker"
 )
 _TAKE_PATHS = _words("head tail sort touch tree")
+_TAKE_NO_WORDS = _words("free top date cal uptime sensors users groups id sync false expr seq")
 _TAKE_TWO = _words("diff grep test")
 _FILTERS = _words("cut grep head tail sort wc")
 _RUN = re.compile(
@@ -97,6 +98,8 @@ def explicit(text: str, *, loosely: bool = False) -> RunCommand | None:
         )
     elif is_bare or not is_program(first) or re.search(r"(?:,| and) then ", command):
         is_one = False
+    elif first in _TAKE_NO_WORDS and not run and rest and all(map(str.isalpha, rest)):
+        is_one = False  # "free shipping limit"
     elif first in _ALSO_ENGLISH and not run:
         only_paths = first in _TAKE_PATHS and all(re.search("[./]", word) for word in rest)
         is_one = only_paths or (has_syntax and not _ENGLISH.intersection(rest[:2]))

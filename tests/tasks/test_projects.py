@@ -244,3 +244,16 @@ async def test_a_task_that_the_last_release_stored_goes_on(ann, desk, ollama):
     for _ in range(3):
         seen = await ann.tap("Approve")
     assert "1 notes.txt" in seen.text and "receive" in (desk.workspace / "notes.txt").read_text()
+
+
+async def test_words_around_a_change_are_not_part_of_it(ask, invoicer, ollama):
+    await ask("in invoicer/prices.md replace Postage with Delivery everywhere")
+    await ask("also add 'Returns are free.' to prices.md")
+    assert (invoicer / "prices.md").read_text() == "Delivery is $5.\nReturns are free.\n"
+    assert not ollama.requests
+
+
+async def test_a_thing_is_found_without_its_sort_and_then_changed_as_it(ask, invoicer):
+    assert "vat.py:1" in await ask("which file has the RATE constant in invoicer")
+    await ask("make it 0.25")
+    assert (invoicer / "vat.py").read_text().startswith("RATE = 0.25\n")
