@@ -83,14 +83,17 @@ def weakened(before: Page, after: Page) -> list[Node]:
     was: dict[tuple[str, str], float] = {}
     for node, text in before.worded.items() if short else ():
         if _is_seen(before, node):
-            was[node.tag, text] = min(before.contrast(node), was.get((node.tag, text), math.inf))
+            for key in ((node.tag, text), (node.tag, f".{node.get('class')}")):
+                was[key] = min(before.contrast(node), was.get(key, math.inf))
 
     def earlier(node: Node) -> float:
         """Its contrast before; if its words are new, that of whatever stood in its place."""
         if (key := (node.tag, after.worded[node])) in was:
             return was[key]
         same_shape = len(before.source.nodes) == len(after.source.nodes)
-        return before.contrast(before.source.nodes[node.index]) if same_shape else LEAST_CONTRAST
+        if same_shape:
+            return before.contrast(before.source.nodes[node.index])
+        return min(LEAST_CONTRAST, was.get((node.tag, f".{node.get('class')}"), math.inf))
 
     return [node for node in short if after.contrast(node) < earlier(node) - 0.05]
 

@@ -218,6 +218,9 @@ def _links(job: Job, fact: Fact) -> list[Node]:
 def _with_its_place(job: Job, fact: Fact, spots: list[Stated]) -> Fact:
     """A street address adds to a town or a venue that stood alone, unless they have moved."""
     old = spots[0].fact.text if spots and fact.kind is Kind.ADDRESS else "0"
+    street, comma, town = old.partition(",")
+    if comma and street.lower().split()[1:] == fact.text.lower().split()[1:] != []:
+        return replace(fact, text=f"{fact.text},{town}")  # Only the number was wrong.
     has_moved = re.search(r"(?i)\b(?:moved?|venue|new|now|not|instead)\b", job.wish.said)
     if (
         has_moved

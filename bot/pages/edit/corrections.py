@@ -6,7 +6,7 @@ from typing import Any
 from bot.pages.edit.requests import CorrectEdit, Edit, FaultPart, Remark, Restyle, SetWords
 from bot.pages.edit.styles import read_style
 from bot.pages.edit.wish import IT
-from bot.pages.lexicon import words_of
+from bot.pages.lexicon import says, words_of
 
 Note = dict[str, Any]
 
@@ -17,6 +17,8 @@ def in_sequence(edits: Sequence[Edit]) -> list[Edit]:
     for edit in edits:
         if kept and isinstance(kept[-1], FaultPart) and edit.part in ("", IT, kept[-1].part):
             edit = _about(edit, kept.pop().part)
+        if kept and _lacks_its_number(kept[-1], edit):
+            kept[-1] = kept[-1].model_copy(update={"new": getattr(edit, "new", "")})
         if not (isinstance(edit, Remark) or (isinstance(edit, CorrectEdit) and not edit.part)):
             kept.append(edit)
     return kept or [Edit(words=edits[0].words)]
@@ -45,6 +47,13 @@ def afresh(edits: Sequence[Edit], note: Note) -> tuple[list[Edit], Note]:
     where = note["wish"]["where"]
     where = note["label"] if where == IT else where
     return [_about(each, where) for each in edits], note | {"nodes": []}
+
+
+def _lacks_its_number(edit: Edit, following: Edit) -> bool:
+    """In "call or WhatsApp me on 555 0142", one number is for both."""
+    if not (isinstance(edit, SetWords) and isinstance(following, SetWords)) or edit.new:
+        return False
+    return says("by_phone", edit.fact) and says("phone", following.new)
 
 
 def _about(edit: Edit, part: str) -> Edit:

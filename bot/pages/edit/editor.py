@@ -25,6 +25,7 @@ from bot.pages.edit.glance import Glance
 from bot.pages.edit.job import Ambiguous, Change, Job
 from bot.pages.edit.rehearsal import rehearse
 from bot.pages.edit.requests import Edit, wishes_of
+from bot.pages.edit.styler import Styler
 from bot.pages.head import kept_true
 from bot.pages.lexicon import idle_words, words_of
 from bot.pages.outline import Outline
@@ -187,6 +188,10 @@ class Editor:
         if not change.target:
             after = await self._with(after, paint.like_their_neighbours(before, after), places)
         mended = after is not first and job.wish.kind != "scheme"
+        if change.says and after.overflow > before.overflow + 1:  # one long word, as an address is
+            styler = Styler(after)
+            styler.set(after.source.at_places(places), "overflow-wrap", "anywhere")
+            after = await self._with(after, styler.splices(), places)
         after = await self._with(after, qualifiers.restoring(job, after), places)
         checks.refuse_damage(before, after, change)
         checks.require_effect(before, after, change, after.source.at_places(places) or [after.body])

@@ -22,6 +22,7 @@ from bot.pages.facts import (
 from bot.pages.hours import ANY_DAY, hours_in, taken_from
 from bot.pages.lexicon import idle_words, says, words_of
 from bot.pages.outline import Outline
+from bot.pages.prices import SIGN
 from bot.pages.target import find
 
 _HOURS = re.compile(r"(?i)\b(?:hours|open|opening|times|timings?|work|clos\w+|shut)\b")
@@ -109,6 +110,9 @@ class Giving:
         return []
 
     def _role(self, phrase: str) -> str | None:
+        is_bare = re.search(rf"(?i)(?<!the ){re.escape(phrase)}\W+{SIGN}\d", self.said)
+        if phrase and is_bare and not phrase.lower().startswith("the "):
+            return None  # In a price list, "Buttons - $3" are for sale.
         found = find(self.outline, phrase) if phrase not in ("", IT) else []
         return found[0].role if found else None
 

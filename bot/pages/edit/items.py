@@ -9,7 +9,7 @@ from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Change, Job
 from bot.pages.edit.sections import STAND_IN, place_named
 from bot.pages.edit.structure import AFTER, BEFORE, START
-from bot.pages.edit.text_search import Span, rewritten
+from bot.pages.edit.text_search import Span, rewritten, text_span
 from bot.pages.lexicon import idle_words, pattern, says, stems, words_of
 from bot.pages.prices import written
 from bot.pages.source import Excerpt, Node, Splice
@@ -45,6 +45,8 @@ async def add_item(job: Job, peers: Sequence[Node]) -> Change:
     source, model = job.page.source, job.in_source(peers)[-1]
     slots = slots_of(job, model)
     name = await _name(job, peers, slots)
+    if job.outline.blocks([model]) == [model] and not says("price", source.text(model)):
+        slots = [text_span(source, model)]  # Bold or raised words do not make it two texts.
     texts, lacks, marks = [], [], []
     for slot in slots:
         old, node = source.read(*slot), source.node_at(slot[0])

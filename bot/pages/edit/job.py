@@ -14,6 +14,7 @@ from bot.pages.edit.rehearsal import Expectation
 from bot.pages.edit.wish import IT as IT
 from bot.pages.edit.wish import Wish as Wish
 from bot.pages.lexicon import pattern
+from bot.pages.looks import is_a_look
 from bot.pages.outline import Outline
 from bot.pages.page import Page
 from bot.pages.source import Node, Splice
@@ -166,6 +167,8 @@ class Job:
         # "The fancy banner" can only be the banner.
         last_word = find(self.outline, phrase.split()[-1])
         is_landmark = last_word and last_word[0].role in ("header", "hero", "footer", "nav", "logo")
+        # So can "the blue button", where there is one button and the screen makes it look green.
+        is_landmark = is_landmark or (len(last_word) == 1 and is_a_look(phrase.split()[-2:][0]))
         return last_word if is_landmark and " in " not in phrase else []
 
     def _button_label(self, target: Target, offered: list[Target]) -> str:

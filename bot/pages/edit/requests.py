@@ -73,7 +73,8 @@ class Edit(Request):
 
     def wishes(self, page: "Glance") -> list[Wish]:
         qualified = partial(replace, screen=self.screen, keep=self.keep, said=self.words)
-        return [qualified(wish, everywhere=bool(self.scope)) for wish in self.meant(page)]
+        everywhere = bool(self.scope) or "everywhere" in " ".join(self.marks.get(UNMARKED, ()))
+        return [qualified(wish, everywhere=everywhere) for wish in self.meant(page)]
 
     def meant(self, page: "Glance") -> list[Wish]:
         """Words that fit no kind may still quote the page, or be nothing but a style."""
@@ -167,6 +168,8 @@ class SetWords(Edit):
             return [Wish("set_text", old or part, new, detail="is")]
         if not (old or page.is_role(part)) and page.says(_literal(part)):
             old, part = _literal(part), ""
+        if old.islower() and old.count(" ") > 1 and new.isalpha() and old == self.old:
+            return [Wish("unclear")]  # One word may be meant for all of them, or for one.
         if old and page.says(old):
             part = part or (old if not self.scope and page.has_row(old) else "")
             return [Wish("replace", part, new, other=old) if new else Wish("lacks", other=old)]
@@ -263,6 +266,8 @@ class RemovePart(Edit):
         words = _literal(self.part)
         if words != self.part.removeprefix("the ") and page.says(words):
             return [Wish("remove_text", self.anchor, other=words)]
+        if page.is_role(self.part) and page.has_row(self.part):  # "I don't do buttons any more"
+            return [Wish("remove", f"the {self.part} row", other=self.anchor)]
         part = unquoted(pattern("the_bit_about").sub("", self.part))
         return [Wish("remove", part, other=self.anchor) if part else Wish("unclear")]
 

@@ -11,6 +11,7 @@ from bot.pages.edit.corrections import in_sequence
 from bot.pages.edit.requests import (
     AddPart,
     Edit,
+    LinkPart,
     MovePart,
     RemovePart,
     Restyle,
@@ -25,8 +26,10 @@ from bot.skills.turn import Turn
 
 _OF_THE_PAGE = (Route.DRAFT_NEW, Route.DRAFT_EDIT, Route.DRAFT_UNDO)
 _RECENT_SECONDS = 3600
-_MISTAKEN_FOR = (Route.CHAT, Route.SEARCH, Route.TODO)
-_ELSEWHERE = re.compile(r"(?i)\b(?:(?!the |price )\w+ list|to-?do|notes?|remind\w*|draft)\b")
+_MISTAKEN_FOR = (Route.CHAT, Route.SEARCH, Route.TODO, Route.NOTE, Route.ACTION)
+_ELSEWHERE = re.compile(
+    r"(?i)\b(?:(?!the |price )\w+ list|to-?do|notes?|remind\w*|remember|draft|files?|workspace)\b"
+)
 
 
 async def instead(turn: Turn, requests: Sequence[Request], by: str) -> Outcome | None:
@@ -42,7 +45,15 @@ async def instead(turn: Turn, requests: Sequence[Request], by: str) -> Outcome |
         return None
     # Talk is full of colours and sizes, so there a style does not count.
     is_talk = any(each.kind() == "chat" for each in requests)
-    kinds = (Edit, SetWords, AddPart, RemovePart, MovePart, *(() if is_talk else (Restyle,)))
+    kinds = (
+        Edit,
+        SetWords,
+        AddPart,
+        RemovePart,
+        MovePart,
+        LinkPart,
+        *(() if is_talk else (Restyle,)),
+    )
     edits = in_sequence(await turn.host.edits_in(turn.text))
     if not all(type(each) in kinds for each in edits) or (is_talk and type(edits[0]) is Edit):
         return None
@@ -61,6 +72,7 @@ def _are_on(html: str, edits: Sequence[Edit]) -> bool:
     return all(
         page.says(wish.other)
         if wish.kind in ("replace", "remove_text")
-        else wish.where != IT and page.role(wish.where) not in (None, "page", "text", "list")
+        else wish.kind == "recolour"
+        or (wish.where != IT and page.role(wish.where) not in (None, "page", "text", "list"))
         for wish in wishes_of(edits, page)
     )
