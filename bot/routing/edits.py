@@ -20,6 +20,7 @@ _TYPES = {each.kind(): each for each in EDITS}
 _SURE, _SURELY_A_REMARK, _SURE_OF_THE_MARKS = 0.5, 0.8, 0.03
 _A_PASSAGE, _STAND_IN = 15, "“Come and say hello”"
 # An address or a price is several words to the tagger.
+_POSTCODE = re.compile(r"(?i)\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b")
 _UNSPACED = re.compile(r"[\w@#£$€+<(]\S*[\w%/€>)]")
 
 
@@ -32,7 +33,9 @@ def edits_in(text: str, tag: Callable[[str], "Tagged"]) -> list[Edit]:
             _restored(each, given["text"])
             for each in edits_in(f"{text[:start]}{_STAND_IN}{text[end:]}", tag)
         ]
-    whole = (m.span() for each in (_UNSPACED, pattern("quoted")) for m in each.finditer(text))
+    whole = (
+        m.span() for each in (_UNSPACED, _POSTCODE, pattern("quoted")) for m in each.finditer(text)
+    )
     # The tagger sees no white space, and a new line parts things as a semicolon does.
     tagged = replace(tag(text.replace("\n", ";")), message=text).holding_together(whole)
     edits: list[Edit] = []

@@ -64,6 +64,8 @@ def _likeliest(words: Words, tagged: "Tagged", chances: Mapping[str, float]) -> 
         return _marked(best, words, tagged)
     rivals = [words.types[kind].route for kind in others[:2] if shares[kind] >= _WORTH_OFFERING]
     routes = [each for each in dict.fromkeys([route, *rivals]) if each and each != Route.CHAT]
+    if pull_of(words.context) is Pull.FOCUS and Route.DRAFT_EDIT not in routes[:2]:
+        routes[1:] = [Route.DRAFT_EDIT]
     return Reading(options=(*routes[:2], Route.CHAT))
 
 

@@ -35,6 +35,8 @@ _ASKING = looking.terms(
 _ITS_SORT = re.compile(
     r"(?i)\b(?:function|method|class|variable|constant|setting|word|string|called|named|comment)s?\b"
 )
+_A_PLACE = re.compile(r" (?:in|inside|on|of|across) ((?:(?! in ).)+)$")
+_OF_THE_CODE = re.compile(r"(?i)\bhow\b(?! m(?:any|uch)).*\b(?:calculat|work|comput|decid|handl)")
 _WANTS_AN_ANSWER = re.compile(r"(?i)\b(?:where|who|when|how|what(?! files?))\b")
 _ARGUMENTS = re.compile(r" (?:with (?:the )?(?:arg\w* |flag |option )?|on |(?=[-\d]))(.+)")
 
@@ -129,6 +131,8 @@ class Scene:
     def _likeliest(self) -> str | None:
         """The file that is named, else called so, else in hand and apt, else most apt."""
         apt = looking.ranked(self.project, self._texts, self.words)
+        if _OF_THE_CODE.search(self.words):
+            apt = [path for path in apt if self.project.runner(path)] or apt
         called = [path for path in looking.by_name(self.project, self.words) if path in apt[:2]]
         held = [path for path in self._in_hand if path in apt[:2] or not apt]
         return next(iter(self._files or called or held or apt), None)
@@ -250,8 +254,16 @@ class Scene:
         first, *also = ERROR_WORDS + ("warn",) * ("warn" in self.clause.lower())
         return [SearchFiles(text=first, also=also, path=path) for path in paths]
 
+    def _names_a_place(self, words: str) -> bool:
+        """Whether they say where a change goes, and are no part of its new text."""
+        names = [self.project.folder, *(path.rpartition("/")[2] for path in self.project.files)]
+        said = looking.terms(words) - looking.terms("file repo project folder s")
+        return bool(said) and said <= looking.terms(" ".join(names))
+
     def _change(self) -> list[Step] | None:
         old, new, files = self.job.old, self.job.new, self._texts
+        if new and (place := _A_PLACE.search(new)) and self._names_a_place(place[1]):
+            new = new[: place.start()]
         for name in [] if self._files else looking.by_name(self.project, self.words)[:1]:
             files = {name: files[name]} if old and old in files.get(name, "") else files
         found = (

@@ -5,6 +5,7 @@ import re
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt
+from bot.language.phrasing import is_question
 from bot.tasks import choosing, looking, rules, shell
 from bot.tasks.host import Host
 from bot.tasks.job import Job, Kind
@@ -24,6 +25,10 @@ CHANGES = re.compile(
 )
 _A_WISH = re.compile(
     r"(?i)\b(?:should|must|needs?|wants?|typo|wrong|instead|to|into|re\w+|translate|shorten|tidy|it)\b"
+)
+_ASKS = re.compile(
+    r"(?i)\b(?:wh(?:at|o|en|ere|y|ich)\w*|how|explain|summar\w+|describe|tell|show|list"
+    r"|read|find|check|total|sum|count|average|know|gist|tl;?dr|rundown|overview|any\w*)\b"
 )
 _EVERYWHERE = re.compile(r"(?i)\b(?:workspace|my files|all (?:my |the )?projects)\b")
 _THE_WEB = re.compile(r"(?i)\b(?:the (?:web|internet)(?= for|\W*$)|online\W*$|^google )")
@@ -108,6 +113,9 @@ def _by_its_form(job: Job, words: str, follows_on: bool, points_back: bool) -> J
     """An order to change is never a question, whose answer would pass for the deed."""
     if CHANGES.match(words) and (job.kind in _NO_CHANGE or (points_back and rules.swap_in(words))):
         return job.model_copy(update={"kind": Kind.CHANGE})
+    if job.kind is Kind.ASK and not (is_question(words) or _ASKS.search(words)):
+        # A statement with a new figure wants it put in.
+        return job.model_copy(update={"kind": Kind.CHANGE}) if re.search(r"\d", words) else job
     if job.kind is Kind.CHANGE and not (job.new or gives_an_order(words) or _A_WISH.search(words)):
         return Job(kind=Kind.ASK)
     return Job(kind=Kind.ASK) if follows_on and job.kind in (Kind.OTHER, Kind.REMARK) else job

@@ -42,7 +42,8 @@ _FILLER = re.compile(
 )
 _QUOTED = re.compile(r"[\"“«]([^\"“”«»\n]{1,80})[\"”»]|(?<!\w)['‘]([^'‘’\n]{2,60})['’](?!\w)")
 CALLED = re.compile(
-    r"(?i:\b(?:(?:it'?s|it is|we'?re|we are) )?(?:call(?:ed|ing it)|named|titled|(?:my |the |our )?name is)"
+    r"(?i:\b(?:(?:it'?s|it is|we'?re|we are) )?(?:call(?:ed|ing it)|named|titled"
+    r"|(?:my |the |our )?name is)"
     r"|\b(?:(?:the |a )?(?:heading|headline|title)|that says|saying)(?= (?-i:[\"“'‘A-Z]))) "
     rf"(?:[\"“'‘](?P<quoted>[^\"”\n]{{1,80}}?)[\"”'’](?!\w)|(?P<name>{NAME}(?: \d+\b)?)"
     r"|(?P<plain>[^\s,.;:!?()]+(?: (?!(?:in|at|on|with|that|which|for|and)\b)[^\s,.;:!?()]+){0,4}))"

@@ -266,8 +266,12 @@ class RemovePart(Edit):
         words = _literal(self.part)
         if words != self.part.removeprefix("the ") and page.says(words):
             return [Wish("remove_text", self.anchor, other=words)]
-        if page.is_role(self.part) and page.has_row(self.part):  # "I don't do buttons any more"
-            return [Wish("remove", f"the {self.part} row", other=self.anchor)]
+        # "The visitor fee" is all of its row, and "buttons" may be for sale.
+        name = re.sub(r"(?i)^the | (?:fee|rate|charge)$", "", self.part)
+        if (page.is_role(name) or self.part.endswith(("fee", "rate", "charge"))) and page.has_row(
+            name
+        ):
+            return [Wish("remove", f"the {name} row", other=self.anchor)]
         part = unquoted(pattern("the_bit_about").sub("", self.part))
         return [Wish("remove", part, other=self.anchor) if part else Wish("unclear")]
 
