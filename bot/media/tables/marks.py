@@ -219,7 +219,7 @@ class Scanner:
         if not (whole or in_part or aliased or mark.has(*SMALL, *ASKS, *NOUNS)) and phrase[3:]:
             rooted = (c for c in columns if root(phrase) in map(root, c.key.split()))
             in_part = [c for c in rooted if c.kind != "text" or " " not in c.key or c.is_flag]
-        if whole and mark.has(*ASKS):  # Shares, Average
+        if whole and mark.has(*ASKS, "chart"):  # Shares, Average, Plot
             mark.senses = frozenset()
         if before.has("each", "which", "different") and any(c.kind == "text" for c in aliased):
             mark.senses -= {"event"}  # "which shop"

@@ -58,7 +58,9 @@ class Values:
             return bool(meant & {*_SOFT, "kind"} or (phrase == "payment" and self._repayments))
         cells = (cell for found, _ in hits.values() for cell in found[:50])
         is_a_noun = not words[0] - _SOFT or "people" in words[0]
-        opens = is_a_noun or any(key(cell).startswith(phrase) for cell in cells)
+        opens = is_a_noun or any(
+            phrase in (key(c)[: len(phrase)], key(c)[-len(phrase) :]) for c in cells
+        )
         return opens and not words[-1] & SMALL
 
     def in_other_words(self, said: str, meant: frozenset[str]) -> Match | None:
