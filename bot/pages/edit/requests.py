@@ -32,8 +32,8 @@ def _place(words: str) -> str:
     return next((name for name, cue in places if re.search(rf"(?i)\b(?:{cue})\b", words)), "in")
 
 
-def _scope(words: str) -> str | None:
-    return words if says("all_of_them", words) else None
+def _scope(words: str) -> str:
+    return words if says("all_of_them", words) else ""
 
 
 def _pronoun(words: str) -> str:
