@@ -27,9 +27,6 @@ from bot.pages.target import find
 
 _HOURS = re.compile(r"(?i)\b(?:hours|open|opening|times|timings?|work|clos\w+|shut)\b")
 _BESIDE_A_LABEL = {"link", "button", "page", "icon", "table", "new", "chat", "handle", "contact"}
-_A_CONDITION = re.compile(
-    r"(?i)\b(?:over|under|of|than|off|by|save|spend|worth|until|till|before)$"
-)
 _HAS_OWN_WORDS = ("title", "subtitle", "heading", "subheading", "button")
 _REACHES = (*CONTACT, Kind.ADDRESS)
 _MOST_WORDS_IN_A_NAME = 7
@@ -48,6 +45,8 @@ class Giving:
         elif old and not occurrences(self.outline.source, old):  # "from 12pm to 4pm" is one time
             whole = (f.text for f in facts_in(self.said) if old in f.text and f.text.endswith(new))
             old, new = next((("", text) for text in whole), (old, new))
+        elif old and not (label or re.search(r"\d|@", old) or hours_in(old)):
+            return []  # The page's own words are replaced, whatever the new ones look like.
         if not label and (self._role(part) in _HAS_OWN_WORDS or not new):
             return []
         wish = Wish("fact", part, new, detail=label, other=old)
@@ -230,7 +229,7 @@ def _rows_in(text: str) -> list[tuple[str, str]]:
             name = name_beside(facts[0], piece)
             is_in_a_sentence = facts[0].start and piece[facts[0].end :].strip(" .")
             is_a_name = 0 < len(name.split()) <= _MOST_WORDS_IN_A_NAME
-            if is_in_a_sentence or not is_a_name or _A_CONDITION.search(name):
+            if is_in_a_sentence or not is_a_name or says("before_an_amount", name):
                 return []
             found.append((" ".join(name.split()), " ".join(facts[0].text.split())))
     return found

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,12 +11,14 @@ from bot.core.request import UNMARKED, Parse, Request
 from bot.pages.edit.styles import read_style
 from bot.pages.edit.wish import IT, Screen, Wish
 from bot.pages.lexicon import first_group, idle_words, pattern, says, singular, table, words_of
+from bot.pages.prices import SIGN
 
 if TYPE_CHECKING:
     from bot.pages.edit.glance import Glance
 
 _HAS_HEIGHT = ("header", "hero", "footer", "nav", "image", "button", "canvas", "input")
 _IS_NOW = r"is\b(?!.*\b(?:called|named|spel[lt]\w*|wrong)\b)"
+_A_SLIP = 0.85
 _INLINE = ("colour", "declare", "size")
 
 
@@ -168,6 +171,10 @@ class SetWords(Edit):
             return [Wish("set_text", old or part, new, detail="is")]
         if not (old or page.is_role(part)) and page.says(_literal(part)):
             old, part = _literal(part), ""
+        if old.split()[1:] and (slip := get_close_matches(new, old.split(), 1, _A_SLIP)):
+            new = old.replace(slip[0], new)  # Only the word that was wrong is given again.
+        if old.isdecimal() and re.fullmatch(rf"{SIGN}\d+", new) and page.says(new[0] + old):
+            new = new[1:]
         if old.islower() and old.count(" ") > 1 and new.isalpha() and old == self.old:
             return [Wish("unclear")]  # One word may be meant for all of them, or for one.
         if old and page.says(old):
@@ -220,6 +227,10 @@ class AddPart(Placed):
         thing, words = self.part, unquoted(self.new)
         if words == self.new and not re.match(r"\S*[@./]\w", words):
             words = words[:1].upper() + words[1:]
+        if words.startswith("And "):  # The reader cut the message in the wrong place.
+            return [Wish("unclear")]
+        if self.price and says("before_an_amount", words):  # "free over £50" is a sentence
+            return [Wish("add", self.anchor, f"{words} {self.price}", detail=self.place)]
         if self.price and (words or thing):
             name = words or unquoted(thing)
             return [

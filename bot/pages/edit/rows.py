@@ -105,6 +105,8 @@ def add_rows(job: Job) -> Change:
 
 
 def add_row(job: Job, name: str, value: str) -> Change:
+    if re.search(r"(?i)\bshould be\b", job.wish.said) and not sections.is_composed(job):
+        raise EditError(f"I couldn't find “{excerpt(name, 40)}” on the page.")
     wish = replace(job.wish, where="", detail="", value=value, other=name)
     return add_rows(replace(job, wish=wish))
 
