@@ -60,6 +60,15 @@ def _literal(phrase: str) -> str:
     return unquoted(pattern("before_literal").sub("", phrase))
 
 
+def _in_full(old: str, new: str, page: "Glance") -> str:
+    """People give again only the word that was wrong, and a sign that the page has already."""
+    slip = get_close_matches(new, old.split(), 1, _A_SLIP)
+    if slip and " " in old and new not in old.split():
+        return old.replace(slip[0], new)
+    has_its_sign = old.isdecimal() and re.fullmatch(rf"{SIGN}\d+", new) and page.says(new[0] + old)
+    return new[1:] if has_its_sign else new
+
+
 class Edit(Request):
     """One change to a page."""
 
@@ -171,10 +180,7 @@ class SetWords(Edit):
             return [Wish("set_text", old or part, new, detail="is")]
         if not (old or page.is_role(part)) and page.says(_literal(part)):
             old, part = _literal(part), ""
-        if old.split()[1:] and (slip := get_close_matches(new, old.split(), 1, _A_SLIP)):
-            new = old.replace(slip[0], new)  # Only the word that was wrong is given again.
-        if old.isdecimal() and re.fullmatch(rf"{SIGN}\d+", new) and page.says(new[0] + old):
-            new = new[1:]
+        new = _in_full(old, new, page)
         if old.islower() and old.count(" ") > 1 and new.isalpha() and old == self.old:
             return [Wish("unclear")]  # One word may be meant for all of them, or for one.
         if old and page.says(old):

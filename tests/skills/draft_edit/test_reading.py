@@ -42,3 +42,13 @@ async def test_a_correction_that_quotes_the_misread_words_builds_on_them(owner):
 async def test_a_dictated_passage_is_not_cut_at_its_own_clauses(owner):
     passage = "We began in a shed, and we still work by hand. Come and see, the kettle is on."
     assert passage in (await owner.say(f"add a paragraph saying {passage}")).document.data.decode()
+
+
+async def test_one_mended_word_leaves_the_rest_of_its_phrase(owner):
+    seen = await owner.say('"at fair prices" is wrong, should be price')
+    assert "Honest repairs at fair price<" in seen.document.data.decode()
+
+
+async def test_a_sentence_that_ends_in_an_amount_is_no_price_row(owner):
+    seen = await owner.say("under the form put Free collection for jobs over £50")
+    assert ">Free collection for jobs over £50<" in seen.document.data.decode()
