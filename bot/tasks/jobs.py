@@ -77,6 +77,9 @@ class Scene:
         pronouns = focus if job.kind is Kind.RUN else Focus(project=project.folder)
         phrase = phrase_of(words, project.labels, pronouns, scope)
         paths = [path for path in phrase.paths() if path != project.folder]
+        # "Upper/lower" is no path, unless there is such a folder.
+        tops = {part for label in project.labels for part in label.split("/")}
+        paths = [p for p in paths if "." in p or p.endswith("/") or p.partition("/")[0] in tops]
         place = paths[0] if paths else project.folder
         folder = project_of(project.workspace, place)
         if folder is None:  # A plain folder serves as one.
@@ -284,6 +287,10 @@ class Scene:
                     )
             return [EditFile(path=path, replace=[(old, new)]) for path in holders]
         if (path := self._likeliest()) and path not in self._files + self._in_hand:
+            shared = looking.terms(self.words) & looking.terms(self._texts.get(path, ""))
+            is_called = path in looking.by_name(self.project, self.words)
+            if not (is_called or (len(shared) > 1 and self.project.runner(path))):
+                raise PocketdeskError(f"Is that in {path}? Say it again with the file's name.")
             self.warning = f"I took {path} to be the file that you mean."
         return with_reading(Revise(path=path)) if path else None
 

@@ -257,3 +257,8 @@ async def test_a_thing_is_found_without_its_sort_and_then_changed_as_it(ask, inv
     assert "vat.py:1" in await ask("which file has the RATE constant in invoicer")
     await ask("make it 0.25")
     assert (invoicer / "vat.py").read_text().startswith("RATE = 0.25\n")
+
+
+async def test_a_file_is_not_guessed_from_one_word(ask, invoicer, ollama):
+    assert "Is that in invoicer/prices.md?" in await ask("in invoicer make postage sound cheaper")
+    assert not ollama.requests and not ask.cards
