@@ -1,11 +1,13 @@
 """What goes out. A plain string is always shown as it is; only a Span is styled."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 from bot.core.message import Place
+from bot.core.translation import joined
 
 Style = Literal[
     "bold", "italic", "strike", "code", "block", "link", "markdown", "time", "local time"
@@ -70,6 +72,12 @@ def plain(text: Text) -> str:
     return "".join(piece if isinstance(piece, str) else piece.text for piece in pieces(text))
 
 
+def filled(message: str, /, **values: Text) -> list[str | Span]:
+    """A translated message with styled values in its braces."""
+    stretches = enumerate(re.split(r"\{(\w+)\}", message))
+    return [p for at, each in stretches for p in pieces(values[each] if at % 2 else each) if p]
+
+
 def excerpt(text: str, length: int = 60) -> str:
     """One short line, with a visible mark where it was cut."""
     line = " ".join(text.split())
@@ -78,7 +86,7 @@ def excerpt(text: str, length: int = 60) -> str:
 
 def listed(names: Sequence[str]) -> str:
     """As in "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return joined(names)
 
 
 def counted(count: int, noun: str) -> str:
