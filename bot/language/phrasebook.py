@@ -2,7 +2,8 @@
 
 An entry is a regular expression or a list of them, tried in order and ignoring case. `{name}`
 stands for another entry, of the same file or of this package's, and `{skill.name}` for a skill's.
-Line breaks and the spaces around them are ignored.
+Line breaks and the spaces around them are ignored. Another language adds its own wording to an
+entry under `[phrases.NAME]`, where NAME is the last part of the package's name.
 """
 
 import re
@@ -10,6 +11,8 @@ import tomllib
 from collections.abc import Iterator
 from functools import cache, cached_property
 from importlib.resources import files
+
+from bot.language.tongue import loosened, tongue, words_of
 
 _NAME = re.compile(r"\{([a-z_.]+)\}")
 
@@ -23,7 +26,7 @@ def pattern(source: str) -> re.Pattern[str]:
 class Phrasebook:
     def __init__(self, package: str) -> None:
         self._package = package
-        self._sources = cache(self._expanded)
+        self._expansions = cache(self._expanded)
 
     def whole(self, name: str, text: str) -> re.Match[str] | None:
         text = _straight(text)
@@ -47,11 +50,18 @@ class Phrasebook:
     def _patterns(self, name: str) -> Iterator[re.Pattern[str]]:
         return map(pattern, self._sources(name))
 
-    def _expanded(self, name: str) -> list[str]:
+    def _sources(self, name: str) -> list[str]:
+        return self._expansions(name, tongue())
+
+    def _expanded(self, name: str, language: str) -> list[str]:
         skill, _, entry = name.rpartition(".")
         if skill:
             return Phrasebook(f"bot.skills.{skill}")._sources(entry)
-        return [self.expand(line) for line in self._entries[name]]
+        books = words_of(language).get("phrases", {})
+        own, common = (books.get(p.rpartition(".")[2], {}) for p in (self._package, __package__))
+        added = own.get(name) or common.get(name) or []
+        lines = map(loosened, [added] if isinstance(added, str) else added)
+        return [self.expand(line) for line in (*lines, *self._entries[name])]
 
     def expand(self, source: str) -> str:
         return _NAME.sub(lambda used: self.source(used[1]), re.sub(r"\s*\n\s*", "", source))

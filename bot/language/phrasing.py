@@ -7,7 +7,8 @@ from functools import cache
 from importlib.resources import files
 from typing import TypeVar
 
-from bot.language.phrasebook import Phrasebook
+from bot.language.phrasebook import Phrasebook, pattern
+from bot.language.tongue import tongue, unaccented, words_of
 
 Thing = TypeVar("Thing")
 
@@ -73,9 +74,15 @@ def unquoted(text: str) -> str:
     return quoted[1] if quoted else text.strip()
 
 
-@cache
 def word_list(name: str) -> frozenset[str]:
+    return _word_list(name, tongue())
+
+
+@cache
+def _word_list(name: str, language: str) -> frozenset[str]:
     lines = files(__package__).joinpath(f"{name}.txt").read_text("utf-8").splitlines()
+    added = words_of(language).get("lists", {}).get(name, "")
+    lines += [added, unaccented(added)]
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
@@ -102,7 +109,8 @@ def best_matches(
 
 
 def stems(text: str) -> set[str]:
-    return {re.sub(r"(?<=\w{3})(?:ing|ed|ies|es|s|e|y)$", "", word) for word in keywords(text)}
+    ending = pattern(rf"(?<=\w{{3}}){COMMON.source('ending')}$")
+    return {unaccented(ending.sub("", word)) for word in keywords(text)}
 
 
 def _nearly_in(word: str, words: set[str]) -> bool:

@@ -9,8 +9,10 @@ from typing import Literal
 
 from bot.core.request import Marks
 from bot.core.route import Context
+from bot.core.translation import ENGLISH
 from bot.language.phrasebook import Phrasebook, pattern
 from bot.language.phrasing import bare, single_spaced, spoken, tidy, without_opening
+from bot.language.tongue import reading
 from bot.routing.pull import Pull, pull_of
 
 PHRASES = Phrasebook(__package__)
@@ -38,7 +40,8 @@ class Rule:
 
     @cached_property
     def _sources(self) -> tuple[str, str]:
-        return PHRASES.expand(self.match), PHRASES.expand(self.unless)
+        with reading(ENGLISH):
+            return PHRASES.expand(self.match), PHRASES.expand(self.unless)
 
     def holds_in(self, context: Context) -> bool:
         return (
