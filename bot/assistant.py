@@ -13,6 +13,8 @@ from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply
 from bot.core.request import Request, Spoken
 from bot.core.route import Context, Decision, Entrance, Layer, Route
+from bot.core.translation import _, figure, pgettext, speaking
+from bot.language.tongue import reading as reading_in
 from bot.model.encoder import Encoder
 from bot.pages.edit.requests import Edit
 from bot.routing.context import context_of, saved_things
@@ -22,6 +24,7 @@ from bot.routing.understand import Reader
 from bot.skills import several
 from bot.skills.everyday.zone import today_of
 from bot.skills.forwarded import offer_uses
+from bot.skills.language import language_for, note_client
 from bot.skills.models import cloud
 from bot.skills.outcome import Outcome, say, toast
 from bot.skills.record.redo import ask_which, model_button
@@ -52,7 +55,12 @@ class Assistant:
 
     async def take(self, turn: Turn, inbox_ids: Sequence[int], replays: int) -> Outcome:
         """Its changes, journal row, replies and inbox mark commit together."""
-        started, part = time.monotonic(), turn.message.part
+        code = (await language_for(turn.db, turn.message)).code
+        with speaking(code), reading_in(code):
+            return await self._take(turn, inbox_ids, replays)
+
+    async def _take(self, turn: Turn, inbox_ids: Sequence[int], replays: int) -> Outcome:
+        started, part, arrived = time.monotonic(), turn.message.part, turn.message
         if replays:
             await self._encoder_settled.wait()  # A start that is cut short counts against no turn.
             turn.replays = replays
@@ -70,13 +78,14 @@ class Assistant:
                 await journal.release(turn.db, earlier)
             if turn.reran or outcome.handled_as is Handling.ACTION:
                 await journal.blank_deleted(turn.db)
+            await note_client(turn.db, arrived)
             await inbox.finish(turn.db, inbox_ids)
             await turn.checkpoint()
             return outcome
 
         if replays > MOST_REPLAYS:
             log.error("Turn %d was interrupted %d times and is set aside.", turn.id, replays)
-            notice = "I was interrupted each time I tried this, so I set it aside."
+            notice = _("I was interrupted each time I tried this, so I set it aside.")
             return await record(_retry(turn, notice))
         try:
             outcome = await self._attempt(turn)
@@ -88,7 +97,7 @@ class Assistant:
             _leave_if_shutting_down()
             log.exception("Turn %d failed and is set aside.", turn.id)
         await turn.db.rollback()
-        notice = "Something went wrong on my side, so I didn't finish that."
+        notice = _("Something went wrong on my side, so I didn't finish that.")
         return await record(_retry(turn, notice))
 
     async def _attempt(self, turn: Turn) -> Outcome:
@@ -110,7 +119,10 @@ class Assistant:
         message = turn.message
         if len(message.text) > LONGEST_MESSAGE:
             raise PocketdeskError(
-                f"That is more than {LONGEST_MESSAGE:,} characters. Send it as a file."
+                _(
+                    "That is more than {most} characters. Send it as a file.",
+                    most=figure(f"{LONGEST_MESSAGE:,}"),
+                )
             )
         if route:
             context = await context_of(turn)
@@ -238,7 +250,7 @@ class Assistant:
 
     async def _command(self, turn: Turn, name: str) -> Outcome:
         if name not in self._commands:
-            raise NotAllowedError(f"I don't know /{name}. /help shows what I can do.")
+            raise NotAllowedError(_("I don't know /{name}. /help shows what I can do.", name=name))
         skill, command = self._commands[name]
         if command.owners_only:
             turn.require_owner()
@@ -249,7 +261,7 @@ class Assistant:
             turn.message = replace(turn.message, text="")
         if outcome := await self._offer(turn, lambda skill: skill.on_attachment):
             return outcome
-        raise PocketdeskError("I can't read that kind of file. /help shows what I can take.")
+        raise PocketdeskError(_("I can't read that kind of file. /help shows what I can take."))
 
     async def _offer(self, turn: Turn, claim_of: Callable[[Skill], Claim | None]) -> Outcome | None:
         for skill in self._skills:
@@ -286,13 +298,16 @@ def _leave_if_shutting_down() -> None:
 
 
 def _retry(turn: Turn, reason: str) -> Outcome:
-    outcome = say(reason, [Button("Retry", f"retry:{turn.id}")], status=Status.FAILED)
+    outcome = say(
+        reason, [Button(pgettext("button", "Retry"), f"retry:{turn.id}")], status=Status.FAILED
+    )
     return replace(outcome, handled_as=_usual_handling(turn))
 
 
 def _explained(turn: Turn, error: PocketdeskError) -> Outcome:
     if isinstance(error, NotAllowedError):
-        return toast(str(error)) if turn.message.button else say(str(error), status=Status.REFUSED)
+        why = _(STALE_BUTTON) if error.args == (STALE_BUTTON,) else str(error)
+        return toast(why) if turn.message.button else say(why, status=Status.REFUSED)
     if isinstance(error, CloudError):
         return cloud.asking(turn, error)
     if isinstance(error, ModelError) and not isinstance(error, TooLongError):

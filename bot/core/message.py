@@ -103,6 +103,8 @@ class Message:
     forwarded: bool = False
     """Someone else's words: material, never an instruction."""
     part: Part | None = None
+    language: str = ""
+    """That of the sender's app, without a region: "pt". The bot may not speak it."""
 
     def to_json(self) -> str:
         return _MESSAGE.dump_json(self, exclude_defaults=True).decode()

@@ -11,6 +11,7 @@ from bot.skills import (
     draft_edit,
     drafts,
     forwarded,
+    language,
     models,
     notes,
     people,
@@ -55,6 +56,7 @@ SKILLS: tuple[Skill, ...] = (
     chat.SKILL,
     capabilities.SKILL,
     status.SKILL,
+    language.SKILL,
     models.SKILL,
     people.SKILL,
 )

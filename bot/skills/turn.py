@@ -18,6 +18,7 @@ from bot.core.record import Handling, Record, Status
 from bot.core.reply import Reply
 from bot.core.request import Request
 from bot.core.route import Decision, Entrance, Route
+from bot.core.translation import N_, _
 from bot.model.writer import Writer
 from bot.pages.edit.requests import Edit
 from bot.skills.lanes import Lane, Lanes
@@ -29,7 +30,8 @@ from storage.database import Session
 
 MOST_QUEUED = 250
 MOST_QUEUED_BY_A_MEMBER_OF_A_GROUP = 10
-STALE_BUTTON = "That button no longer works."
+STALE_BUTTON = N_("That button no longer works.")
+"""Raised as it is, and translated when it is shown."""
 _LAST_ANSWER, _LAST_THING = "last answer", "last thing"
 # The buttons that take up an earlier turn's words again, which the journal must then keep.
 _REREADS = re.compile(
@@ -115,11 +117,13 @@ class Turn:
     def require_owner(self) -> None:
         if self.sender.anonymous:
             raise NotAllowedError(
-                "That is for my owner alone, and I can't tell who is behind an anonymous admin "
-                "or a channel. Send it under your own name."
+                _(
+                    "That is for my owner alone, and I can't tell who is behind an anonymous "
+                    "admin or a channel. Send it under your own name."
+                )
             )
         if not self.sender.is_owner:
-            raise NotAllowedError("That is for my owner alone. /help shows what you can do.")
+            raise NotAllowedError(_("That is for my owner alone. /help shows what you can do."))
 
     async def download(self, attachment: Attachment) -> bytes:
         await self._before_slow_work(Lane.MEDIA)
@@ -163,7 +167,7 @@ class Turn:
         """Note that this turn runs an earlier one again, and refuse if another already has."""
         key = f"reran {record.turn_id}"
         if self.recall(key) not in (None, self.id):
-            raise NotAllowedError("I already did that again.")
+            raise NotAllowedError(_("I already did that again."))
         await self.remember(key, self.id)
         await journal.hold(self.db, record.turn_id)  # A replay of this turn needs its words.
         self.reran.append(record.turn_id)
@@ -254,7 +258,7 @@ class Turn:
         self.lane = lane
         lock = self.lanes.locks[lane]
         if lock.locked and lane is Lane.DRAFT:
-            self.progress.status("Got it. I'll do that as soon as the page in hand is finished.")
+            self.progress.status(_("Got it. I'll do that as soon as the page in hand is finished."))
         self._on_step_aside()
         # Members take turns at talking; other work keeps its order of arrival.
         await lock.acquire(self.sender.id if lane is Lane.TALK else None)
@@ -308,8 +312,11 @@ class Turn:
         most = MOST_QUEUED_BY_A_MEMBER_OF_A_GROUP if shares else MOST_QUEUED
         if sum(turn.sender.id == self.sender.id for turn in self.lanes.turns) > most:
             raise PocketdeskError(
-                f"You already have {most} requests waiting, so I left this one out. "
-                "Send it again when they are done, or /stop them."
+                _(
+                    "You already have {most} requests waiting, so I left this one out. Send it "
+                    "again when they are done, or /stop them.",
+                    most=most,
+                )
             )
 
     async def _before_slow_work(self, lane: Lane) -> None:
@@ -327,7 +334,7 @@ class Turn:
             await self.db.commit()
 
     def _show_thinking(self) -> None:
-        self.progress.status("Thinking…")
+        self.progress.status(_("Thinking…"))
 
     # Committing
 

@@ -42,6 +42,11 @@ def topic_of(source: telegram.MaybeInaccessibleMessage) -> int:
     return 0
 
 
+def language_of(user: telegram.User | None) -> str:
+    """Without its region: "pt-br" gives "pt"."""
+    return (user.language_code or "").partition("-")[0].lower() if user else ""
+
+
 def replied_to(source: telegram.Message) -> telegram.Message | None:
     """In a topic, a message that replies to nothing points at the topic's creation."""
     target = source.reply_to_message
@@ -124,6 +129,7 @@ def read(
         attachments=_attachments(source),
         album=source.media_group_id,
         forwarded=forwarded,
+        language=language_of(source.from_user),
     )
     has_content = text or command or message.attachments
     kind = next((name for key, name in _UNSUPPORTED.items() if getattr(source, key, None)), None)
