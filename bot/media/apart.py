@@ -30,6 +30,8 @@ from typing import IO, Any, Self, TypeVar, cast, overload
 
 from bot.core.errors import PocketdeskError
 from bot.core.parts import LoadError, failed_to_load
+from bot.core.translation import speaking, spoken
+from bot.language.tongue import reading, tongue
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -164,7 +166,7 @@ class _Worker:
 
     async def run(self, job: object, seconds: float) -> tuple[object, PocketdeskError | None]:
         try:
-            self._send(seconds, job)
+            self._send((seconds, spoken(), tongue()), job)
             return cast(tuple[object, PocketdeskError | None], await self._answer_until("done"))
         finally:
             self._loans.clear()
@@ -330,11 +332,13 @@ def _serve(most_bytes: int) -> None:
     # The system ends the process at the alarm, even if the bot is no longer there to do it.
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     while True:
-        signal.setitimer(signal.ITIMER_REAL, line.receive())
+        seconds, replies_in, written_in = line.receive()
+        signal.setitimer(signal.ITIMER_REAL, seconds)
         try:
-            result, error = line.receive()(), None
-            if inspect.iscoroutine(result):
-                result = asyncio.run(result)
+            with speaking(replies_in), reading(written_in):
+                result, error = line.receive()(), None
+                if inspect.iscoroutine(result):
+                    result = asyncio.run(result)
         except PocketdeskError as refusal:
             result, error = None, refusal
         except MemoryError:
