@@ -12,6 +12,7 @@ from functools import cache
 from typing import Any
 
 from bot.core.errors import PocketdeskError
+from bot.core.translation import _, figure, pgettext
 from bot.language.numbers import LONGEST, NUMERAL, ORDINALS, numeral, priced, table, written
 
 _THAT = "n0"
@@ -29,7 +30,7 @@ _ORDINAL_POWER = rf"(?i)\bto the (?:({'|'.join(ORDINALS)})|(\d+)(?:st|nd|rd|th)?
 _TIMES_TABLE = r"(?i) (two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)e?s\b"
 _THEN = r" (?:, )?(?:and )?then | (?:, and|,|and) (?=(?:add|subtract|multiply|divide|halve) )"
 _BRACKETS = re.compile(r"((?:sqrt|cbrt|log|ln|sin|cos|tan) )?\( ([^()]+) \)")
-_SHOWN = {" ** ": "^", "*": "×", " / ": " ÷ ", " - ": " − ", "@": "of", " % ": " mod "}
+_SHOWN = {" ** ": "^", "*": "×", " / ": " ÷ ", " - ": " − ", " % ": " mod "}
 _PRECISE = Context(prec=40, Emax=999, Emin=-999, traps=[InvalidOperation, Overflow, Underflow])
 
 
@@ -144,7 +145,19 @@ def work_out(asked: Sum, that: Fraction = Fraction(0)) -> tuple[str, Fraction]:
         text = written(result)[0]
         if re.search(r"\d/\d", shown) and result.denominator < 1000 and shown != str(result):
             shown += f" = {result}"
-    return f"{shown} {'=' if exact else '≈'} {text}{'%' if whole else ''}", result
+    return _as_spoken(f"{shown} {'=' if exact else '≈'} {text}{'%' if whole else ''}"), result
+
+
+def _as_spoken(line: str) -> str:
+    words = {
+        # Translators: as in “15% of 80 = 12”.
+        "@": pgettext("in a sum", "of"),
+        # Translators: a function's name, as in “round(2.567, 1) = 2.6”.
+        "round": pgettext("in a sum", "round"),
+        "factorial": pgettext("in a sum", "factorial"),
+    }
+    line = figure(line.replace(", ", "; ") if figure(".") == "," else line)
+    return re.sub("|".join(words), lambda word: words[word[0]], line)
 
 
 def _value(label: str) -> Fraction:
@@ -192,11 +205,11 @@ def _evaluate(expression: str, values: dict[str, Fraction]) -> Fraction:
     try:
         return Fraction(evaluator.eval(expression))
     except ZeroDivisionError:
-        raise PocketdeskError("That divides by zero, so it has no answer.") from None
+        raise PocketdeskError(_("That divides by zero, so it has no answer.")) from None
     except (InvalidOperation, ValueError):
-        raise PocketdeskError("That has no answer among the real numbers.") from None
+        raise PocketdeskError(_("That has no answer among the real numbers.")) from None
     except (OverflowError, Overflow, Underflow):
-        raise PocketdeskError("That has too many digits for me to work out.") from None
+        raise PocketdeskError(_("That has too many digits for me to work out.")) from None
 
 
 def _bounded(function: Callable[..., Any]) -> Callable[..., Fraction]:
@@ -230,7 +243,7 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
 
 def _factorial(value: Fraction) -> int:
     if value < 0 or value.denominator > 1:
-        raise PocketdeskError("A factorial needs a whole number that is not negative.")
+        raise PocketdeskError(_("A factorial needs a whole number that is not negative."))
     return math.factorial(min(int(value), _MOST_BITS))
 
 

@@ -8,7 +8,9 @@ from itertools import pairwise, product
 from typing import Any
 
 from bot.core.errors import PocketdeskError
+from bot.core.translation import _, figure
 from bot.language.numbers import NUMERAL, numeral, split, table, written
+from bot.language.unit_names import amount_in_words, ingredient_name, kind_name
 
 _SYSTEMS = ("metric", "imperial")
 _NATION = re.compile(r"(?:(?P<uk>uk|british|imperial|english)|us|u s|american) ")
@@ -86,7 +88,7 @@ def _units(name: str, uk: bool = False) -> list[str]:
 @cache
 def _index() -> dict[str, list[str]]:
     index: dict[str, list[str]] = {}
-    for unit, (_, names) in _catalog().items():
+    for unit, (_measured, names) in _catalog().items():
         for name in dict.fromkeys(_spelled(name.replace("(s)", "")) for name in names):
             index.setdefault(name, []).append(unit)
     return index
@@ -106,7 +108,7 @@ def _grams_in_a_cup() -> dict[str, int]:
 
 
 def convert(amount: Measure, to: Measure, british: bool = False) -> tuple[str, Fraction, str]:
-    """The conversion restated, and its result's number and unit. The first call is slow."""
+    """The conversion restated, and its result's number and English unit. The first call is slow."""
     stuff = amount.stuff or to.stuff
     sources, targets = _choose(amount, to, british, stuff)
     source, target = sources[0], targets[-1]
@@ -115,7 +117,7 @@ def convert(amount: Measure, to: Measure, british: bool = False) -> tuple[str, F
         first, last = (convert(amount, Measure((n,), stuff=to.stuff), british) for n in to.names)
         return f"{first[0]}\n{last[0]}", *last[1:]
     if not amount.numbers and (formula := table("units")["formulas"].get(f"{source} {target}")):
-        return formula, Fraction(0), ""
+        return figure(formula), Fraction(0), ""
     numbers = [Fraction(number) for number in amount.numbers or "1"]
     terms = list(zip(numbers, sources, strict=False))
     total = sum((_in(number, unit, source) for number, unit in terms), Fraction(0))
@@ -128,15 +130,19 @@ def convert(amount: Measure, to: Measure, british: bool = False) -> tuple[str, F
     shown, exact = _in_words(value, targets, rough=weighed)
     said = " ".join(_amount(written(number)[0], unit) for number, unit in terms)
     sign = "≈" if weighed or (not exact and len(targets) > 1) else "="
-    text = f"{said}{f' of {stuff}' if stuff else ''} {sign} {shown}{_note(source, target)}"
-    return text, value, _amount("", target) + (f" of {stuff}" if stuff else "")
+    if stuff:
+        # Translators: such as “2 cups of flour”. The ingredient is in its dictionary form, so put
+        # it in brackets if it would need another.
+        said = _("{amount} of {ingredient}", amount=said, ingredient=ingredient_name(stuff))
+    text = f"{said} {sign} {shown}" + (f" ({note})" if (note := _note(source, target)) else "")
+    return text, value, _label("", target) + (f" of {stuff}" if stuff else "")
 
 
 def _choose(amount: Measure, to: Measure, british: bool, stuff: str) -> tuple[list[str], list[str]]:
     """The units meant on each side: where a name has two senses, the one that fits."""
     names = [name for name in amount.names + to.names if name not in _SYSTEMS]
     if unknown := [name for name in names if not _units(name)]:
-        raise PocketdeskError(f"I don't know the unit “{unknown[0]}”.")
+        raise PocketdeskError(_("I don't know the unit “{name}”.", name=unknown[0]))
     said_uk = any(nation["uk"] for name in names if (nation := _NATION.match(name)))
     said_us = any(not nation["uk"] for name in names if (nation := _NATION.match(name)))
     pints = british and any(_units(name)[0] in ("pint", "quart", "gallon") for name in names)
@@ -146,7 +152,9 @@ def _choose(amount: Measure, to: Measure, british: bool, stuff: str) -> tuple[li
         counterpart = table("units")[to.names[0]].get(options[0][0].removeprefix("imperial_"))
         if not counterpart:
             raise PocketdeskError(
-                f"Name the {to.names[0]} unit that you want, and I'll convert it."
+                _("Name the metric unit that you want, and I'll convert it.")
+                if to.names[0] == "metric"
+                else _("Name the imperial unit that you want, and I'll convert it.")
             )
         options.append([counterpart])
     if stuff and stuff not in table("units")["liquids"]:  # an ounce of flour is a weight
@@ -158,16 +166,34 @@ def _choose(amount: Measure, to: Measure, british: bool, stuff: str) -> tuple[li
         kinds = {_kind(one), _kind(other)}
         if len(kinds) > 1 and not (across and kinds == {"weight", "volume"}):
             raise PocketdeskError(
-                f"I can't convert {_amount('', one)} to {_amount('', other)}: "
-                f"one measures {_kind(one)} and the other {_kind(other)}."
+                # Translators: all four are in their dictionary form: “miles”, “kg”, “length”,
+                # “weight”.
+                _(
+                    "I can't convert {unit} to {other_unit}: one measures {kind} and the "
+                    "other {other_kind}.",
+                    unit=_amount("", one),
+                    other_unit=_amount("", other),
+                    kind=kind_name(_kind(one)),
+                    other_kind=kind_name(_kind(other)),
+                )
             )
     return sides
 
 
 def _by_density(value: Fraction, source: str, target: str, stuff: str) -> Fraction:
     if not (grams := _grams_in_a_cup().get(stuff)):
-        hint = f"I have no figure for {stuff}" if stuff else "try “2 cups of flour in grams”"
-        raise PocketdeskError(f"Going between weight and volume depends on the ingredient; {hint}.")
+        raise PocketdeskError(
+            _(
+                "Going between weight and volume depends on the ingredient; "
+                "I have no figure for {ingredient}.",
+                ingredient=stuff,
+            )
+            if stuff
+            else _(
+                "Going between weight and volume depends on the ingredient; "
+                "try “2 cups of flour in grams”."
+            )
+        )
     if _kind(source) == "volume":
         return _in(_in(value, source, "cup") * grams, "gram", target)
     return _in(_in(value, source, "gram") / grams, "cup", target)
@@ -186,9 +212,11 @@ def _in_words(value: Fraction, units: list[str], rough: bool) -> tuple[str, bool
 
 def _note(source: str, target: str) -> str:
     if source.startswith("plain_") != target.startswith("plain_"):
-        return " (with 365 days to a year, and a month as a twelfth of that)"
+        # Translators: a remark in brackets after a conversion.
+        return _("with 365 days to a year, and a month as a twelfth of that")
     if re.search(r"(kilo|mega|giga|tera|peta)byte", source + target):
-        return " (in steps of 1,000; KiB, MiB and GiB go by 1,024)"
+        # Translators: a remark in brackets after a conversion.
+        return _("in steps of 1,000; KiB, MiB and GiB go by 1,024")
     return ""
 
 
@@ -197,8 +225,11 @@ def _kind(unit: str) -> str:
 
 
 def _amount(number: str, unit: str) -> str:
-    label = _catalog()[unit][1][0].replace("(s)", "" if number == "1" else "s")
-    return f"{number} {label}".strip()
+    return amount_in_words(number, unit, _label(number, unit))
+
+
+def _label(number: str, unit: str) -> str:
+    return _catalog()[unit][1][0].replace("(s)", "" if number == "1" else "s")
 
 
 def _in(value: Fraction, source: str, target: str) -> Fraction:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
+from bot.core.translation import _
 from bot.language.times.recurrence import Schedule
 from bot.language.times.when import When
 from bot.language.times.wording import day_name, short_moment
@@ -21,7 +22,7 @@ class Due:
 @dataclass(frozen=True)
 class Choice:
     label: str
-    answer: str  # in words that the grammar reads, so a tap and a typed answer take one path
+    answer: str  # in English that the grammar reads, so a tap and a typed answer take one path
 
     @staticmethod
     def day(day: date, today: date) -> "Choice":
@@ -38,7 +39,8 @@ class Choice:
         return Choice(short_moment(wall, today), answer)
 
 
-IN_AN_HOUR = Choice("In 1 hour", "in 1 hour")
+def in_an_hour() -> Choice:
+    return Choice(_("In 1 hour"), "in 1 hour")
 
 
 @dataclass(frozen=True)
@@ -46,10 +48,13 @@ class Question:
     text: str
     choices: Sequence[Choice]
     known: When  # what the answer adds to
+    for_routine: str = ""  # where the text speaks of reminding
 
 
 class Unsettled(Exception):
     """Carries a question out of the step that met it."""
 
-    def __init__(self, text: str, choices: Sequence[Choice], known: When) -> None:
-        self.question = Question(text, choices, known)
+    def __init__(
+        self, text: str, choices: Sequence[Choice], known: When, for_routine: str = ""
+    ) -> None:
+        self.question = Question(text, choices, known, for_routine)

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 
+from bot.core.translation import _
 from bot.language.times.answers import Choice, Due, Unsettled
 from bot.language.times.recurrence import Schedule, wall_clock
 from bot.language.times.single import OFFERED_CLOCKS, Single, days_matching
@@ -31,14 +32,14 @@ class Series:
             repeat = _pinned(repeat, day)
             if not self.when.has_time:
                 choices = [Choice.clock(clock) for clock in OFFERED_CLOCKS]
-                raise Unsettled("What time?", choices, self.when)
+                raise Unsettled(_("What time?"), choices, self.when)
             clock, *others = self.first.clocks()
             start = self._first_ahead(day, clock, repeat)
             other_half = next(map(Choice.clock, others), None)
         schedule = Schedule(start, self.zone, repeat.but(until=self._end(start)))
         first = schedule.next_after(self.now)
         if first is None:
-            raise self.first.ask_when("That would end before it starts.")
+            raise self.first.ask_when(_("That would end before it starts."))
         return Due(first, self.zone, schedule, other_half)
 
     def _with_period_as_ends(self, when: When) -> When:
@@ -81,14 +82,14 @@ class Series:
             or (when.skip and not (repeat.weekdays and repeat.unit in ("hour", "week")))
             or (when.nth and repeat.unit != "month")
         ):
-            raise self.first.ask_when("I can't repeat in that pattern.")
+            raise self.first.ask_when(_("I can't repeat in that pattern."))
         return repeat
 
     def _first_day(self, repeat: Repeat) -> date:
         if self.when.has_day or self.when.span:
             return self.first.days()[0]
         if repeat.unit in ("week", "month", "year") and not (repeat.weekdays or repeat.days):
-            raise self.first.ask_day("Starting which day?")
+            raise self.first.ask_day(_("Starting which day?"))
         return self.today
 
     def _first_moment(self) -> datetime:
@@ -102,7 +103,7 @@ class Series:
         if shift := self.when.shift:
             start += shift.calendar + timedelta(seconds=shift.seconds)
             if start.date() != day:
-                raise self.first.ask_when("Tell me the day that it should repeat on.")
+                raise self.first.ask_when(_("Tell me the day that it should repeat on."))
         first = Schedule(start, self.zone, repeat.but(every=1, until=None)).next_after(self.now)
         return (
             datetime.combine(wall_clock(first, self.zone).date(), start.time()) if first else start
@@ -123,7 +124,7 @@ class Series:
             said = until if until.has_time else until.but(clock=_DAY_ENDS)
             return wall_clock(Single(said, self.now, self.zone).settle().at, self.zone)
         except Unsettled:
-            raise self.first.ask_when("I couldn't tell when it should stop.") from None
+            raise self.first.ask_when(_("I couldn't tell when it should stop.")) from None
 
 
 def _pinned(repeat: Repeat, first: date) -> Repeat:

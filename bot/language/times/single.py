@@ -7,10 +7,11 @@ from datetime import UTC, date, datetime, time, timedelta
 from itertools import islice
 from zoneinfo import ZoneInfo
 
-from bot.language.times.answers import IN_AN_HOUR, Choice, Due, Unsettled
+from bot.core.translation import _
+from bot.language.times.answers import Choice, Due, Unsettled, in_an_hour
 from bot.language.times.recurrence import instant, wall_clock
 from bot.language.times.when import CLOCK_FIELDS, DAY_FIELDS, LAST, Span, When
-from bot.language.times.wording import day_name
+from bot.language.times.wording import calendar_day, day_and_month, weekday_name
 
 MAX_YEARS = 20
 PART_HOURS = {"morning": 9, "afternoon": 15, "evening": 18, "night": 20}
@@ -66,7 +67,7 @@ class Single:
             raise self.ask_when(when.fault, when.but(fault=None))
         spans = (when.span, when.shift, when.lasts)
         if any(map(is_too_long, spans)) or (when.year or 0) > self.today.year + MAX_YEARS:
-            raise self.ask_when(f"I keep reminders up to {MAX_YEARS} years ahead.")
+            raise self.ask_when(_("I keep reminders up to {years} years ahead.", years=MAX_YEARS))
 
     def settle(self) -> Due:
         when = self.when
@@ -76,7 +77,7 @@ class Single:
             raise self.ask_when()
         at = moved(moved(self.now, when.span, self.zone), when.shift or Span(), self.zone)
         if at <= self.now:
-            raise self.ask_when("That time has passed.")
+            raise self.ask_when(_("That time has passed."))
         return Due(at, self.zone)
 
     def _on_the_calendar(self) -> Due:
@@ -86,7 +87,7 @@ class Single:
         dated = when.has_day or when.span is not None
         if when.midnight and dated and days[0] > self.today and when.part != "night":
             nights = [datetime.combine(days[0] + timedelta(n), time(0)) for n in (0, 1)]
-            raise self._ask_which("Which midnight?", nights)
+            raise self._ask_which(_("Which midnight?"), nights)
         clocks = self.clocks()
         moments = ((self._moment(day, clock), clock) for day in days for clock in clocks)
         ahead = [(at, clock) for at, clock in moments if at > self.now]
@@ -98,8 +99,8 @@ class Single:
         ahead = ahead if dated else sorted(ahead)
         at, clock = ahead[0]
         if clock.hour < _WAKING_HOUR and len(ahead) > 1:
-            both = [wall_clock(moment, self.zone) for moment, _ in ahead[:2]]
-            raise self._ask_which("Which do you mean?", both)
+            both = [wall_clock(moment, self.zone) for moment, _clock in ahead[:2]]
+            raise self._ask_which(_("Which do you mean?"), both)
         others = (wall_clock(moment, self.zone) for moment, other in ahead if other != clock)
         offers = (
             replace(Choice.moment(wall, self.today), label=f"{wall:%H:%M}")
@@ -139,7 +140,7 @@ class Single:
         if when.either:
             fitting = [day for day in when.either if day.weekday() == when.weekday] or when.either
             if len(fitting) > 1:
-                raise self.ask_day("Which day do you mean?", fitting)
+                raise self.ask_day(_("Which day do you mean?"), fitting)
             return list(fitting)
         if when.span or when.week:
             return [self._day_in_week()]
@@ -147,13 +148,18 @@ class Single:
             return week_from(self.today)[:3]
         days = list(islice(days_matching(when, self.today), 31))
         if not days:
-            raise self.ask_day("That day has passed, or doesn't exist. Which day?")
+            raise self.ask_day(_("That day has passed, or doesn't exist. Which day?"))
         if when.day is None and when.weekday is None:
-            raise self.ask_day("Which day?", days[::7][:4])
+            raise self.ask_day(_("Which day?"), days[::7][:4])
         if when.day and when.weekday is not None and when.weekday != days[0].weekday():
             nearby = week_from(max(days[0] - timedelta(3), self.today))
             named = next(day for day in nearby if day.weekday() == when.weekday)
-            text = f"{days[0].day} {days[0]:%B} is a {days[0]:%A}. Which day do you mean?"
+            # Translators: such as “3 March is a Wednesday.”
+            text = _(
+                "{date} is a {weekday}. Which day do you mean?",
+                date=day_and_month(days[0].day, days[0].month),
+                weekday=weekday_name(days[0]),
+            )
             raise self.ask_day(text, sorted([days[0], named]))
         # Today's date with a time that has passed is a slip, not a plan for next year.
         return days[:1] if when.month else days[:2]
@@ -166,14 +172,13 @@ class Single:
             return week[when.weekday]
         if when.span:
             return day
-        raise self.ask_day("Which day?", [day for day in week if day >= self.today])
+        raise self.ask_day(_("Which day?"), [day for day in week if day >= self.today])
 
     def ask_when(self, cause: str = "", known: When | None = None) -> Unsettled:
         evening = datetime.combine(self.today, time(PART_HOURS["evening"]))
         morning = datetime.combine(self.today + timedelta(1), time(PART_HOURS["morning"]))
         usual = [Choice.moment(wall, self.today) for wall in (evening, morning) if wall > self.wall]
-        text = f"{cause} When should I remind you?".strip()
-        return Unsettled(text, [IN_AN_HOUR, *usual], (known or When()).but(shift=None))
+        return _when_instead(cause, [in_an_hour(), *usual], (known or When()).but(shift=None))
 
     def ask_day(self, text: str, days: Sequence[date] = ()) -> Unsettled:
         choices = [Choice.day(day, self.today) for day in days or week_from(self.today)]
@@ -185,11 +190,14 @@ class Single:
         )
         shifted = day + (self.when.shift or Span()).calendar
         if shifted < self.today:
-            return self.ask_when("That day has passed.")
+            return self.ask_when(_("That day has passed."))
         known = self.when.without(DAY_FIELDS | {"span"}).but(**When.on(day).said)
         choices = [Choice.clock(c) for c in OFFERED_CLOCKS if self._moment(day, c) > self.now]
-        text = f"What time {day_name(shifted, self.today, on=True)}?"
-        return Unsettled(text, choices or [IN_AN_HOUR], known)
+        near = {0: _("What time today?"), 1: _("What time tomorrow?")}
+        text = near.get((shifted - self.today).days) or _(
+            "What time on {date}?", date=calendar_day(shifted, self.today)
+        )
+        return Unsettled(text, choices or [in_an_hour()], known)
 
     def _ask_which(self, text: str, walls: Sequence[datetime]) -> Unsettled:
         choices = [Choice.moment(wall, self.today) for wall in walls]
@@ -198,8 +206,14 @@ class Single:
     def _ask_instead(self, day: date, clock: time) -> Unsettled:
         when = self.when
         if day == self.today and when.clock is None and not when.shift:
-            return Unsettled("What time?", [Choice("In 30 minutes", "in 30 min"), IN_AN_HOUR], when)
+            soon = [Choice(_("In 30 minutes"), "in 30 min"), in_an_hour()]
+            return Unsettled(_("What time?"), soon, when)
         tomorrow = Choice.moment(datetime.combine(self.today + timedelta(1), clock), self.today)
         known = when.without(DAY_FIELDS | CLOCK_FIELDS | {"span", "shift"}).but(clock=clock)
-        text = "That time has passed. When should I remind you?"
-        return Unsettled(text, [tomorrow, IN_AN_HOUR], known)
+        return _when_instead(_("That time has passed."), [tomorrow, in_an_hour()], known)
+
+
+def _when_instead(cause: str, choices: Sequence[Choice], known: When) -> Unsettled:
+    questions = _("When should I remind you?"), _("When should I do it?")
+    text, for_routine = (f"{cause} {question}".strip() for question in questions)
+    return Unsettled(text, choices, known, for_routine)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.core.reply import Button
+from bot.core.translation import _
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,12 @@ class Page:
 
     @property
     def label(self) -> str:
-        return f" · page {self.number + 1} of {self.count}" if self.count > 1 else ""
+        label = _("page {number} of {count}", number=self.number + 1, count=self.count)
+        return f" · {label}" if self.count > 1 else ""
 
-    def buttons(self, data: str, back: str = "‹ Back", on: str = "Next ›") -> list[list[Button]]:
+    def buttons(self, data: str, back: str = "", on: str = "") -> list[list[Button]]:
         """A row whose buttons carry `data` with a page number for its `{}`; none for one page."""
-        steps = ((back, self.number - 1), (on, self.number + 1))
+        steps = ((back or _("‹ Back"), self.number - 1), (on or _("Next ›"), self.number + 1))
         return in_rows(
             [Button(label, data.format(n)) for label, n in steps if 0 <= n < self.count], 2
         )

@@ -1,12 +1,17 @@
 """Small steps that each everyday skill takes in the same way."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.record import Status
+from bot.core.translation import _, figure, spoken
+from bot.language.tongue import tongue
 from bot.skills.outcome import Outcome, say, toast
 from bot.skills.skill import Handler
 from bot.skills.turn import STALE_BUTTON, Turn
+
+Holder = Literal["note", "list item", "list message", "reminder", "timer", "routine"]
 
 
 def by_action(handlers: Mapping[str, Handler]) -> Handler:
@@ -15,7 +20,7 @@ def by_action(handlers: Mapping[str, Handler]) -> Handler:
     async def handle(turn: Turn) -> Outcome:
         handler = handlers.get(turn.argument.rpartition(":")[2])
         if handler is None:
-            raise NotAllowedError(STALE_BUTTON)
+            raise NotAllowedError(_(STALE_BUTTON))
         return await handler(turn)
 
     return handle
@@ -30,9 +35,23 @@ def decline(turn: Turn, reason: str) -> Outcome:
     return toast(reason) if turn.message.tap_id else say(reason, status=Status.REFUSED)
 
 
-def check_length(text: str, limit: int, what: str) -> None:
-    if len(text) > limit:
-        raise PocketdeskError(
-            f"That is {len(text):,} characters, and {what} holds up to {limit:,}. "
-            "Nothing was saved."
-        )
+def language_of_that(turn: Turn) -> str:
+    """What to read `turn.that` in: the bot's own words are in the language that it speaks."""
+    quote = turn.message.quote
+    return tongue() if quote and not quote.from_bot else spoken()
+
+
+def check_length(text: str, limit: int, holder: Holder) -> None:
+    if len(text) <= limit:
+        return
+    message = {
+        "note": _("That is {length} characters, and a note holds up to {limit}."),
+        "list item": _("That is {length} characters, and a list item holds up to {limit}."),
+        "list message": _(
+            "That is {length} characters, and a message to a list holds up to {limit}."
+        ),
+        "reminder": _("That is {length} characters, and a reminder holds up to {limit}."),
+        "timer": _("That is {length} characters, and a timer holds up to {limit}."),
+        "routine": _("That is {length} characters, and a routine holds up to {limit}."),
+    }[holder].format(length=figure(f"{len(text):,}"), limit=figure(f"{limit:,}"))
+    raise PocketdeskError(message + " " + _("Nothing was saved."))

@@ -25,7 +25,7 @@ def finder(turn: Turn) -> Finder:
 
 
 async def save(turn: Turn, text: str) -> Outcome:
-    check_length(text, MAX_LENGTH, "a note")
+    check_length(text, MAX_LENGTH, "note")
     if await notes.count(turn.db, turn.place.chat_id) >= MAX_NOTES:
         raise PocketdeskError(
             f"This chat has {MAX_NOTES:,} notes, which is my limit. Delete some first."
@@ -39,7 +39,7 @@ async def save(turn: Turn, text: str) -> Outcome:
 
 
 async def edit(turn: Turn, note: Note, text: str) -> Outcome:
-    check_length(text, MAX_LENGTH, "a note")
+    check_length(text, MAX_LENGTH, "note")
     vectors = await finder(turn).vectors([text])
     note = replace(note, text=text)
     await notes.edit(turn.db, note.id, text)

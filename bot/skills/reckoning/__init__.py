@@ -2,6 +2,7 @@
 
 from bot.core.registry import Ability
 from bot.core.route import Route
+from bot.core.translation import N_
 from bot.skills.reckoning import chance, clocks, dates, figures
 from bot.skills.skill import Skill
 
@@ -10,16 +11,21 @@ SKILL = Skill(
     abilities=[
         Ability(
             "calculate",
-            "Reckoning",
-            "work out sums, split a bill and convert units",
-            "180 lb in kg",
+            # Translators: a heading for sums, units, dates and clocks.
+            N_("Reckoning"),
+            # Translators: completes “I can …”.
+            N_("work out sums, split a bill and convert units"),
+            # Translators: an example of what to type.
+            N_("180 lb in kg"),
             ("math", "maths", "arithmetic", "calculator", "calculate", "sum", "convert", "unit"),
         ),
         Ability(
             "clocks",
-            "Reckoning",
-            "count days, tell the time in other places, flip coins and roll dice",
-            "what time is it in Tokyo?",
+            N_("Reckoning"),
+            # Translators: completes “I can …”.
+            N_("count days, tell the time in other places, flip coins and roll dice"),
+            # Translators: an example of what to type.
+            N_("what time is it in Tokyo?"),
             ("date", "clock", "coin", "dice"),
         ),
     ],

@@ -5,9 +5,9 @@ import secrets
 from typing import Annotated
 
 from bot.core.errors import PocketdeskError
-from bot.core.reply import counted
 from bot.core.request import Parse, Request
 from bot.core.route import Route
+from bot.core.translation import _, ngettext, pgettext
 from bot.language.numbers import read_number
 from bot.skills.outcome import Outcome
 from bot.skills.reckoning.answers import answer
@@ -43,13 +43,17 @@ class RollDice(Request):
 
 
 async def flip_coin(turn: Turn, request: FlipCoin) -> Outcome:
-    flips = [("heads", "tails")[throw - 1] for throw in _throw(request.count or 1, 2)]
-    text = ", ".join(flips).capitalize()
+    flips = _throw(request.count or 1, 2)
+    sides = {1: pgettext("side of a coin", "heads"), 2: pgettext("side of a coin", "tails")}
+    text = ", ".join(sides[flip] for flip in flips)
     if len(flips) > 2:
-        text += (
-            f": {counted(flips.count('heads'), 'head')}, {counted(flips.count('tails'), 'tail')}"
-        )
-    return await answer(turn, request, f"{text}.", "flipped a coin")
+        # Translators: how often a coin fell on that side.
+        heads = ngettext("{n} head", "{n} heads", flips.count(1))
+        # Translators: how often a coin fell on that side.
+        tails = ngettext("{n} tail", "{n} tails", flips.count(2))
+        text += f": {heads}, {tails}"
+    # Translators: completes “I …”.
+    return await answer(turn, request, f"{text[0].upper()}{text[1:]}.", _("flipped a coin"))
 
 
 async def roll_dice(turn: Turn, request: RollDice) -> Outcome:
@@ -57,12 +61,21 @@ async def roll_dice(turn: Turn, request: RollDice) -> Outcome:
     rolls = _throw(dice * (request.count or 1), sides)
     total, added = sum(rolls) + bonus, f" {'+' if bonus > 0 else '−'} {abs(bonus)}" if bonus else ""
     working = f"{' + '.join(map(str, rolls))}{added} = " if len(rolls) > 1 or bonus else ""
-    what = f"{len(rolls)} dice" if len(rolls) > 1 else "a die"
-    text = f"Rolled {what} with {counted(sides, 'side')}: {working}{total}"
-    return await answer(turn, request, text, "rolled dice", number=str(total))
+    if len(rolls) > 1:
+        text = ngettext(
+            "Rolled {dice} dice with {n} side",
+            "Rolled {dice} dice with {n} sides",
+            sides,
+            dice=len(rolls),
+        )
+    else:
+        text = ngettext("Rolled a die with {n} side", "Rolled a die with {n} sides", sides)
+    text += f": {working}{total}"
+    # Translators: completes “I …”.
+    return await answer(turn, request, text, _("rolled dice"), number=str(total))
 
 
 def _throw(count: int, sides: int) -> list[int]:
     if count > _MOST:
-        raise PocketdeskError(f"I can throw up to {_MOST} at a time.")
-    return [secrets.randbelow(sides) + 1 for _ in range(count)]
+        raise PocketdeskError(_("I can throw up to {limit} at a time.", limit=_MOST))
+    return [secrets.randbelow(sides) + 1 for _each in range(count)]

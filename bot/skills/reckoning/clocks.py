@@ -6,15 +6,18 @@ from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
 from bot.core.errors import PocketdeskError
-from bot.core.reply import counted, excerpt
+from bot.core.reply import excerpt
 from bot.core.request import Marks, Parse, Request
 from bot.core.route import Route
+from bot.core.translation import N_, _
 from bot.language.times.when import CLOCK_FIELDS, DAY_FIELDS, When
+from bot.language.times.wording import long_date, short_date, so_many, weekday_name
 from bot.language.times.zones import region_in, similar_zones, zone_label, zones_across
+from bot.language.tongue import reading
 from bot.skills.asking import ask_for
 from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome
-from bot.skills.reckoning.answers import answer, meant, points_back
+from bot.skills.reckoning.answers import answer, any_of, language_meant, meant, points_back
 from bot.skills.reckoning.days import day_of, read_when
 from bot.skills.turn import Turn
 
@@ -24,7 +27,7 @@ _OWN = re.compile(
     r"(?: time)?(?: ?zone| place| location| area| city)?)?"
 )
 _ELSEWHERE = re.compile(r"(?i)\b[io]n (?!(?:the|my|your|this|here|an?)\b)([^\W\d][\w ]*)")
-_WHERE = "Which place? A city, a country or a time zone will do."
+_WHERE = N_("Which place? A city, a country or a time zone will do.")
 
 
 def read_clock(text: str, today: date) -> When | None:
@@ -70,62 +73,103 @@ class ConvertTime(Request):
 
 async def tell_time(turn: Turn, request: TellTime) -> Outcome:
     if (place := meant(turn, request.place, "place")) is None:
-        return await ask_for(turn, request, "place", _WHERE)
+        return await ask_for(turn, request, "place", _(_WHERE))
     zones, lines = await _zones(turn, place)
     for now in map(turn.now.astimezone, zones):
-        lines.append(f"It's {now:%H:%M} on {now:%A} {now.day} {now:%B %Y} ({_name(now)}).")
-    return await answer(turn, request, "\n".join(lines), "told the time", place=place)
+        lines.append(
+            _(
+                "It's {clock} on {date} ({zone}).",
+                clock=f"{now:%H:%M}",
+                date=long_date(now),
+                zone=_name(now),
+            )
+        )
+    # Translators: completes “I …”.
+    return await answer(turn, request, "\n".join(lines), _("told the time"), place=place)
 
 
 async def tell_zone(turn: Turn, request: TellZone) -> Outcome:
     if not (place := meant(turn, request.place, "place")):
-        return await ask_for(turn, request, "place", _WHERE)
+        return await ask_for(turn, request, "place", _(_WHERE))
     zones, lines = await _zones(turn, place)
     for now in map(turn.now.astimezone, zones):
         offset = f"UTC{now:%z}"
         names = [name for name in (f"{now:%Z}",) if name.isalpha()] + [f"{offset[:6]}:{offset[6:]}"]
-        lines.append(f"{_name(now)} ({', '.join(names)}), where it is {now:%H:%M on %A}.")
-    return await answer(turn, request, "\n".join(lines), "named a time zone", place=place)
+        zone = f"{_name(now)} ({', '.join(names)})"
+        lines.append(
+            # Translators: {weekday} is in its dictionary form.
+            _(
+                "{zone}, where it is {clock} on {weekday}.",
+                zone=zone,
+                clock=f"{now:%H:%M}",
+                weekday=weekday_name(now),
+            )
+        )
+    # Translators: completes “I …”.
+    return await answer(turn, request, "\n".join(lines), _("named a time zone"), place=place)
 
 
 async def time_difference(turn: Turn, request: TimeDifference | ConvertTime) -> Outcome:
     place, to = meant(turn, request.place, "place"), meant(turn, request.to, "place")
     if place is None or to is None or not (place or to):
-        return await ask_for(turn, request, "to" if to is None else "place", _WHERE)
+        return await ask_for(turn, request, "to" if to is None else "place", _(_WHERE))
     (firsts, notes), (seconds, more) = (
         await _zones(turn, place or to),
         await _zones(turn, place and to),
     )
     lines = notes + more
     for one in map(turn.now.astimezone, firsts):
-        for other in map(turn.now.astimezone, seconds):
-            gap = one.replace(tzinfo=None) - other.replace(tzinfo=None)
-            way = "ahead of" if gap > timedelta() else "behind"
-            relation = f"{_hours(abs(gap))} {way}" if gap else "on the same time as"
-            lines.append(
-                f"{_name(one)} ({one:%H:%M}) is {relation} {_name(other)} ({other:%H:%M})."
-            )
-    return await answer(turn, request, "\n".join(lines), "compared two clocks", place=place or to)
+        lines += [_compared(one, other) for other in map(turn.now.astimezone, seconds)]
+    return await answer(
+        turn,
+        request,
+        "\n".join(lines),
+        # Translators: completes “I …”.
+        _("compared two clocks"),
+        place=place or to,
+    )
+
+
+def _compared(one: datetime, other: datetime) -> str:
+    gap = one.replace(tzinfo=None) - other.replace(tzinfo=None)
+    if gap > timedelta():
+        # Translators: such as “Asia/Tokyo (18:00) is 9 hours ahead of UTC (09:00).”
+        message = _("{zone} is {gap} ahead of {other_zone}.")
+    elif gap:
+        message = _("{zone} is {gap} behind {other_zone}.")
+    else:
+        message = _("{zone} is on the same time as {other_zone}.")
+    first, second = (f"{_name(each)} ({each:%H:%M})" for each in (one, other))
+    return message.format(zone=first, gap=_hours(abs(gap)), other_zone=second)
 
 
 async def convert_time(turn: Turn, request: ConvertTime) -> Outcome:
     if not request.when and request.place and request.to:
         return await time_difference(turn, request)
     said = meant(turn, request.when or "", "moment") or ""
-    if not (when := read_clock(said, turn.now.astimezone(await zone_of(turn)).date())):
-        return await ask_for(turn, request, "when", "Which time? For example: 3pm.")
+    today = turn.now.astimezone(await zone_of(turn)).date()
+    with reading(language_meant(request.when)):
+        when = read_clock(said, today)
+    if not when:
+        return await ask_for(turn, request, "when", _("Which time? For example: 3pm."))
     place, to = when.zone or meant(turn, request.place, "place"), meant(turn, request.to, "place")
     if when.zone and request.place and not to:
         to = request.place
     if place is None or to is None or not (place or to):
-        return await ask_for(turn, request, "place" if place is None else "to", _WHERE)
+        return await ask_for(turn, request, "place" if place is None else "to", _(_WHERE))
     (sources, notes), (targets, more) = await _zones(turn, place), await _zones(turn, to)
     moments = [moment for zone in sources for moment in moments_of(when, turn.now.astimezone(zone))]
     lines = notes + more
-    lines += [f"{_moment(m)} is {_moment(m.astimezone(to))}." for m in moments for to in targets]
+    lines += [
+        # Translators: one moment on two clocks: “15:00 on Wed 3 Mar (UTC) is 16:00 on …”.
+        _("{moment} is {elsewhere}.", moment=_moment(m), elsewhere=_moment(m.astimezone(to)))
+        for m in moments
+        for to in targets
+    ]
     results = {"moment": f"{moments[0].astimezone(ZoneInfo('UTC')):%Y-%m-%d %I:%M %p} utc"}
     results = results if len(moments) == 1 else {}
-    return await answer(turn, request, "\n".join(lines), "converted a time", place=to, **results)
+    # Translators: completes “I …”.
+    return await answer(turn, request, "\n".join(lines), _("converted a time"), place=to, **results)
 
 
 def moments_of(when: When, now: datetime) -> list[datetime]:
@@ -153,18 +197,24 @@ async def _zones(turn: Turn, place: str) -> tuple[list[ZoneInfo], list[str]]:
     keys, notes = zones_across(name), []
     if not keys and (region := region_in(name)):
         keys = zones_across(region)
-        notes.append(f"I don't know “{excerpt(name)}”, so I went by {region.title()}.")
-    if not keys:
-        similar = " or ".join(similar_zones(name))
-        hint = (
-            f"Did you mean {similar}?" if similar else "Try a large city near it, or the country."
+        notes.append(
+            _(
+                "I don't know “{place}”, so I went by {region}.",
+                place=excerpt(name),
+                region=region.title(),
+            )
         )
-        raise PocketdeskError(f"I don't know the time zone of “{excerpt(name)}”. {hint}")
+    if not keys:
+        unknown = _("I don't know the time zone of “{place}”.", place=excerpt(name))
+        hint = _("Try a large city near it, or the country.")
+        if similar := similar_zones(name):
+            hint = _("Did you mean {zones}?", zones=any_of(similar))
+        raise PocketdeskError(f"{unknown} {hint}")
     clocks: dict[timedelta | None, ZoneInfo] = {}
     for zone in map(ZoneInfo, keys):
         clocks.setdefault(turn.now.astimezone(zone).utcoffset(), zone)
     if len(clocks) > 1:
-        notes.append(f"There is more than one time zone for “{excerpt(name)}”.")
+        notes.append(_("There is more than one time zone for “{place}”.", place=excerpt(name)))
     return list(clocks.values()), notes
 
 
@@ -173,9 +223,10 @@ def _name(moment: datetime) -> str:
 
 
 def _moment(moment: datetime) -> str:
-    return f"{moment:%H:%M} on {moment:%a} {moment.day} {moment:%b} ({_name(moment)})"
+    day = short_date(moment, year=False)
+    return _("{clock} on {date} ({zone})", clock=f"{moment:%H:%M}", date=day, zone=_name(moment))
 
 
 def _hours(gap: timedelta) -> str:
     hours, minutes = divmod(gap // timedelta(minutes=1), 60)
-    return " ".join(counted(n, unit) for n, unit in ((hours, "hour"), (minutes, "minute")) if n)
+    return " ".join(so_many(n, unit) for n, unit in ((hours, "hour"), (minutes, "minute")) if n)

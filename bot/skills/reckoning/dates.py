@@ -8,16 +8,17 @@ from zoneinfo import ZoneInfo
 from dateutil.relativedelta import relativedelta
 
 from bot.core.errors import PocketdeskError
-from bot.core.reply import counted, listed
 from bot.core.request import Parse, Request
 from bot.core.route import Route
+from bot.core.translation import _, joined, ngettext
 from bot.language.times.when import When
-from bot.language.times.wording import length
+from bot.language.times.wording import length, long_date, near_day, short_date, so_many
 from bot.language.times.zones import zone_label
+from bot.language.tongue import reading
 from bot.skills.asking import ask_for
 from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome
-from bot.skills.reckoning.answers import answer, meant, points_back
+from bot.skills.reckoning.answers import answer, any_of, language_meant, meant, points_back
 from bot.skills.reckoning.clocks import TellTime, moments_of, read_clock, tell_time
 from bot.skills.reckoning.days import read_days
 from bot.skills.turn import Turn
@@ -63,14 +64,22 @@ async def tell_date(turn: Turn, request: TellDate) -> Outcome:
         return await tell_time(turn, TellTime(words=request.words))
     today = turn.now.astimezone(await zone_of(turn)).date()
     past = bool(re.search(r"(?i)\b(?:was|did)\b", request.words))
-    days = read_days(meant(turn, request.when, "day") or "", today, today, past)
+    said = meant(turn, request.when, "day") or ""
+    with reading(language_meant(request.when)):
+        days = read_days(said, today, today, past)
     if len(days) != 1:
         return await _which(turn, request, "when", days)
     day, gap = days[0], (days[0] - today).days
-    near = {0: "today", 1: "tomorrow", -1: "yesterday"}.get(gap)
-    away = near or (f"in {counted(gap, 'day')}" if gap > 0 else f"{counted(-gap, 'day')} ago")
-    text = f"That {'was' if gap < 0 else 'is'} {day:%A} {day.day} {day:%B} {day.year} ({away})."
-    return await answer(turn, request, text, "worked out a date", day=day.isoformat())
+    if gap < 0:
+        away = near_day(day, today) or ngettext("{n} day ago", "{n} days ago", -gap)
+        # Translators: {away} is “yesterday” or “3 days ago”.
+        text = _("That was {date} ({away}).", date=long_date(day), away=away)
+    else:
+        away = near_day(day, today) or ngettext("in {n} day", "in {n} days", gap)
+        # Translators: {away} is “today”, “tomorrow” or “in 3 days”.
+        text = _("That is {date} ({away}).", date=long_date(day), away=away)
+    # Translators: completes “I …”.
+    return await answer(turn, request, text, _("worked out a date"), day=day.isoformat())
 
 
 async def count_days(turn: Turn, request: CountDays) -> Outcome:
@@ -81,15 +90,22 @@ async def count_days(turn: Turn, request: CountDays) -> Outcome:
     when, since = (
         meant(turn, said or "now", "day") or "" for said in (request.when, request.since)
     )
-    if not request.since and (clock := read_clock(when, today)):
-        return await answer(turn, request, _until(clock, now), "counted the time")
-    if re.search(r"(?i)\b(?:left|remain(?:ing)?) (?:in|of)\b", request.words):
-        when = f"end of {when}" if read_days(f"end of {when}", today, today) else when
-    ends = read_days(when, today, today)
-    starts = read_days(since, today, ends[0] if ends else today, past=True)
+    with reading(language_meant(request.when)):
+        clock = None if request.since else read_clock(when, today)
+    if clock:
+        # Translators: completes “I …”.
+        return await answer(turn, request, _until(clock, now), _("counted the time"))
+    with reading(language_meant(request.when)):
+        if re.search(r"(?i)\b(?:left|remain(?:ing)?) (?:in|of)\b", request.words):
+            when = f"end of {when}" if read_days(f"end of {when}", today, today) else when
+        ends = read_days(when, today, today)
+    with reading(language_meant(request.since)):
+        starts = read_days(since, today, ends[0] if ends else today, past=True)
     if len(starts) != 1:
         return await _which(turn, request, "since", starts)
-    if len(ends := read_days(when, today, starts[0])) != 1:
+    with reading(language_meant(request.when)):
+        ends = read_days(when, today, starts[0])
+    if len(ends) != 1:
         return await _which(turn, request, "when", ends)
     first, last = sorted([starts[0], ends[0]])
     if request.unit in _SECONDS:
@@ -97,28 +113,45 @@ async def count_days(turn: Turn, request: CountDays) -> Outcome:
             now if d == today else datetime.combine(d, time(), now.tzinfo) for d in (first, last)
         ]
         seconds = int(moments[1].timestamp() - moments[0].timestamp())
-        span = counted(seconds // _SECONDS[request.unit], request.unit)
+        span = so_many(seconds // _SECONDS[request.unit], request.unit)
     else:
         span = _span(first, last, request.unit or "day")
-    if first == last == today:
-        text = f"{_name(today)} is today."
-    elif today in (first, last):
-        text = f"{span} until {_name(last)}" if first == today else f"{span} since {_name(first)}"
-    else:
-        text = f"{span} from {_name(first)} to {_name(last)}"
+    text = _between(span, first, last, today)
     day = (first if last == today else last).isoformat()
     number = str((last - first).days) if request.unit in (None, "day") else ""
-    return await answer(turn, request, text, "counted the days", day=day, number=number)
+    # Translators: completes “I …”.
+    return await answer(turn, request, text, _("counted the days"), day=day, number=number)
+
+
+def _between(span: str, first: date, last: date, today: date) -> str:
+    if first == last == today:
+        return _("{date} is today.", date=short_date(today))
+    if first == today:
+        # Translators: a whole answer, such as “12 days until Wed 3 Mar 2027”.
+        return _("{span} until {date}", span=span, date=short_date(last))
+    if last == today:
+        # Translators: a whole answer, such as “12 days since Wed 3 Mar 2027”.
+        return _("{span} since {date}", span=span, date=short_date(first))
+    # Translators: a whole answer: how long it is between two dates.
+    return _(
+        "{span} from {first} to {last}", span=span, first=short_date(first), last=short_date(last)
+    )
 
 
 def _until(when: When, now: datetime) -> str:
     now = now.astimezone(ZoneInfo(when.zone)) if when.zone else now
     moments = moments_of(when, now) + moments_of(when, now + timedelta(1))
     if not (ahead := [moment for moment in moments if moment > now]):
-        raise PocketdeskError("That time has passed.")
+        raise PocketdeskError(_("That time has passed."))
     due = min(ahead)
     gap = length(due.astimezone(UTC) - now.astimezone(UTC))
-    return f"{gap} until {due:%H:%M} on {_name(due)} ({zone_label(str(due.tzinfo))})"
+    return _(
+        "{span} until {clock} on {date} ({zone})",
+        span=gap,
+        clock=f"{due:%H:%M}",
+        date=short_date(due),
+        zone=zone_label(str(due.tzinfo)),
+    )
 
 
 def _span(first: date, last: date, unit: str) -> str:
@@ -129,13 +162,10 @@ def _span(first: date, last: date, unit: str) -> str:
         "month": {"month": gap.years * 12 + gap.months, "day": gap.days},
         "year": {"year": gap.years, "month": gap.months, "day": gap.days},
     }[unit]
-    return listed([counted(count, name) for name, count in parts.items() if count]) or "0 days"
+    return joined([so_many(n, name) for name, n in parts.items() if n] or [so_many(0, "day")])
 
 
 async def _which(turn: Turn, request: Request, field: str, days: list[date]) -> Outcome:
-    question = f"Do you mean {' or '.join(map(_name, days))}?" if days else "Which date?"
+    names = any_of([short_date(day) for day in days])
+    question = _("Do you mean {dates}?", dates=names) if days else _("Which date?")
     return await ask_for(turn, request, field, question)
-
-
-def _name(day: date) -> str:
-    return f"{day:%a} {day.day} {day:%b} {day.year}"

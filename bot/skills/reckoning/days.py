@@ -11,13 +11,14 @@ from typing import Any
 from dateutil.easter import easter
 
 from bot.core.errors import PocketdeskError
+from bot.core.translation import N_, _
 from bot.language.times.grammar.rule import MONTH, month_number
 from bot.language.times.grammar.spans import LENGTH, span_of
 from bot.language.times.phrases import Spelling, find_runs
 from bot.language.times.when import DAY_FIELDS, LAST, When
 
 _LONGEST = 100
-_NO_SUCH_DATE = "There's no such date."
+_NO_SUCH_DATE = N_("There's no such date.")
 _SHIFTS = (
     rf"(?:in )?{LENGTH} (?P<way>after|from|on|before) (?P<base>.+)",
     rf"{LENGTH}(?P<way>) (?P<base>today|tomorrow|yesterday|\w+day)",
@@ -38,7 +39,7 @@ def read_days(text: str, today: date, near: date, past: bool = False) -> list[da
     try:
         return _days(_spelled(text), today, near, past)
     except (ValueError, OverflowError):
-        raise PocketdeskError("That is outside the calendar that I know.") from None
+        raise PocketdeskError(_("That is outside the calendar that I know.")) from None
 
 
 def day_of(when: When, near: date, past: bool = False) -> date:
@@ -49,7 +50,7 @@ def day_of(when: When, near: date, past: bool = False) -> date:
     for count in range(366 * (8 if leap_day else 1)):
         if _fits(when, day := near + timedelta(-count if past else count)):
             return day
-    raise PocketdeskError(_NO_SUCH_DATE)
+    raise PocketdeskError(_(_NO_SUCH_DATE))
 
 
 def _spelled(text: str) -> str:
@@ -87,7 +88,7 @@ def _days(text: str, today: date, near: date, past: bool) -> list[date]:
             return [date(year, 12, 31)]
         days = _named(dated[1] or "1 january", today, date(year, 1, 1), False)
         if any(day.year != year for day in days):
-            raise PocketdeskError(_NO_SUCH_DATE)
+            raise PocketdeskError(_(_NO_SUCH_DATE))
         return days
     days = _named(text, today, near, past)
     if not days and (said := re.fullmatch(r"(last|this|next) (.+)", text)):

@@ -9,11 +9,14 @@ from typing import Annotated, Self
 
 from bot.core.request import Marks, Parse, Request
 from bot.core.route import Route
+from bot.core.translation import ENGLISH, _, figure
 from bot.language import units
 from bot.language.numbers import NUMERAL, priced, read_number, split, written
 from bot.language.sums import Sum, read_sum, work_out
+from bot.language.tongue import reading
 from bot.language.units import Measure, read_measure, read_target
 from bot.skills.asking import ask_for
+from bot.skills.everyday.turns import language_of_that
 from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome
 from bot.skills.reckoning.answers import answer, last, points_back
@@ -85,18 +88,20 @@ class Convert(Request):
 
 async def calculate(turn: Turn, request: Calculate) -> Outcome:
     if not request.sum:
-        return await ask_for(turn, request, "sum", "What should I work out?")
+        return await ask_for(turn, request, "sum", _("What should I work out?"))
     that = _last_number(turn)
     if request.sum.uses_that and that is None:
-        question = "I have no number to go on from. What is the whole sum?"
+        question = _("I have no number to go on from. What is the whole sum?")
         return await ask_for(turn, request, "sum", question)
     text, result = work_out(request.sum, that or Fraction(0))
-    return await answer(turn, request, text, "worked out a sum", number=str(result))
+    # Translators: completes “I …”.
+    return await answer(turn, request, text, _("worked out a sum"), number=str(result))
 
 
 def _last_number(turn: Turn) -> Fraction | None:
     number = last(turn, "number")
-    return Fraction(number) if number else read_number(turn.that or "")
+    with reading(language_of_that(turn)):
+        return Fraction(number) if number else read_number(turn.that or "")
 
 
 async def split_bill(turn: Turn, request: SplitBill) -> Outcome:
@@ -106,45 +111,56 @@ async def split_bill(turn: Turn, request: SplitBill) -> Outcome:
     said = request.amount or ("it" if re.search(r"(?i)\b(?:it|that)\b", request.words) else "")
     bill = _last_number(turn) if points_back(said) else read_number(said)
     if bill is None:
-        return await ask_for(turn, request, "amount", "How much is the bill?")
+        return await ask_for(turn, request, "amount", _("How much is the bill?"))
     if not (request.tip or request.people):
-        return await ask_for(turn, request, "people", "Between how many people?")
+        return await ask_for(turn, request, "people", _("Between how many people?"))
     tips = _USUAL_TIPS if request.tip == _USUAL else (request.tip or "",)
     shares = [_share(bill, priced(said)[1], tip, request.people) for tip in tips]
-    text = "\n".join(line for line, _ in shares)
+    text = "\n".join(share[0] for share in shares)
     number = str(shares[0][1]) if len(shares) == 1 else ""
-    return await answer(turn, request, text, "worked out a bill", number=number)
+    # Translators: completes “I …”.
+    return await answer(turn, request, text, _("worked out a bill"), number=number)
 
 
 def _share(bill: Fraction, sign: str, tip: str, people: int | None) -> tuple[str, Fraction]:
     def cash(value: Fraction) -> str:
         whole, cents = divmod(math.floor(value * 100 + Fraction(1, 2)), 100)
-        return f"{sign}{whole:,}.{cents:02}"
+        amount = figure(f"{whole:,}.{cents:02}")
+        # Translators: where a currency's sign goes, as in “€12.50”.
+        return _("{sign}{amount}", sign=sign, amount=amount) if sign else amount
 
     lines, total = [], bill
     if tip:
         extra = bill * Fraction(tip[:-1]) / 100 if tip.endswith("%") else Fraction(tip)
         total += Fraction(math.floor(extra * 100 + Fraction(1, 2)), 100)
-        rate = f"{tip} " if tip.endswith("%") else ""
-        lines.append(f"{cash(bill)} + {rate}tip of {cash(extra)} = {cash(total)}")
+        line = _("{bill} + tip of {tip} = {total}")
+        if tip.endswith("%"):
+            line = _("{bill} + {rate} tip of {tip} = {total}")
+        lines.append(
+            line.format(bill=cash(bill), rate=figure(tip), tip=cash(extra), total=cash(total))
+        )
     if people:
         each = total / people
         exact = written(each, 2, 1)[1]
-        lines.append(f"{cash(total)} ÷ {people} {'=' if exact else '≈'} {cash(each)} each")
+        working = f"{cash(total)} ÷ {people} {'=' if exact else '≈'} {cash(each)}"
+        # Translators: each person's share, such as “60.00 ÷ 4 = 15.00 each”.
+        lines.append(_("{working} each", working=working))
     return "\n".join(lines), total / (people or 1)
 
 
 async def convert(turn: Turn, request: Convert) -> Outcome:
-    amount = (
-        read_measure(last(turn, "measure") or "") if request.amount == _THAT else request.amount
-    )
+    amount = request.amount
+    if amount == _THAT:
+        with reading(ENGLISH):
+            amount = read_measure(last(turn, "measure") or "")
     if not amount:
         return await ask_for(
-            turn, request, "amount", "What should I convert? For example: 5 miles."
+            turn, request, "amount", _("What should I convert? For example: 5 miles.")
         )
     if not request.to:
-        return await ask_for(turn, request, "to", "Into which unit?")
+        return await ask_for(turn, request, "to", _("Into which unit?"))
     british = (await zone_of(turn)).key.rpartition("/")[2] in _BRITISH
     text, number, unit = await asyncio.to_thread(units.convert, amount, request.to, british)
     results = {"number": str(number), "measure": f"{number} {unit}"} if unit else {}
-    return await answer(turn, request, text, "converted a measure", **results)
+    # Translators: completes “I …”.
+    return await answer(turn, request, text, _("converted a measure"), **results)

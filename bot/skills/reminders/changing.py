@@ -21,7 +21,7 @@ _FRESH = timedelta(hours=1)
 
 
 async def change(turn: Turn, request: requests.Change) -> Outcome | None:
-    check_length(request.words, requests.MAX_LENGTH, "a reminder")
+    check_length(request.words, requests.MAX_LENGTH, "reminder")
     found = await listing.find(turn, request)
     if not isinstance(found, list):
         return found

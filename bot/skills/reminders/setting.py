@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, excerpt
+from bot.core.translation import _
 from bot.language.naming import read_target
 from bot.language.times.answers import Choice, Due, Question
 from bot.language.times.recurrence import wall_clock
@@ -38,7 +39,7 @@ async def command(turn: Turn) -> Outcome:
 
 
 async def create(turn: Turn, request: Remind) -> Outcome:
-    check_length(request.words, MAX_LENGTH, "a reminder")
+    check_length(request.words, MAX_LENGTH, "reminder")
     subject, times, quote = request.about, request.when, turn.message.quote
     if request.anchored and times and (anchor := await _anchor(turn)):
         at, name = anchor
@@ -76,7 +77,7 @@ async def schedule(
 
 
 async def start_timer(turn: Turn, request: StartTimer) -> Outcome:
-    check_length(request.words, MAX_LENGTH, "a timer")
+    check_length(request.words, MAX_LENGTH, "timer")
     if not request.length:
         return await asking.ask_for(turn, request, "length", "How long should the timer run?")
     lasts = length(timedelta(request.length.days, request.length.seconds))
@@ -194,7 +195,7 @@ async def _ask(turn: Turn, reminder: Reminder, question: Question) -> Outcome:
         [_answer_button(reminder, choice) for choice in dict.fromkeys(question.choices)], 3
     )
     cancel = Button(f"Cancel {reminder.sort}", f"rem:{reminder.id}:cancel")
-    asked = question.text.replace("remind you", "do it") if reminder.plan else question.text
+    asked = (reminder.plan and question.for_routine) or question.text
     text = [f"{asked} Tap or type it.", *_subject_line(reminder)]
     return Outcome(
         [
@@ -224,7 +225,7 @@ async def on_answer_button(turn: Turn) -> Outcome:
     reminder = await book.tapped(turn)
     answer = read_time(turn.argument.partition(":")[2].rpartition(":")[0], await today_of(turn))
     if answer is None:
-        raise NotAllowedError(STALE_BUTTON)
+        raise NotAllowedError(_(STALE_BUTTON))
     if reminder.state != "waiting":
         return decline(turn, "That reminder is already over.")
     return await move(turn, reminder, answer)

@@ -33,7 +33,7 @@ async def command(turn: Turn) -> Outcome:
 
 
 async def create(turn: Turn, request: Routine) -> Outcome:
-    check_length(request.words, MAX_LENGTH, "a routine")
+    check_length(request.words, MAX_LENGTH, "routine")
     if not request.about:
         return say(_HOW)
     waiting = await reminders.waiting(turn.db, turn.place.chat_id)

@@ -101,7 +101,7 @@ class Errand:
     async def _add(self, texts: Sequence[str], verb: str = "Added") -> None:
         turn = self.turn
         for text in texts:
-            check_length(text, MAX_ITEM_LENGTH, "a list item")
+            check_length(text, MAX_ITEM_LENGTH, "list item")
         if len(self.shelf.items) + len(texts) > MAX_ITEMS:
             raise PocketdeskError(
                 f"A chat's lists hold up to {MAX_ITEMS:,} items, so nothing was added. "
@@ -202,7 +202,7 @@ class Errand:
             raise Unclear("I reword one item at a time. Which one?")
         if not text:
             raise Unclear("What should it say?", "to")
-        check_length(text, MAX_ITEM_LENGTH, "a list item")
+        check_length(text, MAX_ITEM_LENGTH, "list item")
         await todos.reword(self.turn.db, items[0].id, text)
         await journal.link(self.turn.db, self.turn.id, "todo", items[0].id)
         await self._touch(items)

@@ -7,6 +7,7 @@ from bot.core.record import Handling, Status
 from bot.core.reply import Button, counted, excerpt
 from bot.core.request import UNMARKED, Request
 from bot.core.route import Route
+from bot.core.translation import _
 from bot.language.naming import read_target
 from bot.language.phrasing import bare, is_question
 from bot.skills.asking import ask_for, expect
@@ -26,7 +27,7 @@ _OFFERED = (TASKS, SHOPPING)
 
 
 async def add(turn: Turn, request: requests.AddItems) -> Outcome | None:
-    check_length(request.words, MAX_MESSAGE_LENGTH, "a message to a list")
+    check_length(request.words, MAX_MESSAGE_LENGTH, "list message")
     if _only_asks(request):
         return await _answer(turn, request)
     shelf, items = await Shelf.of(turn), request.items
@@ -68,7 +69,7 @@ def _pointed_at(turn: Turn, noun: str) -> list[str]:
 
 async def change(turn: Turn, request: requests.ListRequest) -> Outcome | None:
     """Words that name no item and speak of no list were only talk: "I finished my book"."""
-    check_length(request.words, MAX_MESSAGE_LENGTH, "a message to a list")
+    check_length(request.words, MAX_MESSAGE_LENGTH, "list message")
     if _only_asks(request):
         return await _answer(turn, request)
     errand = Errand(turn, await Shelf.of(turn), request)
@@ -140,7 +141,7 @@ async def _add_words(turn: Turn, words: str, name: str) -> Outcome:
 
 async def todo_command(turn: Turn) -> Outcome:
     """Alone it shows the lists; with a list's name, that list; with anything else it adds."""
-    check_length(turn.text, MAX_MESSAGE_LENGTH, "a message to a list")
+    check_length(turn.text, MAX_MESSAGE_LENGTH, "list message")
     shelf, text = await Shelf.of(turn), turn.text.strip()
     name = canonical(text, shelf.names)
     if not name or name in _OFFERED or shelf.named(name):
@@ -154,7 +155,7 @@ async def todo_command(turn: Turn) -> Outcome:
 
 
 async def done_command(turn: Turn) -> Outcome:
-    check_length(turn.text, MAX_MESSAGE_LENGTH, "a message to a list")
+    check_length(turn.text, MAX_MESSAGE_LENGTH, "list message")
     request = requests.TickItems(which=read_target(turn.text))
     return await Errand(turn, await Shelf.of(turn), request).run()
 
@@ -210,11 +211,11 @@ async def on_add_button(turn: Turn) -> Outcome:
     turn_id, choice = turn.numbers(2)
     asked_in, words, names = turn.recall(_ASKED) or (None, "", [])
     if asked_in != turn_id or not 0 <= choice < len(names):
-        raise NotAllowedError(STALE_BUTTON)
+        raise NotAllowedError(_(STALE_BUTTON))
     return await _add_words(turn, words, names[choice])
 
 
 def _own_list(shelf: Shelf, list_id: int) -> int:
     if list_id != EVERY_LIST and all(each.id != list_id for each in shelf.lists):
-        raise NotAllowedError(STALE_BUTTON)
+        raise NotAllowedError(_(STALE_BUTTON))
     return list_id

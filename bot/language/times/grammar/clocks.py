@@ -3,6 +3,7 @@
 from datetime import date, time
 from typing import cast
 
+from bot.core.translation import _
 from bot.language.times.grammar.rule import NOT_A_COUNT, PART, Grip, Match, Rules
 from bot.language.times.when import Part, When
 from bot.language.times.zones import ABBREVIATIONS, find_zones
@@ -23,7 +24,8 @@ def _clock(match: Match, hour: int, minute: int, exact: bool = False) -> When:
     if hour == 24 and minute == 0 and not half:
         return When(clock=time(0), midnight=True)
     if hour > 23 or minute > 59 or (half == "am" and hour > 12) or (half == "pm" and hour == 0):
-        return When(fault=f"There's no such time as {hour}:{minute:02}{half or ''}.")
+        said = f"{hour}:{minute:02}{half or ''}"
+        return When(fault=_("There's no such time as {clock}.", clock=said))
     second = int(match.groupdict().get("second") or 0)
     if half:
         return When(clock=time(hour % 12 + (12 if half == "pm" else 0), minute, second))
@@ -122,5 +124,5 @@ _AFTER_CLOCK = r"(?:(?<=[ap]m )|(?<=\d )|(?<=noon ))"
 def _zone(match: Match, today: date) -> When | None:
     zones = find_zones(match["place"])
     if len(zones) > 1:
-        return When(fault="That could be more than one time zone.")
+        return When(fault=_("That could be more than one time zone."))
     return When(zone=zones[0]) if zones else None

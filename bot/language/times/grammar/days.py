@@ -6,10 +6,10 @@ from typing import cast
 
 from dateutil.relativedelta import relativedelta
 
+from bot.core.translation import _
 from bot.language.times.grammar.rule import (
     FULL_WEEKDAY,
     MONTH,
-    MONTHS,
     NOT_A_COUNT,
     PART,
     SHORT_WEEKDAY,
@@ -21,6 +21,7 @@ from bot.language.times.grammar.rule import (
     weekday_number,
 )
 from bot.language.times.when import LAST, Part, Span, When
+from bot.language.times.wording import day_and_month
 
 RULES = Rules()
 
@@ -61,10 +62,11 @@ def _starts(match: Match) -> bool:
 
 def _calendar_day(year: int | None, month: int, day: int) -> When:
     if not 1 <= month <= 12:
-        return When(fault="There's no such date.")
+        return When(fault=_("There's no such date."))
     if not 1 <= day <= monthrange(year or 2000, month)[1]:
-        name = f"{day} {MONTHS[month - 1].title()} {year or ''}".strip()
-        return When(fault=f"There's no {name}.")
+        name = f"{day_and_month(day, month)} {year or ''}".strip()
+        # Translators: such as “There's no 30 February.”
+        return When(fault=_("There's no {date}.", date=name))
     return When(year=year, month=month, day=day)
 
 
@@ -189,7 +191,7 @@ def _digits(match: Match, today: date) -> When:
         (month, day) for month, day in ((a, b), (b, a)) if not _calendar_day(year, month, day).fault
     }
     if not orders:
-        return When(fault="There's no such date.")
+        return When(fault=_("There's no such date."))
     if len(orders) == 1:
         return _calendar_day(year, *orders.pop())
     days = [
@@ -204,7 +206,9 @@ def _digits(match: Match, today: date) -> When:
 @RULES.reads(r"(?<=day )(?:the )?(?P<day>\d{1,2})(?= at \d)", Grip.FOLLOWER)
 def _day_of_month(match: Match, today: date) -> When:
     day = int(match["day"])
-    return When(day=day) if 1 <= day <= 31 else When(fault=f"No month has a day {day}.")
+    if not 1 <= day <= 31:
+        return When(fault=_("No month has a day {day}.", day=day))
+    return When(day=day)
 
 
 @RULES.reads(

@@ -4,6 +4,7 @@ import re
 from datetime import date
 from typing import cast
 
+from bot.core.translation import _
 from bot.language.times.grammar.rule import (
     FULL_WEEKDAY,
     MONTH,
@@ -71,7 +72,7 @@ def _every_unit(match: Match, today: date) -> When:
 def _every_length(match: Match, today: date) -> When:
     span = span_of(match["length"])
     if sum(map(bool, (span.months, span.days, span.seconds))) > 1 or span.seconds % 60:
-        return When(fault="I repeat in whole minutes, hours, days, weeks, months or years.")
+        return When(fault=_("I repeat in whole minutes, hours, days, weeks, months or years."))
     steps: list[tuple[Unit, int, int]] = [
         ("year", span.months, 12),
         ("month", span.months, 1),
@@ -83,7 +84,7 @@ def _every_length(match: Match, today: date) -> When:
     for unit, length, size in steps:
         if length % size == 0 and 0 < length // size <= _LONGEST_STEP:
             return When(repeat=Repeat(unit=unit, every=length // size))
-    return When(fault="I can't repeat at that interval.")
+    return When(fault=_("I can't repeat at that interval."))
 
 
 @RULES.reads(f"(?P<adverb>{'|'.join(_ADVERBS)})", Grip.PLAIN)
@@ -120,7 +121,7 @@ def _on_weekdays(match: Match, today: date) -> When:
 def _on_month_days(match: Match, today: date) -> When:
     days = {int(day or LAST) for day in re.findall(r"(\d+)|last|end", match["days"])}
     if not all(day == LAST or 1 <= day <= 31 for day in days):
-        return When(fault="No month has such a day.")
+        return When(fault=_("No month has such a day."))
     return When(repeat=Repeat(unit="month", days=tuple(sorted(days))))
 
 
@@ -159,7 +160,7 @@ def _between_hours(match: Match, today: date) -> When | None:
 
 @RULES.reads(r"(?:twice|\d{1,2} times|\d{1,2} x) (?:an? \w+|per \w+|daily|weekly)", Grip.PLAIN)
 def _times_a_day(match: Match, today: date) -> When:
-    return When(fault="Tell me each time, like “every day at 8am and 8pm”.")
+    return When(fault=_("Tell me each time, like “every day at 8am and 8pm”."))
 
 
 @RULES.reads(rf"for (?:the next )?{LENGTH}", Grip.FOLLOWER)
