@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from bot.core.reply import excerpt, listed
+from bot.core.translation import _
+from bot.pages.freeform.faults import in_words
 from bot.pages.source import Source, outermost
 from storage.drafts import Page
 
@@ -22,17 +24,26 @@ def warnings(site: Page, *, online: bool) -> list[str]:
         source = Source(site.at(path).html)
         samples += _samples(source)
         missing += _missing(source, path, files) if online else ()
-    found = {
-        "⚠️ It still has sample text: {}": _named(f"“{excerpt(each, 40)}”" for each in samples),
-        "⚠️ It links to files that won't be there: {}": _named(map(excerpt, missing)),
-        "⚠️ This page is incomplete: {}": site.fault,
-    }
-    return [sentence.format(what) for sentence, what in found.items() if what]
+    found = []
+    if quotes := _named(f"“{excerpt(each, 40)}”" for each in samples):
+        found.append(_("⚠️ It still has sample text: {quotes}", quotes=quotes))
+    if names := _named(map(excerpt, missing)):
+        found.append(_("⚠️ It links to files that won't be there: {names}", names=names))
+    if site.fault:
+        found.append(_("⚠️ This page is incomplete: {fault}", fault=in_words(site.fault)))
+    return found
 
 
 def _samples(source: Source) -> list[str]:
     plain = (node for node in source.nodes if _STANDS_IN.search(source.own_text(node)))
-    return list(filter(None, map(source.text, outermost([*source.select(".sample"), *plain]))))
+    return list(
+        filter(
+            None,
+            map(
+                source.text, outermost([*source.select(".sample, .note[data-sample-note]"), *plain])
+            ),
+        )
+    )
 
 
 def _missing(source: Source, path: str, files: set[str]) -> Iterator[str]:
@@ -47,4 +58,5 @@ def _missing(source: Source, path: str, files: set[str]) -> Iterator[str]:
 def _named(things: Iterable[str]) -> str:
     names = list(dict.fromkeys(things))
     more = len(names) - _MOST_NAMED
-    return listed(names[:_MOST_NAMED] + [f"{more} more"] * (more > 0))
+    # Translators: ends a list, as in “a, b and 3 more”.
+    return listed(names[:_MOST_NAMED] + [_("{count} more", count=more)] * (more > 0))

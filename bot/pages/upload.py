@@ -16,7 +16,9 @@ from pathlib import PurePosixPath
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt
 from bot.core.text import decode_text
-from bot.pages.freeform.source import CUT_OFF, ends_mid_tag
+from bot.core.translation import _, figure
+from bot.pages.freeform.faults import CUT_OFF
+from bot.pages.freeform.source import ends_mid_tag
 from storage.drafts import Page, Stored, home_first
 
 MOST_BYTES = 5 * 1024 * 1024
@@ -40,7 +42,11 @@ def is_zip_file(name: str) -> bool:
 def check_size(name: str, size: int) -> None:
     if size > MOST_BYTES:
         raise PocketdeskError(
-            f"{name} is over {MOST_BYTES >> 20} MB, the most that a draft can be."
+            _(
+                "{file} is over {most} MB, the most that a draft can be.",
+                file=name,
+                most=MOST_BYTES >> 20,
+            )
         )
 
 
@@ -48,14 +54,24 @@ def read_upload(name: str, data: bytes) -> Page:
     check_size(name, len(data))
     decoded = decode_text(data, name)
     if not decoded.text.strip():
-        raise PocketdeskError(f"{name} is empty.")
+        raise PocketdeskError(_("{file} is empty.", file=name))
     if decoded.text.startswith("{\\rtf"):
-        raise PocketdeskError(f"{name} was saved as rich text. Save it again as plain text.")
-    elements = sum(1 for _ in re.finditer(r"<[a-zA-Z]", decoded.text))
+        raise PocketdeskError(
+            _("{file} was saved as rich text. Save it again as plain text.", file=name)
+        )
+    elements = sum(1 for _tag in re.finditer(r"<[a-zA-Z]", decoded.text))
     if elements > MOST_ELEMENTS:
-        raise PocketdeskError(f"{name} has over {MOST_ELEMENTS:,} elements, too many to edit.")
+        raise PocketdeskError(
+            _(
+                "{file} has over {most} elements, too many to edit.",
+                file=name,
+                most=figure(f"{MOST_ELEMENTS:,}"),
+            )
+        )
     if not elements:
-        raise PocketdeskError(f"{name} has no HTML in it. Send it as .txt if it is plain text.")
+        raise PocketdeskError(
+            _("{file} has no HTML in it. Send it as .txt if it is plain text.", file=name)
+        )
     return Page(data, decoded.encoding, fault=CUT_OFF if ends_mid_tag(decoded.text) else "")
 
 
@@ -66,10 +82,12 @@ def read_zip(name: str, data: bytes) -> tuple[Page, list[str]]:
             entries, left_out = _entries(name, archive)
             files = {path: _unpacked(archive, entry) for path, entry in entries.items()}
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
-        raise PocketdeskError(f"{name} is damaged, or is not a zip file.") from error
+        raise PocketdeskError(_("{file} is damaged, or is not a zip file.", file=name)) from error
     paths = sorted((path for path in files if is_html_file(path, "")), key=home_first)
     if not paths:
-        raise PocketdeskError(f"{name} has no .html page in it, and I open a zip only as a site.")
+        raise PocketdeskError(
+            _("{file} has no .html page in it, and I open a zip only as a site.", file=name)
+        )
     home = read_upload(paths[0], files.pop(paths[0]))
     others = {path: Stored(content) for path, content in files.items()}
     for path in paths[1:]:
@@ -92,7 +110,13 @@ def _entries(name: str, archive: zipfile.ZipFile) -> tuple[dict[str, zipfile.Zip
     for entry in archive.infolist():
         path = _path_of(entry)
         if _ESCAPES.search(path):
-            raise PocketdeskError(f"{name} has a path that leads outside it: {excerpt(path)!r}.")
+            raise PocketdeskError(
+                _(
+                    "{file} has a path that leads outside it: {path}.",
+                    file=name,
+                    path=repr(excerpt(path)),
+                )
+            )
         if path.endswith("/") or _LITTER.search(path):
             continue
         if (private := _PRIVATE.search(path := str(PurePosixPath(path)))) or stat.S_ISLNK(
@@ -100,16 +124,28 @@ def _entries(name: str, archive: zipfile.ZipFile) -> tuple[dict[str, zipfile.Zip
         ):
             left_out.append(private[1] if private else path)
         elif entry.flag_bits & 1:
-            raise PocketdeskError(f"{name} has a password. Zip it again without one.")
+            raise PocketdeskError(_("{file} has a password. Zip it again without one.", file=name))
         elif entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise PocketdeskError(f"{name} is packed in an unusual way. Zip it again with Deflate.")
+            raise PocketdeskError(
+                _("{file} is packed in an unusual way. Zip it again with Deflate.", file=name)
+            )
         else:
             entries[path] = entry
     if len(entries) > MOST_FILES:
-        raise PocketdeskError(f"{name} holds over {MOST_FILES:,} files, the most a site can have.")
+        raise PocketdeskError(
+            _(
+                "{file} holds over {most} files, the most a site can have.",
+                file=name,
+                most=figure(f"{MOST_FILES:,}"),
+            )
+        )
     if sum(entry.file_size for entry in entries.values()) > MOST_UNPACKED:
         raise PocketdeskError(
-            f"{name} unpacks to over {MOST_UNPACKED >> 20} MB, the most that a site can be."
+            _(
+                "{file} unpacks to over {most} MB, the most that a site can be.",
+                file=name,
+                most=MOST_UNPACKED >> 20,
+            )
         )
     # The folder that was zipped is no part of the site's addresses.
     root = os.path.commonpath([str(PurePosixPath(path).parent) for path in entries] or [""])

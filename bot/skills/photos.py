@@ -13,6 +13,7 @@ from bot.core.registry import Ability
 from bot.core.reply import Button, Reply, markdown
 from bot.core.request import Spoken
 from bot.core.route import Route
+from bot.core.translation import N_, _
 from bot.language.phrasing import without_opening
 from bot.media import ocr
 from bot.media.apart import run_apart
@@ -37,8 +38,8 @@ _PAGE_SIDE, _GALLERY_SIDE, _VISION_SIDE = 1400, 1000, 768
 _MOST_SEEN = 3
 # Fewer are a sign or a label in a picture of something else.
 _WORDS_OF_A_DOCUMENT = 12
-_NOT_USED = "That goes ahead without the photo. For a page, say next where the photo should go."
-_PLACES = {"header": "Header image", "gallery": "Gallery", "logo": "Logo"}
+_NOT_USED = N_("That goes ahead without the photo. For a page, say next where the photo should go.")
+_PLACES = {"header": N_("Header image"), "gallery": N_("Gallery"), "logo": N_("Logo")}
 _PLACE = r"(?:header|hero|banner|cover|gallery|logo|background|top|footer|section|page|draft|site)"
 _PHOTO = r"(?:photo|picture|pic|image)s?"
 _PLACING = re.compile(
@@ -86,7 +87,7 @@ async def _act(turn: Turn, photos: Sequence[Attachment], sent_in: int) -> Outcom
     if is_for_another and not re.match(r"(?i)make (?:this|it|these) the", text):
         if wording.passes_on(text) and (read := await _written(turn, photos, sent_in, 1)):
             return await act_on(turn, read)
-        await turn.checkpoint(Reply(_NOT_USED, silent=True))
+        await turn.checkpoint(Reply(_(_NOT_USED), silent=True))
         return await turn.handle(replace(turn.message, attachments=(), quote=None))
     if _PLACING.search(text):
         return await _place(turn, photos, text, sent_in)
@@ -98,7 +99,9 @@ async def _act(turn: Turn, photos: Sequence[Attachment], sent_in: int) -> Outcom
         return replace(opened, replies=[*opened.replies, *where])
     if turn.has_draft:
         return _ask_where(photos, sent_in)
-    return say("Got it. Ask me about it, or open a draft and say “use that as the header image”.")
+    return say(
+        _("Got it. Ask me about it, or open a draft and say “use that as the header image”.")
+    )
 
 
 async def _written(
@@ -127,17 +130,19 @@ async def _answer(turn: Turn, photos: Sequence[Attachment], sent_in: int) -> Out
         return await act_on(turn, read)
     if model:
         return await _look(turn, photos, turn.text, model)
-    remedies = ["To add one: ollama pull gemma3:4b"]
-    remedies += [f"To have their words read, {ocr.INSTALL_HINT}."] * (not ocr.is_installed())
-    refusal = "I can't see pictures, because I have no vision model."
+    remedies = [_("To add one: {command}", command="ollama pull gemma3:4b")]
+    remedies += [_("To have their words read, {install}.", install=_(ocr.INSTALL_HINT))] * (
+        not ocr.is_installed()
+    )
+    refusal = _("I can't see pictures, because I have no vision model.")
     raise PocketdeskError("\n".join([refusal, *remedies]) if turn.sender.is_owner else refusal)
 
 
 def _ask_where(photos: Sequence[Attachment], sent_in: int) -> Outcome:
-    places = _PLACES if len(photos) == 1 else {"gallery": "Add to the gallery"}
+    places = _PLACES if len(photos) == 1 else {"gallery": N_("Add to the gallery")}
     return say(
-        "Where in the draft? Tap a place, or name a section: “put it in the menu”.",
-        [Button(label, f"photo:{sent_in}:{place}") for place, label in places.items()],
+        _("Where in the draft? Tap a place, or name a section: “put it in the menu”."),
+        [Button(_(label), f"photo:{sent_in}:{place}") for place, label in places.items()],
         status=Status.WAITING,
     )
 
@@ -150,7 +155,7 @@ async def _prepared(turn: Turn, photos: Sequence[Attachment], side: int) -> list
 async def _place(turn: Turn, photos: Sequence[Attachment], request: str, sent_in: int) -> Outcome:
     base = await delivery.addressed(turn)
     base = delivery.turned_to(base, await delivery.page_named(base, request))
-    turn.progress.status("Adding that to the page…")
+    turn.progress.status(_("Adding that to the page…"))
     ready = await _prepared(turn, photos, _PAGE_SIDE if len(photos) == 1 else _GALLERY_SIDE)
     browser = await delivery.browser_for(turn, base.page)
     placed = await place_photos(base.page.html, ready, request, browser)
@@ -183,7 +188,7 @@ async def _vision_model(turn: Turn) -> str | None:
 
 async def _look(turn: Turn, photos: Sequence[Attachment], question: str, model: str) -> Outcome:
     await turn.queue(Lane.TALK)
-    turn.progress.status("Looking…")
+    turn.progress.status(_("Looking…"))
     ready = await _prepared(turn, photos[:_MOST_SEEN], _VISION_SIDE)
     done = await turn.model.write(
         [user(f"{question}\n\nAnswer briefly.", *(photo.data for photo in ready))],
@@ -193,11 +198,21 @@ async def _look(turn: Turn, photos: Sequence[Attachment], question: str, model: 
     )
     answer = claims.screen(done.text, final=True).shown.strip()
     if not answer:
-        raise ModelError("The vision model gave no answer.")
+        raise ModelError(_("The vision model gave no answer."))
     await turn.remember_answer(answer, asked=f"(About a photo) {question}")
-    unseen = f"\n\nI looked at the first {_MOST_SEEN} only." if len(photos) > _MOST_SEEN else ""
+    unseen = (
+        "\n\n" + _("I looked at the first {count} only.", count=_MOST_SEEN)
+        if len(photos) > _MOST_SEEN
+        else ""
+    )
     reply = Reply([markdown(answer + " …" * done.cut_off), unseen], streamed=True)
-    return Outcome([reply], Handling.ACTION, tool=TOOL, summary=f"asked {model} about a photo")
+    return Outcome(
+        # Translators: completes “I …”.
+        [reply],
+        Handling.ACTION,
+        tool=TOOL,
+        summary=_("asked {model} about a photo", model=model),
+    )
 
 
 async def _follow_up(turn: Turn, *, unclaimed: bool = False) -> Outcome | None:
@@ -235,7 +250,7 @@ async def _tapped(turn: Turn) -> Outcome:
     sent_in, place = turn.numbers(1)[0], turn.argument.partition(":")[2]
     photos = _photos((await turn.record_of(sent_in)).message)
     if not photos or place not in _PLACES:
-        raise NotAllowedError(STALE_BUTTON)
+        raise NotAllowedError(_(STALE_BUTTON))
     return await _place(turn, photos, place, sent_in)
 
 
@@ -252,10 +267,12 @@ SKILL = Skill(
     abilities=[
         Ability(
             TOOL,
-            "Photos",
-            "put your photos in a draft, read receipts and letters if OCR is installed, "
-            "and describe them if Ollama has a vision model",
-            "send a photo with “use this as the header image”",
+            N_("Photos"),
+            N_(
+                "put your photos in a draft, read receipts and letters if OCR is installed, "
+                "and describe them if Ollama has a vision model"
+            ),
+            N_("send a photo with “use this as the header image”"),
             ("picture", "image", "gallery", "vision"),
         )
     ],

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.pages.freeform import source
+from bot.pages.freeform import faults, source
 
 PAGE = """<!DOCTYPE html>
 <html>
@@ -21,7 +21,7 @@ if (score < 3) { alert("go") }
 @settings(derandomize=True, deadline=None)
 @given(st.integers(len("<!DOCTYPE html"), PAGE.index("</body>")), st.sampled_from([0, 12, 30]))
 def test_a_page_cut_anywhere_is_noticed_and_joins_up_again(cut, repeated):
-    assert source.fault_in(PAGE[:cut]) == source.CUT_OFF
+    assert source.fault_in(PAGE[:cut]) == faults.CUT_OFF
     assert source.joined(PAGE[:cut], PAGE[max(cut - repeated, 0) :]) == PAGE
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.core.errors import PocketdeskError
+from bot.core.translation import _
 from bot.pages.compose.opening import tidy
 from bot.pages.compose.section import design_named
 from bot.pages.facts import (
@@ -75,7 +76,10 @@ def clauses_of(text: str, first_follows: str = "stop") -> Iterator[Clause]:
     cuts = list(_BREAK.finditer(masked))
     if len(cuts) > MOST_CLAUSES:
         raise PocketdeskError(
-            f"That lists over {MOST_CLAUSES} things. Start with fewer, and add the rest afterwards."
+            _(
+                "That lists over {most} things. Start with fewer, and add the rest afterwards.",
+                most=MOST_CLAUSES,
+            )
         )
     start, follows = 0, first_follows
     for cut in [*cuts, None]:

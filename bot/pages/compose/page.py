@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from bot.core.errors import ModelError, PocketdeskError
 from bot.core.reply import excerpt, listed
+from bot.core.translation import N_, _
 from bot.model.writer import Writer
 from bot.pages.compose import plan as planning
 from bot.pages.compose import usual
@@ -57,10 +58,17 @@ async def compose_brief(writer: Writer, brief: Brief, report: Callable[[str], ob
     # The host's own wording may name what the model wrote, so it comes last.
     written = sorted((each for each in plan.sections if each.design.ask), key=usual.is_usual)
     async with writer.hold():
-        report(f"Writing the headline (1 of {len(written) + 1})…")
+        report(_("Writing the headline (1 of {total})…", total=len(written) + 1))
         plan.tagline = await copywriter.tagline(f"{plan.eyebrow} {plan.title}")
         for number, each in enumerate(written, 2):
-            report(f"Writing “{each.heading}” ({number} of {len(written) + 1})…")
+            report(
+                _(
+                    "Writing “{heading}” ({number} of {total})…",
+                    heading=each.heading,
+                    number=number,
+                    total=len(written) + 1,
+                )
+            )
             if brief.kind.name == "recipe" and each.design.name in _OF_A_RECIPE:
                 if not each.items and not each.unwritten:
                     await write_recipe(
@@ -84,7 +92,9 @@ async def new_section(
     if not brief.sections and (brief.notes or brief.given(WHEN + WHERE + CONTACT)):
         brief.need("contact" if brief.given(CONTACT) else "details")
     if not brief.sections:
-        raise PocketdeskError("Which section shall I add? For example: “add a section on parking”.")
+        raise PocketdeskError(
+            _("Which section shall I add? For example: “add a section on parking”.")
+        )
     added = brief.sections[0]
     planning.fill_details(brief)
     if (details := brief.find("details")) and details is not added and not added.design.ask:
@@ -97,7 +107,9 @@ async def new_section(
         copywriter = Copywriter(writer, f"{about}. {request}", brief.kind, Subject(site, site))
         await _write(copywriter, added, brief, name, offer)
     if added.unwritten:
-        raise ModelError(f"The model gave me no usable words for “{added.heading}”.")
+        raise ModelError(
+            _("The model gave me no usable words for “{heading}”.", heading=added.heading)
+        )
     return rendered(added)
 
 
@@ -124,19 +136,27 @@ def _was_given(section: Section) -> bool:
 def _caveats(plan: planning.Plan, brief: Brief) -> list[str]:
     caveats = []
     if unwritten := [each.heading for each in plan.sections if each.unwritten]:
-        caveats.append(f"The model gave me no usable words for: {', '.join(unwritten)}.")
+        caveats.append(
+            _("The model gave me no usable words for: {headings}.", headings=", ".join(unwritten))
+        )
     for each in plan.sections:
         if 0 < len(each.items) < each.count:
-            why = f" (I write {MOST_ITEMS} at most)" if each.count > MOST_ITEMS else ""
-            caveats.append(f"“{each.heading}” has {len(each.items)} of {each.count} items{why}.")
+            short = N_("“{heading}” has {count} of {asked} items.")
+            if each.count > MOST_ITEMS:
+                short = N_("“{heading}” has {count} of {asked} items (I write {most} at most).")
+            counts = {"count": len(each.items), "asked": each.count, "most": MOST_ITEMS}
+            caveats.append(_(short, heading=each.heading, **counts))
     if plan.left_out:
         caveats.append(
-            f"I write {planning.MOST_SECTIONS} sections at once, and left out: "
-            f"{', '.join(plan.left_out)}."
+            _(
+                "I write {most} sections at once, and left out: {headings}.",
+                most=planning.MOST_SECTIONS,
+                headings=", ".join(plan.left_out),
+            )
         )
     if brief.unused:
         unused = listed([f"“{excerpt(each, 60)}”" for each in brief.unused])
-        caveats.append(f"I left these words off the page: {excerpt(unused, 300)}.")
+        caveats.append(_("I left these words off the page: {quotes}.", quotes=excerpt(unused, 300)))
     for fact in brief.given((Kind.WHATSAPP,)):
         caveats += [chat_remark(fact, brief.regions)]
     return list(filter(None, caveats))

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.core.errors import ModelError
-from bot.core.reply import counted, excerpt
+from bot.core.reply import excerpt
+from bot.core.translation import _, ngettext
 from bot.media.apart import run_apart
 from bot.model.prompt import Prompt, assistant, system, user
 from bot.model.writer import Completion, Writer
 from bot.pages.browser import Browser, BrowserError, PageHangs
-from bot.pages.freeform import source
+from bot.pages.freeform import faults, source
 
 log = logging.getLogger(__name__)
 
@@ -72,22 +73,22 @@ class Builder:
     """Told what is happening, in a line for the user."""
 
     async def write(self) -> Built:
-        answer = await self._ask(self._prompt, "Writing the page")
+        answer = await self._ask(self._prompt, _("Writing the page…"))
         if not (html := source.page_in(answer.text)):
-            raise ModelError("The model answered without a page, so I made no draft.")
+            raise ModelError(_("The model answered without a page, so I made no draft."))
         return await self.repair(source.for_phones(html))
 
     async def repair(self, html: str) -> Built:
         """The best page that the retries reach. It is never worse than `html`."""
         best = Built(html, await _fault_in(html))
         try:
-            for _ in range(self.writer.profile.steps(MOST_CONTINUATIONS)):
-                if best.fault == source.CUT_OFF:
+            for _round in range(self.writer.profile.steps(MOST_CONTINUATIONS)):
+                if best.fault == faults.CUT_OFF:
                     html = await self._continued(best.html)
                     best = Built(html, await _fault_in(html))
             best = await self._checked(best.html)
             for attempt in range(self.writer.profile.steps(MOST_REPAIRS)):
-                if best.fault in ("", source.CUT_OFF):
+                if best.fault in ("", faults.CUT_OFF):
                     break
                 mended = await self._mended(best, temperature=0.7 if attempt else 0.3)
                 best = mended if mended and not mended.fault else best
@@ -104,7 +105,7 @@ class Builder:
         tail = source.as_written(html)
         while tail and self.writer.room([*self._prompt, assistant(tail)]) < _LEAST_TOKENS * 2:
             tail = tail[len(tail) // 4 + 1 :]
-        more = await self._ask([*self._prompt, assistant(tail)], "It was cut off. Continuing")
+        more = await self._ask([*self._prompt, assistant(tail)], _("It was cut off. Continuing…"))
         return source.joined(html, more.text)
 
     async def _mended(self, page: Built, temperature: float) -> Built | None:
@@ -113,7 +114,7 @@ class Builder:
             "Write the whole corrected JavaScript for it, and nothing else."
         )
         prompt = [*self._prompt, assistant(source.as_written(page.html)), user(ask)]
-        answer = await self._ask(prompt, "Repairing the script", temperature)
+        answer = await self._ask(prompt, _("Repairing the script…"), temperature)
         if (whole := source.page_in(answer.text)).lower().startswith(("<!doctype", "<html")):
             html = source.for_phones(whole)
         else:
@@ -129,7 +130,7 @@ class Builder:
     async def _checked(self, html: str) -> Built:
         if (fault := await _fault_in(html)) or not self.browser.available:
             return Built(html, fault)
-        self.report("Trying it in a browser…")
+        self.report(_("Trying it in a browser…"))
         try:
             async with self.browser.visit(html) as tab:
                 loaded = await tab.inspect()
@@ -140,20 +141,21 @@ class Builder:
                 broken = ("ReferenceError", "TypeError")
                 errors += [error for error in tab.script_errors if error.startswith(broken)]
         except PageHangs:
-            return Built(html, "its script never finishes.")
+            return Built(html, faults.HANGS)
         except BrowserError as error:
             log.warning("A page's scripts were not checked: %s", error)
             return Built(html, "")
-        fault = f"its script fails ({excerpt(errors[0], 120)})." if errors else ""
+        fault = faults.FAILS.format(detail=excerpt(errors[0], 120)) if errors else ""
         return Built(html, fault, loaded.overflow)
 
     async def _ask(self, prompt: Prompt, doing: str, temperature: float = 0.3) -> Completion:
         def follow(answer: str) -> bool:
             if answer.endswith("\n"):
-                self.report(f"{doing}… {counted(len(answer.splitlines()), 'line')} so far")
+                lines = ngettext("{n} line so far", "{n} lines so far", len(answer.splitlines()))
+                self.report(f"{doing} {lines}")
             return source.is_finished(answer) or source.is_looping(answer)
 
-        self.report(f"{doing}…")
+        self.report(doing)
         most = self.writer.profile.scaled(_MOST_TOKENS)
         room = max(min(self.writer.room(prompt) - 64, most), _LEAST_TOKENS)
         # Code repeats itself by nature, so the usual penalty only breeds misspelt names.

@@ -2,7 +2,7 @@
 
 import re
 
-CUT_OFF = "it breaks off before the end."
+from bot.pages.freeform import faults
 
 _FENCED = re.compile(r"^[ \t]*```[ \t]*(\w*)[^\n]*\n(.*?)(?:^[ \t]*```|\Z)", re.S | re.M)
 _PAGE_START = re.compile(r"<!doctype html|<html[\s>]", re.I)
@@ -141,16 +141,14 @@ def is_cut_off(html: str) -> bool:
 def fault_in(html: str) -> str:
     """What a model's page lacks, as far as its source shows. Empty when nothing."""
     if is_cut_off(html):
-        return CUT_OFF
+        return faults.CUT_OFF
     if outside := _SCRIPT_FILE.search(html):
-        return f"it needs a script that isn't in the file ({outside[1][-60:]})."
+        return faults.NEEDS_A_FILE.format(detail=outside[1][-60:])
     if _LEFT_OUT.search(html):
-        return "a comment stands where part of it should be."
+        return faults.LEFT_OUT
     body = re.sub(r"(?is)<title>.*?</title>", "", html)
     draws = scripts(html) or re.search(r"<(?:svg|img|input|button|div)\b", body, re.I)
-    return (
-        "" if draws or _TOKEN.sub("", _PAGE_START.sub("", body)).strip("> \n") else "it is empty."
-    )
+    return "" if draws or _TOKEN.sub("", _PAGE_START.sub("", body)).strip("> \n") else faults.EMPTY
 
 
 def for_phones(html: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.core.errors import ModelError, PocketdeskError
+from bot.core.translation import _
 from bot.media.apart import run_apart
 from bot.model.writer import Writer
 from bot.pages import wishes
@@ -100,16 +101,27 @@ async def extend(
         elif {each.design.name, layout.stem_of(each.heading)}.isdisjoint(taken):
             to_write.append(each.heading)
         else:
-            raise PocketdeskError(f"The site already has a page for “{each.heading}”.")
+            raise PocketdeskError(
+                _("The site already has a page for “{heading}”.", heading=each.heading)
+            )
     if not named.sections and wishes.is_a_split(request):
         count = wishes.page_count(request) or len(own)
         new = [NewPage(own[at], [at]) for at in [*own][max(0, len(own) - count + 1) :]]
     if not (new or to_write):
-        raise PocketdeskError("Which pages? For example: “add a gallery page and an FAQ page”.")
+        raise PocketdeskError(_("Which pages? For example: “add a gallery page and an FAQ page”."))
     if len(site.paths) + len(new) + len(to_write) > MOST_PAGES + 1:
-        raise PocketdeskError(f"A site can have a home page and {MOST_PAGES} others at most.")
+        raise PocketdeskError(
+            _("A site can have a home page and {most} others at most.", most=MOST_PAGES)
+        )
     for number, heading in enumerate(to_write, 1):
-        report(f"Writing “{heading}” ({number} of {len(to_write)})…")
+        report(
+            _(
+                "Writing “{heading}” ({number} of {total})…",
+                heading=heading,
+                number=number,
+                total=len(to_write),
+            )
+        )
         made = await new_section(writer, f"add sections: {heading}", about, [*taken, *own])
         new.append(NewPage(made.heading, html=made.html, css=made.css))
         to_fill_in += made.to_fill_in
@@ -120,10 +132,10 @@ async def _entries(writer: Writer, plan: SitePlan, report: Report) -> list[Secti
     """The home page lists them, and each gets a page."""
     brief, entries = plan.brief, plan.brief.need("entries")
     entries.count = min(plan.asked_for, MOST_PAGES)
-    report("Choosing the pages…")
+    report(_("Choosing the pages…"))
     await Copywriter(writer, brief.request, brief.kind, subject_of(brief)).fill(entries)
     if not entries.items:
-        raise ModelError("The model named nothing to make pages of. Name the pages for me.")
+        raise ModelError(_("The model named nothing to make pages of. Name the pages for me."))
     design = replace(section("other_text").design, ask=_AN_ENTRY)
     pages = [Section(design, item.title) for item in entries.items[:MOST_PAGES]]
     brief.sections += pages

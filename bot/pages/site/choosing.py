@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.core.reply import excerpt, listed
+from bot.core.translation import _, pgettext
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.giving import belonging
 from bot.pages.edit.glance import Glance
@@ -38,7 +39,7 @@ class Choice:
 def labels_of(site: drafts.Page) -> dict[str, str]:
     """What the home page's menu calls each page, else what its file is called; in menu order."""
     home, *others = site.paths
-    source, labels = Source(site.at(home).html), {home: "Home"}
+    source, labels = Source(site.at(home).html), {home: pgettext("page", "Home")}
     for link in source.select(":is(nav, header) a[href]"):
         if (path := leads_to(home, link)) in others and (text := source.text(link)):
             labels.setdefault(path, excerpt(text, 30))
@@ -60,8 +61,11 @@ def choose(site: drafts.Page, labels: dict[str, str], edit: Edit) -> Choice:
         named += _called(said, names)
         if not named:
             raise EditError(
-                f"I can't tell which page “{excerpt(edit.page, 40)}” is. "
-                f"The pages are {excerpt(listed([*labels.values()]), 300)}."
+                _(
+                    "I can't tell which page “{name}” is. The pages are {pages}.",
+                    name=excerpt(edit.page, 40),
+                    pages=excerpt(listed([*labels.values()]), 300),
+                )
             )
     if named:
         bare = _without(edit, [mentions[path] for path in named])

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt, listed
+from bot.core.translation import _, ngettext
 from bot.media.apart import lend, run_apart
 from bot.pages.edit.editor import MOST_WISHES, Edited, Editor
 from bot.pages.edit.errors import EditError
@@ -21,7 +22,6 @@ from storage.drafts import Page
 
 T = TypeVar("T")
 _KEPT_TO = "kept to its page"
-_TOO_MANY = f"One edit changes {MOST_PAGES_AT_ONCE} pages at most."
 
 
 @dataclass
@@ -50,7 +50,9 @@ class SiteEditor:
             self.site = self.site.with_html(edited.html)
             return edited
         if not 0 < len(edits) <= MOST_WISHES:
-            raise EditError(f"Tell me what to change, up to {MOST_WISHES} things in a message.")
+            raise EditError(
+                _("Tell me what to change, up to {most} things in a message.", most=MOST_WISHES)
+            )
         self._labels = await _apart(partial(choosing.labels_of, self._pages))
         done, failures = [], []
         for edit in edits:
@@ -58,7 +60,13 @@ class SiteEditor:
                 done.append(await self._one(edit))
             except PocketdeskError as error:
                 failures.append(error)
-                self._remarks.append(f"⚠️ Not done: “{excerpt(edit.words, 50)}”. {error}")
+                self._remarks.append(
+                    _(
+                        "⚠️ Not done: “{words}”. {reason}",
+                        words=excerpt(edit.words, 50),
+                        reason=error,
+                    )
+                )
         if not done:
             raise failures[0]
         remark = "\n".join(filter(None, dict.fromkeys(self._remarks)))
@@ -87,7 +95,10 @@ class SiteEditor:
         try:
             edited = await self._on(first, edit, last)
         except EditError as error:
-            raise EditError(f"On {self._named([first])}: {error}") from error
+            raise EditError(
+                # Translators: {pages} is such as “the About page”, and is not inflected.
+                _("On {pages}: {said}", pages=self._named([first]), said=error)
+            ) from error
         self.site = self.site.at(first).with_html(edited.html)
         self.note = edited.note | {_KEPT_TO: choice.is_given and not rest}
         self._remarks.append(edited.remark)
@@ -106,12 +117,20 @@ class SiteEditor:
         job = partial(sharing.sharers, choice.edit, before, edited.html, edited.note, others)
         shared = await _apart(job)
         if choice.is_given and not rest and shared:
-            self._remarks.append("The other pages keep theirs. Say “on every page” for all.")
+            self._remarks.append(_("The other pages keep theirs. Say “on every page” for all."))
         paths, changed = rest if choice.is_given else shared, {}
-        faults = dict.fromkeys(paths[MOST_PAGES_AT_ONCE - 1 :], _TOO_MANY)
+        too_many = _("One edit changes {most} pages at most.", most=MOST_PAGES_AT_ONCE)
+        faults = dict.fromkeys(paths[MOST_PAGES_AT_ONCE - 1 :], too_many)
         for number, path in enumerate(paths[: MOST_PAGES_AT_ONCE - 1], 2):
             editor = await self.editor_for(self.site.at(path))
-            editor.on_progress(f"Changing {self._labels[path]} ({number} of {len(paths) + 1})…")
+            editor.on_progress(
+                _(
+                    "Changing {page} ({number} of {total})…",
+                    page=self._labels[path],
+                    number=number,
+                    total=len(paths) + 1,
+                )
+            )
             try:
                 html, summary = None, edited.summary
                 # In another folder, the same links would lead elsewhere.
@@ -120,7 +139,7 @@ class SiteEditor:
                     carry = partial(sharing.carried, before, edited.html, others[path], *lent)
                     html = await run_apart(carry, what="that page", warm=True)
                 if html is None and not may_redo:
-                    raise EditError("Name the part, and I'll try again.")
+                    raise EditError(_("Name the part, and I'll try again."))
                 if html is None:
                     afresh = await self._on(path, choice.edit, None)
                     html, summary = afresh.html, afresh.summary
@@ -130,7 +149,11 @@ class SiteEditor:
                 continue
             self.site = self.site.at(path).with_html(html)
             changed[path] = summary
-        self._remarks += [f"⚠️ Not changed on {at}. {why}" for why, at in self._by_pages(faults)]
+        self._remarks += [
+            # Translators: {pages} is such as “the About page”, and is not inflected.
+            _("⚠️ Not changed on {pages}. {reason}", pages=at, reason=why)
+            for why, at in self._by_pages(faults)
+        ]
         return changed
 
     async def _on(self, path: str, edit: Edit, last: Note | None) -> Edited:
@@ -144,15 +167,21 @@ class SiteEditor:
                 )
             except Ambiguous as doubt:
                 if self._answered == len(self.picks):
-                    question = f"On {self._named([path])}: {doubt.question}"
+                    # Translators: {pages} is such as “the About page”, and is not inflected.
+                    question = _(
+                        "On {pages}: {said}", pages=self._named([path]), said=doubt.question
+                    )
                     raise Ambiguous(question, doubt.choices) from None
                 picks.append(self.picks[self._answered])
                 self._answered += 1
 
     async def _remove(self, path: str) -> Edited:
         if path == self.site.paths[0]:
-            raise EditError("A site needs its home page, so I left it.")
-        summary = f"removed {self._named([path])} and the links to it"
+            raise EditError(_("A site needs its home page, so I left it."))
+        # Translators: completes “I …”.
+        summary = _(
+            "removed the {name} page and the links to it", name=excerpt(self._labels[path], 200)
+        )
         self.site, self.note = await _apart(partial(layout.without_page, self.site, path)), None
         del self._labels[path]
         return Edited(self.site.html, summary, "", None, {})
@@ -164,9 +193,11 @@ class SiteEditor:
 
     def _named(self, paths: list[str]) -> str:
         if len(paths) == len(self._labels) > 1:
-            return f"all {len(paths)} pages"
+            return ngettext("all {n} page", "all {n} pages", len(paths))
         names = excerpt(listed([self._labels[path] for path in paths]), 200)
-        return f"the {names} pages" if paths[1:] else f"the {names} page"
+        return (
+            _("the {names} pages", names=names) if paths[1:] else _("the {name} page", name=names)
+        )
 
 
 def _points_back(edit: Edit) -> bool:

@@ -7,6 +7,8 @@ from html import escape
 from urllib.parse import quote, unquote
 
 from bot.core.errors import PocketdeskError
+from bot.core.translation import _, pgettext, speaking
+from bot.pages.compose.language import language_of
 from bot.pages.compose.section import slug, unique_id
 from bot.pages.head import kept_true
 from bot.pages.source import Node, Source, Splice, splice
@@ -58,7 +60,8 @@ def spread(home: Page, new: Sequence[NewPage]) -> Page:
     links = dict(zip(files, (each.name for each in new), strict=True))
     pages = {path: home.at(path).html for path in home.paths}
     if len(pages) == 1:
-        links = {home_file: "Home", **links}
+        with speaking(language_of(home.html)):
+            links = {home_file: pgettext("page", "Home"), **links}
         pages[home.path] = _as_a_site(_framed(home.html))
     source = _framed(pages[home.path])
     sections = {node.get("id"): node for node in source.select("main > [id]")}
@@ -111,7 +114,10 @@ def _unlinked(source: Source, link: Node) -> Splice:
 def _framed(html: str) -> Source:
     source = Source(html)
     if lost := [part for part in _FRAME if not source.select(part)]:
-        raise PocketdeskError(f"I can't add pages, as the home page has lost its {lost[0]}.")
+        raise PocketdeskError(
+            # Translators: {tag} is the name of an HTML element.
+            _("I can't add pages, as the home page has lost its {tag}.", tag=lost[0])
+        )
     return source
 
 
@@ -121,7 +127,7 @@ def _frame(source: Source) -> list[Node]:
 
 def _as_a_site(source: Source) -> str:
     """With the ways to get in touch in its footer, which every page will have."""
-    _, style, *_, footer = _frame(source)
+    _title, style, *_between, footer = _frame(source)
     there = {node.get("href") for node in source.select("footer a")}
     reach = {
         node.get("href"): source.text(node)
@@ -135,7 +141,7 @@ def _as_a_site(source: Source) -> str:
 
 def _inner(home: Source, page: NewPage, sections: Sequence[str]) -> str:
     """The home page with a smaller header, and other sections."""
-    title, style, header, nav, name, main, _ = _frame(home)
+    title, style, header, nav, name, main, _footer = _frame(home)
     ornaments = [node for node in header.children if not (node.holds(nav) or node.holds(name))]
     css = "" if page.css in home.html else page.css
     body = "".join(f"\n\n{each}" for each in sections if each)
@@ -171,7 +177,7 @@ def _relinked(source: Source, places: dict[str, str]) -> list[Splice]:
     """Links to a section follow it to its page."""
     own, splices = {node.get("id") for node in source.select("[id]")}, []
     for link in source.select("a[href*='#']"):
-        file, _, at = link.get("href").partition("#")
+        file, _mark, at = link.get("href").partition("#")
         if at in places and at not in own and ":" not in file:
             splices.append(source.set_attribute(link, "href", f"{places[at]}#{at}"))
     return splices

@@ -2,6 +2,7 @@
 
 from bot.core.registry import Ability
 from bot.core.route import Route
+from bot.core.translation import N_
 from bot.skills.drafts import delivery, new, removal, requests, shelf, sites, versions
 from bot.skills.skill import Command, Skill, in_words
 
@@ -10,9 +11,9 @@ SKILL = Skill(
     abilities=[
         Ability(
             delivery.TOOL,
-            "Web pages",
-            "make a page, a small app or a whole site, open yours, and keep every version",
-            example="make a page for my bakery with a menu",
+            N_("Web pages"),
+            N_("make a page, a small app or a whole site, open yours, and keep every version"),
+            example=N_("make a page for my bakery with a menu"),
             topics=("website", "site", "html", "draft", "app", "game", "invitation", "version"),
         )
     ],
@@ -29,8 +30,8 @@ SKILL = Skill(
         requests.RepairDraft: in_words(shelf.repair),
     },
     commands=[
-        Command("drafts", "List, open, rename or delete pages", shelf.list_all),
-        Command("versions", "The open draft's versions", versions.list_asked),
+        Command("drafts", N_("List, open, rename or delete pages"), shelf.list_all),
+        Command("versions", N_("The open draft's versions"), versions.list_asked),
     ],
     buttons={
         "draft-one": sites.make_one_page,

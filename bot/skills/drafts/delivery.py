@@ -14,12 +14,14 @@ from bot.core.registry import Permission
 from bot.core.reply import Button, File, Reply, bold, excerpt
 from bot.core.request import Parse, Request
 from bot.core.route import Route
+from bot.core.translation import N_, _, pgettext
 from bot.media.apart import run_apart
 from bot.pages.assets import Assets
 from bot.pages.browser import Browser, BrowserError
 from bot.pages.cdn import Cdn
 from bot.pages.compose.section import slug
 from bot.pages.contacts import ASK_COUNTRY, region_named
+from bot.pages.freeform.faults import in_words
 from bot.pages.upload import name_of, zipped
 from bot.skills.asking import expect
 from bot.skills.everyday.paging import in_rows
@@ -32,8 +34,8 @@ from storage.drafts import Change, Page, Version
 
 TOOL = "drafts"
 LISTED_AT_ONCE = 8
-NO_DRAFT = "No draft is open. Ask me for a page, send an .html file, or pick one from /drafts."
-DELETED = "That draft has been deleted. /drafts lists the others."
+NO_DRAFT = N_("No draft is open. Ask me for a page, send an .html file, or pick one from /drafts.")
+DELETED = N_("That draft has been deleted. /drafts lists the others.")
 _IN_VIEW = "page in view"
 _MOST_PAGE_BUTTONS = 15
 _REF = re.compile(r"draft:(\d+):(\d+)")
@@ -45,7 +47,7 @@ async def addressed(turn: Turn) -> Version:
     await turn.queue(Lane.DRAFT)
     draft_id = meant.draft.id if meant else turn.conversation.draft_id
     if draft_id is None:
-        raise PocketdeskError(NO_DRAFT)
+        raise PocketdeskError(_(NO_DRAFT))
     # A reply to what was the newest version follows the edits that were queued before it, so
     # that none is lost. Members of a group cannot know of each other's, so theirs always do.
     is_older = meant and meant.number != meant.draft.version and not turn.place.is_group
@@ -84,11 +86,18 @@ async def load(turn: Turn, draft_id: int, number: int | None = None) -> Version:
     """A version of one of this chat's drafts, by default the current one."""
     draft = await drafts.get(turn.db, turn.place.chat_id, draft_id)
     if draft is None:
-        raise PocketdeskError(DELETED)
+        raise PocketdeskError(_(DELETED))
     version = await drafts.version(turn.db, draft, number)
     if version is None:
         newest = max(await drafts.history(turn.db, draft))
-        raise PocketdeskError(f"{draft.title} has no version {number}. Its newest is {newest}.")
+        raise PocketdeskError(
+            _(
+                "{title} has no version {number}. Its newest is {newest}.",
+                title=draft.title,
+                number=number,
+                newest=newest,
+            )
+        )
     *seen, path = turn.recall(_IN_VIEW) or [None]
     return turned_to(version, path) if seen == [draft_id, version.number] else version
 
@@ -169,7 +178,9 @@ async def save_and_deliver(
     await turn.open_draft(saved.draft.id)
     lines = [attributed(turn, summary), remark]
     if base.number != base.draft.version:
-        lines.append(f"I started from version {base.number}, the one you replied to.")
+        lines.append(
+            _("I started from version {number}, the one you replied to.", number=base.number)
+        )
     replies = await replies_for(turn, saved, "\n".join(filter(None, lines)), seen)
     status = Status.FAILED if page.fault and base.page.fault != page.fault else Status.DONE
     undo = f"draft-undo:{saved.draft.id}:{saved.number}"
@@ -183,7 +194,8 @@ async def show(turn: Turn, version: Version, caption: str, extra: Sequence[Butto
     await load(turn, version.draft.id)  # Another topic of the chat may have deleted it meanwhile.
     await _keep_in_view(turn, version)
     replies = await replies_for(turn, version, caption, picture, extra=extra)
-    return Outcome(replies, Handling.LOOKUP, tool=TOOL, summary="sent the draft")
+    # Translators: completes “I …”.
+    return Outcome(replies, Handling.LOOKUP, tool=TOOL, summary=_("sent the draft"))
 
 
 async def look_at_page(turn: Turn, version: Version, path: str) -> Outcome:
@@ -191,15 +203,16 @@ async def look_at_page(turn: Turn, version: Version, path: str) -> Outcome:
     version = turned_to(version, path)
     picture = await picture_of(turn, version.page)
     if picture.jpeg is None:
-        raise PocketdeskError("I can't show that page here. Open it from the zip.")
+        raise PocketdeskError(_("I can't show that page here. Open it from the zip."))
     await turn.open_draft(version.draft.id)
     await load(turn, version.draft.id)  # Another topic of the chat may have deleted it meanwhile.
     await _keep_in_view(turn, version)
     photo = File(f"{file_stem(version)}.jpg", picture.jpeg, as_picture=True)
-    caption = f"{path} · version {version.number}\n{picture.caveat}".strip()
+    caption = f"{path} · {version_name(version.number)}\n{picture.caveat}".strip()
     ref = f"draft:{version.draft.id}:{version.number}"
     reply = Reply(caption, _page_buttons(version), photo, ref=ref)
-    return Outcome([reply], Handling.LOOKUP, tool=TOOL, summary="showed a page of the site")
+    # Translators: completes “I …”.
+    return Outcome([reply], Handling.LOOKUP, tool=TOOL, summary=_("showed a page of the site"))
 
 
 async def _keep_in_view(turn: Turn, version: Version) -> None:
@@ -211,7 +224,7 @@ async def _keep_in_view(turn: Turn, version: Version) -> None:
 def _page_buttons(version: Version) -> list[list[Button]]:
     data = f"draft-page:{version.draft.id}:{version.number}"
     buttons = [
-        Button(excerpt(name_of(path), 20) if at else "Home", f"{data}:{at}")
+        Button(excerpt(name_of(path), 20) if at else pgettext("page", "Home"), f"{data}:{at}")
         for at, path in enumerate(version.page.paths[:_MOST_PAGE_BUTTONS])
         if path != version.page.path
     ]
@@ -227,7 +240,7 @@ class NameCountry(Request):
 
 
 async def expect_country(turn: Turn, said: str) -> None:
-    if ASK_COUNTRY in said:
+    if _(ASK_COUNTRY) in said:
         await expect(turn, NameCountry(), "country")
 
 
@@ -249,17 +262,19 @@ async def replies_for(
         caption += f"\n{picture.caveat}"
     await expect_country(turn, caption)
     if version.page.fault:
-        caption += f"\n\n⚠️ This page is incomplete: {version.page.fault}"
-        extra.append(Button("🔧 Repair", f"draft-repair:{ids}"))
+        caption += "\n\n" + _(
+            "⚠️ This page is incomplete: {fault}", fault=in_words(version.page.fault)
+        )
+        extra.append(Button(_("🔧 Repair"), f"draft-repair:{ids}"))
     if not (to or turn.place).is_group and await people.groups(turn.db):
-        extra.append(Button("Send", f"share:{draft.id}"))
+        extra.append(Button(pgettext("button", "Send"), f"share:{draft.id}"))
     always = [
-        Button("Undo", f"draft-undo:{ids}"),
-        Button("Versions", f"draft-versions:{draft.id}:0"),
-        Button("Close", f"draft-close:{draft.id}"),
+        Button(pgettext("button", "Undo"), f"draft-undo:{ids}"),
+        Button(pgettext("button", "Versions"), f"draft-versions:{draft.id}:0"),
+        Button(pgettext("button", "Close"), f"draft-close:{draft.id}"),
     ]
     document = Reply(
-        [bold(draft.title), f" · version {version.number}\n{caption}"],
+        [bold(draft.title), f" · {version_name(version.number)}\n{caption}"],
         [extra, always] if extra else [always],
         await as_file(version),
         ref=ref,
@@ -286,10 +301,17 @@ def file_stem(version: Version) -> str:
     return stem if version.number == 1 else f"{stem}-v{version.number}"
 
 
+def version_name(number: int) -> str:
+    return _("version {number}", number=number)
+
+
 def sentence(words: str) -> str:
     return words[:1].upper() + words[1:] + ("" if words.endswith((".", "!", "?")) else ".")
 
 
 def attributed(turn: Turn, summary: str) -> str:
     """In a group, a caption says who did it."""
-    return sentence(f"{turn.sender.name} {summary}" if turn.place.is_group else summary)
+    if turn.place.is_group:
+        # Translators: {did} is worded to complete “I …”. If it cannot follow a name, add a colon.
+        summary = _("{name} {did}", name=turn.sender.name, did=summary)
+    return sentence(summary)

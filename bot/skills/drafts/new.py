@@ -8,14 +8,16 @@ from pathlib import PurePath
 
 from bot.core.errors import PocketdeskError
 from bot.core.record import Handling, Status
-from bot.core.reply import Button, counted, excerpt, listed
+from bot.core.reply import Button, excerpt, listed
 from bot.core.route import Route
+from bot.core.translation import _, figure, ngettext
 from bot.media.apart import run_apart
 from bot.pages import upload, wishes
 from bot.pages.compose.article import set_out
 from bot.pages.compose.opening import without_asking
 from bot.pages.compose.page import Composed, compose
 from bot.pages.freeform.build import Builder
+from bot.pages.freeform.faults import in_words
 from bot.skills.drafts import delivery
 from bot.skills.everyday.zone import region_of
 from bot.skills.lanes import Lane
@@ -25,7 +27,6 @@ from storage import conversations, drafts
 from storage.drafts import Page
 
 LONGEST_REQUEST = 4000
-_HINT = "Tell me what to change, or ask for another theme."
 _FOR_ANOTHER_SKILL = re.compile(r"(?i)\b(?:workspace|summar\w+)\b|^save\b")
 _NO_SUBJECT = re.compile(r"(?i)(?:an? )?(?:new )?(?:web ?)?(?:page|site|draft)\W*")
 
@@ -48,8 +49,11 @@ async def make(turn: Turn) -> Outcome:
 def check_length(request: str) -> None:
     if len(request) > LONGEST_REQUEST:
         raise PocketdeskError(
-            f"A request for a page can be {LONGEST_REQUEST:,} characters at most. To set out a "
-            "longer text word for word, begin with “turn this into a page:”."
+            _(
+                "A request for a page can be {most} characters at most. To set out a longer "
+                "text word for word, begin with “turn this into a page:”.",
+                most=figure(f"{LONGEST_REQUEST:,}"),
+            )
         )
 
 
@@ -65,14 +69,15 @@ async def receive(turn: Turn) -> Outcome | None:
         return None
     for file in files:
         if not upload.is_zip_file(file.name):
-            upload.check_size(file.name or "That file", file.size)
+            upload.check_size(file.name or _("That file"), file.size)
     await turn.queue(Lane.DRAFT)
     for file in files:
-        name = file.name or "That file"
+        name = file.name or _("That file")
         page, caption = await _opened(name, await turn.download(file))
         title = await run_apart(partial(upload.title_of, page.html), what=name, warm=True)
-        title = title or PurePath(file.name).stem or "Page"
-        outcome = await start(turn, title, page, f"opened {name}", [caption])
+        title = title or PurePath(file.name).stem or _("Page")
+        # Translators: completes “I …”.
+        outcome = await start(turn, title, page, _("opened {file}", file=name), [caption])
         if file is files[-1] and not turn.text.strip():
             return outcome
         await turn.checkpoint(*outcome.replies)
@@ -82,15 +87,20 @@ async def receive(turn: Turn) -> Outcome | None:
 async def _opened(name: str, data: bytes) -> tuple[Page, str]:
     if not upload.is_zip_file(name):
         page = await run_apart(partial(upload.read_upload, name, data), what=name, warm=True)
-        return page, "This is the open draft now, exactly as you sent it. Tell me what to change."
+        return page, _(
+            "This is the open draft now, exactly as you sent it. Tell me what to change."
+        )
     page, left_out = await run_apart(partial(upload.read_zip, name, data), what=name, warm=True)
     pages, rest = len(page.paths), len(page.files) - len(page.paths)
-    caption = (
-        f"This site is the open draft now, with {counted(pages, 'page')} and "
-        f"{counted(rest, 'other file')}. Tell me what to change."
+    caption = _(
+        "This site is the open draft now, with {pages} and {files}. Tell me what to change.",
+        pages=ngettext("{n} page", "{n} pages", pages),
+        files=ngettext("{n} other file", "{n} other files", rest),
     )
     if left_out:
-        caption += f"\nI left out what is no part of a site: {excerpt(listed(left_out), 200)}."
+        caption += "\n" + _(
+            "I left out what is no part of a site: {names}.", names=excerpt(listed(left_out), 200)
+        )
     return page, caption
 
 
@@ -100,21 +110,32 @@ async def repair(turn: Turn) -> Outcome:
         await turn.queue(Lane.DRAFT)
         base = await delivery.load(turn, draft_id)
         if base.number != number and not base.page.fault:
-            return say(f"{base.draft.title} is whole at version {base.number}: nothing to repair.")
+            return say(
+                _(
+                    "{title} is whole at version {number}: nothing to repair.",
+                    title=base.draft.title,
+                    number=base.number,
+                )
+            )
     else:
         base = await delivery.addressed(turn)
     if not base.page.fault:
-        return say("I know of nothing to repair on that page. Tell me what is wrong with it.")
+        return say(_("I know of nothing to repair on that page. Tell me what is wrong with it."))
     builder = _builder(turn, base.page.request or f"A page called {base.draft.title}.")
     built = await builder.repair(base.page.html)
     if built.html == base.page.html and built.fault:
         return say(
-            f"I couldn't repair it, so version {base.number} is unchanged: {built.fault}",
-            [Button("🔧 Repair", f"draft-repair:{base.draft.id}:{base.number}")],
+            _(
+                "I couldn't repair it, so version {number} is unchanged: {fault}",
+                number=base.number,
+                fault=in_words(built.fault),
+            ),
+            [Button(_("🔧 Repair"), f"draft-repair:{base.draft.id}:{base.number}")],
             status=Status.FAILED,
         )
     page = replace(base.page.with_html(built.html), fault=built.fault)
-    summary = "wrote more of the page" if built.fault else "repaired the page"
+    # Translators: each completes “I …”.
+    summary = _("wrote more of the page") if built.fault else _("repaired the page")
     return await delivery.save_and_deliver(turn, base, page, summary)
 
 
@@ -126,19 +147,22 @@ async def _free_form(turn: Turn) -> Outcome:
     built = await _builder(turn, turn.text).write()
     title = upload.title_of(built.html) or excerpt(without_asking(turn.text), 40)
     page = Page(built.html.encode(errors="replace"), request=turn.text, fault=built.fault)
-    lines = ["The model wrote this one free-form, so try it out and tell me what to change."]
+    lines = [_("The model wrote this one free-form, so try it out and tell me what to change.")]
     if built.overflow:
-        lines.append(f"It is {built.overflow} px too wide for a phone.")
+        lines.append(_("It is {pixels} px too wide for a phone.", pixels=built.overflow))
     if "<script" in built.html:
-        lines.append("Open it in a browser: a phone's file preview may not run it.")
-    return await start(turn, title, page, "wrote the page", lines)
+        lines.append(_("Open it in a browser: a phone's file preview may not run it."))
+    # Translators: completes “I …”.
+    return await start(turn, title, page, _("wrote the page"), lines)
 
 
 async def _from_text(turn: Turn, text: str | None) -> Outcome:
     if not text:
         raise PocketdeskError(
-            "I have no earlier answer to make a page from. Reply to the message you mean, or "
-            "tell me what the page should be about."
+            _(
+                "I have no earlier answer to make a page from. Reply to the message you "
+                "mean, or tell me what the page should be about."
+            )
         )
     history = await conversations.history(turn.db, turn.place.chat_id, turn.place.topic_id)
     question = next((each.asked for each in reversed(history) if each.answer == text), "")
@@ -149,16 +173,22 @@ async def _from_text(turn: Turn, text: str | None) -> Outcome:
 
 def warnings(turn: Turn, samples: Sequence[str]) -> list[str]:
     """Which of the words are not the user's."""
-    lines = [f"Still sample text, for you to fill in: {', '.join(samples)}."] if samples else []
+    lines = (
+        [_("Still sample text, for you to fill in: {things}.", things=", ".join(samples))]
+        if samples
+        else []
+    )
     if turn.model.usage.inferences:
-        lines.append("The model made up the other words, so read them before you send it on.")
+        lines.append(_("The model made up the other words, so read them before you send it on."))
     return lines
 
 
 async def _send_composed(turn: Turn, composed: Composed) -> Outcome:
     lines = [*composed.caveats, *warnings(turn, composed.to_fill_in)]
     page = Page(composed.html.encode(errors="replace"), request=turn.text[:LONGEST_REQUEST])
-    return await start(turn, composed.title, page, "made the page", [*lines, _HINT])
+    lines.append(_("Tell me what to change, or ask for another theme."))
+    # Translators: completes “I …”.
+    return await start(turn, composed.title, page, _("made the page"), lines)
 
 
 async def start(turn: Turn, title: str, page: Page, summary: str, lines: Sequence[str]) -> Outcome:
@@ -168,8 +198,11 @@ async def start(turn: Turn, title: str, page: Page, summary: str, lines: Sequenc
     undo = f"draft-aside:{version.draft.id}:{turn.conversation.draft_id or 0}"
     await turn.open_draft(version.draft.id)
     if turn.place.is_group:
-        lines = [f"For {turn.sender.name}.", *lines]
+        # Translators: who asked for the page.
+        lines = [_("For {name}.", name=turn.sender.name), *lines]
     replies = await delivery.replies_for(turn, version, "\n".join(lines), picture)
     status = Status.FAILED if page.fault else Status.DONE
-    summary += ", but it is incomplete" if page.fault else ""
+    if page.fault:
+        # Translators: completes “I …”; {done} is such as “wrote the page”.
+        summary = _("{done}, but it is incomplete", done=summary)
     return Outcome(replies, Handling.ACTION, status, delivery.TOOL, summary, undo, Route.DRAFT_NEW)

@@ -5,6 +5,8 @@ import re
 from bot.core.errors import PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, excerpt
+from bot.core.translation import _, pgettext
+from bot.language.gloss import glossed
 from bot.skills import asking
 from bot.skills.drafts import delivery, new
 from bot.skills.drafts.requests import DeleteDraft, RenameDraft, ShowDraft
@@ -22,22 +24,32 @@ async def list_all(turn: Turn) -> Outcome:
     wanted = turn.numbers(1)[0] if turn.message.button else 0
     found = await drafts.in_chat(turn.db, turn.place.chat_id)
     page = Page(len(found), delivery.LISTED_AT_ONCE, wanted)
-    shown, more = found[page.items], page.buttons("draft-list:{}", back="Newer", on="Older")
-    text: list[str | Span] = [bold("Drafts")]
+    shown, more = (
+        found[page.items],
+        page.buttons(
+            "draft-list:{}", back=pgettext("button", "Newer"), on=pgettext("button", "Older")
+        ),
+    )
+    text: list[str | Span] = [bold(_("Drafts"))]
     rows = []
     for draft in shown:
-        state = " · open" if draft.id == turn.conversation.draft_id else ""
-        text.append(f"\n• {draft.title} · version {draft.version}{state}")
+        state = (
+            " · " + pgettext("state of a draft", "open")
+            if draft.id == turn.conversation.draft_id
+            else ""
+        )
+        text.append(f"\n• {draft.title} · {delivery.version_name(draft.version)}{state}")
         rows.append(
             [
                 Button(excerpt(draft.title, 24), f"draft-open:{draft.id}"),
-                Button("Rename", f"draft-rename:{draft.id}"),
-                Button("Delete", f"draft-delete:{draft.id}"),
+                Button(pgettext("button", "Rename"), f"draft-rename:{draft.id}"),
+                Button(pgettext("button", "Delete"), f"draft-delete:{draft.id}"),
             ]
         )
-    none = "No drafts yet. Try “make a page for my bakery”, or send an .html file."
+    none = _("No drafts yet. Try “make a page for my bakery”, or send an .html file.")
     reply = Reply(text, [*rows, *more]) if found else Reply(none)
-    return Outcome([reply], Handling.LOOKUP, tool=delivery.TOOL, summary="listed the drafts")
+    # Translators: completes “I …”.
+    return Outcome([reply], Handling.LOOKUP, tool=delivery.TOOL, summary=_("listed the drafts"))
 
 
 async def called(turn: Turn, words: str) -> Draft | None:
@@ -54,7 +66,7 @@ async def called(turn: Turn, words: str) -> Draft | None:
 async def reopen(turn: Turn, draft_id: int) -> Outcome:
     await turn.queue(Lane.DRAFT)
     version = await delivery.load(turn, draft_id)
-    return await delivery.show(turn, version, "This draft is open. Tell me what to change.")
+    return await delivery.show(turn, version, _("This draft is open. Tell me what to change."))
 
 
 async def open_tapped(turn: Turn) -> Outcome:
@@ -66,11 +78,12 @@ async def close(turn: Turn) -> Outcome:
     await turn.queue(Lane.DRAFT)
     draft_id = turn.conversation.draft_id
     if draft_id is None or tapped not in (None, draft_id):
-        return say("That draft is already closed." if tapped else "No draft is open.")
+        return say(_("That draft is already closed.") if tapped else _("No draft is open."))
     draft = await _draft(turn, draft_id)
     await turn.open_draft(None)
-    said = f"Closed {draft.title}. It stays in /drafts."
-    return _done(said, "closed the draft", undo=f"draft-open:{draft.id}")
+    said = _("Closed {title}. It stays in /drafts.", title=draft.title)
+    # Translators: completes “I …”.
+    return _done(said, _("closed the draft"), undo=f"draft-open:{draft.id}")
 
 
 async def set_aside(turn: Turn) -> Outcome:
@@ -80,13 +93,18 @@ async def set_aside(turn: Turn) -> Outcome:
     draft = await _draft(turn, draft_id)
     earlier = await drafts.get(turn.db, turn.place.chat_id, earlier_id)
     await turn.open_draft(earlier.id if earlier else None)
-    return _done(f"I put {draft.title} aside. It stays in /drafts.", "put the new page aside")
+    return _done(
+        _("I put {title} aside. It stays in /drafts.", title=draft.title),
+        # Translators: completes “I …”.
+        _("put the new page aside"),
+    )
 
 
 async def _meant(turn: Turn, name: str) -> Draft | None:
     if name:
         return await called(turn, name)
-    in_hand = turn.has_draft or delivery.quotes_draft(turn) or "draft" in turn.text.lower()
+    says_draft = "draft" in glossed(turn.text, "page").lower()
+    in_hand = turn.has_draft or delivery.quotes_draft(turn) or says_draft
     return (await delivery.addressed(turn)).draft if in_hand else None
 
 
@@ -120,9 +138,9 @@ async def _ask_for_name(turn: Turn, draft: Draft) -> Outcome:
         turn,
         RenameDraft(marks={"draft_id": [str(draft.id)]}),
         "to",
-        f"What shall I call {draft.title}?",
-        [Button("Keep the name", f"draft-keep:{draft.id}")],
-        never_mind="I left it as it is.",
+        _("What shall I call {title}?", title=draft.title),
+        [Button(_("Keep the name"), f"draft-keep:{draft.id}")],
+        never_mind=_("I left it as it is."),
     )
 
 
@@ -132,9 +150,13 @@ async def rename(turn: Turn, request: RenameDraft) -> Outcome:
     if not request.to:
         return await _ask_for_name(turn, draft)
     if not 0 < len(title) <= LONGEST_TITLE:
-        raise PocketdeskError(f"A draft's name needs 1 to {LONGEST_TITLE} characters.")
+        raise PocketdeskError(_("A draft's name needs 1 to {most} characters.", most=LONGEST_TITLE))
     await drafts.rename(turn.db, draft, title)
-    return _done(f"Renamed {draft.title} to {title}. The page is unchanged.", "renamed the draft")
+    return _done(
+        _("Renamed {old} to {new}. The page is unchanged.", old=draft.title, new=title),
+        # Translators: completes “I …”.
+        _("renamed the draft"),
+    )
 
 
 async def delete_tapped(turn: Turn) -> Outcome:
@@ -143,14 +165,14 @@ async def delete_tapped(turn: Turn) -> Outcome:
 
 def ask_to_delete(turn: Turn, draft: Draft) -> Outcome:
     _check_may_delete(turn)
-    question = f"Delete {draft.title} and all its versions? That can't be undone."
+    question = _("Delete {title} and all its versions? That can't be undone.", title=draft.title)
     if turn.services.settings.publish_to:
-        question += " If it is published, it stays online until you take it down."
+        question += " " + _("If it is published, it stays online until you take it down.")
     return say(
         question,
         [
-            Button("Yes, delete it", f"draft-erase:{draft.id}"),
-            Button("Keep it", f"draft-keep:{draft.id}"),
+            Button(_("Yes, delete it"), f"draft-erase:{draft.id}"),
+            Button(_("Keep it"), f"draft-keep:{draft.id}"),
         ],
         status=Status.WAITING,
     )
@@ -162,14 +184,17 @@ async def erase(turn: Turn) -> Outcome:
     await turn.queue(Lane.DRAFT)
     draft = await _draft(turn, draft_id)
     await drafts.delete(turn.db, draft)
-    reply = Reply(f"Deleted {draft.title}.", replaces=turn.message.message_id)
-    return Outcome([reply], Handling.ACTION, tool=delivery.TOOL, summary="deleted a draft")
+    reply = Reply(_("Deleted {title}.", title=draft.title), replaces=turn.message.message_id)
+    # Translators: completes “I …”.
+    return Outcome([reply], Handling.ACTION, tool=delivery.TOOL, summary=_("deleted a draft"))
 
 
 async def keep(turn: Turn) -> Outcome:
     draft = await _draft(turn, *turn.numbers(1))
     await asking.close(turn, RenameDraft)
-    return Outcome([Reply(f"{draft.title} stays as it is.", replaces=turn.message.message_id)])
+    return Outcome(
+        [Reply(_("{title} stays as it is.", title=draft.title), replaces=turn.message.message_id)]
+    )
 
 
 def _check_may_delete(turn: Turn) -> None:

@@ -9,6 +9,7 @@ from bot.core.message import Message
 from bot.core.record import Status
 from bot.core.reply import Button, excerpt, listed
 from bot.core.route import Route
+from bot.core.translation import _, ngettext, pgettext
 from bot.pages import wishes
 from bot.pages.compose.opening import without_asking
 from bot.pages.compose.themes import theme_of
@@ -18,35 +19,55 @@ from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
 from bot.skills.turn import STALE_BUTTON, Turn
 
-_NOT_YET = "I haven't started. Tap Build and I'll write it page by page, and send it as a zip."
-
 
 async def offer(turn: Turn) -> Outcome:
     # Imported here to keep the parsers out of the bot's start-up.
     from bot.pages.site.build import MOST_PAGES, plan_site
 
     new.check_length(turn.text)
-    one_page = [Button("Make one page with those sections", f"draft-one:{turn.id}")]
+    one_page = [Button(_("Make one page with those sections"), f"draft-one:{turn.id}")]
     if turn.conversation.draft_id and wishes.is_about_the_draft(turn.text):
         base = await delivery.load(turn, turn.conversation.draft_id)
         if not theme_of(base.page.html):
-            said = "I add pages only to a draft that I composed, so I haven't started on that."
+            said = _("I add pages only to a draft that I composed, so I haven't started on that.")
             return say(said, one_page, status=Status.REFUSED)
-        lines = [f"That would add pages to {base.draft.title}, with the same look and menu."]
+        lines = [
+            _(
+                "That would add pages to {title}, with the same look and menu.",
+                title=base.draft.title,
+            )
+        ]
         data = f"draft-build:{turn.id}:{base.draft.id}"
     else:
         plan = await asyncio.to_thread(plan_site, turn.text)
-        names = listed(["Home", *(excerpt(each.heading, 40) for each in plan.pages)])
+        names = listed(
+            [pgettext("page", "Home"), *(excerpt(each.heading, 40) for each in plan.pages)]
+        )
         lines = [
-            f"That would be one site of {len(plan.pages) + 1} linked pages: {names}."
+            ngettext(
+                "That would be one site of {n} linked page: {names}.",
+                "That would be one site of {n} linked pages: {names}.",
+                len(plan.pages) + 1,
+                names=names,
+            )
             if plan.pages
-            else f"That would be one site: a home page and {min(plan.asked_for, MOST_PAGES)} more."
+            else _(
+                "That would be one site: a home page and {count} more.",
+                count=min(plan.asked_for, MOST_PAGES),
+            )
         ]
         if plan.asked_for > MOST_PAGES:
-            lines.append(f"I build a home page and {MOST_PAGES} others at most.")
+            lines.append(_("I build a home page and {most} others at most.", most=MOST_PAGES))
         data = f"draft-build:{turn.id}:0"
-    text = "\n".join([*lines, _NOT_YET])
-    return say(text, [Button("Build", data)], one_page, status=Status.REFUSED)
+    lines.append(
+        _("I haven't started. Tap Build and I'll write it page by page, and send it as a zip.")
+    )
+    return say(
+        "\n".join(lines),
+        [Button(pgettext("button", "Build"), data)],
+        one_page,
+        status=Status.REFUSED,
+    )
 
 
 async def make_one_page(turn: Turn) -> Outcome:
@@ -68,19 +89,28 @@ async def build(turn: Turn) -> Outcome:
         site, names, samples = await building.extend(
             turn.model, base.page, request, turn.progress.status
         )
-        summary = f"added {'pages' if names[1:] else 'a page'} for {listed(names)}"
+        # Translators: completes “I …”.
+        summary = _("added pages for {names}", names=listed(names))
+        if not names[1:]:
+            # Translators: completes “I …”.
+            summary = _("added a page for {name}", name=listed(names))
         remark = "\n".join(new.warnings(turn, samples))
         return await delivery.save_and_deliver(turn, base, site, summary, remark=remark)
     plan = await asyncio.to_thread(building.plan_site, request, await region_of(turn))
     site, composed = await building.build(turn.model, plan, turn.progress.status)
     lines = [
-        f"The zip holds {len(site.paths)} pages. Unpack it and open index.html.",
+        ngettext(
+            "The zip holds {n} page. Unpack it and open index.html.",
+            "The zip holds {n} pages. Unpack it and open index.html.",
+            len(site.paths),
+        ),
         *composed.caveats,
         *new.warnings(turn, composed.to_fill_in),
-        "Tell me what to change, and on which page.",
+        _("Tell me what to change, and on which page."),
     ]
     site = replace(site, request=request)
-    return await new.start(turn, composed.title, site, "built the site", lines)
+    # Translators: completes “I …”.
+    return await new.start(turn, composed.title, site, _("built the site"), lines)
 
 
 async def page_tapped(turn: Turn) -> Outcome:
@@ -89,12 +119,12 @@ async def page_tapped(turn: Turn) -> Outcome:
     paths = (await delivery.load(turn, draft_id, number)).page.paths
     now = await delivery.load(turn, draft_id)
     if not (0 <= place < len(paths) and paths[place] in now.page.paths):
-        return say("The site no longer has that page.")
+        return say(_("The site no longer has that page."))
     return await delivery.look_at_page(turn, now, paths[place])
 
 
 async def _asked(turn: Turn, turn_id: int) -> Message:
     record = await turn.record_of(turn_id)
     if record.route is not Route.DRAFT_MULTI:
-        raise NotAllowedError(STALE_BUTTON)
+        raise NotAllowedError(_(STALE_BUTTON))
     return record.message

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, excerpt
 from bot.core.route import Route
+from bot.core.translation import _, ngettext, pgettext
 from bot.skills.drafts import delivery
 from bot.skills.everyday.paging import Page, in_rows
 from bot.skills.lanes import Lane
@@ -62,12 +63,23 @@ async def undo_tapped(turn: Turn) -> Outcome:
     tapped = await delivery.load(turn, draft_id, number)
     current = tapped.draft.version
     if tapped.parent == current:
-        return say(f"That change is already undone: the draft is at version {current}.")
+        return say(
+            _("That change is already undone: the draft is at version {current}.", current=current)
+        )
     if tapped.parent and tapped.number != current:
         return say(
-            f"That button belongs to version {number}, and the draft is now at version {current}. "
-            "Going back from there leaves out the later changes too.",
-            [Button(f"Go back to version {tapped.parent}", f"draft-go:{draft_id}:{tapped.parent}")],
+            _(
+                "That button belongs to version {number}, and the draft is now at version "
+                "{current}. Going back from there leaves out the later changes too.",
+                number=number,
+                current=current,
+            ),
+            [
+                Button(
+                    _("Go back to version {number}", number=tapped.parent),
+                    f"draft-go:{draft_id}:{tapped.parent}",
+                )
+            ],
             status=Status.WAITING,
         )
     return await _step(turn, tapped, 1, forward=False)
@@ -98,24 +110,38 @@ async def _step(turn: Turn, here: Version, count: int, *, forward: bool) -> Outc
         path[-1] = replace(path[-1], page=replace(path[-1].page, others={}))  # A site is large.
         path.append(await delivery.load(turn, here.draft.id, number))
     if len(path) == 1:
-        nothing = "redo" if forward else "undo: this is the first version"
-        return say(f"There is nothing to {nothing}.", status=Status.REFUSED)
+        at_first = _("There is nothing to undo: this is the first version.")
+        return say(_("There is nothing to redo.") if forward else at_first, status=Status.REFUSED)
     crossed = path[1:] if forward else path[:-1]
-    what = f"“{crossed[0].change.summary}”" if len(crossed) == 1 else f"{len(crossed)} changes"
     target = delivery.turned_to(path[-1], crossed[-1].page.path)
-    return await _restore(turn, target, f"{'redid' if forward else 'undid'} {what}", crossed)
+    return await _restore(turn, target, _stepped(crossed, forward), crossed)
+
+
+def _stepped(crossed: list[Version], forward: bool) -> str:
+    if len(crossed) > 1 and forward:
+        # Translators: completes “I …”.
+        return ngettext("redid {n} change", "redid {n} changes", len(crossed))
+    if len(crossed) > 1:
+        # Translators: completes “I …”.
+        return ngettext("undid {n} change", "undid {n} changes", len(crossed))
+    change = crossed[0].change.summary
+    # Translators: each completes “I …”.
+    return _("redid “{change}”", change=change) if forward else _("undid “{change}”", change=change)
 
 
 async def _go_to(turn: Turn, draft_id: int, number: int) -> Outcome:
     target = await delivery.load(turn, draft_id, number)
     if number == target.draft.version:
-        return await delivery.show(turn, target, "This is the current version.")
-    return await _restore(turn, target, f"went to version {number}", [])
+        return await delivery.show(turn, target, _("This is the current version."))
+    # Translators: completes “I …”.
+    return await _restore(turn, target, _("went to version {number}", number=number), [])
 
 
 async def _restore(turn: Turn, target: Version, summary: str, crossed: list[Version]) -> Outcome:
     redo = crossed[-1].number if crossed and crossed[-1].parent == target.number else target.child
-    extra = [Button("Redo", f"draft-go:{target.draft.id}:{redo}")] if redo else []
+    extra = (
+        [Button(pgettext("button", "Redo"), f"draft-go:{target.draft.id}:{redo}")] if redo else []
+    )
     outcome = await delivery.show(turn, target, delivery.attributed(turn, summary), extra)
     for version in crossed:
         await drafts.mark_redo(turn.db, version)
@@ -131,12 +157,17 @@ async def _listed(turn: Turn, here: Version, wanted: int) -> Outcome:
     history = await drafts.history(turn.db, draft)
     page = Page(len(history), delivery.LISTED_AT_ONCE, wanted)
     shown = list(history.items())[page.items]
-    more = page.buttons(f"draft-versions:{draft.id}:{{}}", back="Newer", on="Older")
-    text: list[str | Span] = [bold(draft.title), " · versions"]
+    more = page.buttons(
+        f"draft-versions:{draft.id}:{{}}",
+        back=pgettext("button", "Newer"),
+        on=pgettext("button", "Older"),
+    )
+    text: list[str | Span] = [bold(draft.title), " · " + _("versions")]
     for number, change in shown:
         by = f" ({change.author})" if turn.place.is_group else ""
-        mark = " ← current" if number == draft.version else ""
+        mark = " ← " + pgettext("version", "current") if number == draft.version else ""
         text.append(f"\n{number}. {delivery.sentence(excerpt(change.summary, 80))}{by}{mark}")
-    buttons = [Button(f"v{number}", f"draft-go:{draft.id}:{number}") for number, _ in shown]
+    buttons = [Button(f"v{number}", f"draft-go:{draft.id}:{number}") for number in dict(shown)]
     reply = Reply(text, [*in_rows(buttons, 4), *more])
-    return Outcome([reply], Handling.LOOKUP, tool=delivery.TOOL, summary="listed the versions")
+    # Translators: completes “I …”.
+    return Outcome([reply], Handling.LOOKUP, tool=delivery.TOOL, summary=_("listed the versions"))

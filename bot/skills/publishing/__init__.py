@@ -2,6 +2,7 @@
 
 from bot.core.registry import Ability
 from bot.core.route import Route
+from bot.core.translation import N_
 from bot.skills.publishing import authors, online, paper, requests
 from bot.skills.skill import Command, Skill
 from bot.tools.publishing import ABILITY
@@ -9,7 +10,13 @@ from bot.tools.publishing import ABILITY
 SKILL = Skill(
     route=Route.DRAFT_SHARE,
     abilities=[
-        Ability(paper.TOOL, "Publishing", "make a PDF of a page", "send it as a PDF", ("print",)),
+        Ability(
+            paper.TOOL,
+            N_("Publishing"),
+            N_("make a PDF of a page"),
+            N_("send it as a PDF"),
+            ("print",),
+        ),
         ABILITY,
     ],
     requests={
@@ -19,6 +26,8 @@ SKILL = Skill(
         requests.WhereLive: online.where_live,
         requests.WhoChanged: authors.answer,
     },
-    commands=[Command("publish", "Put the open draft online", online.command, owners_only=True)],
+    commands=[
+        Command("publish", N_("Put the open draft online"), online.command, owners_only=True)
+    ],
     buttons={"unpublish": online.take_down_tapped},
 )

@@ -6,6 +6,7 @@ from datetime import datetime
 from bot.core.errors import PocketdeskError
 from bot.core.record import Handling
 from bot.core.reply import Reply, Span, bold, excerpt
+from bot.core.translation import _
 from bot.language.phrasing import keywords, stems
 from bot.language.times.wording import short_moment
 from bot.skills.drafts import delivery
@@ -26,7 +27,7 @@ async def answer(turn: Turn, request: WhoChanged) -> Outcome | None:
         return None
     draft = (await delivery.addressed(turn)).draft
     records = [(draft.title, draft), *await _copies(turn, draft)]
-    histories = {each: await drafts.history(turn.db, each) for _, each in records}
+    histories = {each: await drafts.history(turn.db, each) for _heading, each in records}
     found = {
         each: {n: change for n, change in history.items() if _fits(turn, request, n, change)}
         for each, history in histories.items()
@@ -34,12 +35,15 @@ async def answer(turn: Turn, request: WhoChanged) -> Outcome | None:
     text: list[str | Span] = []
     if not any(found.values()):
         found = histories
-        text.append("No change in my record is described that way. This is what it has.\n\n")
+        text.append(
+            _("No change in my record is described that way. This is what it has.") + "\n\n"
+        )
     for heading, each in records:
         if found[each]:
             text += [bold(heading), await _lines(turn, each, found[each]), "\n\n"]
     await turn.open_draft(draft.id)
-    summary = "listed who changed what"
+    # Translators: completes “I …”.
+    summary = _("listed who changed what")
     return Outcome([Reply(text[:-1])], Handling.LOOKUP, tool=delivery.TOOL, summary=summary)
 
 
@@ -49,14 +53,14 @@ async def _copies(turn: Turn, draft: Draft) -> list[tuple[str, Draft]]:
     for copy in [] if turn.place.is_group else await drafts.copies(turn.db, draft.id):
         with suppress(PocketdeskError):
             group = await require_member(turn, await people.group(turn.db, copy.chat_id), "look")
-            found.append((f"The copy in {group.title}", copy))
+            found.append((_("The copy in {group}", group=group.title), copy))
     return found
 
 
 def _fits(turn: Turn, request: WhoChanged, number: int, change: Change) -> bool:
     is_the_asker = request.whose.lower() in ("i", "me", "my", "mine")
     whose = keywords(turn.sender.name if is_the_asker else request.whose)
-    is_about = stems(request.about) <= stems(f"version {number} {change.summary}")
+    is_about = stems(request.about) <= stems(f"{delivery.version_name(number)} {change.summary}")
     return is_about and set(whose) <= set(keywords(change.author))
 
 
@@ -64,9 +68,15 @@ async def _lines(turn: Turn, draft: Draft, changes: dict[int, Change]) -> str:
     zone, kept = await zone_of(turn), await drafts.lineage(turn.db, draft)
     today, lines = turn.now.astimezone(zone).date(), [""]
     if len(changes) > MOST_LISTED:
-        lines.append(f"The latest {MOST_LISTED} of {len(changes)}. /versions has them all.")
+        lines.append(
+            _(
+                "The latest {shown} of {total}. /versions has them all.",
+                shown=MOST_LISTED,
+                total=len(changes),
+            )
+        )
     for number, change in reversed([*changes.items()][:MOST_LISTED]):
         when = short_moment(datetime.fromtimestamp(change.at, zone), today)
-        state = when if number in kept else f"{when}, since undone"
+        state = when if number in kept else _("{when}, since undone", when=when)
         lines.append(f"{number}. {change.author}: {excerpt(change.summary, 120)} ({state})")
     return "\n".join(lines)

@@ -1,5 +1,6 @@
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt
+from bot.core.translation import _
 from bot.language.phrasing import best_matches, keywords
 from bot.skills.drafts import delivery, shelf
 from bot.skills.publishing.requests import OfADraft
@@ -23,7 +24,9 @@ async def meant(turn: Turn, request: OfADraft) -> Version:
             return in_hand
     if draft := await shelf.called(turn, name):
         return await delivery.load(turn, draft.id)
-    raise PocketdeskError(f"I have no draft called “{excerpt(name)}”. /drafts lists them.")
+    raise PocketdeskError(
+        _("I have no draft called “{name}”. /drafts lists them.", name=excerpt(name))
+    )
 
 
 async def _title_in(turn: Turn, words: str) -> str:

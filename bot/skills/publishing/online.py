@@ -14,6 +14,7 @@ from bot.core.record import Handling, Status
 from bot.core.registry import Permission
 from bot.core.reply import Button, Reply, excerpt, listed
 from bot.core.route import Route
+from bot.core.translation import N_, _
 from bot.language.phrasing import best_matches
 from bot.media.apart import run_apart
 from bot.pages.compose.section import slug
@@ -30,7 +31,9 @@ from storage import drafts
 from storage.drafts import Draft, Version
 
 MOST_LISTED = 30
-_OFF = "Publishing isn't set up, so I know of nothing that is online. “Publish it” explains how."
+_OFF = N_(
+    "Publishing isn't set up, so I know of nothing that is online. “Publish it” explains how."
+)
 
 
 async def command(turn: Turn) -> Outcome:
@@ -47,14 +50,16 @@ async def publish(turn: Turn, request: Publish) -> Outcome:
     files = {path: content for path, content in everything.items() if "/." not in f"/{path}"}
     notes = await run_apart(partial(warnings, version.page, online=True), what="that page")
     if hidden := sorted(everything.keys() - files.keys()):
-        notes.append(f"I leave out hidden files: {excerpt(listed(hidden), 200)}")
+        notes.append(_("I leave out hidden files: {names}", names=excerpt(listed(hidden), 200)))
     key = await _key(turn, draft)
     async with _opened(turn) as there:
         folder = await asyncio.to_thread(there.name_for, key, _folder_name(draft.title))
         altered = await asyncio.to_thread(there.altered, folder, files)
         live = there.mark(folder)
     if live and live.files:
-        notes.insert(0, f"This replaces version {live.version}, which is there now.")
+        notes.insert(
+            0, _("This replaces version {number}, which is there now.", number=live.version)
+        )
     home = re.sub(r"(?<![^/])index\.html$", "", version.page.paths[0])
     mark = Mark(bot=_this_bot(turn), draft=key, version=version.number, home=home)
     call = PublishSite(
@@ -66,7 +71,7 @@ async def publish(turn: Turn, request: Publish) -> Outcome:
 async def take_down(turn: Turn, request: TakeDown) -> Outcome:
     turn.require_owner()
     if not turn.services.settings.publish_to:
-        return say(_OFF, status=Status.REFUSED)
+        return say(_(_OFF), status=Status.REFUSED)
     version = await _named(turn, request)
     async with _opened(turn) as there:
         live = await _live(turn, there)
@@ -81,7 +86,7 @@ async def take_down_tapped(turn: Turn) -> Outcome:
     turn.require_owner()
     async with _opened(turn) as there:
         if not (mark := (await _live(turn, there)).get(turn.argument)):
-            raise NotAllowedError("That is no longer published.")
+            raise NotAllowedError(_("That is no longer published."))
         call = await _removal(there, turn.argument, mark)
     return await _ask(turn, call)
 
@@ -89,7 +94,7 @@ async def take_down_tapped(turn: Turn) -> Outcome:
 async def where_live(turn: Turn, request: WhereLive) -> Outcome | None:
     settings = turn.services.settings
     if not settings.publish_to:
-        return say(_OFF) if request.name or naming.has_one_in_hand(turn) else None
+        return say(_(_OFF)) if request.name or naming.has_one_in_hand(turn) else None
     version = await _named(turn, request)
     async with _opened(turn) as there:
         live = await _live(turn, there)
@@ -100,13 +105,28 @@ async def where_live(turn: Turn, request: WhereLive) -> Outcome | None:
         altered = await asyncio.to_thread(there.altered, folder)
     address = address_of(settings, folder, mark)
     title = version.draft.title if version else folder
-    text: Words = [f"Version {mark.version} of {title} is published: ", _where(turn, folder, mark)]
+    text: Words = [
+        _("Version {number} of {title} is published:", number=mark.version, title=title) + " ",
+        _where(turn, folder, mark),
+    ]
     if altered:
-        text.append(f"\n⚠️ These files there differ from it: {excerpt(listed(altered), 200)}")
+        text.append(
+            "\n"
+            + _("⚠️ These files there differ from it: {names}", names=excerpt(listed(altered), 200))
+        )
     if version and (current := version.draft.version) != mark.version:
-        text.append(f"\nThe draft is at version {current}. “Publish it” puts that online.")
+        text.append(
+            "\n"
+            + _("The draft is at version {number}. “Publish it” puts that online.", number=current)
+        )
     if live.keys() - {folder}:
-        text.append(f"\nAlso published: {excerpt(listed(sorted(live.keys() - {folder})), 300)}")
+        text.append(
+            "\n"
+            + _(
+                "Also published: {names}",
+                names=excerpt(listed(sorted(live.keys() - {folder})), 300),
+            )
+        )
     picture = qr_code(folder, address) if address else None
     return _looked_up(Reply(text, file=picture))
 
@@ -114,7 +134,7 @@ async def where_live(turn: Turn, request: WhereLive) -> Outcome | None:
 @asynccontextmanager
 async def _opened(turn: Turn) -> AsyncIterator[Folders]:
     if await turn.services.registry.permission(turn.db, ABILITY.name) is Permission.OFF:
-        raise NotAllowedError("“publish” is switched off. /permissions turns it on.")
+        raise NotAllowedError(_("“publish” is switched off. /permissions turns it on."))
     target = target_of(turn.services.settings)
     turn.step_aside()
     turn.progress.working()
@@ -122,7 +142,9 @@ async def _opened(turn: Turn) -> AsyncIterator[Folders]:
         async with target.opened() as there:
             yield there
     except OSError as error:
-        raise PocketdeskError(f"I couldn't look in {target.name}: {error.strerror}.") from error
+        raise PocketdeskError(
+            _("I couldn't look in {place}: {reason}.", place=target.name, reason=error.strerror)
+        ) from error
 
 
 async def _ask(turn: Turn, call: Tool) -> Outcome:
@@ -163,25 +185,35 @@ async def _among(
 
 def _why_none(name: str, version: Version | None, found: dict[str, Mark]) -> str:
     if found:
-        return "Several pages are published."
+        return _("Several pages are published.")
     if version:
-        return f"{version.draft.title} is not published."
-    return f"Nothing called “{excerpt(name)}” is published." if name else "Nothing is published."
+        return _("{title} is not published.", title=version.draft.title)
+    return (
+        _("Nothing called “{name}” is published.", name=excerpt(name))
+        if name
+        else _("Nothing is published.")
+    )
 
 
 def _listing(turn: Turn, live: dict[str, Mark], heading: str) -> Outcome:
     shown = dict([*live.items()][:MOST_LISTED])
-    text: Words = [heading, " These are live:" if live else ""]
+    text: Words = [heading, " " + _("These are live:") if live else ""]
     for folder, mark in shown.items():
         text += ["\n• ", _where(turn, folder, mark)]
     if len(live) > len(shown):
-        text.append(f"\nThere are {len(live) - len(shown)} more. Ask for one by its name.")
-    rows = [[Button(f"Take down {folder}…", f"unpublish:{folder}")] for folder in shown]
+        text.append(
+            "\n"
+            + _("There are {count} more. Ask for one by its name.", count=len(live) - len(shown))
+        )
+    rows = [
+        [Button(_("Take down {name}…", name=folder), f"unpublish:{folder}")] for folder in shown
+    ]
     return _looked_up(Reply(text, rows if turn.sender.is_owner else []))
 
 
 def _looked_up(reply: Reply) -> Outcome:
-    return Outcome([reply], Handling.LOOKUP, summary="looked up what is published")
+    # Translators: completes “I …”.
+    return Outcome([reply], Handling.LOOKUP, summary=_("looked up what is published"))
 
 
 def _where(turn: Turn, folder: str, mark: Mark) -> str:
