@@ -20,7 +20,7 @@ def by_action(handlers: Mapping[str, Handler]) -> Handler:
     async def handle(turn: Turn) -> Outcome:
         handler = handlers.get(turn.argument.rpartition(":")[2])
         if handler is None:
-            raise NotAllowedError(_(STALE_BUTTON))
+            raise NotAllowedError(STALE_BUTTON)
         return await handler(turn)
 
     return handle
