@@ -2,6 +2,7 @@
 
 from bot.core.registry import Ability
 from bot.core.route import Route
+from bot.core.translation import N_
 from bot.skills.everyday.turns import by_action
 from bot.skills.notes import handlers, keeping, lookup, requests, views
 from bot.skills.skill import Command, Skill, in_words
@@ -11,9 +12,11 @@ SKILL = Skill(
     abilities=[
         Ability(
             views.ABILITY,
-            "Notes",
-            "save notes and find them again",
-            "note: the gate code is 4412",
+            N_("Notes"),
+            # Translators: completes “I can …”.
+            N_("save notes and find them again"),
+            # Translators: an example of what to type.
+            N_("note: the gate code is 4412"),
             topics=("note", "remember", "memory", "save", "memo"),
         )
     ],
@@ -27,8 +30,8 @@ SKILL = Skill(
         requests.AppendNote: handlers.act_on,
     },
     commands=[
-        Command("note", "Save a note", handlers.note_command),
-        Command("notes", "List or search your notes", handlers.notes_command),
+        Command("note", N_("Save a note"), handlers.note_command),
+        Command("notes", N_("List or search your notes"), handlers.notes_command),
     ],
     buttons={
         "note": by_action(

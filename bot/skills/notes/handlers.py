@@ -5,8 +5,9 @@ from datetime import datetime, time, timedelta
 
 from bot.core.errors import NotAllowedError
 from bot.core.record import Handling, Status
-from bot.core.reply import Button, counted, excerpt
+from bot.core.reply import Button, excerpt
 from bot.core.route import Route
+from bot.core.translation import N_, _, ngettext, pgettext
 from bot.language.naming import LAST, Target, at_number
 from bot.language.phrasing import keywords
 from bot.language.times.recurrence import instant
@@ -32,7 +33,7 @@ from storage.notes import Note
 _MOST_RESULTS = 5
 _LONGEST_QUERY = 200
 _MAY_ANSWER = 0.4
-_NOT_SAVED = "All right, nothing saved."
+_NOT_SAVED = N_("All right, nothing saved.")
 
 
 async def save(turn: Turn, request: SaveNote) -> Outcome:
@@ -68,7 +69,7 @@ async def _save(turn: Turn, text: str) -> Outcome:
     if text := text or (quote.text if quote else ""):
         return await keeping.save(turn, text)
     return await ask_for(
-        turn, SaveNote(), "text", "What should the note say?", never_mind=_NOT_SAVED
+        turn, SaveNote(), "text", _("What should the note say?"), never_mind=_(_NOT_SAVED)
     )
 
 
@@ -85,13 +86,19 @@ async def _search(turn: Turn, query: str) -> Outcome:
             return await turn.handle(turn.message, Route.CHAT)
         return lookup.no_note(turn)
     if not hits:
-        said = say(f"I found no note about “{excerpt(query)}”. /notes lists them all.")
+        said = say(_not_found(Target(words=query)))
         return replace(
-            said, handled_as=Handling.LOOKUP, tool=views.ABILITY, summary="looked in your notes"
+            said,
+            handled_as=Handling.LOOKUP,
+            tool=views.ABILITY,
+            # Translators: completes “I …”.
+            summary=_("looked in your notes"),
         )
-    lead = "From your notes:" if hits[0].has_every_word else "The closest I have in your notes:"
+    lead = (
+        _("From your notes:") if hits[0].has_every_word else _("The closest I have in your notes:")
+    )
     if hits[0].has_every_word and len(hits) > _MOST_RESULTS:
-        lead = f"The best {_MOST_RESULTS} matches; add a word to narrow them down:"
+        lead = _("The best {count} matches; add a word to narrow them down:", count=_MOST_RESULTS)
     shown = hits[: _MOST_RESULTS if hits[0].has_every_word else 3]
     return await views.quote(turn, lead, [hit.note for hit in shown])
 
@@ -115,22 +122,29 @@ async def act_on(turn: Turn, request: OpenNote | DeleteNote | EditNote) -> Outco
         return await _confirm_deleting_all(turn)
     found, sure = await meant(turn, target)
     if not found:
-        return say(f"{_not_found(target)} /notes lists them all.", status=Status.REFUSED)
+        return say(_not_found(target), status=Status.REFUSED)
     if isinstance(request, OpenNote):
         return await _open(turn, found)
     if isinstance(request, DeleteNote):
         if sure:
             return await keeping.delete(turn, found)
-        buttons = [views.delete_button(note, f"Delete {note.number}") for note in found]
+        buttons = [
+            views.delete_button(
+                note,
+                # Translators: a button that deletes the note with this number.
+                _("Delete {number}", number=note.number),
+            )
+            for note in found
+        ]
         asked = await views.quote(
             turn,
-            "Which one should I delete?" if found[1:] else "Is this the one?",
+            _("Which one should I delete?") if found[1:] else _("Is this the one?"),
             found,
             *in_rows(buttons, 3),
         )
         return replace(asked, status=Status.WAITING)
     if not sure or found[1:]:
-        lead = f"Which one? Say, for one, “change note {found[0].number} to …”."
+        lead = _("Which one? Say, for one, “change note {number} to …”.", number=found[0].number)
         return replace(await views.quote(turn, lead, found), status=Status.WAITING)
     return await _edit(turn, found[0], request)
 
@@ -142,9 +156,11 @@ async def _edit(turn: Turn, note: Note, request: EditNote) -> Outcome:
             note,
             f"{note.text}\n{request.text}" if isinstance(request, AppendNote) else request.text,
         )
-    await expect(turn, type(request)(marks={"which": [str(note.number)]}), "text", _NOT_SAVED)
+    await expect(turn, type(request)(marks={"which": [str(note.number)]}), "text", _(_NOT_SAVED))
     adds = isinstance(request, AppendNote)
-    question = "What should I add to this note?" if adds else "Send me the new text for this note."
+    question = (
+        _("What should I add to this note?") if adds else _("Send me the new text for this note.")
+    )
     return replace(await views.quote(turn, question, [note]), status=Status.WAITING)
 
 
@@ -167,7 +183,7 @@ async def meant(turn: Turn, target: Target) -> tuple[list[Note], bool]:
 
 def _meant_by_that(turn: Turn) -> list[int]:
     quote = turn.message.quote
-    prefix, _, number = ((quote and quote.ref) or "").partition(":")
+    prefix, _colon, number = ((quote and quote.ref) or "").partition(":")
     if prefix == "note":
         return [int(number)]
     latest = turn.recall(keeping.LATEST)
@@ -176,14 +192,14 @@ def _meant_by_that(turn: Turn) -> list[int]:
 
 def _not_found(target: Target) -> str:
     if target.words:
-        return f"I found no note about “{excerpt(target.words)}”."
-    if target.numbers and not target.by_position:
-        return (
-            f"There's no note {target.numbers[0]}."
-            if len(target.numbers) == 1
-            else "Not all of those notes exist, so I changed nothing."
-        )
-    return "I can't tell which note you mean."
+        cause = _("I found no note about “{words}”.", words=excerpt(target.words))
+    elif not target.numbers or target.by_position:
+        cause = _("I can't tell which note you mean.")
+    elif len(target.numbers) == 1:
+        cause = _("There's no note {number}.", number=target.numbers[0])
+    else:
+        cause = _("Not all of those notes exist, so I changed nothing.")
+    return f"{cause} " + _("/notes lists them all.")
 
 
 async def _confirm_deleting_all(turn: Turn) -> Outcome:
@@ -192,11 +208,15 @@ async def _confirm_deleting_all(turn: Turn) -> Outcome:
         return await views.browse(turn)
     (newest,) = await notes.newest(turn.db, turn.place.chat_id, 1)
     buttons = [
-        Button("Delete them all", f"note:{newest.id}:wipe"),
-        Button("Keep them", "note:0:page"),
+        Button(_("Delete them all"), f"note:{newest.id}:wipe"),
+        Button(_("Keep them"), "note:0:page"),
     ]
     return say(
-        f"Delete all your notes here? That is {counted(total, 'note')}.",
+        ngettext(
+            "Delete all your notes here? That is {n} note.",
+            "Delete all your notes here? That is {n} notes.",
+            total,
+        ),
         buttons,
         status=Status.WAITING,
     )
@@ -204,7 +224,7 @@ async def _confirm_deleting_all(turn: Turn) -> Outcome:
 
 async def _open(turn: Turn, found: list[Note]) -> Outcome:
     found = found[: views.PAGE_SIZE]
-    edit = Button("Edit", f"note:{found[0].number}:{found[0].id}:edit")
+    edit = Button(pgettext("button", "Edit"), f"note:{found[0].number}:{found[0].id}:edit")
     return await views.quote(
         turn, "", found, *([] if found[1:] else [[edit, views.delete_button(found[0])]])
     )
@@ -228,5 +248,5 @@ async def on_save_button(turn: Turn) -> Outcome:
         raise NotAllowedError(STALE_BUTTON)
     latest = await notes.newest(turn.db, turn.place.chat_id, 1)
     if latest and latest[0].text == record.message.text:
-        return decline(turn, "That is already saved.")
+        return decline(turn, _("That is already saved."))
     return await keeping.save(turn, record.message.text)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.core.record import Handling
 from bot.core.route import Route
+from bot.core.translation import _
 from bot.language.phrasing import bare, best_matches, is_question, keywords
 from bot.skills.notes import keeping, views
 from bot.skills.notes.requests import PHRASES
@@ -28,7 +29,7 @@ async def recall(turn: Turn) -> Outcome | None:
     if not asks:
         return None
     if found := await _answering(turn, question):
-        return await views.quote(turn, "From your notes:", found, [model_button(turn)])
+        return await views.quote(turn, _("From your notes:"), found, [model_button(turn)])
     if PHRASES.whole("secret", question) and not await said_in_chat(turn, question):
         return no_note(turn)
     return None
@@ -61,9 +62,13 @@ async def said_in_chat(turn: Turn, question: str) -> bool:
 
 
 def no_note(turn: Turn) -> Outcome:
-    said = say("I have no note about that. To keep one, say “note: …”.", [model_button(turn)])
+    said = say(_("I have no note about that. To keep one, say “note: …”."), [model_button(turn)])
     return replace(
-        said, handled_as=Handling.LOOKUP, tool=views.ABILITY, summary="looked in your notes"
+        said,
+        handled_as=Handling.LOOKUP,
+        tool=views.ABILITY,
+        # Translators: completes “I …”.
+        summary=_("looked in your notes"),
     )
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from bot.core.record import Handling
-from bot.core.reply import Button, Reply, Span, bold, counted, excerpt, italic
+from bot.core.reply import Button, Reply, Span, bold, excerpt, italic
+from bot.core.translation import N_, _, ngettext, pgettext
 from bot.language.times.wording import calendar_day
 from bot.skills.everyday.paging import Page, in_rows
 from bot.skills.everyday.turns import tapped_message
@@ -19,7 +20,7 @@ SEEN = "notes seen"
 PAGE_SIZE = 10
 _IN_A_LIST = 120
 _IN_RESULTS = 600
-_NONE = "You have no notes yet. Try “note: the gate code is 4412”."
+_NONE = N_("You have no notes yet. Try “note: the gate code is 4412”.")
 
 
 async def browse(turn: Turn, page_number: int = 0) -> Outcome:
@@ -27,10 +28,11 @@ async def browse(turn: Turn, page_number: int = 0) -> Outcome:
     chat_id = turn.place.chat_id
     page = Page(await notes.count(turn.db, chat_id), PAGE_SIZE, page_number)
     shown = (await notes.newest(turn.db, chat_id, PAGE_SIZE, page.start))[::-1]
-    text: list[str | Span] = [bold(counted(page.total, "note")), page.label] if shown else [_NONE]
+    total = ngettext("{n} note", "{n} notes", page.total)
+    text: list[str | Span] = [bold(total), page.label] if shown else [_(_NONE)]
     text += [f"\n{note.number}. {excerpt(note.text, _IN_A_LIST)}" for note in shown]
     rows = in_rows([_open_button(note) for note in shown], 5)
-    rows += page.buttons("note:{}:page", back="‹ Newer", on="Older ›")
+    rows += page.buttons("note:{}:page", back=_("‹ Newer"), on=_("Older ›"))
     return await _looked_up(turn, shown, Reply(text, rows, replaces=tapped_message(turn)))
 
 
@@ -46,23 +48,26 @@ async def quote(turn: Turn, lead: str, found: Sequence[Note], *rows: Sequence[Bu
         words = note.text
         if len(found) > 1 and len(words) > _IN_RESULTS:
             words = f"{words[:_IN_RESULTS]}…"
-            cut.append(_open_button(note, "Open "))
-        text += ["\n\n" if text else "", italic(f"Note {note.number} · {saved}"), f"\n{words}"]
+            # Translators: a button that shows the note with this number.
+            cut.append(_open_button(note, _("Open {number}", number=note.number)))
+        heading = _("Note {number}", number=note.number)
+        text += ["\n\n" if text else "", italic(f"{heading} · {saved}"), f"\n{words}"]
     if len(found) == 1:
         await turn.remember_answer(found[0].text)
     ref = f"note:{found[0].number}" if len(found) == 1 else None
     return await _looked_up(turn, found, Reply(text, [*in_rows(cut, 4), *rows], ref=ref))
 
 
-def delete_button(note: Note, label: str = "Delete") -> Button:
+def delete_button(note: Note, label: str = "") -> Button:
     # A number may be used again once its note is erased; the id never is.
-    return Button(label, f"note:{note.number}:{note.id}:delete")
+    return Button(label or pgettext("button", "Delete"), f"note:{note.number}:{note.id}:delete")
 
 
 def _open_button(note: Note, label: str = "") -> Button:
-    return Button(f"{label}{note.number}", f"note:{note.number}:{note.id}:open")
+    return Button(label or str(note.number), f"note:{note.number}:{note.id}:open")
 
 
 async def _looked_up(turn: Turn, shown: Sequence[Note], reply: Reply) -> Outcome:
     await turn.remember(SEEN, [note.number for note in shown])
-    return Outcome([reply], Handling.LOOKUP, tool=ABILITY, summary="looked in your notes")
+    # Translators: completes “I …”.
+    return Outcome([reply], Handling.LOOKUP, tool=ABILITY, summary=_("looked in your notes"))

@@ -2,6 +2,7 @@
 
 from bot.core.registry import Ability
 from bot.core.route import Route
+from bot.core.translation import N_
 from bot.skills.everyday.turns import by_action
 from bot.skills.reminders import (
     book,
@@ -20,9 +21,11 @@ SKILL = Skill(
     abilities=[
         Ability(
             book.ABILITY,
-            "Reminders",
-            "remind you of things, once or on a schedule, and run timers and alarms",
-            "remind me tomorrow at 9 to call the bank",
+            N_("Reminders"),
+            # Translators: completes “I can …”.
+            N_("remind you of things, once or on a schedule, and run timers and alarms"),
+            # Translators: an example of what to type.
+            N_("remind me tomorrow at 9 to call the bank"),
             topics=("remind", "reminder", "alarm", "timer", "snooze", "timezone"),
         )
     ],
@@ -49,10 +52,10 @@ SKILL = Skill(
         requests.SetZone: timezone.set_zone,
     },
     commands=[
-        Command("today", "What is due today", today.command),
-        Command("remind", "Set a reminder", setting.command),
-        Command("reminders", "List your reminders", listing.command),
-        Command("timezone", "Show or set your time zone", timezone.command),
+        Command("today", N_("What is due today"), today.command),
+        Command("remind", N_("Set a reminder"), setting.command),
+        Command("reminders", N_("List your reminders"), listing.command),
+        Command("timezone", N_("Show or set your time zone"), timezone.command),
     ],
     buttons={
         "rem": by_action(

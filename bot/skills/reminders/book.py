@@ -8,13 +8,15 @@ from zoneinfo import ZoneInfo
 from bot.core.errors import NotAllowedError
 from bot.core.message import Place
 from bot.core.record import Handling
-from bot.core.reply import Button, Reply, Span, Text, local_moment, stated_moment
+from bot.core.reply import Button, Reply, Span, Text, filled, local_moment, stated_moment
+from bot.core.translation import _, pgettext
 from bot.language.times.answers import Due
 from bot.language.times.recurrence import Schedule, wall_clock
 from bot.language.times.when import Repeat
 from bot.language.times.wording import calendar_day, full_moment, length, repeat_name
 from bot.language.times.zones import zone_label
 from bot.skills.outcome import Outcome
+from bot.skills.reminders.wording import sort_name
 from bot.skills.turn import Turn
 from storage import people, reminders
 from storage.reminders import Reminder
@@ -52,7 +54,7 @@ async def change(turn: Turn, old: Reminder, new: Reminder) -> Reminder:
 
 
 def undo_button(turn: Turn) -> Button:
-    return Button("Undo", f"rem:{turn.id}:restore")
+    return Button(_("Undo"), f"rem:{turn.id}:restore")
 
 
 def changed(turn: Turn, text: Text, summary: str, replaces: int | None = None) -> Outcome:
@@ -108,19 +110,26 @@ def ring_after(reminder: Reminder, moment: datetime) -> datetime | None:
 
 
 def subject_of(reminder: Reminder) -> str:
-    return reminder.text or reminder.sort.title()
+    return reminder.text or sort_name(reminder.sort)
 
 
 def time_of(reminder: Reminder, now: datetime, zone: ZoneInfo) -> list[str | Span]:
     """ "tomorrow, Wed 3 Mar at 09:00, then every day"."""
     due, today = due_of(reminder), now.astimezone(zone).date()
     if due is None:
-        return ["no time yet"]
+        # Translators: stands in place of a reminder's time.
+        return [_("no time yet")]
     if reminder.paused_at:
-        return ["paused"]
+        return [pgettext("in place of a reminder's time", "paused")]
     first = stated_moment(full_moment(wall_clock(due, zone), today), due)
-    schedule = schedule_of(reminder)
-    return [first, f", then {repeat_name(schedule.repeat, today)}"] if schedule else [first]
+    if not (schedule := schedule_of(reminder)):
+        return [first]
+    return filled(
+        # Translators: such as “Wed 3 Mar at 09:00, then every day”.
+        _("{time}, then {repeat}"),
+        time=first,
+        repeat=repeat_name(schedule.repeat, today),
+    )
 
 
 def stated_time(reminder: Reminder, now: datetime) -> list[str | Span]:
@@ -128,7 +137,10 @@ def stated_time(reminder: Reminder, now: datetime) -> list[str | Span]:
     text = [*time_of(reminder, now, ZoneInfo(reminder.zone)), f" ({zone_label(reminder.zone)})"]
     due = due_of(reminder)
     soon = due and 0 < (due - now).total_seconds() < _SOON_HOURS * 3600 and not reminder.repeat
-    return [*text, f", in {length(due - now)}"] if due and soon else text
+    if due and soon:
+        # Translators: such as “today, Wed 3 Mar at 09:00 (UTC), in 20 min”.
+        return filled(_("{time}, in {length}"), time=text, length=length(due - now))
+    return text
 
 
 async def readers_time(turn: Turn, due: datetime) -> list[str | Span]:
@@ -138,7 +150,7 @@ async def readers_time(turn: Turn, due: datetime) -> list[str | Span]:
         return []
     utc = due.astimezone(UTC)
     words = f"{calendar_day(utc.date(), turn.now.date())} {utc:%H:%M} UTC"
-    return ["\nYour time: ", local_moment(words, due)]
+    return ["\n", *filled(_("Your time: {time}"), time=local_moment(words, due))]
 
 
 def may_change(turn: Turn, reminder: Reminder) -> bool:
@@ -148,14 +160,14 @@ def may_change(turn: Turn, reminder: Reminder) -> bool:
 
 def require_right(turn: Turn, reminder: Reminder) -> None:
     if not may_change(turn, reminder):
-        raise NotAllowedError("Only the person who set that reminder can change it.")
+        raise NotAllowedError(_("Only the person who set that reminder can change it."))
 
 
 async def tapped(turn: Turn) -> Reminder:
     """The reminder that a button names, if it is this chat's and this person may change it."""
     reminder = await reminders.get(turn.db, turn.place.chat_id, turn.numbers(1)[0])
     if reminder is None:
-        raise NotAllowedError("That reminder is gone.")
+        raise NotAllowedError(_("That reminder is gone."))
     require_right(turn, reminder)
     return reminder
 
@@ -167,7 +179,7 @@ async def note_as_latest(turn: Turn, reminder: Reminder, key: str = "set") -> No
 async def latest(turn: Turn, *keys: str, just_now: bool = False) -> Reminder | None:
     """What "it" means: the reminder replied to, else this person's last "set" or "rung" one."""
     quote = turn.message.quote
-    prefix, _, number = ((quote and quote.ref) or "").partition(":")
+    prefix, _colon, number = ((quote and quote.ref) or "").partition(":")
     if prefix == "reminder":
         return await reminders.get(turn.db, turn.place.chat_id, int(number.partition(":")[0]))
     names = [f"reminder {key} {turn.sender.id}" for key in keys]

@@ -4,7 +4,8 @@ from dataclasses import replace
 from datetime import timedelta
 
 from bot.core.errors import NotAllowedError
-from bot.core.reply import Text, bold
+from bot.core.reply import bold, filled
+from bot.core.translation import _
 from bot.language.phrasing import bare, unquoted
 from bot.language.times.single import is_too_long
 from bot.language.times.when import When
@@ -98,17 +99,14 @@ async def _move(turn: Turn, reminder: Reminder, request: requests.MoveReminder) 
 
 async def _reword(turn: Turn, reminder: Reminder, request: requests.RewordReminder) -> Outcome:
     if reminder.plan:
-        raise NotAllowedError("I can't change what a routine does. Cancel it and set a new one.")
+        raise NotAllowedError(_("I can't change what a routine does. Cancel it and set a new one."))
     if not request.to:
-        return await asking.ask_for(turn, request, "to", "What should it say?")
+        return await asking.ask_for(turn, request, "to", _("What should it say?"))
     reminder = await book.change(turn, reminder, replace(reminder, text=unquoted(request.to)))
-    text: Text = [
-        "⏰ It now says ",
-        bold(reminder.text),
-        ": ",
-        *book.stated_time(reminder, turn.now),
-    ]
-    return book.changed(turn, text, "reworded a reminder")
+    time = book.stated_time(reminder, turn.now)
+    text = filled(_("⏰ It now says {subject}: {time}"), subject=bold(reminder.text), time=time)
+    # Translators: completes “I …”.
+    return book.changed(turn, text, _("reworded a reminder"))
 
 
 async def name(turn: Turn, request: requests.NameReminder) -> Outcome | None:
@@ -120,7 +118,7 @@ async def name(turn: Turn, request: requests.NameReminder) -> Outcome | None:
 async def _extend(turn: Turn, timer: Reminder, request: requests.ExtendTimer) -> Outcome:
     shortens = isinstance(request, requests.ShortenTimer)
     if not request.length or is_too_long(request.length):
-        return await asking.ask_for(turn, request, "length", "By how long?")
+        return await asking.ask_for(turn, request, "length", _("By how long?"))
     if timer.state == "sent" and not shortens:
         return await ringing.snooze(turn, timer, When(span=request.length))
     return await setting.move(
@@ -134,7 +132,7 @@ async def _asked(turn: Turn) -> Reminder | None:
 
 
 async def vague_time(turn: Turn) -> Outcome | None:
-    fault = When(fault="I need a time on the clock for that.")
+    fault = When(fault=_("I need a time on the clock for that."))
     return await setting.move(turn, asked, fault) if (asked := await _asked(turn)) else None
 
 
@@ -145,4 +143,6 @@ async def drop_question(turn: Turn) -> Outcome | None:
         return await listing.cancel(turn, [reminder])
     book.require_right(turn, reminder)
     await book.keep(turn, replace(reminder, said=None))
-    return say(["All right. It stays at ", *book.stated_time(reminder, turn.now), "."])
+    time = book.stated_time(reminder, turn.now)
+    # Translators: {time} is like “tomorrow, Wed 3 Mar at 09:00”.
+    return say(filled(_("All right. It stays at {time}."), time=time))

@@ -8,8 +8,9 @@ from zoneinfo import ZoneInfo
 
 from bot.core.errors import PocketdeskError
 from bot.core.record import Handling, Status
-from bot.core.reply import Button, Reply, Span, bold, counted, excerpt, strike
+from bot.core.reply import Button, Reply, Span, bold, excerpt, filled, strike
 from bot.core.route import Route
+from bot.core.translation import N_, _, ngettext
 from bot.language.naming import Target, at_number
 from bot.language.phrasing import best_matches, keywords
 from bot.language.times.recurrence import instant, wall_clock
@@ -22,7 +23,7 @@ from bot.skills.everyday.paging import Page, in_rows
 from bot.skills.everyday.turns import decline, tapped_message
 from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome
-from bot.skills.reminders import book, requests
+from bot.skills.reminders import book, requests, wording
 from bot.skills.reminders.fields import PHRASES, Which, days_of
 from bot.skills.turn import Turn
 from storage import grants, reminders
@@ -30,7 +31,7 @@ from storage.reminders import Reminder
 
 SEEN = "reminders seen"
 _PAGE_SIZE = 10
-_NONE = "You have no reminders. Try “remind me in 20 minutes to check the oven”."
+_NONE = N_("You have no reminders. Try “remind me in 20 minutes to check the oven”.")
 
 
 async def show(turn: Turn, request: requests.ShowReminders) -> Outcome | None:
@@ -38,17 +39,15 @@ async def show(turn: Turn, request: requests.ShowReminders) -> Outcome | None:
     sort, about = request.which.sort, PHRASES.without("around_a_name", request.about)
     if request.hunch:
         found = best_matches(about, [each for each in waiting if each.due_at], book.subject_of)
-        return await numbered(turn, found, "From your reminders:") if found else None
-    found, missing = (
-        [each for each in waiting if sort in (None, each.sort)],
-        f"You have no {sort}s.",
-    )
+        return await numbered(turn, found, _("From your reminders:")) if found else None
+    found = [each for each in waiting if sort in (None, each.sort)]
+    missing = wording.none_at_all(sort or "reminder")
     if found and request.when.has_day:
         found = [r for r in found if _falls_on(r, request.when, turn.now, zone)]
-        missing = "Nothing is due then."
+        missing = _("Nothing is due then.")
     elif found and keywords(about):
         found = best_matches(about, found, book.subject_of)
-        missing = f"No reminder matches “{excerpt(about)}”."
+        missing = _("No reminder matches “{words}”.", words=excerpt(about))
     return await numbered(turn, found or waiting, "" if found or not (waiting or sort) else missing)
 
 
@@ -65,11 +64,8 @@ async def numbered(
     await turn.remember(SEEN, [reminder.id for reminder in shown])
     zone, page = await zone_of(turn), Page(len(shown), _PAGE_SIZE, page_number)
     text: list[str | Span] = [f"{lead}\n\n"] if lead else []
-    text += (
-        [bold(f"{_noun(shown).title()}s"), f" ({zone_label(zone.key)}){page.label}"]
-        if shown
-        else [_NONE]
-    )
+    heading = _("Routines") if _are_routines(shown) else _("Reminders")
+    text += [bold(heading), f" ({zone_label(zone.key)}){page.label}"] if shown else [_(_NONE)]
     given = await grants.of_waiting_routines(turn.db, turn.place.chat_id)
     unapproved, buttons = {each.routine_id for each in given if each.state != "active"}, []
     for number, reminder in list(enumerate(shown, 1))[page.items]:
@@ -77,18 +73,23 @@ async def numbered(
         text += [f"\n{number}. ", "🔁 " if reminder.plan else "", bold(subject), " — "]
         text += book.time_of(reminder, turn.now, zone)
         if reminder.id in unapproved:
-            text.append(", needs approval")
+            # Translators: follows a routine's time in a list.
+            text += [", ", _("needs approval")]
         if reminder.sort == "timer" and not reminder.paused_at and (due := book.due_of(reminder)):
-            text.append(f", {length(due - turn.now)} left")
-        buttons.append(Button(f"Cancel {number}", f"rem:{reminder.id}:drop"))
+            # Translators: follows a timer in a list: “5 min left”.
+            text += [", ", _("{length} left", length=length(due - turn.now))]
+        # Translators: a button that cancels the reminder with this number.
+        label = _("Cancel {number}", number=number)
+        buttons.append(Button(label, f"rem:{reminder.id}:drop"))
     reply = Reply(
         text, in_rows(buttons, 4) + page.buttons("rem:{}:page"), replaces=tapped_message(turn)
     )
-    return Outcome([reply], Handling.LOOKUP, tool=book.ABILITY, summary="listed your reminders")
+    # Translators: completes “I …”.
+    return Outcome([reply], Handling.LOOKUP, tool=book.ABILITY, summary=_("listed your reminders"))
 
 
-def _noun(some: Sequence[Reminder]) -> str:
-    return "routine" if all(each.plan for each in some) else "reminder"
+def _are_routines(some: Sequence[Reminder]) -> bool:
+    return all(each.plan for each in some)
 
 
 async def on_page_button(turn: Turn) -> Outcome:
@@ -113,12 +114,13 @@ async def find(turn: Turn, request: requests.Change) -> list[Reminder] | Outcome
     several_named = (target.everything or target.numbers) and isinstance(request, takes_several)
     if len(found) == 1 or (found and several_named):
         return found
-    missing = "" if found or not sort else f"You have no such {sort}. "
+    missing = "" if found or not sort else wording.no_such(sort)
     if target.words and not found:
-        missing = f"No reminder matches “{excerpt(target.words)}”. "
+        missing = _("No reminder matches “{words}”.", words=excerpt(target.words))
     if waiting:
         await expect(turn, request, "which", stays_open=False)
-    lead = f"{missing}Which one? Say its number." if waiting else missing.strip()
+    question = _("Which one? Say its number.") if waiting else ""
+    lead = f"{missing} {question}".strip()
     return replace(await numbered(turn, found or waiting, lead), status=Status.WAITING)
 
 
@@ -147,7 +149,9 @@ async def _by_number(turn: Turn, target: Target, waiting: list[Reminder]) -> lis
     if gone := [
         number for number, i in zip(target.numbers, ids, strict=True) if i and i not in by_id
     ]:
-        raise PocketdeskError(f"Reminder {abs(gone[0])} is already over or cancelled.")
+        raise PocketdeskError(
+            _("Reminder {number} is already over or cancelled.", number=abs(gone[0]))
+        )
     return [] if None in ids else [by_id[each] for each in ids if each]
 
 
@@ -187,19 +191,26 @@ async def cancel(turn: Turn, doomed: Sequence[Reminder], in_place: bool = False)
     for reminder in doomed:
         book.require_right(turn, reminder)
         await book.keep(turn, replace(reminder, state="cancelled", sent_at=None, earlier=None))
-    count = counted(len(doomed), _noun(doomed))
-    names = strike(book.subject_of(doomed[0])) if len(doomed) == 1 else count
-    summary = f"cancelled {count}"
-    return book.changed(
-        turn, ["Cancelled: ", names], summary, tapped_message(turn) if in_place else None
-    )
+    count = len(doomed)
+    if _are_routines(doomed):
+        several = ngettext("{n} routine", "{n} routines", count)
+        # Translators: completes “I …”.
+        summary = ngettext("cancelled {n} routine", "cancelled {n} routines", count)
+    else:
+        several = ngettext("{n} reminder", "{n} reminders", count)
+        # Translators: completes “I …”.
+        summary = ngettext("cancelled {n} reminder", "cancelled {n} reminders", count)
+    names = strike(book.subject_of(doomed[0])) if count == 1 else several
+    # Translators: {what} is a reminder's subject, or like “3 reminders”.
+    text = filled(_("Cancelled: {what}"), what=names)
+    return book.changed(turn, text, summary, tapped_message(turn) if in_place else None)
 
 
 async def on_cancel_button(turn: Turn) -> Outcome:
     """Under a list the list stays; under one reminder's own message, that message changes."""
     reminder = await book.tapped(turn)
     if reminder.state != "waiting":
-        return decline(turn, "That reminder is already over or cancelled.")
+        return decline(turn, _("That reminder is already over or cancelled."))
     return await cancel(turn, [reminder], in_place=turn.argument.endswith("cancel"))
 
 
@@ -211,9 +222,11 @@ async def on_restore_button(turn: Turn) -> Outcome:
         if each.earlier or each.state == "cancelled"
     ]
     if not restored:
-        return decline(turn, "There's nothing left to bring back.")
+        return decline(turn, _("There's nothing left to bring back."))
     for reminder in restored:
         book.require_right(turn, reminder)
         await book.keep(turn, reminder)
-    outcome = await numbered(turn, restored, "Back on.")
-    return replace(outcome, handled_as=Handling.ACTION, summary="brought back a reminder")
+    # Translators: cancelled reminders are active again.
+    outcome = await numbered(turn, restored, _("Back on."))
+    # Translators: completes “I …”.
+    return replace(outcome, handled_as=Handling.ACTION, summary=_("brought back a reminder"))

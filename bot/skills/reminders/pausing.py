@@ -7,7 +7,8 @@ from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from bot.core.record import Status
-from bot.core.reply import Button, Span, bold
+from bot.core.reply import Button, Span, bold, filled
+from bot.core.translation import _, pgettext
 from bot.language.times.recurrence import instant
 from bot.language.times.wording import calendar_day
 from bot.skills.everyday.zone import today_of
@@ -15,6 +16,7 @@ from bot.skills.outcome import Outcome, say
 from bot.skills.reminders import book
 from bot.skills.reminders.fields import Period
 from bot.skills.reminders.requests import PauseReminder, SkipReminder
+from bot.skills.reminders.wording import next_ring
 from bot.skills.turn import Turn
 from storage.reminders import Reminder
 
@@ -24,21 +26,31 @@ async def skip(turn: Turn, found: Sequence[Reminder], request: SkipReminder) -> 
     if pauses and not (request.when and request.when.first):
         now = turn.now.timestamp()
         paused = [replace(each, paused_at=each.paused_at or now) for each in found]
-        return await _keep(turn, found, paused, "Paused")
+        # Translators: completes “I …”.
+        return await _keep(turn, found, paused, _("Paused {subject}."), _("paused a reminder"))
     if once := next((each for each in found if not each.repeat), None):
-        text: list[str | Span] = [
-            bold(book.subject_of(once)),
-            " rings only once, so I changed nothing. Move it, or cancel it?",
-        ]
-        return say(text, [Button("Cancel it", f"rem:{once.id}:cancel")], status=Status.WAITING)
+        message = _("{subject} rings only once, so I changed nothing. Move it, or cancel it?")
+        text = filled(message, subject=bold(book.subject_of(once)))
+        return say(text, [Button(_("Cancel it"), f"rem:{once.id}:cancel")], status=Status.WAITING)
     skipped = [_without(each, request.when or Period(), turn.now) for each in found]
     if skipped == list(found):
-        text = [bold(book.subject_of(found[0])), " doesn't ring then, so I changed nothing. "]
-        return say([*text, "Next: ", *book.stated_time(found[0], turn.now)], status=Status.REFUSED)
+        message = _("{subject} doesn't ring then, so I changed nothing.")
+        text = filled(message, subject=bold(book.subject_of(found[0])))
+        following = next_ring(book.stated_time(found[0], turn.now))
+        return say([*text, " ", *following], status=Status.REFUSED)
     today, period = await today_of(turn), request.when or Period()
-    days = dict.fromkeys(calendar_day(day, today) for day in (period.first, period.last) if day)
-    when = f" ({' to '.join(days) or 'once'})"
-    return await _keep(turn, found, skipped, "Paused" if pauses else "Skipped", when)
+    days = [calendar_day(day, today) for day in dict.fromkeys([period.first, period.last]) if day]
+    when = days[0] if days else pgettext("how often a reminder is skipped", "once")
+    if days[1:]:
+        # Translators: from one date to another.
+        when = _("{first_day} to {last_day}", first_day=days[0], last_day=days[1])
+    if pauses:
+        message, summary = _("Paused {subject} ({days})."), _("paused a reminder")
+    else:
+        message = _("Skipped {subject} ({days}).")
+        # Translators: completes “I …”.
+        summary = _("skipped a reminder")
+    return await _keep(turn, found, skipped, message, summary, when)
 
 
 def _without(reminder: Reminder, period: Period, now: datetime) -> Reminder:
@@ -66,8 +78,11 @@ def _without(reminder: Reminder, period: Period, now: datetime) -> Reminder:
 
 async def resume(turn: Turn, found: Sequence[Reminder]) -> Outcome:
     if not (held := [each for each in found if each.paused_at or each.skips]):
-        return say([bold(book.subject_of(found[0])), " isn't paused."], status=Status.REFUSED)
-    return await _keep(turn, held, [_resumed(each, turn.now) for each in held], "Resumed")
+        text = filled(_("{subject} isn't paused."), subject=bold(book.subject_of(found[0])))
+        return say(text, status=Status.REFUSED)
+    running = [_resumed(each, turn.now) for each in held]
+    # Translators: completes “I …”.
+    return await _keep(turn, held, running, _("Resumed {subject}."), _("resumed a reminder"))
 
 
 def _resumed(reminder: Reminder, now: datetime) -> Reminder:
@@ -80,15 +95,21 @@ def _resumed(reminder: Reminder, now: datetime) -> Reminder:
 
 
 async def _keep(
-    turn: Turn, old: Sequence[Reminder], new: Sequence[Reminder], verb: str, when: str = ""
+    turn: Turn,
+    old: Sequence[Reminder],
+    new: Sequence[Reminder],
+    message: str,
+    summary: str,
+    days: str = "",
 ) -> Outcome:
     text: list[str | Span] = []
     for before, after in zip(old, new, strict=True):
         await book.change(turn, before, after)
-        following = ["Next: ", *book.stated_time(after, turn.now)]
-        if after.paused_at or after.state != "waiting":
-            following = [
-                "Say “resume it” to go on." if after.paused_at else "It has no rings left."
-            ]
-        text += ["\n", f"⏰ {verb} ", bold(book.subject_of(after)), f"{when}. ", *following]
-    return book.changed(turn, text[1:], f"{verb.lower()} a reminder")
+        following = next_ring(book.stated_time(after, turn.now))
+        if after.paused_at:
+            following = [_("Say “resume it” to go on.")]
+        elif after.state != "waiting":
+            following = [_("It has no rings left.")]
+        told = filled(message, subject=bold(book.subject_of(after)), days=days)
+        text += ["\n", "⏰ ", *told, " ", *following]
+    return book.changed(turn, text[1:], summary)

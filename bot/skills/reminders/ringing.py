@@ -7,8 +7,9 @@ from zoneinfo import ZoneInfo
 from bot.core.errors import NotAllowedError
 from bot.core.message import TERMINAL_CHAT, Message, Place
 from bot.core.record import Handling
-from bot.core.reply import Button, Reply, bold, local_moment, strike
+from bot.core.reply import Button, Reply, bold, filled, local_moment, strike
 from bot.core.reply import Span as Styled
+from bot.core.translation import N_, _
 from bot.language.times.answers import Due
 from bot.language.times.recurrence import wall_clock
 from bot.language.times.resolve import resolve
@@ -18,6 +19,7 @@ from bot.skills.everyday.turns import decline, tapped_message
 from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome
 from bot.skills.reminders import book, setting
+from bot.skills.reminders.wording import next_ring
 from bot.skills.turn import STALE_BUTTON, Turn
 from storage import inbox, people, reminders
 from storage.database import Session
@@ -29,9 +31,13 @@ CLOCK_SLACK = timedelta(minutes=15)
 # Access that comes back through TELEGRAM_ALLOWED_USERS brings no message that could `resume`.
 _HELD_FOR = timedelta(days=1)
 _SNOOZES = (
-    ("Snooze 10 min", Span(seconds=600)),
-    ("1 hour", Span(seconds=3600)),
-    ("Tomorrow", Span(days=1)),
+    (N_("Snooze 10 min"), Span(seconds=600)),
+    (
+        # Translators: a button that snoozes a reminder for that long.
+        N_("1 hour"),
+        Span(seconds=3600),
+    ),
+    (N_("Tomorrow"), Span(days=1)),
 )
 
 
@@ -67,7 +73,12 @@ async def ring(turn: Turn) -> Outcome:
     late = is_late(turn, due)
     reply = _delivery(turn, rung, due, late)
     receipt = None if late else f"rang:{_name(rung)}"
-    return Outcome([replace(reply, receipt=receipt)], tool=book.ABILITY, summary="sent a reminder")
+    return Outcome(
+        [replace(reply, receipt=receipt)],
+        tool=book.ABILITY,
+        # Translators: completes “I …”.
+        summary=_("sent a reminder"),
+    )
 
 
 async def resume(turn: Turn) -> None:
@@ -130,18 +141,18 @@ def _name(reminder: Reminder) -> str:
 def _delivery(turn: Turn, reminder: Reminder, due: datetime, late: bool) -> Reply:
     zone, name = ZoneInfo(reminder.zone), _name(reminder)
     named = turn.place.is_group and turn.sender.id == reminder.user_id
-    text: list[str | Styled] = [
-        "🔔 ",
-        bold(book.subject_of(reminder)),
-        f"\nSet by {turn.sender.name}." * named,
-    ]
+    text: list[str | Styled] = ["🔔 ", bold(book.subject_of(reminder))]
+    if named:
+        text += ["\n", _("Set by {name}.", name=turn.sender.name)]
     if late:
         was_due = full_moment(wall_clock(due, zone), turn.now.astimezone(zone).date())
-        text += ["\nSorry, this is late: it was due ", local_moment(was_due, due), "."]
-    snoozes = [Button(label, f"rem:{name}:{n}:snooze") for n, (label, _) in enumerate(_SNOOZES)]
-    first_row = [Button("✓ Done", f"rem:{name}:done")]
+        # Translators: {time} is like “tomorrow, Wed 3 Mar at 09:00”.
+        sorry = _("Sorry, this is late: it was due {time}.")
+        text += ["\n", *filled(sorry, time=local_moment(was_due, due))]
+    snoozes = [Button(_(each[0]), f"rem:{name}:{n}:snooze") for n, each in enumerate(_SNOOZES)]
+    first_row = [Button(_("✓ Done"), f"rem:{name}:done")]
     if reminder.repeat and reminder.state == "waiting":
-        first_row.append(Button("Stop repeating", f"rem:{reminder.id}:cancel"))
+        first_row.append(Button(_("Stop repeating"), f"rem:{reminder.id}:cancel"))
     return Reply(text, [first_row, snoozes], ref=f"reminder:{name}")
 
 
@@ -151,7 +162,7 @@ async def on_done_button(turn: Turn) -> Outcome:
         return await finish(turn, reminder)
     if reminder.repeat:  # an earlier day's delivery: only its message is left to tidy
         return _finished(turn, reminder)
-    return decline(turn, "That one is already dealt with.")
+    return decline(turn, _("That one is already dealt with."))
 
 
 async def on_snooze_button(turn: Turn) -> Outcome:
@@ -159,7 +170,7 @@ async def on_snooze_button(turn: Turn) -> Outcome:
     if not 0 <= choice < len(_SNOOZES):
         raise NotAllowedError(STALE_BUTTON)
     if not _is_current(turn, reminder):
-        return decline(turn, "That one is already dealt with.")
+        return decline(turn, _("That one is already dealt with."))
     return await snooze(turn, reminder, When(span=_SNOOZES[choice][1]))
 
 
@@ -184,12 +195,12 @@ async def finish(turn: Turn, reminder: Reminder) -> Outcome:
 
 
 def _finished(turn: Turn, reminder: Reminder) -> Outcome:
-    goes_on = reminder.state == "waiting"
-    following = ["\nNext: ", *book.stated_time(reminder, turn.now)] if goes_on else []
-    reply = Reply(
-        ["✓ Done: ", strike(book.subject_of(reminder)), *following], replaces=tapped_message(turn)
-    )
-    return Outcome([reply], Handling.ACTION, tool=book.ABILITY, summary="marked a reminder done")
+    text = filled(_("✓ Done: {subject}"), subject=strike(book.subject_of(reminder)))
+    if reminder.state == "waiting":
+        text += ["\n", *next_ring(book.stated_time(reminder, turn.now))]
+    reply = Reply(text, replaces=tapped_message(turn))
+    # Translators: completes “I …”.
+    return Outcome([reply], Handling.ACTION, tool=book.ABILITY, summary=_("marked a reminder done"))
 
 
 async def snooze(turn: Turn, reminder: Reminder, until: When | None) -> Outcome:
@@ -204,7 +215,8 @@ async def snooze(turn: Turn, reminder: Reminder, until: When | None) -> Outcome:
     until = until or When(span=_SNOOZES[0][1])
     due = resolve(until, turn.now, await zone_of(turn))
     if isinstance(due, Due):
-        return replace(
-            await setting.confirm(turn, once, due, "Snoozed until"), summary="snoozed a reminder"
-        )
+        # Translators: {time} is like “tomorrow, Wed 3 Mar at 09:00”.
+        outcome = await setting.confirm(turn, once, due, _("Snoozed until {time}"))
+        # Translators: completes “I …”.
+        return replace(outcome, summary=_("snoozed a reminder"))
     return await setting.settle(turn, once, until)

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
 from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.record import Handling, Status
-from bot.core.reply import Button, Reply, Span, bold, excerpt
-from bot.core.translation import _
+from bot.core.reply import Button, Reply, Span, bold, excerpt, filled
+from bot.core.translation import ENGLISH, _, figure
 from bot.language.naming import read_target
 from bot.language.times.answers import Choice, Due, Question
 from bot.language.times.recurrence import wall_clock
@@ -18,12 +18,14 @@ from bot.language.times.sentence import find_time, read_time
 from bot.language.times.single import is_too_long, moved
 from bot.language.times.when import CLOCK_FIELDS, When
 from bot.language.times.wording import length
+from bot.language.tongue import reading
 from bot.skills import asking
 from bot.skills.everyday.paging import in_rows
-from bot.skills.everyday.turns import check_length, decline, tapped_message
+from bot.skills.everyday.turns import check_length, decline, language_of_that, tapped_message
 from bot.skills.everyday.zone import today_of, zone_of
 from bot.skills.outcome import Outcome
-from bot.skills.reminders import book
+from bot.skills.reckoning import answers
+from bot.skills.reminders import book, wording
 from bot.skills.reminders.requests import MAX_LENGTH, MoveReminder, Remind, ShowRoutine, StartTimer
 from bot.skills.turn import STALE_BUTTON, Turn
 from storage import reminders
@@ -41,6 +43,9 @@ async def command(turn: Turn) -> Outcome:
 async def create(turn: Turn, request: Remind) -> Outcome:
     check_length(request.words, MAX_LENGTH, "reminder")
     subject, times, quote = request.about, request.when, turn.message.quote
+    if subject == "wake up" and subject not in request.words.lower():  # the reader's default
+        # Translators: the subject of an alarm that was given none.
+        subject = _("wake up")
     if request.anchored and times and (anchor := await _anchor(turn)):
         at, name = anchor
         times = tuple(
@@ -51,9 +56,9 @@ async def create(turn: Turn, request: Remind) -> Outcome:
         meant = turn.it if subject else quote and not quote.from_bot and quote.text
         subject = excerpt(meant, MAX_LENGTH) if meant else subject
     if not (subject or times or request.sort == "alarm"):
-        question = "What should I remind you about, and when?"
+        question = _("What should I remind you about, and when?")
         return await asking.ask_for(
-            turn, Remind(), "about", question, never_mind="All right, no reminder."
+            turn, Remind(), "about", question, never_mind=_("All right, no reminder.")
         )
     return await schedule(turn, await blank(turn, subject, request.sort), times, request.guesses)
 
@@ -62,7 +67,9 @@ async def schedule(
     turn: Turn, new: Reminder, times: Sequence[When], guesses: Sequence[When] = ()
 ) -> Outcome:
     if len(times) > MOST_TIMES_AT_ONCE:
-        raise PocketdeskError(f"I set up to {MOST_TIMES_AT_ONCE} times from one message.")
+        raise PocketdeskError(
+            _("I set up to {limit} times from one message.", limit=MOST_TIMES_AT_ONCE)
+        )
     waiting = await reminders.waiting(turn.db, turn.place.chat_id)
     # Asking again in full answers the open question, and must not leave a twin behind.
     twin = next(
@@ -79,16 +86,24 @@ async def schedule(
 async def start_timer(turn: Turn, request: StartTimer) -> Outcome:
     check_length(request.words, MAX_LENGTH, "timer")
     if not request.length:
-        return await asking.ask_for(turn, request, "length", "How long should the timer run?")
+        return await asking.ask_for(turn, request, "length", _("How long should the timer run?"))
     lasts = length(timedelta(request.length.days, request.length.seconds))
-    timer = await blank(turn, f"{request.about or lasts} timer", "timer")
+    # Translators: a timer's subject, such as “5 min timer”.
+    subject = _("{length} timer", length=lasts)
+    if request.about:
+        # Translators: a timer's subject, such as “pasta timer”.
+        subject = _("{name} timer", name=request.about)
+    timer = await blank(turn, subject, "timer")
     return await settle(turn, timer, When(span=request.length))
 
 
 async def blank(turn: Turn, subject: str, sort: Sort) -> Reminder:
     if len(await reminders.waiting(turn.db, turn.place.chat_id)) >= book.MAX_WAITING:
         raise PocketdeskError(
-            f"This chat has {book.MAX_WAITING:,} reminders, which is my limit. Cancel some first."
+            _(
+                "This chat has {limit} reminders, which is my limit. Cancel some first.",
+                limit=figure(f"{book.MAX_WAITING:,}"),
+            )
         )
     return Reminder(
         chat_id=turn.place.chat_id,
@@ -105,13 +120,17 @@ async def _anchor(turn: Turn) -> tuple[When, str] | None:
     """The time and name of the reminder just set, or the one day that the last answer names."""
     if (last := await book.latest(turn, "set", just_now=True)) and not last.repeat:
         return _as_said(last, ZoneInfo(last.zone)), last.text
-    today = await today_of(turn)
+    today, text = await today_of(turn), (turn.that or "")[: 2 * MAX_LENGTH].replace("*", "")
+    language = language_of_that(turn)
+    if language != ENGLISH and (day := answers.last(turn, "day")):  # surer than reading it back
+        return When.on(date.fromisoformat(day)), excerpt(text, 200)
+    # Some languages write an ordinal with a point.
+    ends = r"(?<=[.!?])\s|\n" if language == ENGLISH else r"(?<=[.!?])(?<!\d\.)\s|\n"
     named: dict[When, str] = {}
-    for sentence in re.split(
-        r"(?<=[.!?])\s|\n", (turn.that or "")[: 2 * MAX_LENGTH].replace("*", "")
-    ):
-        reading = find_time(sentence, today)
-        named |= {when: sentence for when in reading.times or reading.guesses if when.has_day}
+    for sentence in re.split(ends, text):
+        with reading(language):
+            found = find_time(sentence, today)
+        named |= {when: sentence for when in found.times or found.guesses if when.has_day}
     dated = [when for when in named if when.day] or list(named)
     return (dated[0], excerpt(named[dated[0]], 200)) if len(dated) == 1 else None
 
@@ -162,25 +181,26 @@ async def confirm(turn: Turn, reminder: Reminder, due: Due, heading: str = "") -
         await book.note_as_latest(turn, reminder)
     else:
         reminder = await book.change(turn, old, book.timed(reminder, due))
-    heading = heading or f"{reminder.sort.title()} {'set for' if is_new else 'moved to'}"
-    cancel = Button(f"Cancel {reminder.sort}", f"rem:{reminder.id}:cancel")
+    usual, summary = (wording.set_for if is_new else wording.moved_to)(reminder.sort)
+    cancel = _cancel_button(reminder)
     buttons = [cancel]
     if other := due.other_half:
-        buttons.insert(0, _answer_button(reminder, replace(other, label=f"I meant {other.label}")))
+        # Translators: a button that corrects 07:00 to 19:00.
+        label = _("I meant {clock}", clock=other.label)
+        buttons.insert(0, _answer_button(reminder, replace(other, label=label)))
     undo = (cancel if is_new else book.undo_button(turn)).data
     if reminder.plan and (shown := await turn.host.carry_out(turn, ShowRoutine(routine=reminder))):
         (reply,) = shown.replies
         rows = [*reply.buttons, *([each] for each in buttons[:-1])]
         reply = replace(reply, buttons=rows, replaces=tapped_message(turn))
         return replace(shown, replies=[reply], undo=undo)
-    text = [f"⏰ {heading} ", *book.stated_time(reminder, turn.now), *_subject_line(reminder)]
-    text += await book.readers_time(turn, due.at)
-    name = f"{'an' if reminder.sort == 'alarm' else 'a'} {reminder.sort}"
+    text = ["⏰ ", *filled(heading or usual, time=book.stated_time(reminder, turn.now))]
+    text += [*_subject_line(reminder), *await book.readers_time(turn, due.at)]
     return Outcome(
         [Reply(text, [buttons], ref=f"reminder:{reminder.id}", replaces=tapped_message(turn))],
         Handling.ACTION,
         tool=book.ABILITY,
-        summary=f"set {name}" if is_new else f"moved {name}",
+        summary=summary,
         undo=undo,
     )
 
@@ -194,9 +214,14 @@ async def _ask(turn: Turn, reminder: Reminder, question: Question) -> Outcome:
     rows = in_rows(
         [_answer_button(reminder, choice) for choice in dict.fromkeys(question.choices)], 3
     )
-    cancel = Button(f"Cancel {reminder.sort}", f"rem:{reminder.id}:cancel")
+    cancel = _cancel_button(reminder)
     asked = (reminder.plan and question.for_routine) or question.text
-    text = [f"{asked} Tap or type it.", *_subject_line(reminder)]
+    text = [f"{asked} ", _("Tap or type it."), *_subject_line(reminder)]
+    # Translators: completes “I …”.
+    summary = _("asked when to remind you")
+    if reminder.plan:
+        # Translators: completes “I …”, about a routine.
+        summary = _("asked when to run it")
     return Outcome(
         [
             Reply(
@@ -208,7 +233,7 @@ async def _ask(turn: Turn, reminder: Reminder, question: Question) -> Outcome:
         ],
         status=Status.WAITING,
         tool=book.ABILITY,
-        summary="asked when to run it" if reminder.plan else "asked when to remind you",
+        summary=summary,
         undo=cancel.data if reminder.due_at is None else None,
     )
 
@@ -217,17 +242,22 @@ def _subject_line(reminder: Reminder) -> list[str | Span]:
     return ["\n", bold(reminder.text)] if reminder.text else []
 
 
+def _cancel_button(reminder: Reminder) -> Button:
+    return Button(wording.cancel_label(reminder.sort), f"rem:{reminder.id}:cancel")
+
+
 def _answer_button(reminder: Reminder, choice: Choice) -> Button:
     return Button(choice.label, f"rem:{reminder.id}:{choice.answer}:answer")
 
 
 async def on_answer_button(turn: Turn) -> Outcome:
     reminder = await book.tapped(turn)
-    answer = read_time(turn.argument.partition(":")[2].rpartition(":")[0], await today_of(turn))
+    with reading(ENGLISH):
+        answer = read_time(turn.argument.partition(":")[2].rpartition(":")[0], await today_of(turn))
     if answer is None:
         raise NotAllowedError(_(STALE_BUTTON))
     if reminder.state != "waiting":
-        return decline(turn, "That reminder is already over.")
+        return decline(turn, _("That reminder is already over."))
     return await move(turn, reminder, answer)
 
 
@@ -244,7 +274,9 @@ async def move(turn: Turn, reminder: Reminder, answer: When | None) -> Outcome:
     if due and answer.shift and reminder.sort == "timer" and not is_too_long(answer.shift):
         left = (moved(due, answer.shift, zone) - turn.now).total_seconds()
         if left <= 0:
-            raise PocketdeskError(f"That timer has only {length(due - turn.now)} left.")
+            raise PocketdeskError(
+                _("That timer has only {length} left.", length=length(due - turn.now))
+            )
         return await confirm(turn, reminder, Due(moved(due, answer.shift, zone), zone))
     if due and answer.shift and len(answer.said) == 1 and not is_too_long(answer.shift):
         wall = wall_clock(moved(due, answer.shift, zone), zone)

@@ -4,6 +4,7 @@ from datetime import datetime, time
 
 from bot.core.record import Handling
 from bot.core.reply import Reply, Span, bold, excerpt, stated_moment
+from bot.core.translation import _
 from bot.language.times.recurrence import instant
 from bot.language.times.wording import calendar_day
 from bot.language.times.zones import zone_label
@@ -35,20 +36,27 @@ async def command(turn: Turn) -> Outcome:
     due = await reminders.unanswered(turn.db, chat_id, midnight)
     due += [reminder for reminder in waiting if rings_on(reminder, today, zone)]
     text: list[str | Span] = [
-        bold(f"Today, {calendar_day(today, today)}"),
+        bold(_("Today, {date}", date=calendar_day(today, today))),
         f" ({zone_label(zone.key)})",
     ]
     for reminder in due[:_MOST_SHOWN]:
         clock = datetime.fromtimestamp(reminder.due_at or 0, zone)
-        rung = " (not marked done)" if reminder.state == "sent" else ""
         subject = excerpt(book.subject_of(reminder), 100)
-        text += ["\n⏰ ", stated_moment(f"{clock:%H:%M}", clock), f" {subject}{rung}"]
+        if reminder.state == "sent":
+            subject = _("{subject} (not marked done)", subject=subject)
+        text += ["\n⏰ ", stated_moment(f"{clock:%H:%M}", clock), f" {subject}"]
     if not due:
-        text.append("\nNo reminders are due today.")
+        text += ["\n", _("No reminders are due today.")]
     if len(due) > _MOST_SHOWN:
-        text.append(f"\nAnd {len(due) - _MOST_SHOWN} more: /reminders")
+        text += ["\n", _("And {count} more: /reminders", count=len(due) - _MOST_SHOWN)]
     if untimed := sum(reminder.due_at is None for reminder in waiting):
-        text.append(f"\nStill without a time: {untimed}. See /reminders.")
+        text += ["\n", _("Still without a time: {count}. See /reminders.", count=untimed)]
     open_items, buttons = await overview(turn)
     reply = Reply(text + open_items, buttons)
-    return Outcome([reply], Handling.LOOKUP, tool=book.ABILITY, summary="showed what is due today")
+    return Outcome(
+        [reply],
+        Handling.LOOKUP,
+        tool=book.ABILITY,
+        # Translators: completes “I …”.
+        summary=_("showed what is due today"),
+    )

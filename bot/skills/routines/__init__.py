@@ -2,6 +2,7 @@
 
 from bot.core.registry import Ability
 from bot.core.route import Route
+from bot.core.translation import N_
 from bot.skills.everyday.turns import by_action
 from bot.skills.reminders.requests import ShowRoutine
 from bot.skills.routines import card, plan, running, setting, taps
@@ -13,14 +14,16 @@ SKILL = Skill(
     abilities=[
         Ability(
             plan.ABILITY,
-            "Routines",
-            "do a request later, once or on a schedule",
-            "every morning at 7 send me my day",
+            N_("Routines"),
+            # Translators: completes “I can …”.
+            N_("do a request later, once or on a schedule"),
+            # Translators: an example of what to type.
+            N_("every morning at 7 send me my day"),
             topics=("routine", "schedule", "cron", "automate"),
         )
     ],
     requests={Routine: setting.create, ShowRoutine: card.show, AgreeInWords: in_words(card.insist)},
-    commands=[Command("routines", "List your routines, or set one", setting.command)],
+    commands=[Command("routines", N_("List your routines, or set one"), setting.command)],
     buttons={
         "routine": by_action(
             {

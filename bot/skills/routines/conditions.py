@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel
 
+from bot.core.translation import N_, _
 from bot.language.phrasing import stems, unquoted, without_closing
 from bot.skills.routines.requests import PHRASES
 from bot.tools.outputs import error_lines
@@ -16,12 +17,12 @@ from bot.tools.tool import Result, Tool
 Test = Literal["fails", "passes", "errors", "changes", "output", "contains"]
 _MOST_COMPARED = 500
 _PROMISES: dict[Test, str] = {
-    "fails": "I'll tell you only if it fails.",
-    "passes": "I'll tell you only if it succeeds.",
-    "errors": "I'll tell you only if it fails, or a line speaks of an error.",
-    "changes": "I'll tell you the first result, and after that only if it changes.",
-    "output": "I'll tell you only if it finds or prints anything.",
-    "contains": "I'll tell you only if a line contains “{word}”.",
+    "fails": N_("I'll tell you only if it fails."),
+    "passes": N_("I'll tell you only if it succeeds."),
+    "errors": N_("I'll tell you only if it fails, or a line speaks of an error."),
+    "changes": N_("I'll tell you the first result, and after that only if it changes."),
+    "output": N_("I'll tell you only if it finds or prints anything."),
+    "contains": N_("I'll tell you only if a line contains “{word}”."),
 }
 
 
@@ -32,8 +33,8 @@ class Condition(BaseModel):
 
     @property
     def promise(self) -> str:
-        again = " Lines that the last run found don't count." * self.only_new
-        return _PROMISES[self.test].format(word=self.word) + again
+        again = " " + _("Lines that the last run found don't count.")
+        return _(_PROMISES[self.test], word=self.word) + again * self.only_new
 
     @property
     def expects_failure(self) -> bool:

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from bot.core.message import TERMINAL_CHAT, Role, Sender
 from bot.core.request import Marks
+from bot.core.translation import ENGLISH
 from bot.skills.actions import Task
 from bot.skills.gated import gate_of
 from bot.skills.routines.conditions import Condition
@@ -26,6 +27,8 @@ class Step(BaseModel):
     kind: str
     words: str
     marks: Marks = {}
+    language: str = ENGLISH
+    """Of the words and marks, which are read again at each run."""
     points_back: bool = False
     task: Task | None = None
     calls: list[Call] = []

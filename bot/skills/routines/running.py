@@ -10,10 +10,12 @@ from zoneinfo import ZoneInfo
 from bot.core.errors import PocketdeskError
 from bot.core.message import Message, Part
 from bot.core.record import Handling, Status
-from bot.core.reply import Button, Reply, Span, bold, excerpt, local_moment, pieces
+from bot.core.reply import Button, Reply, Span, bold, excerpt, filled, local_moment, pieces
 from bot.core.route import Entrance
+from bot.core.translation import N_, _
 from bot.language.times.recurrence import wall_clock
 from bot.language.times.wording import full_moment
+from bot.language.tongue import reading
 from bot.skills import actions, several
 from bot.skills.actions.cards import result_of
 from bot.skills.everyday.zone import today_of
@@ -31,10 +33,12 @@ from storage.reminders import Reminder
 
 MOST_FAILURES = 3
 _WHY = {
-    "pending": "This routine is due, but it hasn't been approved.",
-    "active": "This routine is due, but it is no longer exactly what you approved.",
-    "suspended": "This routine is due, but the model has changed its folder since you approved it.",
-    "revoked": "This routine is due, but its approval was revoked.",
+    "pending": N_("This routine is due, but it hasn't been approved."),
+    "active": N_("This routine is due, but it is no longer exactly what you approved."),
+    "suspended": N_(
+        "This routine is due, but the model has changed its folder since you approved it."
+    ),
+    "revoked": N_("This routine is due, but its approval was revoked."),
 }
 
 
@@ -49,7 +53,8 @@ async def fall_due(turn: Turn) -> Outcome:
     try:
         outcome = await _hindrance(turn, routine)
     except PocketdeskError as error:  # Raising would roll the schedule back.
-        outcome = _headed(turn, routine, say(f"I couldn't run it. {error}", status=Status.FAILED))
+        text = _("I couldn't run it. {cause}", cause=error)
+        outcome = _headed(turn, routine, say(text, status=Status.FAILED))
     outcome = await _failed(turn, routine, outcome) if outcome else await begin(turn, routine)
     return replace(outcome, replies=[*missed, *outcome.replies])
 
@@ -59,26 +64,25 @@ def _missed(turn: Turn, routine: Reminder, due: datetime) -> Reply:
     was_due = local_moment(
         full_moment(wall_clock(due, zone), turn.now.astimezone(zone).date()), due
     )
-    text: Words = [
-        "🔁 Sorry, this is late: I missed the routine ",
-        _name(routine),
-        " when it was due ",
-        was_due,
-    ]
-    several_times = second and second <= turn.now
-    text.append(", and since. One run makes up for them all." if several_times else ".")
-    return Reply(text, silent=True)
+    # Translators: {time} is like “tomorrow, Wed 3 Mar at 09:00”.
+    message = _("🔁 Sorry, this is late: I missed the routine {name} when it was due {time}.")
+    if second and second <= turn.now:
+        message = _(
+            "🔁 Sorry, this is late: I missed the routine {name} when it was due {time}, and "
+            "since. One run makes up for them all."
+        )
+    return Reply(filled(message, name=_name(routine), time=was_due), silent=True)
 
 
 async def _hindrance(turn: Turn, routine: Reminder) -> Outcome | None:
     parts = (other.message.part for other in turn.lanes.turns)
     if any(part and part.kind == _kind(routine) for part in parts):
-        raise PocketdeskError("Its last run is still going.")
+        raise PocketdeskError(_("Its last run is still going."))
     needed, given = await needed_grants(turn, routine), await grants.of_routine(turn.db, routine.id)
     if {each.terms for each in needed} <= {each.terms for each in given if each.state == "active"}:
         return None
     why = _WHY[next((each.state for each in given if each.state != "active"), "active")]
-    return await card.ask(turn, routine, needed, why, due=True)
+    return await card.ask(turn, routine, needed, _(why), due=True)
 
 
 async def begin(turn: Turn, routine: Reminder) -> Outcome:
@@ -90,7 +94,8 @@ async def begin(turn: Turn, routine: Reminder) -> Outcome:
         steps.append(Message(turn.place, plan.author, signal=signal, part=part))
     stored = [each.to_json() for each in steps]
     await inbox.add_parts(turn.db, turn.id, turn.place.chat_id, stored, turn.now.timestamp())
-    return Outcome(tool=ABILITY, summary="started a routine", parts=steps)
+    # Translators: completes “I …”.
+    return Outcome(tool=ABILITY, summary=_("started a routine"), parts=steps)
 
 
 def _kind(routine: Reminder) -> str:
@@ -108,7 +113,8 @@ async def take_step(turn: Turn) -> Outcome:
     turn.message = Message(turn.place, turn.sender, plan.steps[number].words, part=part)
     try:
         await several.wait_for_earlier_parts(turn, part)
-        with gate_of(turn).unattended(turn.db, occasion_of(routine, part.of)):
+        unattended = gate_of(turn).unattended(turn.db, occasion_of(routine, part.of))
+        with reading(plan.steps[number].language), unattended:
             if plan.condition:
                 outcome = await _watch(turn, routine, plan.steps[0], plan.condition, part.of)
             else:
@@ -139,7 +145,7 @@ async def _do(turn: Turn, step: Step) -> Outcome:
     kind = kinds.get(step.kind)
     request = kind.read(step.words, step.marks, await today_of(turn)) if kind else None
     if not (request and (outcome := await turn.host.carry_out(turn, request))):
-        raise PocketdeskError(f"I couldn't do “{excerpt(step.words)}” this time.")
+        raise PocketdeskError(_("I couldn't do “{words}” this time.", words=excerpt(step.words)))
     return outcome
 
 
@@ -149,27 +155,31 @@ async def _watch(
     """With no progress message and no trace in the conversation, as it may have nothing to say."""
     given = await grants.of_routine(turn.db, routine.id)
     if turn.replays and any(each.last_turn >= run for each in given):
-        raise PocketdeskError("I was interrupted, so the outcome of this run is unknown.")
+        raise PocketdeskError(_("I was interrupted, so the outcome of this run is unknown."))
     turn.step_aside()
     outputs, done = [], Words()
     for call in step.calls:
         request, result = await _call(turn, call)
         outputs.append(result.output)
-        done += [", then ", *result.summary]
+        # Translators: completes “I …” with two things that were done.
+        both = _("{first}, then {second}")
+        done = filled(both, first=done, second=result.summary) if done else [*result.summary]
         if turn.stopped or not result.ok:
             break
     if turn.stopped:
         return Outcome(status=Status.STOPPED)
-    result = replace(result, summary=done[1:], output="\n".join(outputs), undo=None, needs=None)
+    result = replace(result, summary=done, output="\n".join(outputs), undo=None, needs=None)
     holds, output, seen = condition.check(result, routine.seen)
     is_broken = not result.ok and (bool(result.error) or not condition.expects_failure)
     if is_broken:
         return Outcome([result_of(request, result)], Handling.ACTION, Status.FAILED, ABILITY)
     await reminders.note_run(turn.db, replace(routine, seen=seen))
     if not holds:
-        return Outcome(tool=ABILITY, summary="checked, and had nothing to tell")
+        # Translators: completes “I …”.
+        return Outcome(tool=ABILITY, summary=_("checked, and had nothing to tell"))
     reply = result_of(request, replace(result, output=output))
-    return Outcome([reply], Handling.ACTION, tool=ABILITY, summary="told what a routine found")
+    # Translators: completes “I …”.
+    return Outcome([reply], Handling.ACTION, tool=ABILITY, summary=_("told what a routine found"))
 
 
 async def _call(turn: Turn, call: Tool) -> tuple[Request, Result]:
@@ -177,7 +187,9 @@ async def _call(turn: Turn, call: Tool) -> tuple[Request, Result]:
     call, preview = await gate.inspect(db, call, turn.sender)
     request = await gate.submit(db, call, preview, turn.place, turn.sender, None)
     request = await gate.waive(db, request, reads_allowed=False) or request
-    ran = await gate.run(db, request, turn.sender, db.commit, lambda _: None, lambda: turn.stopped)
+    ran = await gate.run(
+        db, request, turn.sender, db.commit, lambda _text: None, lambda: turn.stopped
+    )
     await approvals.drop_details(db, request.approval.id)  # A week of copies of a log is too much.
     return ran
 
@@ -192,12 +204,17 @@ def _headed(turn: Turn, routine: Reminder, outcome: Outcome) -> Outcome:
     at = next((n for n, each in enumerate(replies) if not (each.replaces or each.to)), None)
     if at is None:
         return outcome
-    first, by = replies[at], f" (set by {Plan.of(routine).author.name})" * turn.place.is_group
+    first, name = replies[at], pieces(_name(routine))
+    if turn.place.is_group:
+        name = filled(_("{name} (set by {person})"), name=name, person=Plan.of(routine).author.name)
     repeats = routine.state == "waiting" and outcome.status is not Status.WAITING
     replies[at] = replace(
         first,
-        text=["🔁 ", _name(routine), f"{by}\n", *pieces(first.text)],
-        buttons=[*first.buttons, *[[Button("Stop repeating", f"rem:{routine.id}:drop")]] * repeats],
+        text=["🔁 ", *name, "\n", *pieces(first.text)],
+        buttons=[
+            *first.buttons,
+            *[[Button(_("Stop repeating"), f"rem:{routine.id}:drop")]] * repeats,
+        ],
         ref=first.ref or f"reminder:{routine.id}",
     )
     return replace(outcome, replies=replies)
@@ -209,9 +226,9 @@ async def _failed(turn: Turn, routine: Reminder, outcome: Outcome) -> Outcome:
         return outcome
     await book.keep(turn, replace(routine, failures=0, paused_at=turn.now.timestamp()))
     await book.note_as_latest(turn, routine)
-    notice: Words = [
-        "⏸ I paused ",
-        _name(routine),
-        f", as it failed or couldn't run {MOST_FAILURES} times in a row. Say “resume it” to go on.",
-    ]
+    message = _(
+        "⏸ I paused {name}, as it failed or couldn't run {count} times in a row. "
+        "Say “resume it” to go on."
+    )
+    notice = filled(message, name=_name(routine), count=str(MOST_FAILURES))
     return replace(outcome, replies=[*outcome.replies, Reply(notice, ref=f"reminder:{routine.id}")])

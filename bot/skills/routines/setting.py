@@ -6,6 +6,8 @@ from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.reply import excerpt
 from bot.core.request import UNMARKED, Request
 from bot.core.route import Route
+from bot.core.translation import ENGLISH, N_, _
+from bot.language.tongue import reading, tongue
 from bot.skills import actions, connected, search
 from bot.skills.everyday.turns import check_length
 from bot.skills.everyday.zone import today_of
@@ -20,7 +22,7 @@ from bot.tools.reading import ReadFile, SearchFiles
 from storage import inbox, reminders
 
 MOST_ROUTINES = 40
-_HOW = "Say when and what in one message, like “every morning at 7 send me my day”."
+_HOW = N_("Say when and what in one message, like “every morning at 7 send me my day”.")
 _STORING = (Route.NOTE, Route.TODO, Route.REMINDER)
 
 
@@ -29,19 +31,24 @@ async def command(turn: Turn) -> Outcome:
         return await create(turn, Routine.read(turn.text.strip(), {}, await today_of(turn)))
     waiting = await reminders.waiting(turn.db, turn.place.chat_id)
     routines = [each for each in waiting if each.plan]
-    return await listing.numbered(turn, routines) if routines else say(f"No routines yet. {_HOW}")
+    if not routines:
+        return say(_("No routines yet.") + " " + _(_HOW))
+    return await listing.numbered(turn, routines)
 
 
 async def create(turn: Turn, request: Routine) -> Outcome:
     check_length(request.words, MAX_LENGTH, "routine")
     if not request.about:
-        return say(_HOW)
+        return say(_(_HOW))
     waiting = await reminders.waiting(turn.db, turn.place.chat_id)
     if sum(bool(each.plan) for each in waiting) + len(request.when) > MOST_ROUTINES:
-        raise PocketdeskError(f"A chat can have {MOST_ROUTINES} routines. Cancel some first.")
+        raise PocketdeskError(
+            _("A chat can have {limit} routines. Cancel some first.", limit=MOST_ROUTINES)
+        )
     steps = await _log_reading(turn, request) or await _steps(turn, request.about)
     if condition := _condition(request, steps):  # Then only the known calls are made.
         steps = [steps[0].model_copy(update={"task": None, "goes_on": False})]
+    steps = [step.model_copy(update={"language": tongue()}) for step in steps]
     plan = Plan(author=turn.sender, steps=steps, condition=condition)
     subject = f"{request.about} {request.condition}".strip()
     new = replace(await setting.blank(turn, subject, "routine"), plan=plan.model_dump_json())
@@ -54,7 +61,8 @@ async def _log_reading(turn: Turn, request: Routine) -> list[Step]:
     if not (request.condition and (named := PHRASES.whole("watches_a_log", request.about))):
         return []
     turn.require_owner()
-    _, searches, _ = await actions.foresee(turn, f"check {named['log']} for errors")
+    with reading(ENGLISH):
+        searches = (await actions.foresee(turn, f"check {named['log']} for errors"))[1]
     reads = [ReadFile(path=each.path) for each in searches if isinstance(each, SearchFiles)]
     return [Step(kind="action", words=request.about, calls=reads)] if reads else []
 
@@ -65,12 +73,15 @@ async def _steps(turn: Turn, words: str) -> list[Step]:
         return [Step(kind=call.tool, words=words, calls=[call])]
     sends = PHRASES.start("sends_me", words)
     if sends and not (requests and _can_wait(requests[0])):  # to this chat, then
-        requests, _ = await turn.host.understand(turn, f"give me {words[sends.end() :]}")
+        requests = (await turn.host.understand(turn, f"give me {words[sends.end() :]}"))[0]
     is_known = 0 < len(requests) <= inbox.MOST_PARTS and not words.startswith("/")
     if not (is_known and all(map(_can_wait, requests))):
         raise NotAllowedError(
-            f"I don't know how to do “{excerpt(words, 200)}” by myself, so I set nothing. "
-            "If it is for you to do, start with “remind me”."
+            _(
+                "I don't know how to do “{words}” by myself, so I set nothing. "
+                "If it is for you to do, start with “remind me”.",
+                words=excerpt(words, 200),
+            )
         )
     return [await _step(turn, each) for each in requests]
 
@@ -108,9 +119,12 @@ def _condition(request: Routine, steps: list[Step]) -> Condition | None:
     condition = read_condition(request.condition, request.about, calls)
     if condition is None or steps[1:] or not is_known:
         raise NotAllowedError(
-            f"I can't check “{excerpt(request.condition, 200)}”, so I set nothing. I can run a "
-            "command or read a file or page, and tell you only if it fails, shows errors, "
-            "changes or contains a word. Without the condition, I'd tell you every time."
+            _(
+                "I can't check “{condition}”, so I set nothing. I can run a "
+                "command or read a file or page, and tell you only if it fails, shows errors, "
+                "changes or contains a word. Without the condition, I'd tell you every time.",
+                condition=excerpt(request.condition, 200),
+            )
         )
     # "Tell me if they pass" asks whether they do.
     asks_whether = condition.test == "passes" and not PHRASES.find("insists", request.condition)

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from bot.core.errors import NotAllowedError
 from bot.core.record import Handling
-from bot.core.reply import Reply, bold
+from bot.core.reply import Reply, bold, filled
+from bot.core.translation import _
 from bot.skills.outcome import Outcome
 from bot.skills.reminders import book, listing
 from bot.skills.routines import card, running
@@ -20,22 +21,22 @@ async def _own(turn: Turn) -> Reminder:
     if not routine.plan or routine.state == "cancelled" or routine.topic_id != turn.place.topic_id:
         raise NotAllowedError(STALE_BUTTON)
     if routine.user_id != turn.sender.id:
-        raise NotAllowedError("Only the person who asked can decide this.")
+        raise NotAllowedError(_("Only the person who asked can decide this."))
     return routine
 
 
 async def _undecided(turn: Turn) -> tuple[Reminder, bool]:
     """The routine whose latest card was tapped, and whether that card came as it fell due."""
-    routine, (_, shown_in, due) = await _own(turn), turn.numbers(3)
+    routine, (shown_in, due) = await _own(turn), turn.numbers(3)[1:]
     given = await grants.of_routine(turn.db, routine.id)
     if not any(g.last_turn == shown_in and g.state in ("pending", "suspended") for g in given):
-        raise NotAllowedError("That no longer waits for a decision.")
+        raise NotAllowedError(_("That no longer waits for a decision."))
     return routine, bool(due)
 
 
 async def _ask_anew(turn: Turn, routine: Reminder, due: bool, why: str = "") -> Outcome:
     asking = await card.ask(turn, routine, await needed_grants(turn, routine), why, due)
-    old = Reply("↪️ Replaced by a newer card.", replaces=turn.message.message_id, silent=True)
+    old = Reply(_("↪️ Replaced by a newer card."), replaces=turn.message.message_id, silent=True)
     return replace(asking, replies=[old, *asking.replies])
 
 
@@ -44,18 +45,19 @@ async def approve(turn: Turn) -> Outcome:
     needed, shown = await needed_grants(turn, routine), await grants.of_routine(turn.db, routine.id)
     is_unchanged = {each.terms for each in needed} <= {each.terms for each in shown}
     if not (is_unchanged and await grants.activate(turn.db, routine.id, turn.now.timestamp())):
-        why = "That card has expired, or something has changed since I showed it."
+        why = _("That card has expired, or something has changed since I showed it.")
         return await _ask_anew(turn, routine, due, why)
     await reminders.note_run(turn.db, replace(routine, failures=0))
     await book.note_as_latest(turn, routine)
     started = await running.begin(turn, routine) if due else Outcome()
     reply = card.approved(turn, routine, shown, due)
-    summary = "set a routine with your approval"
+    # Translators: completes “I …”.
+    summary = _("set a routine with your approval")
     return Outcome([reply], Handling.ACTION, tool=ABILITY, summary=summary, parts=started.parts)
 
 
 async def deny(turn: Turn) -> Outcome:
-    routine, _ = await _undecided(turn)
+    routine = (await _undecided(turn))[0]
     await grants.revoke(turn.db, routine.id)
     return await listing.cancel(turn, [routine], in_place=True)
 
@@ -85,8 +87,16 @@ async def revoke(turn: Turn) -> Outcome:
     if chat_id is None or not (routine := await reminders.get(turn.db, chat_id, routine_id)):
         raise NotAllowedError(STALE_BUTTON)
     await grants.revoke(turn.db, routine_id)
-    reply = Reply(["Revoked: ", bold(routine.text), "\nI'll ask when it next falls due."])
-    return Outcome([reply], Handling.ACTION, tool=ABILITY, summary="revoked a routine's approval")
+    # Translators: a routine's approval was revoked.
+    revoked = filled(_("Revoked: {subject}"), subject=bold(routine.text))
+    reply = Reply([*revoked, "\n", _("I'll ask when it next falls due.")])
+    return Outcome(
+        [reply],
+        Handling.ACTION,
+        tool=ABILITY,
+        # Translators: completes “I …”.
+        summary=_("revoked a routine's approval"),
+    )
 
 
 async def only_remind(turn: Turn) -> Outcome:
@@ -95,10 +105,7 @@ async def only_remind(turn: Turn) -> Outcome:
         raise NotAllowedError(STALE_BUTTON)
     await grants.put(turn.db, routine.id, [])
     reminder = await book.change(turn, routine, replace(routine, sort="reminder", plan=None))
-    text = [
-        "⏰ Reminder set for ",
-        *book.stated_time(reminder, turn.now),
-        "\n",
-        bold(reminder.text),
-    ]
-    return book.changed(turn, text, "made a routine a reminder", turn.message.message_id)
+    heading = filled(_("Reminder set for {time}"), time=book.stated_time(reminder, turn.now))
+    text = ["⏰ ", *heading, "\n", bold(reminder.text)]
+    # Translators: completes “I …”.
+    return book.changed(turn, text, _("made a routine a reminder"), turn.message.message_id)

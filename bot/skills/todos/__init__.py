@@ -2,6 +2,7 @@
 
 from bot.core.registry import Ability
 from bot.core.route import Route
+from bot.core.translation import N_
 from bot.skills.everyday.turns import by_action
 from bot.skills.skill import Command, Skill
 from bot.skills.todos import handlers, requests, views
@@ -11,9 +12,11 @@ SKILL = Skill(
     abilities=[
         Ability(
             views.ABILITY,
-            "To-dos",
-            "keep to-do and shopping lists",
-            "add milk and eggs to the shopping list",
+            N_("To-dos"),
+            # Translators: completes “I can …”.
+            N_("keep to-do and shopping lists"),
+            # Translators: an example of what to type.
+            N_("add milk and eggs to the shopping list"),
             topics=("todo", "task", "list", "shopping", "grocery", "checklist"),
         )
     ],
@@ -34,8 +37,8 @@ SKILL = Skill(
         requests.ClearFinished: handlers.change,
     },
     commands=[
-        Command("todo", "Show your lists, or add a task", handlers.todo_command),
-        Command("done", "Tick off an item", handlers.done_command),
+        Command("todo", N_("Show your lists, or add a task"), handlers.todo_command),
+        Command("done", N_("Tick off an item"), handlers.done_command),
     ],
     buttons={
         "todo": by_action(

@@ -1,17 +1,18 @@
 """Carry out a change to a list, and find the items that it is about."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.core.errors import PocketdeskError
 from bot.core.record import Handling, Status
-from bot.core.reply import Button, Reply, counted, excerpt, listed
+from bot.core.reply import Button, Reply, excerpt, listed
+from bot.core.translation import _, figure, ngettext
 from bot.language.naming import Target, at_number
 from bot.language.phrasing import best_matches
 from bot.skills.asking import expect
 from bot.skills.everyday.turns import check_length, tapped_message
 from bot.skills.outcome import Outcome, say
-from bot.skills.todos import requests, views
+from bot.skills.todos import requests, views, wording
 from bot.skills.todos.items import split_items, starts_with_verb
 from bot.skills.todos.names import PHRASES, SHOPPING, TASKS, canonical
 from bot.skills.todos.views import EVERY_LIST, Shelf
@@ -70,16 +71,16 @@ class Errand:
             case requests.MoveItems():
                 items = self.find(request)
                 if not self.name:
-                    raise Unclear("To which list?", "list_name")
+                    raise Unclear(_("To which list?"), "list_name")
                 await todos.delete(self.turn.db, items, self.turn.id, self.turn.now.timestamp())
                 self.shelf = await Shelf.of(self.turn)
-                await self._add([item.text for item in items], "Moved")
+                await self._add([item.text for item in items], wording.moved)
             case _:
                 await self._clear(isinstance(request, requests.ClearFinished))
 
     async def _outcome(self) -> Outcome:
         turn, lead = self.turn, "\n".join(self.lines)
-        undo = Button("Undo", f"todo:{turn.id}:undo") if self.summary and self.undoable else None
+        undo = Button(_("Undo"), f"todo:{turn.id}:undo") if self.summary and self.undoable else None
         if self.shows_list:
             # New items are at the end, so that is the page to show.
             reply = await views.list_reply(
@@ -87,7 +88,7 @@ class Errand:
             )
         else:
             # The list is not drawn again, so "remove 2" and then "remove 3" mean what was seen.
-            buttons = [*filter(None, [undo]), Button("Show list", f"todo:{self.list_id}:0:show")]
+            buttons = [*filter(None, [undo]), Button(_("Show list"), f"todo:{self.list_id}:0:show")]
             reply = Reply(lead, [buttons], replaces=tapped_message(turn))
         handling = Handling.ACTION if self.summary else Handling.LOOKUP
         return Outcome(
@@ -98,14 +99,19 @@ class Errand:
             undo=undo.data if undo else None,
         )
 
-    async def _add(self, texts: Sequence[str], verb: str = "Added") -> None:
+    async def _add(
+        self, texts: Sequence[str], told: Callable[[str, str], str] = wording.added
+    ) -> None:
         turn = self.turn
         for text in texts:
             check_length(text, MAX_ITEM_LENGTH, "list item")
         if len(self.shelf.items) + len(texts) > MAX_ITEMS:
             raise PocketdeskError(
-                f"A chat's lists hold up to {MAX_ITEMS:,} items, so nothing was added. "
-                "“Clear finished” makes room."
+                _(
+                    "A chat's lists hold up to {limit} items, so nothing was added. "
+                    "“Clear finished” makes room.",
+                    limit=figure(f"{MAX_ITEMS:,}"),
+                )
             )
         target = await self._list(self.name or self._likeliest_list(texts))
         there = {item.text.casefold(): item for item in self.shelf.on(target.id)}
@@ -116,12 +122,12 @@ class Errand:
         await todos.add(turn.db, target.id, new, turn.id, turn.now.timestamp())
         await todos.tick(turn.db, reopened, None, turn.id)
         if added := new + [item.text for item in reopened]:
-            self.lines.append(f"{verb} {_named(added)} to your {target.name} list.")
-            self.summary = f"added {counted(len(added), 'item')} to your {target.name} list"
+            self.lines.append(told(target.name, _named(added)))
+            self.summary = wording.summary_of_adding(target.name, len(added))
         if already := [item.text for item in twins if not item.done]:
-            self.lines.append(f"Already on your {target.name} list: {_named(already)}.")
+            self.lines.append(wording.already_on(target.name, _named(already)))
         if not texts:
-            self.lines.append("Tell me what to add.")
+            self.lines.append(_("Tell me what to add."))
         self.list_id, self.shows_list = target.id, True
         folded = {text.casefold() for text in wanted}
         self.shelf = await Shelf.of(turn)
@@ -147,7 +153,7 @@ class Errand:
             return known
         if len(self.shelf.in_use) >= MAX_LISTS:
             raise PocketdeskError(
-                f"A chat has up to {MAX_LISTS} lists. Clear one to start another."
+                _("A chat has up to {limit} lists. Clear one to start another.", limit=MAX_LISTS)
             )
         return await todos.add_list(self.turn.db, self.turn.place.chat_id, name)
 
@@ -158,56 +164,59 @@ class Errand:
         await self._touch(items)
         names = _named([item.text for item in items])
         if not changed:
-            self.lines.append(f"Already {'done' if done else 'open'}: {names}.")
-            return
-        left = sum(not item.done for item in (await Shelf.of(turn)).on(self.list_id))
-        progress = f"{left} left." if left else "That was the last one!"
-        self.lines.append(f"✓ Done: {names}. {progress}" if done else f"Open again: {names}.")
-        self.summary = f"{'ticked off' if done else 'reopened'} {counted(len(changed), 'item')}"
+            already = _("Already done: {items}.") if done else _("Already open: {items}.")
+            self.lines.append(already.format(items=names))
+        elif done:
+            left = sum(not item.done for item in (await Shelf.of(turn)).on(self.list_id))
+            # Translators: how many items on the list are still open.
+            rest = ngettext("{n} left.", "{n} left.", left) if left else _("That was the last one!")
+            self.lines.append(_("✓ Done: {items}.", items=names) + f" {rest}")
+            # Translators: completes “I …”.
+            self.summary = ngettext("ticked off {n} item", "ticked off {n} items", len(changed))
+        else:
+            self.lines.append(_("Open again: {items}.", items=names))
+            # Translators: completes “I …”.
+            self.summary = ngettext("reopened {n} item", "reopened {n} items", len(changed))
 
     async def _remove(self, items: list[Item]) -> None:
         await todos.delete(self.turn.db, items, self.turn.id, self.turn.now.timestamp())
         await self._touch(items)
-        lists = listed(list(dict.fromkeys(self.shelf.name_of(item.list_id) for item in items)))
-        self.lines.append(
-            f"Removed {_named([item.text for item in items])} from your {lists} list."
-        )
-        self.summary = f"removed {counted(len(items), 'item')} from your {lists} list"
+        lists = list(dict.fromkeys(self.shelf.name_of(item.list_id) for item in items))
+        self.lines.append(wording.removed(lists, _named([item.text for item in items])))
+        self.summary = wording.summary_of_removing(lists, len(items))
 
     async def _clear(self, finished_only: bool) -> None:
         name = self.name or self.turn.recall(views.CURRENT, just_now=True)
         if not (name or finished_only) and len(self.shelf.in_use) > 1:
-            raise Unclear("Which list? Say, for one, “clear my to-do list”.", "list_name")
+            raise Unclear(_("Which list? Say, for one, “clear my to-do list”."), "list_name")
         items = [
             item
             for item in self.shelf.items
             if name in (None, self.shelf.name_of(item.list_id)) and (item.done or not finished_only)
         ]
         if not items:
-            empty = (
-                f"Your {name} list is already empty." if name else "Your lists are already empty."
-            )
-            self.lines.append("Nothing is ticked off yet." if finished_only else empty)
+            empty = wording.already_empty(name)
+            self.lines.append(_("Nothing is ticked off yet.") if finished_only else empty)
             return
         words = self.request.words
         is_an_answer = self.request.marks.get("list_name") == [words]
         if words and not (finished_only or is_an_answer or PHRASES.find("wipes", words)):
-            raise Unclear(f"I changed nothing. To empty it, say “clear my {name or TASKS} list”.")
+            raise Unclear(wording.how_to_clear(name or TASKS))
         await self._remove(items)
-        what = counted(len(items), "finished item" if finished_only else "item")
-        self.lines[-1] = f"Cleared {what}" + (f" from your {name} list." if name else ".")
+        self.lines[-1] = wording.cleared(name, len(items), finished_only)
 
     async def _reword(self, items: list[Item], text: str) -> None:
         if len(items) > 1:
-            raise Unclear("I reword one item at a time. Which one?")
+            raise Unclear(_("I reword one item at a time. Which one?"))
         if not text:
-            raise Unclear("What should it say?", "to")
+            raise Unclear(_("What should it say?"), "to")
         check_length(text, MAX_ITEM_LENGTH, "list item")
         await todos.reword(self.turn.db, items[0].id, text)
         await journal.link(self.turn.db, self.turn.id, "todo", items[0].id)
         await self._touch(items)
-        self.lines.append(f"Changed “{items[0].text}” to “{text}”.")
-        self.summary, self.undoable = "reworded an item", False
+        self.lines.append(_("Changed “{old}” to “{new}”.", old=items[0].text, new=text))
+        # Translators: completes “I …”.
+        self.summary, self.undoable = _("reworded an item"), False
 
     async def _touch(self, items: Sequence[Item]) -> None:
         await self.turn.remember(_LAST_TOUCHED, [item.id for item in items])
@@ -241,8 +250,8 @@ class Errand:
             found = [item for item in scope if item.id in touched]
         if not found:
             if scope:
-                raise Unclear("Which one? Tap it, or say its number.", "which")
-            raise Unclear("There's nothing to change.")
+                raise Unclear(_("Which one? Tap it, or say its number."), "which")
+            raise Unclear(_("There's nothing to change."))
         return found
 
     def _by_number(self, target: Target, seen: list[int], scope: list[Item]) -> list[Item]:
@@ -251,13 +260,16 @@ class Errand:
             item_id = at_number(seen, number)
             if item_id is None and seen:
                 raise Unclear(
-                    f"The list you last saw has no number {number}, so I changed nothing."
+                    _(
+                        "The list you last saw has no number {number}, so I changed nothing.",
+                        number=number,
+                    )
                 )
             if item_id not in by_id:
                 raise Unclear(
-                    "That number isn't on the list any more. Here it is now."
+                    _("That number isn't on the list any more. Here it is now.")
                     if seen
-                    else "Which one? Here are the numbers."
+                    else _("Which one? Here are the numbers.")
                 )
             found.append(by_id[item_id])
         return found
@@ -273,10 +285,13 @@ class Errand:
         for name in [words] if matches(words) else split_items(words):
             candidates = matches(name)
             if not candidates:
-                raise Unclear(f"I couldn't find “{excerpt(name)}”, so I changed nothing.")
+                raise Unclear(
+                    _("I couldn't find “{item}”, so I changed nothing.", item=excerpt(name))
+                )
             if len(candidates) > 1:
                 raise Unclear(
-                    f"More than one item matches “{excerpt(name)}”. Which number?", "which"
+                    _("More than one item matches “{words}”. Which number?", words=excerpt(name)),
+                    "which",
                 )
             found += candidates
         return list(dict.fromkeys(found))
@@ -287,17 +302,19 @@ async def look_for(turn: Turn, request: requests.CheckList) -> Outcome:
     shelf, scope, words = errand.shelf, errand.scope(), request.which.words
     names = [words] if best_matches(words, scope, _text) else split_items(words)
     found = {name: best_matches(name, scope, _text) for name in names}
-    where = f"your {errand.name} list" if errand.name else "your lists"
-    lines = [f"No, I don't see “{excerpt(name)}” on {where}." for name in names if not found[name]]
+    lines = [wording.not_on(errand.name, excerpt(name)) for name in names if not found[name]]
     there = [min(items, key=lambda item: item.done) for items in found.values() if items]
     for item in reversed(there):
-        state = ", and it's ticked off" if item.done else ""
-        lines.insert(0, f"Yes, “{item.text}” is on your {shelf.name_of(item.list_id)} list{state}.")
+        lines.insert(0, wording.is_on(shelf.name_of(item.list_id), item.text, item.done))
     await turn.remember_thing(words)
     if not there:
         said = say("\n".join(lines))
         return replace(
-            said, handled_as=Handling.LOOKUP, tool=views.ABILITY, summary="checked a list"
+            said,
+            handled_as=Handling.LOOKUP,
+            tool=views.ABILITY,
+            # Translators: completes “I …”.
+            summary=_("checked a list"),
         )
     page = shelf.on(there[0].list_id).index(there[0]) // views.PAGE_SIZE
     return await views.show(turn, there[0].list_id, "\n".join(lines), page)
@@ -309,5 +326,6 @@ def _text(item: Item) -> str:
 
 def _named(texts: Sequence[str]) -> str:
     if len(texts) > 5:
-        return counted(len(texts), "item")
-    return listed([f"“{excerpt(text)}”" for text in texts])
+        return ngettext("{n} item", "{n} items", len(texts))
+    # Translators: your language's quotation marks.
+    return listed([_("“{words}”", words=excerpt(text)) for text in texts])

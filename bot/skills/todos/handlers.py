@@ -4,16 +4,17 @@ from dataclasses import replace
 
 from bot.core.errors import NotAllowedError
 from bot.core.record import Handling, Status
-from bot.core.reply import Button, counted, excerpt
+from bot.core.reply import Button, excerpt
 from bot.core.request import UNMARKED, Request
 from bot.core.route import Route
-from bot.core.translation import _
+from bot.core.translation import ENGLISH, _, ngettext
 from bot.language.naming import read_target
 from bot.language.phrasing import bare, is_question
+from bot.language.tongue import reading, tongue
 from bot.skills.asking import ask_for, expect
-from bot.skills.everyday.turns import check_length, decline
+from bot.skills.everyday.turns import check_length, decline, language_of_that
 from bot.skills.outcome import Outcome, say
-from bot.skills.todos import requests, views
+from bot.skills.todos import requests, views, wording
 from bot.skills.todos.errand import Errand, Unclear, look_for
 from bot.skills.todos.items import listed_in, split_items
 from bot.skills.todos.names import PHRASES, SHOPPING, TASKS, canonical, title
@@ -39,7 +40,7 @@ async def add(turn: Turn, request: requests.AddItems) -> Outcome | None:
         items = [item for item in items if not PHRASES.whole("pointer", item)]
     if isinstance(request, requests.StartList):
         if not request.list_name:
-            question = "What is it for? Say, for one, “packing”."
+            question = _("What is it for? Say, for one, “packing”.")
             return await ask_for(turn, request, "list_name", question)
         if not items:
             more = requests.AddItems(marks={"list_name": [request.list_name]})
@@ -47,7 +48,7 @@ async def add(turn: Turn, request: requests.AddItems) -> Outcome | None:
     elif not items:
         if not (request.items or PHRASES.find("asks_to_add", request.words)):
             return await offer(turn, request)
-        return await ask_for(turn, request, "items", "What should I add?")
+        return await ask_for(turn, request, "items", _("What should I add?"))
     return await Errand(turn, shelf, request.model_copy(update={"items": items})).run()
 
 
@@ -64,7 +65,8 @@ async def _answer(turn: Turn, request: requests.ListRequest) -> Outcome | None:
 def _pointed_at(turn: Turn, noun: str) -> list[str]:
     text = (turn.that if noun else turn.it) or ""
     is_only_items = not noun and (turn.message.quote or text != turn.that)
-    return listed_in(text, noun) or (split_items(text) if is_only_items else [])
+    with reading(language_of_that(turn)):
+        return listed_in(text, noun) or (split_items(text) if is_only_items else [])
 
 
 async def change(turn: Turn, request: requests.ListRequest) -> Outcome | None:
@@ -107,13 +109,17 @@ async def show(turn: Turn, request: requests.ListRequest) -> Outcome:
         return await views.show(turn, shelf.in_use[0].id if len(shelf.in_use) == 1 else EVERY_LIST)
     if named := shelf.named(name):
         return await views.show(turn, named.id)
-    empty = f"Your {name} list is empty."
+    empty = wording.empty(name)
     if not shelf.items:
         await turn.remember(views.CURRENT, name)
         return replace(
-            say(empty), handled_as=Handling.LOOKUP, tool=views.ABILITY, summary="showed a list"
+            say(empty),
+            handled_as=Handling.LOOKUP,
+            tool=views.ABILITY,
+            # Translators: completes “I …”.
+            summary=_("showed a list"),
         )
-    return await views.show(turn, EVERY_LIST, f"{empty} Here is what you do have.")
+    return await views.show(turn, EVERY_LIST, f"{empty} " + _("Here is what you do have."))
 
 
 async def offer(turn: Turn, request: Request) -> Outcome:
@@ -123,15 +129,21 @@ async def offer(turn: Turn, request: Request) -> Outcome:
         return await _add_words(turn, words, current.name)
     if not read_target(words).words:
         return say(
-            "What should I do with it? Try “done with 2” or “remove 2”.", status=Status.WAITING
+            _("What should I do with it? Try “done with 2” or “remove 2”."), status=Status.WAITING
         )
     names = dict.fromkeys([current.name, *_OFFERED] if current else _OFFERED)
-    await turn.remember(_ASKED, [turn.id, words, list(names)])
+    await turn.remember(_ASKED, [turn.id, words, list(names), tongue()])
     await turn.remember(views.CURRENT, current and current.name)
     buttons = [
-        Button(f"Add to {title(name)}", f"todo:{turn.id}:{n}:add") for n, name in enumerate(names)
+        Button(
+            # Translators: a button. {list} is a list's title, such as “Shopping”.
+            _("Add to {list}", list=title(name)),
+            f"todo:{turn.id}:{n}:add",
+        )
+        for n, name in enumerate(names)
     ]
-    return say(f"Should I add “{excerpt(words)}” to a list?", buttons, status=Status.WAITING)
+    question = _("Should I add “{item}” to a list?", item=excerpt(words))
+    return say(question, buttons, status=Status.WAITING)
 
 
 async def _add_words(turn: Turn, words: str, name: str) -> Outcome:
@@ -172,15 +184,15 @@ async def on_tick_button(turn: Turn) -> Outcome:
     item = next((item for item in shelf.on(_own_list(shelf, list_id)) if item.id == item_id), None)
     if item is None:
         return replace(
-            await views.show(turn, list_id, page_number=page), toast="That item is gone."
+            await views.show(turn, list_id, page_number=page), toast=_("That item is gone.")
         )
     await todos.tick(turn.db, [item], turn.now.timestamp() if done else None, turn.id)
     shown = await views.show(turn, list_id, page_number=page)
-    return replace(
-        shown,
-        handled_as=Handling.ACTION,
-        summary="ticked off an item" if done else "reopened an item",
-    )
+    if done:
+        # Translators: completes “I …”.
+        return replace(shown, handled_as=Handling.ACTION, summary=_("ticked off an item"))
+    # Translators: completes “I …”.
+    return replace(shown, handled_as=Handling.ACTION, summary=_("reopened an item"))
 
 
 async def on_sweep_button(turn: Turn) -> Outcome:
@@ -190,11 +202,11 @@ async def on_sweep_button(turn: Turn) -> Outcome:
     if not finished:
         return await views.show(turn, list_id)
     await todos.delete(turn.db, finished, turn.id, turn.now.timestamp())
-    what, undo = counted(len(finished), "finished item"), Button("Undo", f"todo:{turn.id}:undo")
-    reply = await views.list_reply(turn, list_id, f"Cleared {what}.", undo=undo)
-    return Outcome(
-        [reply], Handling.ACTION, tool=views.ABILITY, summary=f"cleared {what}", undo=undo.data
-    )
+    count, undo = len(finished), Button(_("Undo"), f"todo:{turn.id}:undo")
+    reply = await views.list_reply(turn, list_id, wording.cleared(None, count, True), undo=undo)
+    # Translators: completes “I …”.
+    summary = ngettext("cleared {n} finished item", "cleared {n} finished items", count)
+    return Outcome([reply], Handling.ACTION, tool=views.ABILITY, summary=summary, undo=undo.data)
 
 
 async def on_undo_button(turn: Turn) -> Outcome:
@@ -202,17 +214,19 @@ async def on_undo_button(turn: Turn) -> Outcome:
         turn.db, turn.place.chat_id, turn.numbers(1)[0], turn.now.timestamp()
     )
     if not changed:
-        return decline(turn, "There's nothing left to undo.")
-    shown = await views.show(turn, changed.pop() if len(changed) == 1 else EVERY_LIST, "Undone.")
-    return replace(shown, handled_as=Handling.ACTION, summary="undid a change to a list")
+        return decline(turn, _("There's nothing left to undo."))
+    shown = await views.show(turn, changed.pop() if len(changed) == 1 else EVERY_LIST, _("Undone."))
+    # Translators: completes “I …”.
+    return replace(shown, handled_as=Handling.ACTION, summary=_("undid a change to a list"))
 
 
 async def on_add_button(turn: Turn) -> Outcome:
     turn_id, choice = turn.numbers(2)
-    asked_in, words, names = turn.recall(_ASKED) or (None, "", [])
+    asked_in, words, names, *language = turn.recall(_ASKED) or (None, "", [])
     if asked_in != turn_id or not 0 <= choice < len(names):
         raise NotAllowedError(_(STALE_BUTTON))
-    return await _add_words(turn, words, names[choice])
+    with reading(language[0] if language else ENGLISH):
+        return await _add_words(turn, words, names[choice])
 
 
 def _own_list(shelf: Shelf, list_id: int) -> int:

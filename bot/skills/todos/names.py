@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from difflib import get_close_matches
 
+from bot.core.translation import pgettext
 from bot.language.phrasebook import Phrasebook
 from bot.language.phrasing import unquoted
 
@@ -34,4 +35,8 @@ def one_name(names: str) -> str | None:
 
 
 def title(name: str) -> str:
-    return name[:1].upper() + name[1:]
+    built_in = {
+        SHOPPING: pgettext("list title", "Shopping"),
+        TASKS: pgettext("list title", "To-do"),
+    }
+    return built_in.get(name, name[:1].upper() + name[1:])

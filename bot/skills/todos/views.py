@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from bot.core.record import Handling
 from bot.core.reply import Button, Reply, Span, Text, bold, excerpt, pieces, strike
+from bot.core.translation import _
 from bot.skills.everyday.paging import Page, in_rows
 from bot.skills.everyday.turns import tapped_message
 from bot.skills.outcome import Outcome
+from bot.skills.todos import wording
 from bot.skills.todos.names import TASKS, title
 from bot.skills.turn import Turn
 from storage import todos
@@ -82,7 +84,8 @@ async def list_reply(
         text += ["\n\n" if text else "", _nothing(shelf, list_id)]
     last_row = [undo] if undo else []
     if any(item.done for item in items):
-        last_row.append(Button("Clear finished", f"todo:{list_id}:sweep"))
+        # Translators: a button that removes the ticked items.
+        last_row.append(Button(_("Clear finished"), f"todo:{list_id}:sweep"))
     others = [] if lead or list_id == EVERY_LIST else _list_buttons(shelf, but=list_id)
     rows = (
         in_rows(ticks, 2)
@@ -94,7 +97,8 @@ async def list_reply(
 
 async def show(turn: Turn, list_id: int, lead: Text = "", page_number: int = 0) -> Outcome:
     reply = await list_reply(turn, list_id, lead, page_number)
-    return Outcome([reply], Handling.LOOKUP, tool=ABILITY, summary="showed a list")
+    # Translators: completes “I …”.
+    return Outcome([reply], Handling.LOOKUP, tool=ABILITY, summary=_("showed a list"))
 
 
 async def overview(turn: Turn) -> tuple[list[str | Span], list[list[Button]]]:
@@ -104,7 +108,7 @@ async def overview(turn: Turn) -> tuple[list[str | Span], list[list[Button]]]:
     text: list[str | Span] = ["\n\n", bold(title(TASKS))] if tasks else []
     text += [f"\n☐ {excerpt(item.text, 100)}" for item in tasks[:_IN_OVERVIEW]]
     if len(tasks) > _IN_OVERVIEW:
-        text.append(f"\nAnd {len(tasks) - _IN_OVERVIEW} more.")
+        text.append("\n" + _("And {count} more.", count=len(tasks) - _IN_OVERVIEW))
     return text, in_rows(_list_buttons(shelf), 3)
 
 
@@ -119,5 +123,5 @@ def _list_buttons(shelf: Shelf, but: int = EVERY_LIST) -> list[Button]:
 
 def _nothing(shelf: Shelf, list_id: int) -> str:
     if list_id == EVERY_LIST:
-        return "Your lists are empty. Try “add milk to the shopping list”."
-    return f"Your {shelf.name_of(list_id)} list is empty."
+        return _("Your lists are empty. Try “add milk to the shopping list”.")
+    return wording.empty(shelf.name_of(list_id))
