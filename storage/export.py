@@ -61,6 +61,9 @@ async def everything(db: Session, chat_id: int | None = None) -> dict[str, list[
                    json_extract(message, '$.quote.text') AS quoted, summary
             FROM journal WHERE {_CHOSEN} AND coalesce(text, quoted) IS NOT NULL ORDER BY id"""
     )
+    languages = await rows(
+        f"SELECT chat_id, fixed, written, client FROM chat_languages WHERE {_CHOSEN}"
+    )
     return {
         "notes": notes,
         "todos": [todo | {"done": todo["done_at"] is not None} for todo in todos],
@@ -74,7 +77,7 @@ async def everything(db: Session, chat_id: int | None = None) -> dict[str, list[
             for (chat, topic), exchanges in groupby(history, _take_place)
         ],
         "journal": journal,
-    }
+    } | ({"languages": languages} if languages else {})
 
 
 def _with_readable_times(row: Plain) -> Plain:

@@ -12,6 +12,10 @@ async def put(db: Session, key: str, value: str) -> None:
     await db.write("INSERT OR REPLACE INTO preferences VALUES (?, ?)", (key, value))
 
 
+async def drop(db: Session, key: str) -> None:
+    await db.write("DELETE FROM preferences WHERE key = ?", (key,))
+
+
 async def with_prefix(db: Session, prefix: str) -> dict[str, str]:
     rows = await db.all("SELECT key, value FROM preferences WHERE key GLOB ? || '*'", (prefix,))
     return {row["key"]: row["value"] for row in rows}

@@ -10,6 +10,8 @@ PocketdeskError
     └── TooLongError   the prompt cannot fit the window, so a retry would not help
 """
 
+from bot.core.translation import _
+
 
 class PocketdeskError(Exception):
     pass
@@ -32,9 +34,16 @@ class CloudError(PocketdeskError):
 
     def __str__(self) -> str:
         model, what = self.args
-        return (
-            f"{model} runs in Ollama's cloud, and my owner hasn't approved sending {what} off "
-            "this machine, so I sent nothing. The owner can decide with /model."
+        if what == "photos":
+            return _(
+                "{model} runs in Ollama's cloud, and my owner hasn't approved sending photos off "
+                "this machine, so I sent nothing. The owner can decide with /model.",
+                model=model,
+            )
+        return _(
+            "{model} runs in Ollama's cloud, and my owner hasn't approved sending text off this "
+            "machine, so I sent nothing. The owner can decide with /model.",
+            model=model,
         )
 
 

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.core.message import Message
+from bot.core.reply import Span, Text, filled, plain
 from bot.core.route import Route
+from bot.core.translation import _
 from storage.journal import Entry
 
 
@@ -23,6 +25,19 @@ class Status(StrEnum):
     FAILED = "failed"
     STOPPED = "stopped"
     RUNNING = "running"
+
+
+def styled_deed(summary: Text) -> list[str | Span]:
+    """A summary as the start of a sentence: "saved a note" gives "I saved a note"."""
+    # Translators: a summary tells what the bot did, and starts in lower case: “saved a note”.
+    # Translate each summary as a whole first-person clause, with its pronoun if one is needed,
+    # and this frame as just “{summary}”. The bot adds the capital.
+    first, *rest = filled(_("I {summary}"), summary=summary) or [""]
+    return [first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest]
+
+
+def deed(summary: str) -> str:
+    return plain(styled_deed(summary.rstrip(".")))
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot.core.errors import PocketdeskError
+from bot.core.translation import _
 
 _MARK = "\ufeff"
 _SAMPLE = 32_768
@@ -32,8 +33,12 @@ class DecodedText:
             return self.bom + text.encode(self.encoding)
         except UnicodeEncodeError as error:
             raise PocketdeskError(
-                f"That file is saved as {self.encoding}, which cannot hold "
-                f"{text[error.start]!r}. Save it as UTF-8 first."
+                _(
+                    "That file is saved as {encoding}, which cannot hold {character}. Save it as "
+                    "UTF-8 first.",
+                    encoding=self.encoding,
+                    character=f"{text[error.start]!r}",
+                )
             ) from error
 
 
@@ -55,14 +60,18 @@ def decode_text(
     is_plain = data.isascii() and not found.bom and b"charset" not in data[:1024].lower()
     codec = told or (not is_plain and lookup(found.encoding or "")) or UTF8
     encoding = codec.codec_info.name
-    text, _ = codec.codec_info.decode(data, "replace")
+    text = codec.codec_info.decode(data, "replace")[0]
     _refuse_binary(text[:_SAMPLE], data, name)
     if exact and codec.codec_info.encode(text, "replace")[0] != data:
         line = text.partition("\ufffd")[0].count("\n") + 1
         raise NotTextError(
-            f"{name} is damaged or mixes two encodings at line {line}: "
-            f"it should be {codec.name.upper()}. "
-            "Save it again as UTF-8."
+            _(
+                "{name} is damaged or mixes two encodings at line {line}: it should be "
+                "{encoding}. Save it again as UTF-8.",
+                name=name,
+                line=line,
+                encoding=codec.name.upper(),
+            )
         )
     bom = _MARK.encode(encoding) if found.bom else b""
     is_guess = not (told or found.bom or encoding == "utf-8")
@@ -72,4 +81,6 @@ def decode_text(
 def _refuse_binary(sample: str, data: bytes, name: str) -> None:
     controls = len(_BINARY.findall(sample))
     if data.startswith(_BINARY_STARTS) or "\0" in sample or controls > 1 + len(sample) // 100:
-        raise NotTextError(f"{name} isn't a text file in UTF-8 or the like: it holds binary data.")
+        raise NotTextError(
+            _("{name} isn't a text file in UTF-8 or the like: it holds binary data.", name=name)
+        )

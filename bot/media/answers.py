@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from bot.core.errors import ModelError, PocketdeskError
+from bot.core.translation import ENGLISH, _, name_of, spoken
 from bot.media import passages as cut
 from bot.media.evidence import Evidence, with_cost_words
 from bot.media.passages import Passage
@@ -20,6 +21,7 @@ _RULES = system(
 )
 _SUMMARISE = "Summarise the text above in three or four sentences."
 _NOTE = "Give the main facts of the text above in two sentences."
+_DO = "Do this with the text above:"
 _ANSWER_TOKENS = 300
 _NOTE_TOKENS = 90
 _SECONDS_FOR_A_QUESTION = 20
@@ -50,8 +52,8 @@ class Answer:
 class Reader:
     writer: Writer
     encoder: Encoder | None = None
-    on_text: Callable[[str], object] = lambda _: None
-    on_status: Callable[[str], object] = lambda _: None
+    on_text: Callable[[str], object] = lambda _text: None
+    on_status: Callable[[str], object] = lambda _text: None
 
     async def answer(self, question: str, passages: Sequence[Passage], preface: str = "") -> Answer:
         """Answer from the passages that match best. `preface` is always read."""
@@ -125,12 +127,14 @@ class Reader:
         while len(parts) > 1:
             notes = []
             for number, part in enumerate(parts, 1):
-                self.on_status(f"Reading part {number} of {len(parts)}…")
+                self.on_status(
+                    _("Reading part {number} of {total}…", number=number, total=len(parts))
+                )
                 note = await self.writer.write(_prompt(part, _NOTE), max_tokens=_NOTE_TOKENS)
                 notes.append(Passage(_whole_sentences(note.text, note.cut_off) + "\n\n"))
             shorter = cut.in_parts(notes, size, self.writer.estimate)
             if len(shorter) >= len(parts):
-                raise ModelError("The model's notes were as long as the text, so I stopped.")
+                raise ModelError(_("The model's notes were as long as the text, so I stopped."))
             parts = shorter
         evidence = await asyncio.to_thread(Evidence, passages)
         return await self._write(parts[0], _SUMMARISE, passages, True, evidence)
@@ -147,7 +151,7 @@ class Reader:
         # The estimate can be a tenth out on code and tables.
         room = int(0.9 * (self.writer.room(_prompt("", beside)) - self._answer_tokens))
         if room < 2 * _NOTE_TOKENS:
-            raise PocketdeskError("That leaves the model no room to read. Ask in fewer words.")
+            raise PocketdeskError(_("That leaves the model no room to read. Ask in fewer words."))
         return room
 
     def _patience(self, seconds: int, beside: str) -> int:
@@ -175,7 +179,7 @@ class Reader:
         )
         text = _without_links(_whole_sentences(done.text, done.cut_off), material)
         if not text:
-            raise ModelError("The model gave no answer.")
+            raise ModelError(_("The model gave no answer."))
         kept = evidence.borne_out(text)
         if kept and not quoting:
             return Answer(kept, used, whole, kept != text)
@@ -196,7 +200,7 @@ def _headed(names: Sequence[str], texts: Sequence[Sequence[Passage]]) -> str:
 
 def _instruction(question: str) -> str:
     if _TASK.match(question):
-        return f"Do this with the text above: {question}"
+        return f"{_DO} {question}"
     return (
         f"Question: {question}\n"
         "Answer in one or two sentences, from the text above alone. "
@@ -207,6 +211,8 @@ def _instruction(question: str) -> str:
 def _prompt(material: str, ask: str) -> Prompt:
     # The text goes first, so a second question about it is read from the model's cache.
     inert = re.sub(r"<\|(?=\w+\|>)", "< |", material.strip())
+    if spoken() != ENGLISH and not ask.startswith(_DO):  # A task may name a language of its own.
+        ask += f"\nAnswer in {name_of(spoken())}."
     return [_RULES, user(f'Text:\n"""\n{inert}\n"""\n\n{ask}')]
 
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from bot.core.errors import PocketdeskError
 from bot.core.parts import LoadError, in_one_line, loading
 from bot.core.settings import Settings
+from bot.core.translation import ENGLISH, _, spoken
 from bot.media.apart import run_apart
 
 if TYPE_CHECKING:
@@ -73,7 +74,10 @@ class Speech:
 def check_length(seconds: float) -> None:
     if seconds > MAX_SECONDS:
         raise PocketdeskError(
-            f"That recording is too long. I can listen to {MAX_SECONDS // 60} minutes at a time."
+            _(
+                "That recording is too long. I can listen to {minutes} minutes at a time.",
+                minutes=MAX_SECONDS // 60,
+            )
         )
 
 
@@ -141,12 +145,15 @@ def _transcribe(audio: bytes, folder: Path) -> str:
 
 
 def _words(samples: "NDArray[np.float32]", folder: Path) -> str:
-    segments, _ = _open(folder).transcribe(
+    model = _open(folder)
+    # A model such as base.en knows only English.
+    is_set = spoken() != ENGLISH and spoken() in model.supported_languages
+    segments, _facts = model.transcribe(
         samples,
         # `multilingual` overrides this with the language it hears, from the same encoder pass.
         # Leaving the language unset would encode the audio twice.
-        language="en",
-        multilingual=True,
+        language=spoken() if is_set else ENGLISH,
+        multilingual=not is_set,
         # Whisper invents words for silence, and repeats itself when fed its own output.
         vad_filter=True,
         condition_on_previous_text=False,
@@ -172,7 +179,7 @@ def _decode(audio: bytes) -> "NDArray[np.float32]":
     lenient: dict[str, Any] = {"metadata_errors": "ignore"} if is_strict else {}
     with av.open(io.BytesIO(audio), "r", **lenient) as recording:
         if not recording.streams.audio:
-            raise PocketdeskError("That recording has no sound.")
+            raise PocketdeskError(_("That recording has no sound."))
         check_length((recording.duration or 0) / av.time_base)
         for packet in recording.demux(recording.streams.audio[0]):
             # Many sound files end in a stray tag or half a frame.

@@ -9,12 +9,13 @@ from hashlib import sha256
 from typing import Any
 
 from bot.core.errors import ModelError
+from bot.core.translation import N_, _
 from bot.model.prompt import Line
 from bot.model.server import Call, Chunk, Installed, ModelInfo, Server, Totals
 
 
 class CompatibleServer(Server):
-    label, setting, how_to_start = "the model server", "POCKETDESK_MODEL_URL", "Start it"
+    label, setting, how_to_start = N_("the model server"), "POCKETDESK_MODEL_URL", N_("Start it")
 
     async def installed(self) -> list[Installed]:
         with self._translated():
@@ -45,7 +46,7 @@ class CompatibleServer(Server):
         with self._translated():
             async with aclosing(self._stream("/chat/completions", _body(call), call)) as lines:
                 async for line in lines:
-                    name, _, data = (part.strip() for part in line.partition(b":"))
+                    name, _colon, data = (part.strip() for part in line.partition(b":"))
                     if data == b"[DONE]":
                         break
                     event = json.loads(data) if name in (b"data", b"error") else {}
@@ -65,7 +66,9 @@ class CompatibleServer(Server):
         yield Chunk(totals=totals)
 
     def missing(self, model: str) -> ModelError:
-        return ModelError(f"The model server doesn't offer {model}. Pick another with /model.")
+        return ModelError(
+            _("The model server doesn't offer {model}. Pick another with /model.", model=model)
+        )
 
     async def _models(self) -> list[dict[str, Any]]:
         return list((await self._ask("GET", "/models"))["data"])

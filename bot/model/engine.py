@@ -7,6 +7,7 @@ from contextlib import aclosing, asynccontextmanager
 from bot.core.errors import CloudError, ModelError
 from bot.core.fair import FairLock
 from bot.core.settings import DEFAULT_MODEL, Settings
+from bot.core.translation import _
 from bot.model.compatible import CompatibleServer
 from bot.model.ollama import Ollama
 from bot.model.profile import Findings, Profile
@@ -87,7 +88,9 @@ class Engine:
     async def slot(self, conversation: Hashable) -> AsyncIterator[None]:
         """One of the requests that may be in flight. Conversations take turns."""
         if self.waiting >= MOST_WAITING:
-            raise ModelError(f"{MOST_WAITING} requests are already waiting for the model.")
+            raise ModelError(
+                _("{most} requests are already waiting for the model.", most=MOST_WAITING)
+            )
         await self._lock.acquire(conversation)
         try:
             yield

@@ -7,6 +7,7 @@ from contextlib import aclosing
 from typing import Any
 
 from bot.core.errors import ModelError
+from bot.core.translation import N_, _
 from bot.model.prompt import Line
 from bot.model.server import Call, Chunk, Installed, ModelInfo, Server, Totals, same_model
 
@@ -17,7 +18,7 @@ _REPEAT_PENALTY = 1.1
 
 
 class Ollama(Server):
-    label, setting, how_to_start = "Ollama", "OLLAMA_HOST", "Start it with “ollama serve”"
+    label, setting, how_to_start = "Ollama", "OLLAMA_HOST", N_("Start it with “ollama serve”")
 
     def __init__(self, host: str, key: str = "", keep_alive: int | str = "5m") -> None:
         super().__init__(host, key)
@@ -73,8 +74,11 @@ class Ollama(Server):
 
     def missing(self, model: str) -> ModelError:
         return ModelError(
-            f"The model {model} isn't installed. Run “ollama pull {model}”, "
-            "or pick another with /model."
+            _(
+                "The model {model} isn't installed. Run “ollama pull {model}”, or pick another "
+                "with /model.",
+                model=model,
+            )
         )
 
     def _body(self, call: Call) -> dict[str, Any]:

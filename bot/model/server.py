@@ -15,6 +15,7 @@ import httpx
 from bot.core.errors import ModelError, TooLongError
 from bot.core.logs import redact
 from bot.core.reply import excerpt
+from bot.core.translation import _
 from bot.model.prompt import Prompt
 
 _QUICK_SECONDS = 10
@@ -145,7 +146,7 @@ class Server(ABC):
                 patience = min(call.seconds)
         finally:
             await response.aclose()
-        raise ModelError("The model broke off before it finished, perhaps stuck on one word.")
+        raise ModelError(_("The model broke off before it finished, perhaps stuck on one word."))
 
     async def _check(self, response: httpx.Response, model: str | None) -> None:
         if response.is_success:
@@ -155,8 +156,12 @@ class Server(ABC):
             raise self.missing(model)
         if response.status_code in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
             raise ModelError(
-                f"I was refused a sign-in by {self.label}. Check POCKETDESK_MODEL_KEY, or the name "
-                f"and password in {self.setting}. For a cloud model, run “ollama signin”."
+                _(
+                    "I was refused a sign-in by {label}. Check POCKETDESK_MODEL_KEY, or the name "
+                    "and password in {setting}. For a cloud model, run “ollama signin”.",
+                    label=_(self.label),
+                    setting=self.setting,
+                )
             )
         try:
             reason = response.json()["error"]
@@ -167,9 +172,17 @@ class Server(ABC):
     def _refusal(self, error: Any) -> ModelError:
         reason = str(error.get("message", error) if isinstance(error, dict) else error)
         if any(words in reason for words in _OVERFLOWS):
-            return TooLongError("That is too long for the model to read at once. Send it in parts.")
-        label = self.label[0].upper() + self.label[1:]
-        return ModelError(f"{label} reported an error: {excerpt(redact(reason, self._key), 200)}")
+            return TooLongError(
+                _("That is too long for the model to read at once. Send it in parts.")
+            )
+        label = _(self.label)[0].upper() + _(self.label)[1:]
+        return ModelError(
+            _(
+                "{server} reported an error: {reason}",
+                server=label,
+                reason=excerpt(redact(reason, self._key), 200),
+            )
+        )
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
@@ -177,22 +190,31 @@ class Server(ABC):
             yield
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             raise ModelError(
-                f"I can't reach {self.label}, so the model can't answer. {self.how_to_start}; "
-                "“pocketdesk doctor” tells more."
+                _(
+                    "I can't reach {label}, so the model can't answer. {how_to_start}; "
+                    "“pocketdesk doctor” tells more.",
+                    label=_(self.label),
+                    how_to_start=_(self.how_to_start),
+                )
             ) from error
         except (TimeoutError, httpx.TimeoutException) as error:
             raise ModelError(
-                "The model took too long to answer. The machine may be busy; "
-                "/model offers the other installed models."
+                _(
+                    "The model took too long to answer. The machine may be busy; /model offers "
+                    "the other installed models."
+                )
             ) from error
         except httpx.HTTPError as error:
             raise ModelError(
-                f"The connection to {self.label} broke before the answer ended."
+                _("The connection to {label} broke before the answer ended.", label=_(self.label))
             ) from error
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise ModelError(
-                f"What answers at {self.setting} doesn't speak like {self.label}. "
-                "Check that setting."
+                _(
+                    "What answers at {setting} doesn't speak like {label}. Check that setting.",
+                    setting=self.setting,
+                    label=_(self.label),
+                )
             ) from error
 
 

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from bot.core.errors import ModelError, NoAnswerError, TooLongError
+from bot.core.translation import _, figure
 from bot.model.attempt import Attempt, OnText
 from bot.model.engine import Engine
 from bot.model.profile import USUAL_ANSWER, Profile
@@ -50,8 +51,8 @@ class Completion:
         return math.exp(fmean(self._logprobs(phrase) or [0]))
 
     def _logprobs(self, phrase: str) -> list[float]:
-        found = re.search(re.escape(phrase), "".join(text for text, _ in self.pieces), re.I)
-        ends = accumulate(len(text) for text, _ in self.pieces)
+        found = re.search(re.escape(phrase), "".join(text for text, _rest in self.pieces), re.I)
+        ends = accumulate(len(text) for text, _rest in self.pieces)
         return [
             logprob
             for end, (text, logprob) in zip(ends, self.pieces, strict=True)
@@ -152,9 +153,12 @@ class Writer:
             needed, least = profile.budget.estimate(prompt), max_tokens or LEAST_ANSWER
             if needed + least + _MARGIN > profile.window:
                 raise TooLongError(
-                    f"That is too long for the model: about {needed:,} tokens, and beside its "
-                    f"answer there is room for {max(profile.window - least - _MARGIN, 0):,}. "
-                    "Send it in parts."
+                    _(
+                        "That is too long for the model: about {needed} tokens, and beside its "
+                        "answer there is room for {room}. Send it in parts.",
+                        needed=figure(f"{needed:,}"),
+                        room=figure(f"{max(profile.window - least - _MARGIN, 0):,}"),
+                    )
                 )
             window = profile.load_for(
                 needed + (max_tokens or USUAL_ANSWER) + _MARGIN + profile.reasoning_room
@@ -171,7 +175,7 @@ class Writer:
                 with_odds=with_odds,
                 options={"temperature": temperature, **options},
             )
-            done = await self._answer(profile, call, on_text or (lambda _: None))
+            done = await self._answer(profile, call, on_text or (lambda _text: None))
         # Where the server took no schema, words or a fence may stand around the JSON.
         found = re.search(r"(?s)\{.*\}", done.answer) if schema else None
         return Completion(found[0] if found else done.answer, done.cut_off, tuple(done.pieces))
@@ -186,8 +190,9 @@ class Writer:
         try:
             return shape.model_validate_json(completion.text)
         except ValidationError as error:
-            fault = "was cut off" if completion.cut_off else "wasn't in the form I asked for"
-            raise ModelError(f"The model's answer {fault}.") from error
+            if completion.cut_off:
+                raise ModelError(_("The model's answer was cut off.")) from error
+            raise ModelError(_("The model's answer wasn't in the form I asked for.")) from error
 
     async def _answer(self, profile: Profile, call: Call, on_text: OnText) -> Attempt:
         """`call` is as for a model that does not reason."""
@@ -206,7 +211,7 @@ class Writer:
             call = replace(call, prompt=[*call.prompt, closed], stop=[*call.stop, _A_NEW_TURN])
             done = await self._attempt(profile, call, on_text, thinks=True)
             if not done.answer.strip():
-                raise NoAnswerError("The model used all its room thinking and gave no answer.")
+                raise NoAnswerError(_("The model used all its room thinking and gave no answer."))
         elif done.held and not profile.info.thinking_values:
             profile.always_thinks = None  # The block that taught it may have been asked for.
         return done
@@ -220,7 +225,7 @@ class Writer:
         elif done.is_in_doubt:
             # A trivial question's answer ends, so it shows the mark if there is one.
             trivial = replace(call, prompt=_TRIVIAL_QUESTION, limit=USUAL_ANSWER // 2, stop=())
-            shown = await self._attempt(profile, trivial, lambda _: True, thinks=False)
+            shown = await self._attempt(profile, trivial, lambda _text: True, thinks=False)
             profile.always_thinks = bool(shown.reasoning and shown.reasoning.strip())
         elif call.prompt[-1].role != "assistant":
             profile.always_thinks = False

@@ -9,7 +9,9 @@ from bot.core.errors import UndeliverableError
 from bot.core.front import Parcel
 from bot.core.message import Message
 from bot.core.reply import Reply
+from bot.core.translation import ENGLISH, N_, _, speaking
 from bot.runtime.patience import until_stored
+from bot.skills.language import language_of
 from bot.skills.services import Services
 from storage import inbox, outbox
 from storage.errors import DamagedError
@@ -63,7 +65,7 @@ class Courier:
         except DamagedError:
             raise
         except Exception:  # One parcel must not block its chat, now and after every restart.
-            refusal = "something went wrong on my side"
+            refusal = N_("something went wrong on my side")
             log.exception("A reply to chat %d is set aside.", parcel.place.chat_id)
         await until_stored(partial(self._finish, waiting.id, parcel, message_id, refusal))
         if parcel.reply.receipt:
@@ -78,6 +80,10 @@ class Courier:
     async def _finish(self, row: int, parcel: Parcel, message_id: int | None, refusal: str) -> None:
         reply, place = parcel.reply, parcel.place
         async with self._services.database.session() as db:
+            language = (await language_of(db, parcel.origin.chat_id)).code if refusal else ENGLISH
+            with speaking(language):
+                refusal, name = _(refusal), reply.file.name if reply.file else ""
+                notice = Reply(_("I couldn't send {name}: {why}.", name=name, why=refusal))
             await outbox.remove(db, row)
             if message_id and reply.ref:
                 await outbox.name_message(db, place.chat_id, message_id, reply.ref)
@@ -88,7 +94,6 @@ class Courier:
                 now = self._services.clock.now().timestamp()
                 await inbox.add(db, parcel.origin.chat_id, receipt.to_json(), now)
             elif refusal and reply.file and place == parcel.origin:
-                notice = Reply(f"I couldn't send {reply.file.name}: {refusal}.")
                 await outbox.add(
                     db, place.chat_id, *Parcel(notice, place, place, parcel.sender).pack()
                 )

@@ -7,11 +7,12 @@ from bot.core.record import Status
 from bot.core.reply import Button, Text
 from bot.core.request import UNMARKED, Request
 from bot.core.route import Asked
+from bot.core.translation import N_, _
 from bot.skills.outcome import Outcome, say
 from bot.skills.turn import Turn
 
 _OPEN_FOR_SECONDS = 3600
-_LEFT = "All right, I left it."
+_LEFT = N_("All right, I left it.")
 
 
 class NeverMind(Request):
@@ -19,7 +20,7 @@ class NeverMind(Request):
 
 
 async def never_mind(turn: Turn, request: NeverMind) -> Outcome:
-    return say(request.say)
+    return say(_(request.say))
 
 
 async def ask_for(

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from bot.core.registry import Ability, Permission
-from bot.core.reply import Span, bold, italic, listed
+from bot.core.reply import Span, bold, filled, italic, listed
 from bot.core.request import Request
 from bot.core.route import Route
+from bot.core.translation import ENGLISH, N_, _, spoken
 from bot.skills.outcome import Outcome, say
 from bot.skills.reminders import ringing
 from bot.skills.skill import Command, Skill, in_words
@@ -26,9 +27,11 @@ def _words(text: str) -> set[str]:
 
 def _folded(phrases: Iterable[str]) -> str:
     """Phrases with one object share it: "read files" and "edit files" are "read and edit files"."""
+    if spoken() != ENGLISH:
+        return _series([_(phrase) for phrase in phrases])
     verbs: dict[str, list[str]] = {}
     for phrase in phrases:
-        verb, _, rest = phrase.partition(" ")
+        verb, _space, rest = phrase.partition(" ")
         verbs.setdefault(rest, []).append(verb)
     if len(verbs) > 1 and all(each == ["call"] for each in verbs.values()):  # a server's tools
         return f"call {listed(list(verbs))}"
@@ -40,34 +43,39 @@ def _series(items: Sequence[str]) -> str:
     return "; ".join(items) if nested else listed(items)
 
 
-def _described(abilities: Sequence[Ability], permissions: Permissions) -> str:
-    """What these abilities do, and which of them need approval."""
-    asking = [each.does for each in abilities if permissions[each] is Permission.ASK]
+def _described(abilities: Sequence[Ability], permissions: Permissions) -> tuple[str, str]:
+    """What completes "I can …", and the sentences that follow, about what needs approval."""
+    asking = _folded(each.does for each in abilities if permissions[each] is Permission.ASK)
     free = [each for each in abilities if permissions[each] is Permission.ALLOW]
-    clauses = []
-    if free:
-        unasked = any(each.default is Permission.ASK for each in free)
-        clauses.append(_folded(each.does for each in free) + " (without asking first)" * unasked)
+    does, more = _folded(each.does for each in free), []
+    if any(each.default is Permission.ASK for each in free):
+        does = _("{does} (without asking first)", does=does)
+    if free and asking:
+        more.append(_("I can also {does}.", does=asking))
     if asking:
-        clauses.append(f"{_folded(asking)}. That needs your approval each time")
-    return ". I can also ".join(clauses)
+        more.append(_("That needs your approval each time."))
+    return does or asking, "".join(f" {sentence}" for sentence in more)
 
 
 def _quoted(example: str) -> Span:
-    return italic(f"{example[0].upper()}{example[1:]}." if "“" in example else f"“{example}”")
+    words = _(example)
+    return italic(
+        f"{words[0].upper()}{words[1:]}." if "“" in example else _("“{words}”", words=words)
+    )
 
 
 def _overview(usable: Permissions) -> list[str | Span]:
     kinds: dict[str, list[Ability]] = {}
     for ability in sorted(usable, key=lambda each: not each.example):
         kinds.setdefault(ability.kind, []).append(ability)
-    text: list[str | Span] = ["Here's what I can do:"]
+    text: list[str | Span] = [_("Here's what I can do:")]
     for kind, abilities in sorted(kinds.items(), key=lambda item: item[0] != "Chat"):
-        text += ["\n\n", bold(f"{kind}: "), f"{_described(abilities, usable)}."]
+        does, more = _described(abilities, usable)
+        text += ["\n\n", bold(f"{_(kind)}: "), f"{does}.{more}"]
         if example := next((each.example for each in abilities if each.example), None):
             text += [" ", _quoted(example)]
     if Permission.ASK not in usable.values():
-        text.append("\n\nNone of this waits for an approval.")
+        text.append("\n\n" + _("None of this waits for an approval."))
     return text
 
 
@@ -98,15 +106,20 @@ async def answer(turn: Turn) -> Outcome:
         return say(_overview(usable))
     text: list[str | Span] = []
     if can := [each for each in named if each in usable]:
-        text.append(f"Yes, I can {_described(can, usable)}.")
+        does, more = _described(can, usable)
+        # Translators: {does} is one or more abilities, each an infinitive phrase: “read files”.
+        text.append(_("Yes, I can {does}.", does=does) + more)
         if example := next((each.example for each in can if each.example), None):
-            text += [" Try ", _quoted(example)]
+            text += [" ", *filled(_("Try {example}"), example=_quoted(example))]
     if cannot := [each for each in named if each not in usable]:
-        why = (
-            "switched off; /permissions changes that" if turn.sender.is_owner else "not open to you"
+        does = _folded(each.does for each in cannot)
+        lead = (
+            "\n\n" + _("I can't {does}.", does=does) if can else _("No, I can't {does}.", does=does)
         )
-        lead = "\n\nI can't" if can else "No, I can't"
-        text.append(f"{lead} {_folded(each.does for each in cannot)}. That is {why}.")
+        if turn.sender.is_owner:
+            text += [lead, " ", _("That is switched off; /permissions changes that.")]
+        else:
+            text += [lead, " ", _("That is not open to you.")]
     return say(text)
 
 
@@ -118,14 +131,16 @@ async def show_help(turn: Turn) -> Outcome:
         if turn.sender.is_owner or not (skill.owners_only or command.owners_only)
     ]
     usable = await turn.services.registry.usable_by(turn.db, turn.sender)
-    return say([*_overview(usable), "\n\n", bold("Commands: "), " ".join(sorted(commands))])
+    return say([*_overview(usable), "\n\n", bold(_("Commands:") + " "), " ".join(sorted(commands))])
 
 
 async def greet(turn: Turn) -> Outcome:
     turn.message = replace(turn.message, text="")  # A used invitation code is not kept.
     await ringing.resume(turn)  # The code may have let a removed member back in.
     usable = await turn.services.registry.usable_by(turn.db, turn.sender)
-    hello = f"Hi {turn.sender.name}! I'm Pocketdesk. Just tell me what you need.\n\n"
+    hello = (
+        _("Hi {name}! I'm Pocketdesk. Just tell me what you need.", name=turn.sender.name) + "\n\n"
+    )
     return say([hello, *_overview(usable)])
 
 
@@ -136,5 +151,8 @@ class Capabilities(Request):
 SKILL = Skill(
     route=Route.CAPABILITIES,
     requests={Capabilities: in_words(answer)},
-    commands=[Command("start", "Say hello", greet), Command("help", "What I can do", show_help)],
+    commands=[
+        Command("start", N_("Say hello"), greet),
+        Command("help", N_("What I can do"), show_help),
+    ],
 )

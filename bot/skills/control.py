@@ -9,6 +9,7 @@ from bot.core.record import Record, Status
 from bot.core.reply import Button, Reply, excerpt
 from bot.core.request import Request
 from bot.core.route import Entrance
+from bot.core.translation import N_, _, ngettext
 from bot.skills.outcome import Outcome, say, toast
 from bot.skills.skill import Command, Skill, in_words
 from bot.skills.turn import STALE_BUTTON, Turn
@@ -36,14 +37,14 @@ async def _stop_all(turns: Sequence[Turn]) -> None:
 
 async def _stopped(turns: Sequence[Turn]) -> Outcome:
     await _stop_all(turns)
-    text = "Stopped." if len(turns) == 1 else f"Stopped {len(turns)} requests."
-    return Outcome([Reply(text, silent=True)], summary="stopped what was running")
+    text = ngettext("Stopped.", "Stopped {n} requests.", len(turns))
+    return Outcome([Reply(text, silent=True)], summary=_("stopped what was running"))
 
 
 async def stop(turn: Turn) -> Outcome:
     if own := [other for other in _running(turn) if _may_stop(turn, other)]:
         return await _stopped(own)
-    return say("Nothing of yours is running." if _running(turn) else "Nothing is running.")
+    return say(_("Nothing of yours is running.") if _running(turn) else _("Nothing is running."))
 
 
 async def stop_tapped(turn: Turn) -> Outcome:
@@ -51,9 +52,9 @@ async def stop_tapped(turn: Turn) -> Outcome:
     target = next((other for other in _running(turn) if other.id == turn_id), None)
     if target is None:
         await _tidy_orphan(turn, turn_id)
-        return toast("That has already ended.")
+        return toast(_("That has already ended."))
     if not _may_stop(turn, target):
-        return toast("Only the person who asked can stop that.")
+        return toast(_("Only the person who asked can stop that."))
     return await _stopped([target])
 
 
@@ -69,17 +70,19 @@ async def _tidy_orphan(turn: Turn, turn_id: int) -> None:
 async def start_afresh(turn: Turn) -> Outcome:
     running = _running(turn)
     if not all(_may_stop(turn, other) for other in running):
-        raise NotAllowedError("Someone else's request is still running here. Try again after it.")
+        raise NotAllowedError(
+            _("Someone else's request is still running here. Try again after it.")
+        )
     await _stop_all(running)
     await conversations.reset(turn.db, turn.place.chat_id, turn.place.topic_id, turn.id)
-    return say("Fresh start. Your notes, to-dos, reminders and /drafts are all still there.")
+    return say(_("Fresh start. Your notes, to-dos, reminders and /drafts are all still there."))
 
 
 async def _own_record(turn: Turn) -> Record:
     """The turn that a one-use button names."""
     record = await turn.record_of(*turn.numbers(1))
     if record.message.sender.id != turn.sender.id:
-        raise NotAllowedError("Only the person who asked can do that.")
+        raise NotAllowedError(_("Only the person who asked can do that."))
     await turn.rerun_once(record)
     await turn.checkpoint(Reply(replaces=turn.message.message_id))
     return record
@@ -100,8 +103,10 @@ async def message_edited(turn: Turn) -> Outcome:
     parts = [m.text in turn.text for m in versions if m.part]
     if not versions or turn.text in [m.text for m in versions] or (parts and all(parts)):
         return Outcome()
-    text = f"You changed that to “{excerpt(turn.text)}”. I haven't acted on the new wording."
-    return Outcome([Reply(text, [[Button("Send it as new", f"edited:{turn.id}")]], silent=True)])
+    text = _(
+        "You changed that to “{text}”. I haven't acted on the new wording.", text=excerpt(turn.text)
+    )
+    return Outcome([Reply(text, [[Button(_("Send it as new"), f"edited:{turn.id}")]], silent=True)])
 
 
 async def use_edit(turn: Turn) -> Outcome:
@@ -111,14 +116,17 @@ async def use_edit(turn: Turn) -> Outcome:
 
 
 async def unsupported(turn: Turn) -> Outcome:
-    text = f"I can't read {turn.argument}. I take text, voice notes, photos and documents."
+    text = _(
+        "I can't read {kind}. I take text, voice notes, photos and documents.",
+        kind=_(turn.argument),
+    )
     return say(text, status=Status.REFUSED)
 
 
 SKILL = Skill(
     commands=[
-        Command("new", "Start a fresh conversation", start_afresh),
-        Command("stop", "Stop what is running", stop),
+        Command("new", N_("Start a fresh conversation"), start_afresh),
+        Command("stop", N_("Stop what is running"), stop),
     ],
     buttons={"stop": stop_tapped, "retry": retry, "edited": use_edit},
     signals={"edited": message_edited, "unsupported": unsupported},

@@ -12,6 +12,7 @@ from bot.core.registry import Ability
 from bot.core.reply import Button, Reply, Span, bold, counted, excerpt, listed
 from bot.core.request import Spoken
 from bot.core.route import Route
+from bot.core.translation import N_
 from bot.media.documents import read_document
 from bot.media.layout import PAGE_BREAK
 from bot.skills.actions import propose_upload
@@ -221,9 +222,9 @@ SKILL = Skill(
     abilities=[
         Ability(
             TOOL,
-            "Documents",
-            "summarise and compare PDF, Word, text, code or CSV files, and answer about them",
-            "send a PDF with “what is the notice period?”",
+            N_("Documents"),
+            N_("summarise and compare PDF, Word, text, code or CSV files, and answer about them"),
+            N_("send a PDF with “what is the notice period?”"),
             ("pdf", "csv", "word", "docx", "spreadsheet", "attachment", "summarise"),
         )
     ],

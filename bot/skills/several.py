@@ -7,10 +7,11 @@ from pydantic import TypeAdapter
 
 from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.message import Part
-from bot.core.record import Handling, Record, Status
+from bot.core.record import Handling, Record, Status, deed
 from bot.core.reply import Button, Reply, Span, excerpt, italic, listed, pieces
 from bot.core.request import Request
 from bot.core.route import Route
+from bot.core.translation import _, pgettext
 from bot.skills.asking import NeverMind, never_mind
 from bot.skills.outcome import Outcome, say
 from bot.skills.record.account import took_effect
@@ -28,7 +29,8 @@ class Undo(Request):
 
 
 def not_followed(unread: Sequence[str]) -> str:
-    return f"I didn't follow: {listed([f'“{excerpt(words, 120)}”' for words in unread])}."
+    quoted = [_("“{words}”", words=excerpt(words, 120)) for words in unread]
+    return _("I didn't follow: {words}.", words=listed(quoted))
 
 
 def with_remark(outcome: Outcome, words: str) -> Outcome:
@@ -36,7 +38,10 @@ def with_remark(outcome: Outcome, words: str) -> Outcome:
     if not (outcome.undo and outcome.replies and outcome.status is Status.DONE):
         return outcome
     *earlier, last = outcome.replies
-    remark = f"I didn't follow “{excerpt(words)}” as a request. If it was one, send it by itself."
+    remark = _(
+        "I didn't follow “{words}” as a request. If it was one, send it by itself.",
+        words=excerpt(words),
+    )
     text = [*pieces(last.text), "\n\n", italic(remark)]
     return replace(outcome, replies=[*earlier, replace(last, text=text)])
 
@@ -45,7 +50,10 @@ async def split(turn: Turn, requests: Sequence[Request], unread: Sequence[str], 
     """Quick requests go first, unless they point back at what a slow one makes."""
     if len(requests) > inbox.MOST_PARTS:
         raise PocketdeskError(
-            f"That is more than {inbox.MOST_PARTS} requests, so I did none. Send them in parts."
+            _(
+                "That is more than {most} requests, so I did none. Send them in parts.",
+                most=inbox.MOST_PARTS,
+            )
         )
     quick: list[Request] = []
     later: list[Request] = []
@@ -72,7 +80,7 @@ async def wait_for_earlier_parts(turn: Turn, part: Part) -> None:
         await turn.wait_for(running)
     if part.depends and (await turn.record_of(turn.id - 1)).status is not Status.DONE:
         raise PocketdeskError(
-            f"I left out “{excerpt(turn.text)}”, as what came before it isn't done."
+            _("I left out “{text}”, as what came before it isn't done.", text=excerpt(turn.text))
         )
 
 
@@ -84,15 +92,18 @@ async def report(turn: Turn, part: Part, outcome: Outcome) -> Sequence[Reply]:
         await _hold(turn, part.of, held)
         return []
     await turn.remember(f"report {part.of}", None)
-    apart = [reply for reply, status, _ in held if status in (Status.WAITING, Status.FAILED)]
+    apart = [
+        reply for reply, status, _can_undo in held if status in (Status.WAITING, Status.FAILED)
+    ]
     told = [each for each in held if each[0] not in apart]
     told.sort(key=lambda each: each[1] is not Status.DONE)
     if len(told) < 2:
-        return [*(reply for reply, _, _ in told), *apart]
-    undoable = sum(can_undo for _, _, can_undo in told)
-    undo = [[Button("Undo all" if undoable > 1 else "Undo", f"undo:{part.of}")]] if undoable else []
-    ref = next((reply.ref for reply, _, _ in reversed(told) if reply.ref), None)
-    return [Reply(_together([reply for reply, _, _ in told]), undo, ref=ref), *apart]
+        return [*(reply for reply, *_rest in told), *apart]
+    undoable = sum(can_undo for *_rest, can_undo in told)
+    label = pgettext("button", "Undo all") if undoable > 1 else pgettext("button", "Undo")
+    undo = [[Button(label, f"undo:{part.of}")]] if undoable else []
+    ref = next((reply.ref for reply, *_rest in reversed(told) if reply.ref), None)
+    return [Reply(_together([reply for reply, *_rest in told]), undo, ref=ref), *apart]
 
 
 async def _hold(turn: Turn, message_id: int, held: list[tuple[Reply, Status, bool]]) -> None:
@@ -115,20 +126,22 @@ async def undo_all(turn: Turn) -> Outcome:
     )
     records = [r for r in map(Record.of, entries) if r.message.part and r.message.part.of == of]
     if not records or records[0].message.sender.id != turn.sender.id:
-        raise NotAllowedError("Only the person who asked can undo that.")
-    lines = []
+        raise NotAllowedError(_("Only the person who asked can undo that."))
+    lines, took_back = [], False
     for record in records:
         if not (record.message.part and record.message.part.reported_by):
             continue
         undone = await _press(turn, record.undo) if record.undo else None
         if undone and undone.status is Status.DONE:
-            lines.append(f"Taken back: I {record.summary}.")
+            took_back = True
+            # Translators: a deed is a whole clause, as in “I saved a note”.
+            lines.append(_("Taken back: {deed}.", deed=deed(record.summary)))
         elif took_effect(record) and not record.undo:
-            lines.append(f"I {record.summary}, and I can't take that back.")
-    if not any(line.startswith("Taken") for line in lines):
-        raise NotAllowedError("There's nothing left to undo.")
+            lines.append(_("{deed}, and I can't take that back.", deed=deed(record.summary)))
+    if not took_back:
+        raise NotAllowedError(_("There's nothing left to undo."))
     reply = Reply("\n".join(reversed(lines)), replaces=tapped.message_id if tapped.tap_id else None)
-    return Outcome([reply], Handling.ACTION, summary="took back what your message changed")
+    return Outcome([reply], Handling.ACTION, summary=_("took back what your message changed"))
 
 
 async def _press(turn: Turn, button: str) -> Outcome | None:
@@ -149,8 +162,8 @@ async def undo(turn: Turn, request: Undo) -> Outcome:
     if previous and previous.undo:
         return await turn.press(previous.undo)
     if previous and previous.route is Route.ACTION:
-        return say("There is no file change to undo just now, and a command can't be undone.")
-    return say("There's nothing to undo from my last reply.", status=Status.REFUSED)
+        return say(_("There is no file change to undo just now, and a command can't be undone."))
+    return say(_("There's nothing to undo from my last reply."), status=Status.REFUSED)
 
 
 SKILL = Skill(requests={Undo: undo, NeverMind: never_mind}, buttons={"undo": undo_all})

@@ -10,7 +10,8 @@ from bot.core.record import Handling
 from bot.core.registry import Ability
 from bot.core.reply import Reply, italic
 from bot.core.request import Spoken
-from bot.media.speech import INSTALL_HINT, Speech, check_length, is_installed
+from bot.core.translation import N_, _
+from bot.media.speech import Speech, check_length, is_installed
 from bot.skills.outcome import Outcome
 from bot.skills.services import Services
 from bot.skills.skill import Skill, in_words
@@ -31,17 +32,23 @@ def _recording(attachments: Sequence[Attachment]) -> Attachment | None:
 async def _listen(turn: Turn, recording: Attachment) -> str:
     speech = turn.services.shared(_speech)
     if not speech.installed:
-        remedy = f"To set that up, {INSTALL_HINT}." if turn.sender.is_owner else "Please type it."
-        raise PocketdeskError(f"I can't listen to voice notes yet. {remedy}")
+        if not turn.sender.is_owner:
+            raise PocketdeskError(_("I can't listen to voice notes yet. Please type it."))
+        raise PocketdeskError(
+            _(
+                "I can't listen to voice notes yet. To set that up, run “scripts/venv voice” (or "
+                "pip install '.[voice]') in the Pocketdesk folder."
+            )
+        )
     check_length(recording.seconds)
     audio = await turn.download(recording)
     if not speech.downloaded:
-        turn.progress.status("Fetching the speech model. This happens only once…")
+        turn.progress.status(_("Fetching the speech model. This happens only once…"))
         await speech.download()
-    turn.progress.status("Listening…")
+    turn.progress.status(_("Listening…"))
     if heard := await speech.transcribe(audio):
         return heard
-    raise PocketdeskError("I couldn't hear any words in that. Try again, or type it.")
+    raise PocketdeskError(_("I couldn't hear any words in that. Try again, or type it."))
 
 
 def _shown_back(heard: str, *, silent: bool) -> Reply:
@@ -51,7 +58,7 @@ def _shown_back(heard: str, *, silent: bool) -> Reply:
 async def _transcript_only(turn: Turn, heard: str) -> Outcome:
     await turn.remember_answer(heard)
     reply = _shown_back(heard, silent=False)
-    return Outcome([reply], Handling.ACTION, tool=TOOL, summary="transcribed a recording")
+    return Outcome([reply], Handling.ACTION, tool=TOOL, summary=_("transcribed a recording"))
 
 
 async def _receive(turn: Turn) -> Outcome | None:
@@ -80,8 +87,8 @@ async def _replied_to(turn: Turn) -> Outcome | None:
 
 _ABILITY = Ability(
     TOOL,
-    "Voice",
-    "listen to a voice note and act on it",
+    N_("Voice"),
+    N_("listen to a voice note and act on it"),
     topics=("audio", "speech", "recording", "transcribe", "hear", "listen"),
 )
 

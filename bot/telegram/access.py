@@ -10,8 +10,9 @@ import telegram
 from bot.core.front import Parcel
 from bot.core.message import HOST, Message, Place, Role, Sender
 from bot.core.reply import Reply
+from bot.core.translation import _, speaking
 from bot.telegram.chats import follow_upgrade, is_present
-from bot.telegram.reading import Reading, read, replied_to, topic_of
+from bot.telegram.reading import Reading, language_of, read, replied_to, topic_of
 from storage import outbox, people
 from storage.database import Session
 from storage.people import Group, Person
@@ -44,6 +45,12 @@ class Access:
         return code
 
     async def admit(self, db: Session, update: telegram.Update, now: float) -> Message | None:
+        language = language_of(update.effective_user)
+        with speaking(language):
+            message = await self._admit(db, update, now)
+        return message and replace(message, language=language)
+
+    async def _admit(self, db: Session, update: telegram.Update, now: float) -> Message | None:
         if update.my_chat_member:
             return await self._membership_changed(db, update.my_chat_member)
         if update.callback_query:
@@ -91,14 +98,14 @@ class Access:
             await people.save_person(db, Person(user.id, "", people.STRANGER))
             log.info("Refused a stranger, user id %d.", user.id)
             await self._notice(
-                db, user.id, "Sorry, this is a private bot. Ask its owner for an invite."
+                db, user.id, _("Sorry, this is a private bot. Ask its owner for an invite.")
             )
         return None
 
     async def _redeem(
         self, db: Session, source: telegram.Message, user: telegram.User, now: float
     ) -> Role | None:
-        command, _, code = (source.text or "").partition(" ")
+        command, _space, code = (source.text or "").partition(" ")
         if command != "/start" or not (role := await people.redeem(db, code.strip(), now)):
             return None
         await people.save_person(db, Person(user.id, user.full_name, role))
@@ -138,7 +145,9 @@ class Access:
         self, db: Session, user: telegram.User, disguise: telegram.Chat | None = None
     ) -> Sender:
         if disguise:
-            return Sender(disguise.id, disguise.title or "Anonymous", Role.MEMBER, anonymous=True)
+            return Sender(
+                disguise.id, disguise.title or _("Anonymous"), Role.MEMBER, anonymous=True
+            )
         return Sender(user.id, user.first_name, await self._role(db, user.id) or Role.MEMBER)
 
     async def _tapped(self, db: Session, tap: telegram.CallbackQuery, now: float) -> Message | None:
@@ -150,7 +159,7 @@ class Access:
         elif source and (group := await people.group(db, source.chat.id)) and group.served:
             chat_id, sender = group.id, await self._group_sender(db, user)
         if source is None or sender is None or not tap.data:
-            self._answer_tap(tap.id, "Sorry, this is a private bot.")
+            self._answer_tap(tap.id, _("Sorry, this is a private bot."))
             return None
         place = Place(chat_id, topic_of(source))
         return Message(
@@ -190,7 +199,10 @@ class Access:
 
     async def _decline(self, db: Session, group: Group) -> None:
         await people.save_group(db, group)
-        text = f"I'm a private bot. My owner can turn me on here with /enable@{self._me.username}."
+        text = _(
+            "I'm a private bot. My owner can turn me on here with /enable@{username}.",
+            username=self._me.username,
+        )
         await self._notice(db, group.id, text)
 
     async def _notice(self, db: Session, chat_id: int, text: str) -> None:

@@ -28,6 +28,7 @@ from telegram.error import (
 from bot.core.errors import UndeliverableError
 from bot.core.message import Place
 from bot.core.reply import Button
+from bot.core.translation import N_
 from bot.telegram.connection import flood_seconds, persistently
 from bot.telegram.pacing import Pacer
 from bot.telegram.styled import Styled
@@ -41,17 +42,18 @@ Buttons = Sequence[Sequence[Button]]
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 _STYLES = {"green": "success", "red": "danger"}
 _REASONS = {
-    "user is deactivated": "their account was deleted",
-    "can't initiate conversation": "they have never written to me",
-    "too large": "it is too large for the Bot API server",
-    "member list is inaccessible": "Telegram shows me its members only if I am an admin there",
-    "chat_admin_required": "Telegram shows me its members only if I am an admin there",
-    "blocked by the user": "they have blocked me",
-    "kicked": "I was removed from that group",
-    "not a member": "I am no longer in that group",
-    "chat was deleted": "that group was deleted",
-    "chat not found": "that chat no longer exists",
-    "not enough rights": "I am not allowed to post that there",
+    # Translators: this reason and those that follow complete “I couldn't send it: …”.
+    "user is deactivated": N_("their account was deleted"),
+    "can't initiate conversation": N_("they have never written to me"),
+    "too large": N_("it is too large for the Bot API server"),
+    "member list is inaccessible": N_("Telegram shows me its members only if I am an admin there"),
+    "chat_admin_required": N_("Telegram shows me its members only if I am an admin there"),
+    "blocked by the user": N_("they have blocked me"),
+    "kicked": N_("I was removed from that group"),
+    "not a member": N_("I am no longer in that group"),
+    "chat was deleted": N_("that group was deleted"),
+    "chat not found": N_("that chat no longer exists"),
+    "not enough rights": N_("I am not allowed to post that there"),
 }
 
 

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 from pathlib import Path
+from typing import Any
 
 from telegram import Bot, ChatMember
 from telegram.error import BadRequest, TelegramError
@@ -12,8 +13,11 @@ from bot.core.errors import PocketdeskError, UndeliverableError
 from bot.core.front import Parcel, Step
 from bot.core.message import Attachment, Message
 from bot.core.reply import excerpt
+from bot.core.translation import N_, _
+from bot.skills.services import Listed
 from bot.telegram.chats import Chats, is_present, plain_refusal, says
 from bot.telegram.connection import REFUSALS, persistently
+from bot.telegram.menus import Menus
 from bot.telegram.pacing import Pacer
 from bot.telegram.progress import LiveMessage
 from bot.telegram.sending import Sending
@@ -24,11 +28,11 @@ log = logging.getLogger(__name__)
 
 _LARGEST_DOWNLOAD = 100 * 1024 * 1024
 """A file is held in memory whole. Only a server run with --local gives more than 20 MB."""
-_OUT_OF_REACH = (
-    "Your Bot API server keeps that file on its own disk, where I can't read it. Let my user read "
-    "the server's working folder, at the same path as the server sees it."
+_OUT_OF_REACH = N_(
+    "Your Bot API server keeps that file on its own disk, where I can't read it. Let my user "
+    "read the server's working folder, at the same path as the server sees it."
 )
-_TOO_BIG = "That file is over 20 MB, the most that Telegram lets a bot fetch."
+_TOO_BIG = N_("That file is over 20 MB, the most that Telegram lets a bot fetch.")
 _PATIENCE_SECONDS = 120
 _LAST_CALLS_SECONDS = 1
 
@@ -37,17 +41,25 @@ class TelegramFront:
     def __init__(self, bot: Bot, database: Database, *, pacing: bool) -> None:
         self._bot, self._chats = bot, Chats(bot, database, Pacer(enabled=pacing))
         self._live: dict[int, LiveMessage] = {}
-        self._toasts: set[asyncio.Task[None]] = set()
+        self._errands: set[asyncio.Task[None]] = set()
+        self._menus: Menus | None = None
 
     async def aclose(self) -> None:
-        tasks = [*self._toasts, *(live.task for live in self._live.values() if live.task)]
+        tasks = [*self._errands, *(live.task for live in self._live.values() if live.task)]
         if tasks:  # A progress message that is on its way must get its id stored.
             await asyncio.wait(tasks, timeout=_LAST_CALLS_SECONDS)
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
+    async def keep_menus(self, skills: Sequence[Listed]) -> None:
+        """Set the command menu, and from now on keep it in each chat's language."""
+        self._menus = Menus(self._chats, skills)
+        await self._menus.publish()
+
     def steps(self, parcel: Parcel) -> Sequence[Step]:
+        if self._menus:
+            self._run_beside(self._menus.follow(parcel.place.chat_id))
         return Sending(self._chats, parcel, self._settled_progress).steps()
 
     def progress(self, turn_id: int, message: Message) -> LiveMessage:
@@ -72,13 +84,16 @@ class TelegramFront:
             except TelegramError as error:
                 log.debug("A tap could not be acknowledged: %s", error)
 
-        task = asyncio.create_task(answer())
-        self._toasts.add(task)
-        task.add_done_callback(self._toasts.discard)
+        self._run_beside(answer())
+
+    def _run_beside(self, errand: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(errand)
+        self._errands.add(task)
+        task.add_done_callback(self._errands.discard)
 
     async def download(self, attachment: Attachment) -> bytes:
         if attachment.size > _LARGEST_DOWNLOAD:
-            raise PocketdeskError("That file is over 100 MB, which is more than I can take.")
+            raise PocketdeskError(_("That file is over 100 MB, which is more than I can take."))
 
         async def fetch() -> bytes:
             # A server run with --local answers only once the whole file is on its disk.
@@ -89,15 +104,17 @@ class TelegramFront:
             try:
                 return await asyncio.to_thread(path.read_bytes)
             except OSError:  # The path holds the token, so it is not shown.
-                raise PocketdeskError(_OUT_OF_REACH) from None
+                raise PocketdeskError(_(_OUT_OF_REACH)) from None
 
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 return await persistently("Downloading", fetch)
         except (TelegramError, TimeoutError) as error:
             if isinstance(error, BadRequest) and says(error, "too big"):
-                raise PocketdeskError(_TOO_BIG) from None
-            raise PocketdeskError("Telegram wouldn't give me that file. Send it again.") from None
+                raise PocketdeskError(_(_TOO_BIG)) from None
+            raise PocketdeskError(
+                _("Telegram wouldn't give me that file. Send it again.")
+            ) from None
 
     async def is_member(self, chat_id: int, user_id: int) -> bool:
         async def ask() -> ChatMember:

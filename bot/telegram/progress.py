@@ -15,6 +15,7 @@ from telegram.error import BadRequest, TelegramError
 
 from bot.core.message import Message
 from bot.core.reply import Button, Text, excerpt, markdown
+from bot.core.translation import _, pgettext
 from bot.telegram.chats import Chats
 from bot.telegram.markup import render
 from bot.telegram.styled import Styled
@@ -37,7 +38,7 @@ class LiveMessage:
     def __init__(self, chats: Chats, turn_id: int, message: Message) -> None:
         self._chats, self._turn_id, self._place = chats, turn_id, message.place
         self._answers = None if message.button else message.message_id
-        self._stop = [[Button("Stop", f"stop:{turn_id}")]]
+        self._stop = [[Button(pgettext("button", "Stop"), f"stop:{turn_id}")]]
         self._wanted: Text | None = None
         self._is_answer = self._frozen = self._is_stored = self._lacks_button = False
         self._shown: Text | None = None
@@ -58,7 +59,7 @@ class LiveMessage:
     def working(self) -> None:
         if self._wanted is None:
             self._typing_due = time.monotonic() + _TYPING_DELAY
-            self._want("Working on it…", _THINKING_DELAY, is_answer=False)
+            self._want(_("Working on it…"), _THINKING_DELAY, is_answer=False)
 
     def freeze(self) -> None:
         self._frozen = True

@@ -7,25 +7,28 @@ from datetime import timedelta
 import telegram
 
 from bot.core.message import Attachment, Message, Place, Quote, Sender
+from bot.core.translation import N_
 from bot.telegram import rich
 
 _COMMAND = re.compile(r"/([A-Za-z0-9_]{1,64})(?:@(\w+))?(?:\s+|$)")
 _RICH = "rich_message"
+# Translators: this kind of message and those that follow complete “I can't read …”.
 _UNSUPPORTED = {
-    "sticker": "stickers",
-    "animation": "GIFs",
-    "video": "videos",
-    "location": "locations",
-    "contact": "contacts",
-    "poll": "polls",
-    "dice": "dice",
-    "story": "stories",
-    "game": "games",
-    "checklist": "checklists",
-    "paid_media": "paid media",
-    "invoice": "invoices",
-    "giveaway": "giveaways",
+    "sticker": N_("stickers"),
+    "animation": N_("GIFs"),
+    "video": N_("videos"),
+    "location": N_("locations"),
+    "contact": N_("contacts"),
+    "poll": N_("polls"),
+    "dice": N_("dice"),
+    "story": N_("stories"),
+    "game": N_("games"),
+    "checklist": N_("checklists"),
+    "paid_media": N_("paid media"),
+    "invoice": N_("invoices"),
+    "giveaway": N_("giveaways"),
 }
+_UNKNOWN_KIND = N_("that kind of message")
 
 
 @dataclass(frozen=True)
@@ -129,11 +132,10 @@ def read(
         attachments=_attachments(source),
         album=source.media_group_id,
         forwarded=forwarded,
-        language=language_of(source.from_user),
     )
     has_content = text or command or message.attachments
     kind = next((name for key, name in _UNSUPPORTED.items() if getattr(source, key, None)), None)
     if kind or (_RICH in source.api_kwargs and not has_content):
-        signal = f"unsupported:{kind or 'that kind of message'}"
+        signal = f"unsupported:{kind or _UNKNOWN_KIND}"
         return Reading(replace(message, signal=signal, album=None), named)
     return Reading(message, named) if has_content else None

@@ -12,6 +12,7 @@ from bot.core.errors import UndeliverableError
 from bot.core.front import Parcel, Step
 from bot.core.message import Place
 from bot.core.reply import Button, File, Span, copy_buttons, excerpt, pieces
+from bot.core.translation import N_
 from bot.telegram.chats import Buttons, Chats, answering, keyboard, says
 from bot.telegram.markup import render, render_markdown
 from bot.telegram.styled import CAPTION_LIMIT, MESSAGE_LIMIT, Styled
@@ -136,7 +137,9 @@ class Sending:
 
     async def _file(self, file: File, caption: Styled, buttons: Buttons) -> int:
         if not 0 < len(file.data) <= _LARGEST_UPLOAD:
-            raise UndeliverableError("it is over Telegram's 50 MB" if file.data else "it is empty")
+            raise UndeliverableError(
+                N_("it is over Telegram's 50 MB") if file.data else N_("it is empty")
+            )
 
         async def send(address: int, place: Place, caption: Styled, as_picture: bool) -> int:
             bot = self._chats.bot

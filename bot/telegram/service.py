@@ -1,19 +1,18 @@
 """The bot as one running whole."""
 
 import logging
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
 
-from telegram import Bot, BotCommandScopeAllGroupChats
+from telegram import Bot
 from telegram.error import InvalidToken, TelegramError
 
 from bot.core.clock import Clock
 from bot.core.errors import PocketdeskError
 from bot.core.settings import Settings
 from bot.runtime.runtime import Runtime, running
-from bot.skills.services import Listed
 from bot.telegram.access import Access
-from bot.telegram.connection import REFUSALS, connected, in_plain_words, persistently
+from bot.telegram.connection import connected, in_plain_words, persistently
 from bot.telegram.front import TelegramFront
 from bot.telegram.polling import Poller
 from storage.database import open_database
@@ -63,26 +62,10 @@ async def serving(
                 if code:
                     on_pairing(front.link(code))
                 runtime.spawn(Poller(bot, access, runtime).run())
-                runtime.spawn(_publish_menus(bot, skills))
+                runtime.spawn(front.keep_menus(skills))
                 runtime.spawn(_describe(bot))
                 log.info("Polling as @%s.", bot.username)
                 yield runtime
-
-
-async def _publish_menus(bot: Bot, skills: Sequence[Listed]) -> None:
-    commands = sorted(
-        ((command, skill.owners_only) for skill in skills for command in skill.commands),
-        key=lambda pair: (pair[0].owners_only or pair[1], pair[0].name != "help", pair[0].name),
-    )
-    private = [(command.name, command.description) for command, _ in commands]
-    group = [(c.name, c.description) for c, reserved in commands if not (reserved or c.owners_only)]
-    try:
-        await persistently("Setting the menu", lambda: bot.set_my_commands(private))
-        await persistently(
-            "Setting the menu", lambda: bot.set_my_commands(group, BotCommandScopeAllGroupChats())
-        )
-    except REFUSALS as error:
-        log.warning("Telegram refused the command menu: %s", error)
 
 
 async def _describe(bot: Bot) -> None:

@@ -24,6 +24,7 @@ from bot.core.message import Place, Sender
 from bot.core.registry import Permission, Registry
 from bot.core.reply import block, excerpt, plain
 from bot.core.settings import Settings
+from bot.core.translation import _
 from bot.tools import sandbox, undo_copies
 from bot.tools.catalog import CALL
 from bot.tools.commands import RunCommand
@@ -31,7 +32,7 @@ from bot.tools.connected import McpCall
 from bot.tools.mcp.servers import Servers
 from bot.tools.sandbox import Mode
 from bot.tools.terminal import Output
-from bot.tools.tool import Desk, FileTool, Job, Preview, Result, Tool, Words, visible
+from bot.tools.tool import Desk, FileTool, Job, Preview, Result, Tool, Words, name_shown, visible
 from bot.tools.workspace import Workspace
 from bot.tools.writing import Undo
 from storage import ageing, approvals, grants, preferences, tasks
@@ -119,10 +120,12 @@ class Gate:
         permission = await self._registry.permission(db, call.permission)
         is_open = call.is_web and permission is not Permission.ASK
         if not is_open and (not sender.is_owner or sender.anonymous):
-            raise NotAllowedError("That needs an approval, so it is for my owner alone.")
+            raise NotAllowedError(_("That needs an approval, so it is for my owner alone."))
         if permission is Permission.OFF:
-            name = call.permission.replace("_", " ")
-            raise NotAllowedError(f"“{name}” is switched off. /permissions turns it on.")
+            name = name_shown(call.permission)
+            raise NotAllowedError(
+                _("“{name}” is switched off. /permissions turns it on.", name=name)
+            )
         if isinstance(call, RunCommand):
             chosen = self._occasions[db].mode if db in self._occasions else None
             mode = chosen or call.mode or await self.default_mode(db)
@@ -234,7 +237,7 @@ class Gate:
     async def approve(self, db: Session, request: Request, sender: Sender) -> Request | None:
         """The asker's tap. None means that it has expired or was decided already."""
         if sender.id != request.approval.asker_id:
-            raise NotAllowedError("Only the person who asked can decide this.")
+            raise NotAllowedError(_("Only the person who asked can decide this."))
         if self.has_expired(request):
             return None
         await self._check_unchanged(db, request, sender)
@@ -272,7 +275,7 @@ class Gate:
         run_id, place = request.approval.id, Place(request.approval.chat_id)
         started = await self._move(db, request, State.RUNNING, was=State.APPROVED)
         if not started or not (stored := await self.find(db, place, run_id)):
-            raise NotAllowedError("That has not been approved.")
+            raise NotAllowedError(_("That has not been approved."))
         output = self._running[run_id] = Output()
         try:
             await commit()
@@ -282,7 +285,7 @@ class Gate:
             if work.cancelled():
                 what = excerpt(stored.approval.subject, 200)
                 state = State.STOPPED
-                result = Result([f"stopped “{what}”"], ok=False, output=output.text())
+                result = Result([_("stopped “{what}”", what=what)], ok=False, output=output.text())
             else:
                 result = work.result()
                 state = State.DONE if result.ok else State.FAILED
@@ -314,13 +317,13 @@ class Gate:
                 with _in_plain_words():
                     return await request.call.perform(await self.desk(with_folders=False), job)
         except PocketdeskError as error:
-            summary = f"couldn't do it. {str(error).removesuffix('.')}"
+            summary = _("couldn't do it. {why}", why=str(error).removesuffix("."))
             return Result([summary], ok=False, error=str(error))
 
     async def _check_unchanged(self, db: Session, request: Request, sender: Sender) -> None:
-        _, now = await self.inspect(db, request.call, sender)
+        _call, now = await self.inspect(db, request.call, sender)
         if (now.state, now.detail) != (request.preview.state, request.preview.detail):
-            raise ChangedError("It has changed since I showed you.")
+            raise ChangedError(_("It has changed since I showed you."))
 
     @staticmethod
     async def _move(
@@ -378,4 +381,6 @@ def _in_plain_words() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise PocketdeskError(f"The system refused: {error.strerror or error}.") from error
+        raise PocketdeskError(
+            _("The system refused: {why}.", why=error.strerror or error)
+        ) from error

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from bot.core.translation import _, ngettext
+
 ERROR_WORDS = ("error", "fatal", "critical", "exception", "traceback", "panic", "fail", "severe")
 # For unittest, pytest, Node, Jest, Mocha, Cargo and Go. A count of "" is one test.
 _RAN = re.compile(r"^Ran (\d+) tests? in ", re.MULTILINE)
@@ -38,9 +40,18 @@ class Tally:
 
     def __str__(self) -> str:
         total = self.passed + self.failed
+        if self.failed and self.passed:
+            return ngettext(
+                "{failed} of {n} test failed",
+                "{failed} of {n} tests failed",
+                total,
+                failed=self.failed,
+            )
         if self.failed:
-            return f"{self.failed} of {total} tests failed" if self.passed else "the tests failed"
-        return {0: "no tests ran", 1: "1 test passed"}.get(total, f"all {total} tests passed")
+            return _("the tests failed")
+        if not total:
+            return _("no tests ran")
+        return ngettext("{n} test passed", "all {n} tests passed", total)
 
 
 def tally(output: str) -> Tally | None:

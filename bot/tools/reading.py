@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,8 +11,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from bot.core.errors import PocketdeskError
-from bot.core.reply import File, counted, excerpt
+from bot.core.reply import File, Span, Text, excerpt, filled
 from bot.core.text import NotTextError
+from bot.core.translation import N_, _, joined, ngettext, pgettext
 from bot.media import tables
 from bot.media.apart import run_apart
 from bot.media.documents import read_document
@@ -41,26 +42,32 @@ MOST_MATCHES = 200
 MOST_BYTES_SEARCHED = 100 * 2**20
 
 
-def _place(workspace: Workspace, path: Path) -> Words:
-    return ["the workspace"] if path == workspace.root else [shown(workspace.name_of(path))]
+def _about(workspace: Workspace, path: Path, whole: str, part: str, **values: Text) -> Words:
+    """One message is for the whole workspace, and the other names a place in it."""
+    name = shown(workspace.name_of(path))
+    return filled(whole if path == workspace.root else part, name=name, **values)
 
 
 class ListFiles(FileTool):
     tool: Literal["list_files"] = "list_files"
     path: PathName = "."
-    ability = guarded("list_files", "Workspace", "list files", "list my files", "file folder")
+    ability = guarded(
+        "list_files", N_("Workspace"), N_("list files"), N_("list my files"), "file folder"
+    )
     is_read = True
 
     def preview(self, desk: Desk) -> Preview:
         folder = desk.workspace.existing(self.path)
-        return Preview(["List ", *_place(desk.workspace, folder)], state=str(folder))
+        title = _about(desk.workspace, folder, _("List the workspace"), _("List {name}"))
+        return Preview(title, state=str(folder))
 
     def apply(self, desk: Desk, job: Job) -> Result:
         folder = desk.workspace.existing(self.path)
         entries = sorted(folder.iterdir()) if folder.is_dir() else [folder]
         lines = [self._line(entry) for entry in sorted(entries, key=is_folder, reverse=True)]
+        did = _about(desk.workspace, folder, _("listed the workspace"), _("listed {name}"))
         return Result(
-            ["listed ", *_place(desk.workspace, folder), f": {counted(len(lines), 'item')}"],
+            [*did, ": ", ngettext("{n} item", "{n} items", len(lines))],
             output="\n".join(lines),
             paths=[desk.workspace.label(folder)],
         )
@@ -70,7 +77,9 @@ class ListFiles(FileTool):
         name = os.fsencode(entry.name).decode(errors="replace")
         if is_folder(entry):
             return f"{name}/"
-        return f"{name}  ({'link' if entry.is_symlink() else size_in_words(entry.stat().st_size)})"
+        if entry.is_symlink():
+            return f"{name}  ({pgettext('kind of file', 'link')})"
+        return f"{name}  ({size_in_words(entry.stat().st_size)})"
 
 
 class SearchFiles(Tool):
@@ -80,17 +89,22 @@ class SearchFiles(Tool):
     also: list[str] = Field(default=[])
     """Other words that a line may hold instead."""
     ability = guarded(
-        "search_files", "Workspace", "search files", "which files mention invoices", "file grep"
+        "search_files",
+        N_("Workspace"),
+        N_("search files"),
+        N_("which files mention invoices"),
+        "file grep",
     )
     is_read = True
 
     def preview(self, desk: Desk) -> Preview:
         path = desk.workspace.existing(self.path)
-        return Preview(["Search ", *_place(desk.workspace, path), *self._sought], state=str(path))
+        titles = _("Search the workspace for {words}"), _("Search {name} for {words}")
+        return Preview(_about(desk.workspace, path, *titles, words=self._sought), state=str(path))
 
     @property
-    def _sought(self) -> Words:
-        return [" for ", shown(" or ".join(dict.fromkeys([self.text, *self.also])))]
+    def _sought(self) -> Span:
+        return shown(reduce(lambda *two: joined(two, "or"), dict.fromkeys([self.text, *self.also])))
 
     async def perform(self, desk: Desk, job: Job) -> Result:
         return await run_apart(partial(self._search, desk.workspace), what="that search", warm=True)
@@ -117,10 +131,12 @@ class SearchFiles(Tool):
                 is_cut = True
                 break
         del lines[MOST_MATCHES:]
-        count = f"{len(lines):,} match{'' if len(lines) == 1 else 'es'}"
-        remark = ", before I reached my limit for one search" * is_cut
+        count = ngettext("{n} match", "{n} matches", len(lines))
+        if is_cut:
+            count = _("{matches}, before I reached my limit for one search", matches=count)
+        did = _("searched the workspace for {words}"), _("searched {name} for {words}")
         return Result(
-            ["searched ", *_place(workspace, top), *self._sought, f": {count}{remark}"],
+            [*_about(workspace, top, *did, words=self._sought), f": {count}"],
             output="\n".join(lines),
             paths=names,
         )
@@ -136,7 +152,7 @@ class SearchFiles(Tool):
 class ReadFile(Tool):
     tool: Literal["read_file"] = "read_file"
     path: PathName
-    ability = guarded("read_file", "Workspace", "read files", "read plan.txt", "file")
+    ability = guarded("read_file", N_("Workspace"), N_("read files"), N_("read plan.txt"), "file")
     is_read = True
 
     @property
@@ -146,7 +162,8 @@ class ReadFile(Tool):
     def preview(self, desk: Desk) -> Preview:
         path = desk.workspace.existing(self.path)
         desk.workspace.size_of(path, MAX_FILE_BYTES if self._is_document else MAX_TEXT_BYTES)
-        return Preview(["Read ", *_place(desk.workspace, path)], state=str(path))
+        title = filled(_("Read {name}"), name=shown(desk.workspace.name_of(path)))
+        return Preview(title, state=str(path))
 
     async def perform(self, desk: Desk, job: Job) -> Result:
         workspace = desk.workspace
@@ -156,34 +173,44 @@ class ReadFile(Tool):
             if self._is_document:
                 data = await asyncio.to_thread(workspace.read, path)
                 if name.lower().endswith(tables.SUFFIXES):
-                    text, _ = await run_apart(partial(tables.for_a_model, name, data), what=name)
+                    text, _caveat = await run_apart(
+                        partial(tables.for_a_model, name, data), what=name
+                    )
                 else:
                     text = (await read_document(data, name)).text
             else:
                 text = (await asyncio.to_thread(workspace.read_text, path)).text
         except NotTextError as error:
-            raise PocketdeskError(f"{error} Say “send me {name}” to get it as it is.") from error
-        remark = "" if text.strip() else ", which is empty"
-        return Result(["read ", shown(name), remark], output=text, paths=[name])
+            raise PocketdeskError(
+                _("{error} Say “send me {name}” to get it as it is.", error=error, name=name)
+            ) from error
+        did = _("read {name}") if text.strip() else _("read {name}, which is empty")
+        return Result(filled(did, name=shown(name)), output=text, paths=[name])
 
 
 class SendFile(FileTool):
     tool: Literal["send_file"] = "send_file"
     path: PathName
     ability = guarded(
-        "send_file", "Workspace", "send a file to this chat", "send me report.pdf", "file download"
+        "send_file",
+        N_("Workspace"),
+        N_("send a file to this chat"),
+        N_("send me report.pdf"),
+        "file download",
     )
 
     def preview(self, desk: Desk) -> Preview:
         path = desk.workspace.existing(self.path)
         name, size = desk.workspace.name_of(path), desk.workspace.size_of(path)
         if not size:
-            raise PocketdeskError(f"{name} is empty, and an empty file can't be sent.")
-        title: Words = ["Send ", shown(name), f" ({size_in_words(size)}) to this chat"]
+            raise PocketdeskError(_("{name} is empty, and an empty file can't be sent.", name=name))
+        title = filled(
+            _("Send {name} ({size}) to this chat"), name=shown(name), size=size_in_words(size)
+        )
         return Preview(title, state=desk.workspace.fingerprint(path))
 
     def apply(self, desk: Desk, job: Job) -> Result:
         path = desk.workspace.existing(self.path)
         name = desk.workspace.name_of(path)
         file = File(path.name, desk.workspace.read(path))
-        return Result(["attached ", shown(name)], file=file, paths=[name])
+        return Result(filled(_("attached {name}"), name=shown(name)), file=file, paths=[name])

@@ -16,6 +16,7 @@ from bot.core.message import Sender
 from bot.core.registry import Ability, Permission
 from bot.core.reply import File, Span, code
 from bot.core.settings import Settings
+from bot.core.translation import pgettext
 from bot.tools.mcp.servers import Servers
 from bot.tools.sandbox import Mode
 from bot.tools.terminal import Output
@@ -41,6 +42,28 @@ def visible(text: str, *, keep: str = "\n\t") -> str:
         return f"⟨U+{ord(char):04X}⟩" if is_hidden and char not in keep else char
 
     return re.sub(r"[^ -~]", spelled, text)
+
+
+def name_shown(tool: str) -> str:
+    """A tool as /permissions names it. An MCP server's tool keeps its own name."""
+    name = tool.replace("_", " ")
+    return {
+        "run command": pgettext("tool", "run command"),
+        "read output": pgettext("tool", "read output"),
+        "list files": pgettext("tool", "list files"),
+        "search files": pgettext("tool", "search files"),
+        "read file": pgettext("tool", "read file"),
+        "send file": pgettext("tool", "send file"),
+        "write file": pgettext("tool", "write file"),
+        "edit file": pgettext("tool", "edit file"),
+        "move file": pgettext("tool", "move file"),
+        "delete file": pgettext("tool", "delete file"),
+        "save draft": pgettext("tool", "save draft"),
+        "save upload": pgettext("tool", "save upload"),
+        "publish": pgettext("tool", "publish"),
+        "web search": pgettext("tool", "web search"),
+        "web read": pgettext("tool", "web read"),
+    }.get(name, name)
 
 
 def shown(name: str) -> Span:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bot.core.errors import PocketdeskError
 from bot.core.settings import Settings
+from bot.core.translation import _
 from bot.tools.workspace import is_folder
 from storage import approvals
 from storage.database import Session
@@ -21,8 +22,11 @@ async def drop_for_chat(db: Session, settings: Settings, chat_id: int) -> None:
     copies = [folder(settings) / str(each) for each in await approvals.ids_in_chat(db, chat_id)]
     if left := await asyncio.to_thread(_remove, copies):
         raise PocketdeskError(
-            f"I couldn't erase {left[0]}, a copy kept for Undo, so this chat's data is still "
-            "here. Remove that, then send /forget again."
+            _(
+                "I couldn't erase {name}, a copy kept for Undo, so this chat's data is still "
+                "here. Remove that, then send /forget again.",
+                name=left[0],
+            )
         )
 
 

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bot.core.errors import PocketdeskError
-from bot.core.reply import counted
 from bot.core.text import decode_text
+from bot.core.translation import _, figure, ngettext
 from bot.tools.textfile import TextFile
 
 MAX_TEXT_BYTES = 2 * 2**20
@@ -33,7 +33,9 @@ class Workspace:
         else:
             path = Path(os.path.realpath(given.parent), given.name)
         if not path.is_relative_to(self.root):
-            raise PocketdeskError(f"{name} is outside the workspace, so I won't touch it.")
+            raise PocketdeskError(
+                _("{name} is outside the workspace, so I won't touch it.", name=name)
+            )
         return path
 
     def existing(self, name: str, *, follow: bool = True) -> Path:
@@ -42,8 +44,8 @@ class Workspace:
             labels = self.labels()
             similar = difflib.get_close_matches(name, labels, n=1, cutoff=0.75)
             similar += [label for label in labels if label.endswith(f"/{name}")]
-            hint = f" Did you mean {similar[-1]}?" if similar else ""
-            raise PocketdeskError(f"There is no {name} in the workspace.{hint}")
+            hint = " " + _("Did you mean {name}?", name=similar[-1]) if similar else ""
+            raise PocketdeskError(_("There is no {name} in the workspace.", name=name) + hint)
         return path
 
     def name_of(self, path: Path) -> str:
@@ -70,12 +72,19 @@ class Workspace:
         """Raises unless this is an ordinary file within the limit."""
         name, facts = self.name_of(path), path.lstat()
         if not stat.S_ISREG(facts.st_mode):
-            kind = "a folder" if path.is_dir() else "not an ordinary file"
-            raise PocketdeskError(f"{name} is {kind}.")
+            raise PocketdeskError(
+                _("{name} is a folder.", name=name)
+                if path.is_dir()
+                else _("{name} is not an ordinary file.", name=name)
+            )
         if facts.st_size > limit:
             raise PocketdeskError(
-                f"{name} is over my limit of {size_in_words(limit)} for that. A command such as "
-                "tail, grep or split can work on it."
+                _(
+                    "{name} is over my limit of {limit} for that. A command such as tail, grep "
+                    "or split can work on it.",
+                    name=name,
+                    limit=size_in_words(limit),
+                )
             )
         return facts.st_size
 
@@ -162,14 +171,18 @@ def contents(path: Path) -> list[Path]:
             found += sorted(entry.iterdir())
         if len(found) > MAX_ENTRIES:
             raise PocketdeskError(
-                f"{path.name} holds over {MAX_ENTRIES:,} files, more than I can keep track of. "
-                "You can ask me to run a command on it."
+                _(
+                    "{name} holds over {most} files, more than I can keep track of. You can ask "
+                    "me to run a command on it.",
+                    name=path.name,
+                    most=figure(f"{MAX_ENTRIES:,}"),
+                )
             )
     return found
 
 
 def size_in_words(size: int) -> str:
     if size < 1024:
-        return counted(size, "byte")
-    amount, unit = (size / 1024, "KB") if size < 2**20 else (size / 2**20, "MB")
-    return f"{amount:,.1f}".removesuffix(".0") + f" {unit}"
+        return ngettext("{n} byte", "{n} bytes", size)
+    amount = figure(f"{size / (1024 if size < 2**20 else 2**20):,.1f}".removesuffix(".0"))
+    return _("{amount} KB", amount=amount) if size < 2**20 else _("{amount} MB", amount=amount)

@@ -9,8 +9,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from bot.core.errors import PocketdeskError
-from bot.core.reply import counted, excerpt
+from bot.core.reply import excerpt, filled
 from bot.core.text import DecodedText, decode_text
+from bot.core.translation import N_, _, ngettext
 from bot.tools.textfile import TextFile, diff
 from bot.tools.tool import Desk, FileTool, Job, PathName, Preview, Result, Words, guarded, shown
 from bot.tools.workspace import (
@@ -35,7 +36,7 @@ class _Replaces(FileTool):
     def _bytes(self, workspace: Workspace, path: Path) -> bytes: ...
 
     def _did(self, name: str) -> Words:
-        return ["wrote ", shown(name)]
+        return filled(_("wrote {name}"), name=shown(name))
 
     def apply(self, desk: Desk, job: Job) -> Result:
         workspace = desk.workspace
@@ -73,23 +74,38 @@ class _ChangesText(_Replaces):
         file = self._file(workspace, path)
         after = self.changed(file.text)
         if not path.exists():
-            title: Words = ["Create ", shown(name), "" if after else ", empty"]
+            title = filled(
+                _("Create {name}") if after else _("Create {name}, empty"), name=shown(name)
+            )
             return Preview(title, after.removesuffix("\n"), state=state)
         if file.encode(after) == file.encode(file.text):
-            raise PocketdeskError(f"{name} is already like that, so there is nothing to change.")
-        return Preview(["Change ", shown(name)], diff(file.text, after), "diff", state=state)
+            raise PocketdeskError(
+                _("{name} is already like that, so there is nothing to change.", name=name)
+            )
+        return Preview(
+            filled(_("Change {name}"), name=shown(name)),
+            diff(file.text, after),
+            "diff",
+            state=state,
+        )
 
 
 class WriteFile(_ChangesText):
     tool: Literal["write_file"] = "write_file"
     content: Content
     ability = guarded(
-        "write_file", "Workspace", "write files", "write “milk” to list.txt", "file create save"
+        "write_file",
+        N_("Workspace"),
+        N_("write files"),
+        N_("write “milk” to list.txt"),
+        "file create save",
     )
 
     def changed(self, text: str) -> str:
         if text and not self.content:
-            raise PocketdeskError(f"{self.path} already exists, so I left it as it is.")
+            raise PocketdeskError(
+                _("{path} already exists, so I left it as it is.", path=self.path)
+            )
         return self.content.removesuffix("\n") + "\n" if self.content else ""
 
 
@@ -99,7 +115,11 @@ class EditFile(_ChangesText):
     prepend: Content = ""
     append: Content = ""
     ability = guarded(
-        "edit_file", "Workspace", "edit files", "fix the typo in notes.txt", "file change"
+        "edit_file",
+        N_("Workspace"),
+        N_("edit files"),
+        N_("fix the typo in notes.txt"),
+        "file change",
     )
 
     def preview(self, desk: Desk) -> Preview:
@@ -108,7 +128,9 @@ class EditFile(_ChangesText):
         return super().preview(desk)
 
     def _did(self, name: str) -> Words:
-        return ["edited " if self.replace else "added to ", shown(name)]
+        return filled(
+            _("edited {name}") if self.replace else _("added to {name}"), name=shown(name)
+        )
 
     def changed(self, text: str) -> str:
         for old, new in self.replace:
@@ -126,8 +148,10 @@ class EditFile(_ChangesText):
         whole = rf"(?<!\w){part}" + (r"(?!\w)" if old[-1].isalnum() else "")
         for pattern in (whole, f"(?i){whole}", part):
             if re.search(pattern, text):
-                return re.sub(pattern, lambda _: new, text)
-        raise PocketdeskError(f"I can't find “{excerpt(old)}” in {self.path}.")
+                return re.sub(pattern, lambda _match: new, text)
+        raise PocketdeskError(
+            _("I can't find “{old}” in {path}.", old=excerpt(old), path=self.path)
+        )
 
 
 class _SavesBytes(_Replaces):
@@ -139,16 +163,22 @@ class _SavesBytes(_Replaces):
         return self.data
 
     def _did(self, name: str) -> Words:
-        return [f"saved {self.source} as ", shown(name)]
+        return filled(_("saved {source} as {name}"), source=self.source, name=shown(name))
 
     def preview(self, desk: Desk) -> Preview:
         workspace = desk.workspace
         path = workspace.locate(self.path)
         state, size = workspace.fingerprint(path), size_in_words(len(self.data))
-        title: Words = [f"Save {self.source} ({size}) as ", shown(workspace.name_of(path))]
+        name = shown(workspace.name_of(path))
+        # Translators: {source} is “your file” or “version 3 of “Menu””.
+        title = filled(
+            _("Save {source} ({size}) as {name}"), source=self.source, size=size, name=name
+        )
         if not path.exists():
             return Preview(title, state=state)
-        note: Words = [f"This replaces the {size_in_words(workspace.size_of(path))} there now."]
+        note: Words = [
+            _("This replaces the {size} there now.", size=size_in_words(workspace.size_of(path)))
+        ]
         return Preview(title, self._diff(workspace, path), "diff", [note], state)
 
     def _diff(self, workspace: Workspace, path: Path) -> str:
@@ -163,22 +193,24 @@ class SaveDraft(_SavesBytes):
     tool: Literal["save_draft"] = "save_draft"
     ability = guarded(
         "save_draft",
-        "Workspace",
-        "save the open draft as a file",
-        "save the draft as site/index.html",
+        N_("Workspace"),
+        N_("save the open draft as a file"),
+        N_("save the draft as site/index.html"),
         "file save",
     )
 
 
 class SaveUpload(_SavesBytes):
     tool: Literal["save_upload"] = "save_upload"
-    ability = guarded("save_upload", "Workspace", "save files that you send", "", "file upload")
+    ability = guarded(
+        "save_upload", N_("Workspace"), N_("save files that you send"), "", "file upload"
+    )
 
 
 def _movable(workspace: Workspace, name: str) -> Path:
     path = workspace.existing(name, follow=False)
     if path == workspace.root:
-        raise PocketdeskError("That is the workspace itself. Name a file or a folder inside it.")
+        raise PocketdeskError(_("That is the workspace itself. Name a file or a folder inside it."))
     return path
 
 
@@ -187,7 +219,11 @@ class MoveFile(FileTool):
     path: PathName
     to: PathName
     ability = guarded(
-        "move_file", "Workspace", "move and rename files", "rename a.txt to b.txt", "file rename"
+        "move_file",
+        N_("Workspace"),
+        N_("move and rename files"),
+        N_("rename a.txt to b.txt"),
+        "file rename",
     )
 
     def ends(self, workspace: Workspace) -> tuple[Path, Path]:
@@ -196,23 +232,29 @@ class MoveFile(FileTool):
             target /= source.name
         if os.path.lexists(target):
             raise PocketdeskError(
-                f"{workspace.name_of(target)} already exists. Choose another name, or delete it."
+                _(
+                    "{name} already exists. Choose another name, or delete it.",
+                    name=workspace.name_of(target),
+                )
             )
         if target.is_relative_to(source):
-            raise PocketdeskError("A folder can't be moved into itself.")
+            raise PocketdeskError(_("A folder can't be moved into itself."))
         return source, target
 
     def preview(self, desk: Desk) -> Preview:
         source, target = ends = self.ends(desk.workspace)
         old, new = map(desk.workspace.name_of, ends)
-        return Preview(["Move ", shown(old), " to ", shown(new)], state=f"{source}\0{target}")
+        return Preview(
+            filled(_("Move {old} to {new}"), old=shown(old), new=shown(new)),
+            state=f"{source}\0{target}",
+        )
 
     def apply(self, desk: Desk, job: Job) -> Result:
         source, target = ends = self.ends(desk.workspace)
         desk.workspace.move(source, target)
         old, new = map(desk.workspace.name_of, ends)
         return Result(
-            ["moved ", shown(old), " to ", shown(new)],
+            filled(_("moved {old} to {new}"), old=shown(old), new=shown(new)),
             paths=[desk.workspace.label(target)],
             undo=Undo(of=self.tool, path=old, state=desk.workspace.fingerprint(source), moved=new),
         )
@@ -221,7 +263,9 @@ class MoveFile(FileTool):
 class DeleteFile(FileTool):
     tool: Literal["delete_file"] = "delete_file"
     path: PathName
-    ability = guarded("delete_file", "Workspace", "delete files", "delete old.txt", "file remove")
+    ability = guarded(
+        "delete_file", N_("Workspace"), N_("delete files"), N_("delete old.txt"), "file remove"
+    )
 
     def preview(self, desk: Desk) -> Preview:
         workspace = desk.workspace
@@ -230,12 +274,24 @@ class DeleteFile(FileTool):
         size = sum(entry.lstat().st_size for entry in inside if not is_folder(entry))
         if size > MOST_BYTES_DELETED:
             raise PocketdeskError(
-                f"{name} is over {size_in_words(MOST_BYTES_DELETED)}, too much to keep for Undo. "
-                "To delete it for good, ask me to run rm on it."
+                _(
+                    "{name} is over {size}, too much to keep for Undo. To delete it for good, "
+                    "ask me to run rm on it.",
+                    name=name,
+                    size=size_in_words(MOST_BYTES_DELETED),
+                )
             )
-        extent = f" and the {counted(len(inside) - 1, 'item')} in it" if inside[1:] else ""
+        title = _("Delete {name} ({size})")
+        if inside[1:]:
+            title = ngettext(
+                "Delete {name} and the {n} item in it ({size})",
+                "Delete {name} and the {n} items in it ({size})",
+                len(inside) - 1,
+                name="{name}",
+                size="{size}",
+            )
         return Preview(
-            ["Delete ", shown(name), f"{extent} ({size_in_words(size)})"],
+            filled(title, name=shown(name), size=size_in_words(size)),
             "\n".join(map(workspace.label, inside[1:])),
             state=workspace.fingerprint(path),
         )
@@ -246,7 +302,7 @@ class DeleteFile(FileTool):
         name = workspace.name_of(path)
         workspace.take_out(path, desk.undo_folder / str(job.id))
         undo = Undo(of=self.tool, path=name, state=workspace.fingerprint(path), kept=job.id)
-        return Result(["deleted ", shown(name)], undo=undo)
+        return Result(filled(_("deleted {name}"), name=shown(name)), undo=undo)
 
 
 class Undo(FileTool):
@@ -267,10 +323,14 @@ class Undo(FileTool):
     def preview(self, desk: Desk) -> Preview:
         workspace = desk.workspace
         if workspace.fingerprint(workspace.locate(self.path, follow=False)) != self.state:
-            raise PocketdeskError(f"{self.path} has changed since, so I left it as it is.")
+            raise PocketdeskError(
+                _("{path} has changed since, so I left it as it is.", path=self.path)
+            )
         if self.kept and not os.path.lexists(desk.undo_folder / str(self.kept)):
-            raise PocketdeskError(f"I no longer have the earlier {self.path}.")
-        return Preview(["Undo the change to ", shown(self.path)], state=self.state)
+            raise PocketdeskError(_("I no longer have the earlier {path}.", path=self.path))
+        return Preview(
+            filled(_("Undo the change to {name}"), name=shown(self.path)), state=self.state
+        )
 
     def apply(self, desk: Desk, job: Job) -> Result:
         workspace = desk.workspace
@@ -279,9 +339,12 @@ class Undo(FileTool):
             workspace.move(_movable(workspace, self.moved), path)
         elif not self.kept:
             workspace.take_out(path, desk.undo_folder / str(job.id))
-            return Result(["removed ", shown(self.path), " again"])
+            return Result(filled(_("removed {name} again"), name=shown(self.path)))
         elif path.exists():
             workspace.write(path, kept.read_bytes())
         else:
             workspace.put_back(kept, path)
-        return Result(["put ", shown(self.path), " back as it was"], paths=[workspace.label(path)])
+        return Result(
+            filled(_("put {name} back as it was"), name=shown(self.path)),
+            paths=[workspace.label(path)],
+        )

@@ -177,14 +177,15 @@ class Desk:
             await self.runtime.fire_timers()
             await self.settle()
 
-    def person(self, user_id, name):
+    def person(self, user_id, name, **details):
         """A stranger in private, and a member in any served group."""
-        return Talker(self, self.api.person(user_id, name))
+        return Talker(self, self.api.person(user_id, name, **details))
 
-    async def member(self, user_id, name):
+    async def member(self, user_id, name, **details):
+        """`language_code="es"` gives their app a language."""
         async with self.session() as db:
             await people.save_person(db, people.Person(user_id, name, "member"))
-        return self.person(user_id, name)
+        return self.person(user_id, name, **details)
 
     async def group(self, title, adder, *others, **options):
         """A group to which `adder` has just added the bot."""

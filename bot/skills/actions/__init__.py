@@ -4,6 +4,7 @@ from typing import get_args
 
 from bot.core.request import Spoken
 from bot.core.route import Route
+from bot.core.translation import N_
 from bot.skills.actions import oversight, requests, taps
 from bot.skills.actions.requests import foresee, propose, propose_upload, propose_web, start
 from bot.skills.skill import Command, Skill, in_words
@@ -39,8 +40,10 @@ SKILL = Skill(
         AboutMachine: in_words(requests.overlooked),
     },
     commands=[
-        Command("permissions", "Set each tool to ask, allow or off", oversight.permissions, True),
-        Command("audit", "Who approved what, and the result", oversight.audit, True),
+        Command(
+            "permissions", N_("Set each tool to ask, allow or off"), oversight.permissions, True
+        ),
+        Command("audit", N_("Who approved what, and the result"), oversight.audit, True),
     ],
     buttons={
         "approve": taps.approve,

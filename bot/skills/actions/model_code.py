@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from pydantic import BaseModel
 
 from bot.core.reply import listed
+from bot.core.translation import _, pgettext
 from bot.tools.commands import RunCommand
 from bot.tools.tool import Tool, visible
 from bot.tools.workspace import Workspace
@@ -54,8 +55,10 @@ async def warning_for(db: Session, workspace: Workspace, call: Tool) -> str:
         if _could_run(call.command, name) and os.path.lexists(workspace.root / name)
     ]
     if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED:] = ["more"]
-    return f"The model wrote in {listed(names)}, which this could run." if names else ""
+        names[_MOST_NAMED:] = [pgettext("ends a list of files", "more")]
+    return (
+        _("The model wrote in {names}, which this could run.", names=listed(names)) if names else ""
+    )
 
 
 async def note(

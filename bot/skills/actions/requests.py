@@ -6,8 +6,9 @@ import re
 from dataclasses import replace
 
 from bot.core.errors import NotAllowedError, PocketdeskError
-from bot.core.record import Status
+from bot.core.record import Status, deed
 from bot.core.route import Route
+from bot.core.translation import N_, _, figure
 from bot.language.phrasing import is_question
 from bot.skills.actions.runner import FOCUS, Runner, replayed
 from bot.skills.outcome import Outcome, say
@@ -27,13 +28,18 @@ _THIS_MACHINE = re.compile(r"\b(?:my|this|the) (?:machine|computer|server|disk|r
 _YES = re.compile(r"(?:yes|yep|yeah|ok|okay|sure|approved?|go ahead|do it|run it)\W*", re.I)
 _NO = re.compile(r"(?:no|nope|deny|don['’]?t|never ?mind|cancel(?: it| that)?)\W*", re.I)
 _DID_IT_WORK = re.compile(r"(?:did (?:it|that) (?:work|succeed|finish)|is it done)\W*", re.I)
-_VERDICTS = {Status.DONE: "Yes.", Status.WAITING: "Not yet.", Status.FAILED: "It didn't end well."}
+_VERDICTS = {
+    Status.DONE: N_("Yes."),
+    Status.WAITING: N_("Not yet."),
+    Status.FAILED: N_("It didn't end well."),
+}
+_NO_VERDICT = "No."
 _UNDO = re.compile(r"(?:please )?(?:undo|revert|put it back)(?: (?:it|that|the change))?\W*", re.I)
 
 
 async def start(turn: Turn, task: Task) -> Outcome:
     if turn.message.forwarded:
-        raise NotAllowedError("Forwarded text can't start an action. Ask me in your own words.")
+        raise NotAllowedError(_("Forwarded text can't start an action. Ask me in your own words."))
     return await replayed(turn) or await Runner(turn, task).advance()
 
 
@@ -50,13 +56,18 @@ def focus_of(turn: Turn) -> Focus:
 async def _task_for(turn: Turn, text: str) -> Task:
     if len(text) > LONGEST_REQUEST:
         raise PocketdeskError(
-            f"That is over {LONGEST_REQUEST:,} characters. Send it as a file, and I can save it."
+            _(
+                "That is over {most} characters. Send it as a file, and I can save it.",
+                most=figure(f"{LONGEST_REQUEST:,}"),
+            )
         )
     said = [text] if shell.explicit(text) else await asyncio.to_thread(clauses, text)
     if not said:
-        raise PocketdeskError("What should I do? For example: run ls -la, or read plan.txt")
+        raise PocketdeskError(_("What should I do? For example: run ls -la, or read plan.txt"))
     if len(said) > MOST_CLAUSES:
-        raise PocketdeskError(f"That is more than {MOST_CLAUSES} steps. Ask for it in parts.")
+        raise PocketdeskError(
+            _("That is more than {most} steps. Ask for it in parts.", most=MOST_CLAUSES)
+        )
     return Task(asker_id=turn.sender.id, clauses=said, focus=focus_of(turn))
 
 
@@ -89,7 +100,7 @@ async def foresee(turn: Turn, words: str) -> tuple[Task, list[Tool], bool]:
 
 async def propose_upload(turn: Turn, name: str, data: bytes) -> Outcome:
     """Save `data` in the workspace as `name`, through the gate. Raises unless an owner asks."""
-    return await propose(turn, SaveUpload(path=name, data=data, source="your file"))
+    return await propose(turn, SaveUpload(path=name, data=data, source=_("your file")))
 
 
 async def propose_web(turn: Turn, query_or_url: str, is_url: bool) -> Outcome:
@@ -106,14 +117,14 @@ async def follow_up(turn: Turn) -> Outcome | None:
         return None
     text = turn.text.strip()
     if previous.summary and _DID_IT_WORK.fullmatch(text):
-        verdict = _VERDICTS.get(previous.status, "No.")
-        answer = say(f"{verdict} I {previous.summary}.", status=previous.status)
+        verdict = _(_VERDICTS.get(previous.status, _NO_VERDICT))
+        answer = say(f"{verdict} {deed(previous.summary)}.", status=previous.status)
         return replace(answer, summary=previous.summary, undo=previous.undo)
     if not previous.undo:
         return None
     is_card = previous.undo.startswith("deny:")
     if is_card and _YES.fullmatch(text):
-        reminder = say("Tap Approve on the card. Nothing runs on words alone.")
+        reminder = say(_("Tap Approve on the card. Nothing runs on words alone."))
         return replace(reminder, status=Status.WAITING, undo=previous.undo)
     if _UNDO.fullmatch(text) or (is_card and _NO.fullmatch(text)):
         return await turn.press(previous.undo)

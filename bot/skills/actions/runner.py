@@ -4,12 +4,14 @@ import asyncio
 import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import reduce
 
 from pydantic import ValidationError
 
 from bot.core.errors import ModelError, PocketdeskError, TooLongError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, excerpt, markdown, plain
+from bot.core.translation import _, pgettext
 from bot.media.tables import SUFFIXES
 from bot.skills import claims
 from bot.skills.actions import cards, model_code
@@ -67,9 +69,11 @@ class Runner:
             if not (self._turn.stopped and task.id):
                 raise
             await self._turn.db.rollback()
-            return await self._end(Status.STOPPED, "Stopped.")
+            return await self._end(Status.STOPPED, _("Stopped."))
         except ValidationError as error:
-            return await self._end(Status.REFUSED, f"I can't use that: {error.errors()[0]['msg']}.")
+            return await self._end(
+                Status.REFUSED, _("I can't use that: {why}.", why=error.errors()[0]["msg"])
+            )
         except PocketdeskError as error:
             if not task.id:
                 raise
@@ -103,13 +107,13 @@ class Runner:
         if isinstance(step, Say):
             said = claims.screen(step.by_model, final=True, explaining=True).shown.strip()
             words: Words = [markdown(said), "\n\n" * bool(step.text)] if said else []
-            replies = [Reply([*words, step.text] if said or step.text else "I have no answer.")]
+            replies = [Reply([*words, step.text] if said or step.text else _("I have no answer."))]
             if said:
                 await turn.remember_answer(said, asked=task.clause)
         elif (text := await self.output_of(task.output_id)).strip():
             replies = list((await self._answered(step, text)).replies)
         else:
-            raise PocketdeskError(f"{step.path} is empty.")
+            raise PocketdeskError(_("{path} is empty.", path=step.path))
         task.answer = plain(replies[0].text)
         is_last = not (task.steps[1:] or task.clauses)
         self._replies += (replace(reply, streamed=reply.streamed and is_last) for reply in replies)
@@ -138,16 +142,16 @@ class Runner:
             said = turn.that or ""
             found = re.findall(r"(?s)```.+?```", said) or re.findall(r"`[^`]+`", said) or [said]
             if found[1:] or not (call := shell.explicit(found[0])):
-                raise PocketdeskError("Which command? Give it to me whole, as in: run ls -la")
-            task.warning = "I took this from the earlier message, so check it."
+                raise PocketdeskError(_("Which command? Give it to me whole, as in: run ls -la"))
+            task.warning = _("I took this from the earlier message, so check it.")
             return call
         last = await approvals.last_started(turn.db, place.chat_id, place.topic_id, "run_command")
         request = await self._gate.find(turn.db, place, last.id) if last else None
         if request is None or not isinstance(request.call, RunCommand):
-            raise PocketdeskError("I haven't run a command here lately.")
+            raise PocketdeskError(_("I haven't run a command here lately."))
         if step.what == "output":
             return ReadOutput(run=request.approval.id, command=request.call.command)
-        _, mode = shell.place_asked(task.clause)
+        mode = shell.place_asked(task.clause)[1]
         return request.call.model_copy(update={"mode": mode or request.call.mode})
 
     async def _kept(self, step: Keep) -> Step:
@@ -158,11 +162,15 @@ class Runner:
             turn.step_aside()
             if path == "." or path.endswith("/") or self.workspace.locate(path).is_dir():
                 path = f"{path.rstrip('/')}/{delivery.file_stem(version)}.html"
-            source = f"version {version.number} of “{excerpt(version.draft.title)}”"
+            source = _(
+                "version {number} of “{title}”",
+                number=version.number,
+                title=excerpt(version.draft.title),
+            )
             return SaveDraft(path=path, data=version.page.content, source=source)
         text = (task.answer or await self.output_of(task.output_id)) if task.done else turn.that
         if not text:
-            raise PocketdeskError("There is no output or answer to save yet.")
+            raise PocketdeskError(_("There is no output or answer to save yet."))
         return (
             EditFile(path=path, append=text) if step.append else WriteFile(path=path, content=text)
         )
@@ -213,7 +221,7 @@ class Runner:
             Handling.ACTION,
             Status.WAITING,
             request.call.permission,
-            f"asked for your approval of “{excerpt(request.approval.subject)}”",
+            _("asked for your approval of “{subject}”", subject=excerpt(request.approval.subject)),
             undo=f"deny:{request.approval.id}",
         )
 
@@ -247,7 +255,7 @@ class Runner:
         await turn.cancel_timer(timer_of(request))
         await self._report(self._ran, result)
         if turn.stopped:
-            task.steps = [Say(text="Stopped.", ok=False)] * task.has_more
+            task.steps = [Say(text=_("Stopped."), ok=False)] * task.has_more
         return result
 
     async def _report(self, request: Request, result: Result) -> None:
@@ -277,7 +285,7 @@ class Runner:
         task, ran = self._task, self._ran
         await self._save()
         if closing := closing_words(task, status, reason):
-            retry = [[Button("Retry", f"resume:{task.id}")]] * task.paused
+            retry = [[Button(pgettext("button", "Retry"), f"resume:{task.id}")]] * task.paused
             earlier = (replace(reply, silent=True) for reply in self._replies)
             self._replies = [*earlier, Reply(closing, retry)]
         return Outcome(
@@ -285,20 +293,25 @@ class Runner:
             Handling.ACTION,
             status,
             ran.call.permission if ran else None,
-            ", then ".join(map(plain, task.done)),
+            reduce(_in_order, map(plain, task.done)) if task.done else "",
             self._undo,
         )
+
+
+def _in_order(first: str, second: str) -> str:
+    # Translators: joins two summaries, as in “read a.txt, then wrote b.txt”.
+    return _("{first}, then {second}", first=first, second=second)
 
 
 def closing_words(task: Task, status: Status, reason: str = "") -> Words:
     """Built from what really ran. A lone step's own result says enough, and so does an answer."""
     text: Words = [reason] if reason else []
     if (len(task.done) > 1 and not task.answer) or (task.done and reason):
-        heading = "Done:" if status is Status.DONE else "So far:"
+        heading = _("Done:") if status is Status.DONE else _("So far:")
         text += ["\n\n" if text else "", *cards.summary(task.done, heading)]
     if task.clauses and status is not Status.DONE:
-        left = ", ".join(f"“{excerpt(clause)}”" for clause in task.clauses)
-        text += ["\n\n" if text else "", f"Not done: {left}."]
+        left = ", ".join(_("“{words}”", words=excerpt(clause)) for clause in task.clauses)
+        text += ["\n\n" if text else "", _("Not done: {left}.", left=left)]
     return text
 
 
@@ -310,10 +323,13 @@ async def interrupted(turn: Turn, request: Request) -> Outcome | None:
     await turn.cancel_timer(timer_of(lost))
     what = excerpt(lost.approval.subject, 200)
     notice = Reply(
-        f"I was interrupted during “{what}”, so its outcome is unknown: it may have done all, "
-        "part or none of its work. I won't run it again unless you ask."
+        _(
+            "I was interrupted during “{what}”, so its outcome is unknown: it may have done all, "
+            "part or none of its work. I won't run it again unless you ask.",
+            what=what,
+        )
     )
-    summary = f"was interrupted during “{what}”"
+    summary = _("was interrupted during “{what}”", what=what)
     replies = [*cards.updated(lost), notice]
     return Outcome(replies, Handling.ACTION, Status.FAILED, lost.call.permission, summary)
 

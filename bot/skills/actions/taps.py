@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.core.errors import NotAllowedError, PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Reply, excerpt
+from bot.core.translation import _
 from bot.skills.actions import cards
 from bot.skills.actions.requests import focus_of
 from bot.skills.actions.runner import Runner, closing_words, interrupted, replayed, timer_of
@@ -26,7 +27,7 @@ async def _task(turn: Turn, task_id: int | None) -> Task:
         raise NotAllowedError(STALE_BUTTON)
     task = Task.model_validate_json(stored)
     if task.asker_id != turn.sender.id:
-        raise NotAllowedError("Only the person who asked can decide this.")
+        raise NotAllowedError(_("Only the person who asked can decide this."))
     return task
 
 
@@ -41,7 +42,7 @@ async def _tapped(turn: Turn) -> tuple[Request, Task]:
 async def _close(turn: Turn, request: Request, state: State) -> list[Reply]:
     closed = await gate_of(turn).close(turn.db, request, state)
     if closed is None:
-        raise NotAllowedError("That was decided already.")
+        raise NotAllowedError(_("That was decided already."))
     await turn.cancel_timer(timer_of(request))
     return cards.updated(closed)
 
@@ -52,12 +53,12 @@ async def _too_late(turn: Turn, request: Request) -> Outcome | None:
         return await interrupted(turn, request) or toast(excerpt(cards.ending(request), 190))
     if gate_of(turn).has_expired(request):
         expired = await _expire(turn, request)
-        return replace(expired, toast="That has expired, so I did nothing.")
+        return replace(expired, toast=_("That has expired, so I did nothing."))
     return None
 
 
 async def _expire(turn: Turn, request: Request) -> Outcome:
-    summary = f"let the card for “{excerpt(request.approval.subject)}” expire"
+    summary = _("let the card for “{subject}” expire", subject=excerpt(request.approval.subject))
     replies = await _close(turn, request, State.EXPIRED)
     return Outcome(replies, Handling.ACTION, Status.REFUSED, request.call.permission, summary)
 
@@ -75,7 +76,7 @@ async def approve(turn: Turn, *, allow_reads: bool = False) -> Outcome:
     except PocketdeskError as error:
         return await _withdraw(turn, request, error)
     if approved is None:
-        return toast("That no longer waits for a decision.")
+        return toast(_("That no longer waits for a decision."))
     task.reads_allowed |= allow_reads and request.call.is_read
     return await Runner(turn, task).advance(approved)
 
@@ -85,13 +86,16 @@ async def approve_reads(turn: Turn) -> Outcome:
 
 
 async def _ask_anew(turn: Turn, request: Request, task: Task) -> Outcome:
-    asking = await Runner(turn, task).ask(request.call, "That changed since I showed you.")
+    asking = await Runner(turn, task).ask(request.call, _("That changed since I showed you."))
     return replace(asking, replies=[*await _close(turn, request, State.REPLACED), *asking.replies])
 
 
 async def _withdraw(turn: Turn, request: Request, error: PocketdeskError) -> Outcome:
     """Approved, but the file is gone or the tool has been switched off meanwhile."""
-    replies = [*await _close(turn, request, State.WITHDRAWN), Reply(f"I did nothing. {error}")]
+    replies = [
+        *await _close(turn, request, State.WITHDRAWN),
+        Reply(_("I did nothing. {error}", error=error)),
+    ]
     return Outcome(replies, Handling.ACTION, Status.FAILED, request.call.permission)
 
 
@@ -101,8 +105,10 @@ async def deny(turn: Turn) -> Outcome:
         return outcome
     replies = await _close(turn, request, State.DENIED)
     if task.done or task.clauses or turn.message.tap_id is None:
-        replies.append(Reply(closing_words(task, Status.REFUSED, "Denied, so I stopped there.")))
-    summary = f"left “{excerpt(request.approval.subject)}” undone, as you denied it"
+        replies.append(Reply(closing_words(task, Status.REFUSED, _("Denied, so I stopped there."))))
+    summary = _(
+        "left “{subject}” undone, as you denied it", subject=excerpt(request.approval.subject)
+    )
     return Outcome(replies, Handling.ACTION, Status.REFUSED, request.call.permission, summary)
 
 
@@ -144,10 +150,10 @@ async def undo(turn: Turn) -> Outcome:
     """The tap is the approval: the button says exactly what it takes back."""
     if outcome := await replayed(turn):
         return outcome
-    request, _ = await _tapped(turn)
+    request, _its_task = await _tapped(turn)
     details = await approvals.details(turn.db, request.approval.id)
     if details is None or details.undo is None:
-        raise NotAllowedError("There is nothing left to undo there.")
+        raise NotAllowedError(_("There is nothing left to undo there."))
     task = Task(asker_id=turn.sender.id, focus=focus_of(turn))
     outcome = await Runner(turn, task).run_tapped(CALL.validate_json(details.undo))
     if outcome.status is not Status.DONE:

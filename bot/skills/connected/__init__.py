@@ -9,6 +9,7 @@ from bot.core.record import Handling, Status
 from bot.core.reply import Reply
 from bot.core.request import Request
 from bot.core.route import Layer, Route
+from bot.core.translation import N_
 from bot.language.phrasing import bare
 from bot.skills.actions import propose
 from bot.skills.connected import command
@@ -107,7 +108,7 @@ async def _propose(turn: Turn, call: McpCall) -> Outcome:
 
 SKILL = Skill(
     route=Route.ACTION,
-    commands=[Command("tools", "List or call the tools of MCP servers", tools, True)],
+    commands=[Command("tools", N_("List or call the tools of MCP servers"), tools, True)],
     instead=instead,
     owners_only=True,
 )

@@ -13,7 +13,6 @@ from bot.core.reply import (
     Button,
     Reply,
     Span,
-    counted,
     excerpt,
     italic,
     link,
@@ -21,6 +20,7 @@ from bot.core.reply import (
     markdown,
     plain,
 )
+from bot.core.translation import N_, _, ngettext
 from bot.media import passages
 from bot.media.answers import Answer, Reader
 from bot.media.layout import PAGE_BREAK
@@ -36,7 +36,7 @@ TOOL = "documents"
 IN_HAND = hand.IN_HAND
 _MOST_READ_IN_PARTS = 200_000
 _LONGEST_QUOTE = 450
-_WITHHELD = "The model said something that the text doesn't bear out, so I left it out."
+_WITHHELD = N_("The model said something that the text doesn't bear out, so I left it out.")
 
 
 def reader(turn: Turn) -> Reader:
@@ -53,18 +53,19 @@ def shown(answer: Answer, names: Sequence[str] = ()) -> list[str | Span]:
     screened = claims.screen(answer.text, final=True, explaining=True)
     words: list[str | Span] = [markdown(screened.shown.strip())] if screened.shown.strip() else []
     if screened.withheld:
-        words.append("\n\n" * bool(words) + "I only read the text; I did nothing else.")
+        words.append("\n\n" * bool(words) + _("I only read the text; I did nothing else."))
     if answer.withheld and answer.first is not None:
         words.append(
-            "\n\n" * bool(words) + f"Going by the figures below, it is {names[answer.first]}."
+            "\n\n" * bool(words)
+            + _("Going by the figures below, it is {name}.", name=names[answer.first])
         )
     elif answer.withheld:
-        words.append("\n\n" * bool(words) + _WITHHELD)
+        words.append("\n\n" * bool(words) + _(_WITHHELD))
     news = [each for each in answer.quotes if each.page or each.text not in answer.text]
     for (source, page), quotes in groupby(news, lambda each: (each.source, each.page)):
-        place = [*names[source : source + 1], *[f"page {page}"] * bool(page)]
+        place = [*names[source : source + 1], *[_("page {page}", page=page)] * bool(page)]
         if place or answer.withheld:
-            label = ", ".join(place) if names else "".join(place).capitalize() or "The text"
+            label = ", ".join(place) if names else "".join(place).capitalize() or _("The text")
             said = " … ".join(excerpt(quote.text, _LONGEST_QUOTE) for quote in quotes)
             words += ["\n\n", italic(f"{label}:"), f" “{said}”"]
     return words
@@ -79,7 +80,7 @@ async def answer_from(turn: Turn, files: Sequence[Reading], request: str) -> Out
         return exact
     await turn.queue(Lane.TALK)
     names = _told_apart(files)
-    turn.progress.status(f"Reading {excerpt(listed(names))}…")
+    turn.progress.status(_("Reading {name}…", name=excerpt(listed(names))))
     texts = [
         await asyncio.to_thread(passages.split, file.text, at) for at, file in enumerate(files)
     ]
@@ -88,8 +89,12 @@ async def answer_from(turn: Turn, files: Sequence[Reading], request: str) -> Out
     quoted = wording.topics(" ".join(quote.text for quote in found.quotes))
     if not wording.topics(wording.subject_compared(question)) <= quoted:
         found = replace(found, first=None)  # The figures are for something else.
-    basis = "From {}." if found.whole else "From parts of {}, not the whole of them."
-    return await _reply(turn, files, question, found, basis.format(listed(names)))
+    basis = (
+        _("From {names}.", names=listed(names))
+        if found.whole
+        else _("From parts of {names}, not the whole of them.", names=listed(names))
+    )
+    return await _reply(turn, files, question, found, basis)
 
 
 def _told_apart(files: Sequence[Reading]) -> list[str]:
@@ -109,11 +114,17 @@ async def answer(turn: Turn, reading: Reading, request: str) -> Outcome:
     ):
         return exact
     await turn.queue(Lane.TALK)
-    turn.progress.status(f"Reading {excerpt(reading.name)}…")
+    turn.progress.status(_("Reading {name}…", name=excerpt(reading.name)))
     parts = await asyncio.to_thread(passages.split, reading.text)
     if named and not (parts := [part for part in parts if part.page in named[0]]):
-        size = counted(reading.text.count(PAGE_BREAK), "page")
-        raise PocketdeskError(f"I find no text there. {reading.name} has {size}.")
+        raise PocketdeskError(
+            ngettext(
+                "I find no text there. {name} has {n} page.",
+                "I find no text there. {name} has {n} pages.",
+                reading.text.count(PAGE_BREAK),
+                name=reading.name,
+            )
+        )
     asked = named[1] if named else request
     if wants_summary:
         found = await reader(turn).summarise(parts, asked if wording.sets_a_format(asked) else "")
@@ -122,9 +133,14 @@ async def answer(turn: Turn, reading: Reading, request: str) -> Outcome:
     if found.whole or named or not wants_summary:
         return await _reply(turn, [reading], request, found, _where(found))
     share = sum(len(passage.text) for passage in found.used) / len(reading.text)
-    basis = f"It is long, so this comes from excerpts: about {max(share, 0.01):.0%} of the text."
+    basis = _(
+        "It is long, so this comes from excerpts: about {share} of the text.",
+        share=f"{max(share, 0.01):.0%}",
+    )
     minutes = math.ceil(1.3 * reader(turn).seconds_to_read(reading.text) / 60)
-    more = [Button(f"Read it all (about {minutes} min)", f"read-all:{reading.id}")]
+    more = [
+        Button(_("Read it all (about {minutes} min)", minutes=minutes), f"read-all:{reading.id}")
+    ]
     fits = len(reading.text) <= _MOST_READ_IN_PARTS
     return await _reply(turn, [reading], request, found, basis, more if fits else ())
 
@@ -133,15 +149,21 @@ async def summarise_all(turn: Turn, reading: Reading) -> Outcome:
     await turn.queue(Lane.TALK)
     parts = await asyncio.to_thread(passages.split, reading.text[:_MOST_READ_IN_PARTS])
     found = await reader(turn).summarise_all(parts)
-    return await _reply(turn, [reading], "", found, "I read all of it, part by part.")
+    return await _reply(turn, [reading], "", found, _("I read all of it, part by part."))
 
 
 def _where(found: Answer) -> str:
     if found.whole:
         return ""
     pages = sorted({passage.page for passage in found.used if passage.page})
-    where = f" (page{'s' * (len(pages) > 1)} {', '.join(map(str, pages[:8]))})" if pages else ""
-    return f"From the passages that match best{where}, not the whole text."
+    if not pages:
+        return _("From the passages that match best, not the whole text.")
+    return ngettext(
+        "From the passages that match best (page {pages}), not the whole text.",
+        "From the passages that match best (pages {pages}), not the whole text.",
+        len(pages),
+        pages=", ".join(map(str, pages[:8])),
+    )
 
 
 async def _reply(
@@ -155,7 +177,7 @@ async def _reply(
     names, (reading, *others) = _told_apart(files), files
     sent = await readings.sent(turn.db, turn.place.chat_id, turn.place.topic_id)
     if not (others or reading.url) and any(each.id != reading.id for each in sent):
-        basis = f"This is about {names[0]}. {basis}".strip()
+        basis = " ".join([_("This is about {name}.", name=names[0]), basis]).strip()
     words = shown(found, names if others else ())
     ref = await hand.turn_to(turn, files)
     # What "that" means next is the answer alone, unless the text's own words stand in for it.
@@ -165,9 +187,9 @@ async def _reply(
         words += ["\n\n", italic(footnote)]
     for file in files:
         if file.url:
-            words += ["\n\nSource: ", *source(file.name, file.url)]
+            words += ["\n\n" + _("Source:") + " ", *source(file.name, file.url)]
     reply = Reply(words, [buttons] if buttons else (), ref=ref, streamed=True)
-    summary = f"read {listed(names)} and had the model answer from it"
+    summary = _("read {names} and had the model answer from it", names=listed(names))
     return Outcome([reply], Handling.ACTION, tool=TOOL, summary=summary)
 
 

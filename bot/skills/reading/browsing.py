@@ -11,6 +11,7 @@ from bot.core.errors import ModelError, PocketdeskError
 from bot.core.record import Handling
 from bot.core.registry import Permission
 from bot.core.reply import Button, Reply, Span, excerpt, italic, plain
+from bot.core.translation import _, pgettext
 from bot.media import passages
 from bot.media.passages import Passage
 from bot.skills.gated import run_allowed
@@ -35,25 +36,27 @@ _MOST_OF_A_PAGE = 200_000
 
 
 def page_at(url: str) -> WebRead:
-    scheme, _, rest = url.partition(":")
+    scheme, _colon, rest = url.partition(":")
     try:
         return WebRead(url=f"{scheme.lower()}:{rest}")
     except ValidationError:
-        raise PocketdeskError("That isn't a web address that I can open.") from None
+        raise PocketdeskError(_("That isn't a web address that I can open.")) from None
 
 
 def search_for(query: str) -> WebSearch:
     if len(query) > MAX_QUERY:
-        raise PocketdeskError(f"That's too long to search for. Keep it to {MAX_QUERY} characters.")
+        raise PocketdeskError(
+            _("That's too long to search for. Keep it to {most} characters.", most=MAX_QUERY)
+        )
     return WebSearch(query=query)
 
 
 async def read(turn: Turn, call: WebRead, request: str, links: int = 1) -> Outcome:
     await turn.queue(Lane.TALK)
-    turn.progress.status("Opening the page…")
+    turn.progress.status(_("Opening the page…"))
     page = (await run_allowed(turn, call)).page
     assert page
-    caveat = f"I opened only the first of the {links} links." if links > 1 else ""
+    caveat = _("I opened only the first of the {links} links.", links=links) if links > 1 else ""
     reading = Reading(turn.id, page.title, page.url, f"{caveat} {page.caveat}".strip(), page.text)
     await hand.take(turn, [reading])
     await turn.checkpoint()
@@ -63,22 +66,25 @@ async def read(turn: Turn, call: WebRead, request: str, links: int = 1) -> Outco
 async def search(turn: Turn, call: WebSearch) -> Outcome:
     await turn.queue(Lane.TALK)
     query = call.query
-    turn.progress.status(f"Searching for “{excerpt(query)}”…")
+    turn.progress.status(_("Searching for “{query}”…", query=excerpt(query)))
     results = (await run_allowed(turn, call)).found
-    summary = f"searched the web for “{excerpt(query)}”"
+    summary = _("searched the web for “{query}”", query=excerpt(query))
     if not results:
-        reply = Reply(f"I found nothing for “{excerpt(query)}”. Try other words.")
+        reply = Reply(_("I found nothing for “{query}”. Try other words.", query=excerpt(query)))
         return Outcome([reply], Handling.ACTION, tool=SEARCH, summary=summary)
     # Something to read while the model does.
-    turn.progress.status(["Reading the results…", *_listed(results, snippets=True)])
+    turn.progress.status([_("Reading the results…"), *_listed(results, snippets=True)])
     pages = await _fetch(turn, results)
     try:
         words = await _answer(turn, query, results, pages)
     except ModelError as error:
-        words = [f"{error} Here is what the search found:", *_listed(results, snippets=True)]
+        words = [f"{error} ", _("Here is what the search found:"), *_listed(results, snippets=True)]
     await turn.remember(RESULTS, {"id": turn.id, "urls": [result.url for result in results]})
     await turn.remember_answer(_with_addresses(words), asked=turn.text)
-    buttons = [Button(f"Read {n}", f"web:{turn.id}:{n}") for n in range(1, len(results) + 1)]
+    buttons = [
+        Button(pgettext("button", "Read {number}", number=n), f"web:{turn.id}:{n}")
+        for n in range(1, len(results) + 1)
+    ]
     reply = Reply(words, [buttons], streamed=True)
     return Outcome([reply], Handling.ACTION, tool=SEARCH, summary=summary)
 
@@ -111,16 +117,16 @@ async def _answer(
     found = await answering.reader(turn).answer(question, parts)
     words = answering.shown(found)
     if not pages:
-        basis = italic("I opened none of these pages, so this comes from the search's snippets.")
+        basis = italic(_("I opened none of these pages, so this comes from the search's snippets."))
         return [*words, "\n\n", basis, *_listed(results)]
     used = {passage.source for passage in found.used}
     results = [
         replace(result, url=pages[index].url) if index in pages else result
         for index, result in enumerate(results)
     ]
-    words += ["\n\nSources:", *_listed(results, only=used)]
+    words += ["\n\n" + _("Sources:"), *_listed(results, only=used)]
     if others := set(range(len(results))) - used:
-        words += ["\n\nAlso found, but not used:", *_listed(results, only=others)]
+        words += ["\n\n" + _("Also found, but not used:"), *_listed(results, only=others)]
     return words
 
 

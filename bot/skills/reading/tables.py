@@ -13,6 +13,7 @@ from bot.core.registry import Ability
 from bot.core.reply import Button, Reply, Text, excerpt, italic, listed
 from bot.core.request import Spoken
 from bot.core.route import Route
+from bot.core.translation import N_
 from bot.language.naming import at_number, read_target
 from bot.language.phrasing import backs_out, bare, is_question, keywords, word_list
 from bot.media import tables
@@ -249,9 +250,9 @@ SKILL = Skill(
     abilities=[
         Ability(
             TOOL,
-            "Tables",
-            "work out exact figures from a CSV file or a spreadsheet, and chart them",
-            "send a bank export with “how much did I spend on groceries?”",
+            N_("Tables"),
+            N_("work out exact figures from a CSV file or a spreadsheet, and chart them"),
+            N_("send a bank export with “how much did I spend on groceries?”"),
             ("csv", "spreadsheet", "excel", "xlsx", "chart", "statement"),
         )
     ],

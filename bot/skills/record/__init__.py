@@ -2,6 +2,7 @@
 
 from bot.core.registry import Ability
 from bot.core.route import Route
+from bot.core.translation import N_
 from bot.skills.record import challenge, requests
 from bot.skills.record.account import last_deed
 from bot.skills.record.prompt import prompt_lines
@@ -13,7 +14,9 @@ __all__ = ["SKILL", "last_deed", "prompt_lines"]
 SKILL = Skill(
     route=Route.CHAT,
     abilities=[
-        Ability("why", "Chat", "explain how I took your last message, and redo it another way")
+        Ability(
+            "why", N_("Chat"), N_("explain how I took your last message, and redo it another way")
+        )
     ],
     requests={
         requests.AskWhy: in_words(challenge.why),
@@ -22,6 +25,6 @@ SKILL = Skill(
         requests.Correction: challenge.correct,
         requests.Redo: challenge.agreed,
     },
-    commands=[Command("why", "How I took your last message", challenge.why)],
+    commands=[Command("why", N_("How I took your last message"), challenge.why)],
     buttons={"meant": chosen},
 )

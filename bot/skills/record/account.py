@@ -1,42 +1,46 @@
 """Tells what the journal says about a turn."""
 
-from bot.core.record import Handling, Record, Status
+from bot.core import labels
+from bot.core.record import Handling, Record, Status, deed
 from bot.core.reply import excerpt
 from bot.core.route import Layer, Route
+from bot.core.translation import N_, _
 from bot.skills.turn import Turn
 from storage import journal
 
 EXPLAINED = "explained an earlier turn"
+"""Stored as it is in every language, since such turns are known by it."""
 _LOOK_BACK = 20
 
 _TAKEN_AS = {
-    Route.CHAT: "conversation",
-    Route.CAPABILITIES: "a question about what I can do",
-    Route.STATUS: "a question about how I'm running",
-    Route.NOTE: "a request about your notes",
-    Route.TODO: "a to-do request",
-    Route.REMINDER: "a reminder request",
-    Route.DRAFT_NEW: "a request for a new page",
-    Route.DRAFT_MULTI: "a request for several pages",
-    Route.DRAFT_EDIT: "a change to the page",
-    Route.DRAFT_UNDO: "a request for another version of the page",
-    Route.DRAFT_SHARE: "a request to share the page",
-    Route.SEARCH: "a web search",
-    Route.ACTION: "a job for the workspace or terminal",
+    # Translators: {said} is a quoted message, or “what you sent”.
+    Route.CHAT: N_("I took {said} as conversation."),
+    Route.CAPABILITIES: N_("I took {said} as a question about what I can do."),
+    Route.STATUS: N_("I took {said} as a question about how I'm running."),
+    Route.NOTE: N_("I took {said} as a request about your notes."),
+    Route.TODO: N_("I took {said} as a to-do request."),
+    Route.REMINDER: N_("I took {said} as a reminder request."),
+    Route.DRAFT_NEW: N_("I took {said} as a request for a new page."),
+    Route.DRAFT_MULTI: N_("I took {said} as a request for several pages."),
+    Route.DRAFT_EDIT: N_("I took {said} as a change to the page."),
+    Route.DRAFT_UNDO: N_("I took {said} as a request for another version of the page."),
+    Route.DRAFT_SHARE: N_("I took {said} as a request to share the page."),
+    Route.SEARCH: N_("I took {said} as a web search."),
+    Route.ACTION: N_("I took {said} as a job for the workspace or terminal."),
 }
 _ENDING = {
-    Status.WAITING: "I left it waiting for your answer.",
-    Status.REFUSED: "It did not go ahead.",
-    Status.FAILED: "It failed.",
-    Status.STOPPED: "It was stopped before it finished.",
-    Status.RUNNING: "It is still running.",
+    Status.WAITING: N_("I left it waiting for your answer."),
+    Status.REFUSED: N_("It did not go ahead."),
+    Status.FAILED: N_("It failed."),
+    Status.STOPPED: N_("It was stopped before it finished."),
+    Status.RUNNING: N_("It is still running."),
 }
 _REASON: dict[str, str] = {
-    Layer.RULE: "Its wording matched one of my rules.",
-    Layer.CLASSIFIER: "That was my best guess from its wording.",
-    Layer.MODEL: "I was unsure of its wording, and that is how the model read it.",
-    Layer.FALLBACK: "That was a rough guess: my sentence encoder isn't loaded.",
-    Layer.CORRECTION: "You once told me to take a message like it that way.",
+    Layer.RULE: N_("Its wording matched one of my rules."),
+    Layer.CLASSIFIER: N_("That was my best guess from its wording."),
+    Layer.MODEL: N_("I was unsure of its wording, and that is how the model read it."),
+    Layer.FALLBACK: N_("That was a rough guess: my sentence encoder isn't loaded."),
+    Layer.CORRECTION: N_("You once told me to take a message like it that way."),
 }
 
 
@@ -74,28 +78,35 @@ def account(record: Record) -> str:
     """What was asked, how it was taken and what came of it."""
     sentences = [_reading(record)]
     if record.handled_as is Handling.CONVERSATION and record.route is Route.CHAT:
-        sentences.append("I only talked: nothing was saved, changed or run.")
+        sentences.append(_("I only talked: nothing was saved, changed or run."))
     elif record.summary:
-        sentences.append(f"I {record.summary.rstrip('.')}.")
-    return " ".join(filter(None, [*sentences, _ENDING.get(record.status)]))
+        sentences.append(f"{deed(record.summary)}.")
+    return " ".join(filter(None, [*sentences, _(_ENDING.get(record.status, ""))]))
 
 
 def reason(record: Record) -> str:
-    return _REASON.get(record.by, "") if record.route is not Route.UNSURE else ""
+    return _(_REASON.get(record.by, "")) if record.route is not Route.UNSURE else ""
 
 
 def handling(record: Record) -> str:
-    tool = f" using {record.tool}" if record.tool else ""
-    return f"handled as {record.handled_as}{tool}, status {record.status}"
+    how, status = labels.of_handling(record.handled_as), labels.of_status(record.status)
+    if record.tool:
+        return _(
+            "handled as {how} using {tool}, status {status}",
+            how=how,
+            tool=record.tool,
+            status=status,
+        )
+    return _("handled as {how}, status {status}", how=how, status=status)
 
 
 def _reading(record: Record) -> str:
     message = record.message
     if message.button is not None:
-        return "You tapped a button."
+        return _("You tapped a button.")
     if message.command:
-        return f"You sent /{message.command}."
-    said = f"“{excerpt(message.text)}”" if message.text else "what you sent"
+        return _("You sent /{command}.", command=message.command)
+    said = _("“{words}”", words=excerpt(message.text)) if message.text else _("what you sent")
     if record.route is Route.UNSURE:
-        return f"I wasn't sure what {said} was for, so I asked."
-    return f"I took {said} as {_TAKEN_AS[record.route]}." if record.route else f"I got {said}."
+        return _("I wasn't sure what {said} was for, so I asked.", said=said)
+    return _(_TAKEN_AS[record.route], said=said) if record.route else _("I got {said}.", said=said)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.core.record import Handling, Record, Status
 from bot.core.reply import Button, Reply, Span, italic
 from bot.core.route import Entrance, Route
+from bot.core.translation import _
 from bot.language.phrasing import spoken
 from bot.skills.asking import expect
 from bot.skills.outcome import Outcome, say
@@ -31,7 +32,7 @@ _CAME_TO_NOTHING = (Status.FAILED, Status.REFUSED)
 
 async def why(turn: Turn) -> Outcome:
     if not (records := await recent(turn)):
-        return _explanation(say("I have no earlier message on record in this conversation."))
+        return _explanation(say(_("I have no earlier message on record in this conversation.")))
     subject = records[0]
     # "Why did you make that a task?" may come after a "huh?" or a "thanks".
     deed = next((each for each in records if each.route is not Route.CHAT), None)
@@ -49,7 +50,7 @@ async def dispute(turn: Turn) -> Outcome | None:
     records = await recent(turn)
     if not records or records[0].handled_as is Handling.CONVERSATION:
         return None
-    return await _explain(turn, records[0], ["Sorry.", account(records[0])])
+    return await _explain(turn, records[0], [_("Sorry."), account(records[0])])
 
 
 def _here(turn: Turn, route: Route | None) -> Route | None:
@@ -78,11 +79,13 @@ async def confirm_or_deny(turn: Turn) -> Outcome:
         each for each in records if each.route in routes and each.status not in _CAME_TO_NOTHING
     ]
     if last not in deeds:
-        sentences = ["No, I didn't do that for your last message.", account(last)]
-        sentences += [f"\n\nBefore that: {account(deed)}" for deed in deeds[:1]]
+        sentences = [_("No, I didn't do that for your last message."), account(last)]
+        sentences += [
+            "\n\n" + _("Before that: {account}", account=account(deed)) for deed in deeds[:1]
+        ]
     else:
         certain = routes == phrases.PAGE_CHANGES and took_effect(last) and last.by not in _UNROUTED
-        sentences = ["Yes, I did." if certain else "Here is what happened.", account(last)]
+        sentences = [_("Yes, I did.") if certain else _("Here is what happened."), account(last)]
     wanted = None if last.route in routes else _here(turn, phrases.topic_of(words))
     return await _explain(turn, last, sentences, wanted)
 
@@ -92,15 +95,19 @@ async def _explain(
 ) -> Outcome:
     buttons = _offers(turn, record, wanted)
     told = " ".join(filter(None, sentences)).replace(" \n", "\n")
-    text: list[str | Span] = [told, "\n\n", italic(f"On record: {handling(record)}.")]
+    text: list[str | Span] = [
+        told,
+        "\n\n",
+        italic(_("On record: {handling}.", handling=handling(record))),
+    ]
     if buttons:
-        text.append("\n\nShall I redo it another way?")
+        text.append("\n\n" + _("Shall I redo it another way?"))
         if buttons[0].data.endswith(f":{wanted}"):
             marks = {"turn_id": [str(record.turn_id)], "meant": [str(wanted)]}
             await expect(turn, Redo(marks=marks), "agreed", stays_open=False)
     rows = [buttons[at : at + 2] for at in range(0, len(buttons), 2)]
     if record.undo and took_effect(record):
-        rows.append([Button("Just undo it", record.undo)])
+        rows.append([Button(_("Just undo it"), record.undo)])
     return _explanation(Outcome([Reply(text, rows)], Handling.LOOKUP))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bot.core.record import Record
 from bot.core.registry import Ability
+from bot.core.translation import ENGLISH, speaking
 from bot.skills.record import phrases
 from bot.skills.record.account import handling, recent
 from bot.skills.turn import Turn
@@ -21,7 +22,8 @@ def grounding(previous: Record | None, abilities: Iterable[Ability]) -> str:
     lines = []
     if previous:
         deed = f" You {previous.summary.rstrip('.')}." if previous.summary else ""
-        lines.append(f"PREVIOUS TURN: {handling(previous)}.{deed}")
+        with speaking(ENGLISH):
+            lines.append(f"PREVIOUS TURN: {handling(previous)}.{deed}")
         lines.append("That is what happened. Do not deny it, and claim nothing else.")
     kinds = dict.fromkeys(ability.kind.lower() for ability in abilities)
     return "\n".join([*lines, f"APP ABILITIES: {', '.join(kinds)}."])

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.core.errors import NotAllowedError, PocketdeskError
-from bot.core.record import Record, Status
+from bot.core.record import Record, Status, deed
 from bot.core.reply import Button, Reply, excerpt
 from bot.core.route import Route
+from bot.core.translation import N_, _
 from bot.skills.asking import expect
 from bot.skills.outcome import Outcome, say
 from bot.skills.record.account import record_named, still_running, took_effect
@@ -15,19 +16,19 @@ from bot.skills.turn import STALE_BUTTON, Turn
 from storage import corrections
 
 LABELS = {
-    Route.DRAFT_EDIT: "Change the page",
-    Route.DRAFT_NEW: "Make a new page",
-    Route.DRAFT_MULTI: "Make several pages",
-    Route.DRAFT_UNDO: "Undo the last edit",
-    Route.DRAFT_SHARE: "Share the page",
-    Route.NOTE: "Notes",
-    Route.TODO: "To-do list",
-    Route.REMINDER: "Reminder",
-    Route.SEARCH: "Search the web",
-    Route.ACTION: "Files or terminal",
-    Route.STATUS: "Show my status",
-    Route.CAPABILITIES: "Show what I can do",
-    Route.CHAT: "Just chat",
+    Route.DRAFT_EDIT: N_("Change the page"),
+    Route.DRAFT_NEW: N_("Make a new page"),
+    Route.DRAFT_MULTI: N_("Make several pages"),
+    Route.DRAFT_UNDO: N_("Undo the last edit"),
+    Route.DRAFT_SHARE: N_("Share the page"),
+    Route.NOTE: N_("Notes"),
+    Route.TODO: N_("To-do list"),
+    Route.REMINDER: N_("Reminder"),
+    Route.SEARCH: N_("Search the web"),
+    Route.ACTION: N_("Files or terminal"),
+    Route.STATUS: N_("Show my status"),
+    Route.CAPABILITIES: N_("Show what I can do"),
+    Route.CHAT: N_("Just chat"),
 }
 _LONGEST_REMEMBERED = 300
 
@@ -48,14 +49,14 @@ def may_redo(turn: Turn, record: Record) -> bool:
 
 def choices(turn: Turn, turn_id: int, routes: Iterable[Route]) -> list[Button]:
     return [
-        Button(LABELS[route], f"meant:{turn_id}:{route}")
+        Button(_(LABELS[route]), f"meant:{turn_id}:{route}")
         for route in dict.fromkeys(routes)
         if may_use(turn, route)
     ]
 
 
 def model_button(turn: Turn) -> Button:
-    return Button("Ask the model instead", f"note:{turn.id}:model")
+    return Button(_("Ask the model instead"), f"note:{turn.id}:model")
 
 
 async def ask_which(turn: Turn, options: Iterable[Route]) -> Outcome:
@@ -63,14 +64,14 @@ async def ask_which(turn: Turn, options: Iterable[Route]) -> Outcome:
     if len(buttons) < 2:
         return await turn.handle(turn.message, Route.CHAT)
     await expect(turn, Correction(), "meant", stays_open=False)
-    question = f"I'm not sure what you'd like for “{excerpt(turn.text)}”. Which is it?"
+    question = _("I'm not sure what you'd like for “{text}”. Which is it?", text=excerpt(turn.text))
     return say(question, *([button] for button in buttons), status=Status.WAITING)
 
 
 async def chosen(turn: Turn) -> Outcome:
     record = await record_named(turn, *turn.numbers(1))
     if not _is_own(turn, record):
-        raise NotAllowedError("Only the person who asked can choose that.")
+        raise NotAllowedError(_("Only the person who asked can choose that."))
     route = next((each for each in LABELS if turn.argument == f"{record.turn_id}:{each}"), None)
     if route is None or route is record.route or not may_redo(turn, record):
         raise NotAllowedError(STALE_BUTTON)
@@ -99,8 +100,8 @@ async def redo(turn: Turn, record: Record, route: Route) -> Outcome:
 
 
 async def _take_back(turn: Turn, record: Record) -> list[Reply]:
-    deed = record.summary.rstrip(".") or "acted on it"
-    stays = [Reply(f"My mistake. I {deed}, and I couldn't take that back.", silent=True)]
+    done = deed(record.summary or _("acted on it"))
+    stays = [Reply(_("My mistake. {deed}, and I couldn't take that back.", deed=done), silent=True)]
     if not record.undo:
         return stays if took_effect(record) else []
     tap = replace(turn.message, text="", button=record.undo, message_id=None)
@@ -113,7 +114,10 @@ async def _take_back(turn: Turn, record: Record) -> list[Reply]:
         return stays if took_effect(record) else []
     # A restored page or an updated card is worth showing; the undo's own words would repeat ours.
     shown = [replace(each, silent=True) for each in undone.replies if each.file or each.replaces]
-    return [*shown, Reply(f"My mistake. I {deed}, and I've taken that back.", silent=True)]
+    return [
+        *shown,
+        Reply(_("My mistake. {deed}, and I've taken that back.", deed=done), silent=True),
+    ]
 
 
 def _is_own(turn: Turn, record: Record) -> bool:

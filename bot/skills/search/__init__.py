@@ -5,9 +5,9 @@ from typing import Any
 from bot.core.errors import NotAllowedError
 from bot.core.record import Status
 from bot.core.registry import Ability, Permission
-from bot.core.reply import counted
 from bot.core.request import Spoken
 from bot.core.route import Route
+from bot.core.translation import N_, _, ngettext
 from bot.skills.actions import propose_web
 from bot.skills.everyday.zone import today_of
 from bot.skills.lanes import Lane
@@ -32,7 +32,7 @@ async def _handle(turn: Turn) -> Outcome:
     if urls and not wording.asks_to_search(turn.text):
         return await _read_first(turn, urls)
     if wording.chosen_result(turn.text) and not wording.asks_to_search(turn.text):
-        return say("I have no search results to open. Search for something first.")
+        return say(_("I have no search results to open. Search for something first."))
     return await _search(turn, wording.query_in(turn.text) or _pointed_at(turn))
 
 
@@ -41,7 +41,7 @@ def call_for(text: str) -> Tool:
     if (urls := web.find_urls(text)) and not wording.asks_to_search(text):
         return browsing.page_at(urls[0])
     if not (query := wording.query_in(text)):
-        raise NotAllowedError("Say what to search for.")
+        raise NotAllowedError(_("Say what to search for."))
     return browsing.search_for(query)
 
 
@@ -82,14 +82,19 @@ async def _tapped(turn: Turn) -> Outcome:
     search_id, number = turn.numbers(2)
     held = turn.recall(RESULTS)
     if not held or held["id"] != search_id:
-        raise NotAllowedError("Those results are no longer the latest. Send me the link instead.")
+        raise NotAllowedError(
+            _("Those results are no longer the latest. Send me the link instead.")
+        )
     return await _open_result(turn, held, number, "")
 
 
 async def _open_result(turn: Turn, held: dict[str, Any], number: int, question: str) -> Outcome:
     urls = held["urls"]
     if not 0 <= number <= len(urls):
-        return say(f"That search had {counted(len(urls), 'result')}.", status=Status.REFUSED)
+        return say(
+            ngettext("That search had {n} result.", "That search had {n} results.", len(urls)),
+            status=Status.REFUSED,
+        )
     outcome = await _read(turn, urls[number - 1], question)
     await turn.remember(RESULTS, held)  # "and the third one" may follow.
     return outcome
@@ -111,7 +116,7 @@ async def _read_first(turn: Turn, urls: list[str]) -> Outcome:
 
 async def _search(turn: Turn, query: str) -> Outcome:
     if not query:
-        return say("What shall I search for? Try “search for train times to Leeds”.")
+        return say(_("What shall I search for? Try “search for train times to Leeds”."))
     if await _needs_a_card(turn, call := browsing.search_for(query)):
         return await propose_web(turn, query, is_url=False)
     outcome = await browsing.search(turn, call)
@@ -151,22 +156,22 @@ SKILL = Skill(
     abilities=[
         Ability(
             SEARCH,
-            "Web",
-            "search the web and answer with sources",
-            "search for train times to Leeds",
+            N_("Web"),
+            N_("search the web and answer with sources"),
+            N_("search for train times to Leeds"),
             ("search", "internet", "online", "google", "news", "weather"),
             is_tool=True,
         ),
         Ability(
             READ,
-            "Web",
-            "read a link and summarise it",
-            "summarise example.com",
+            N_("Web"),
+            N_("read a link and summarise it"),
+            N_("summarise example.com"),
             ("link", "url", "article", "browse"),
             is_tool=True,
         ),
     ],
     requests={Search: in_words(_handle), SearchAgain: _again, OpenLink: in_words(_certain)},
-    commands=[Command("search", "Search the web", _command)],
+    commands=[Command("search", N_("Search the web"), _command)],
     buttons={"web": _tapped},
 )

@@ -2,6 +2,7 @@
 
 from bot.core.registry import Ability
 from bot.core.route import Route
+from bot.core.translation import N_
 from bot.skills.share import sending, taking, texts
 from bot.skills.share.requests import (
     PickGroup,
@@ -20,9 +21,9 @@ SKILL = Skill(
     abilities=[
         Ability(
             sending.TOOL,
-            "Groups",
-            "send a list, a note or a draft to a group, where members edit a draft together",
-            example="send the draft to book club",
+            N_("Groups"),
+            N_("send a list, a note or a draft to a group, where members edit a draft together"),
+            example=N_("send the draft to book club"),
             topics=("share", "send", "post"),
         )
     ],
@@ -36,7 +37,7 @@ SKILL = Skill(
         SendUpdate: taking.send_update,
         TakeBack: taking.take_back,
     },
-    commands=[Command("share", "Send the open draft to a group", sending.command)],
+    commands=[Command("share", N_("Send the open draft to a group"), sending.command)],
     buttons={
         "share": sending.offer,
         "share-to": sending.picked,

@@ -1,13 +1,16 @@
 from contextlib import suppress
 from dataclasses import replace
+from typing import Literal
 
 from bot.core.errors import NotAllowedError, PocketdeskError, UndeliverableError
 from bot.core.message import Place
 from bot.core.record import Handling, Status
-from bot.core.reply import Button, Reply, Text, bold, excerpt
+from bot.core.reply import Button, Reply, Text, bold, excerpt, filled
+from bot.core.translation import N_, _, speaking
 from bot.skills.asking import expect
 from bot.skills.drafts import delivery
 from bot.skills.lanes import Lane
+from bot.skills.language import language_of
 from bot.skills.outcome import Outcome, say
 from bot.skills.share import names
 from bot.skills.share.requests import PickGroup, SendDraft, SendIt
@@ -18,22 +21,34 @@ from storage.people import Group
 
 TOOL = "share"
 _MOST_BUTTONS = 50
+_SETTLED = {
+    "draft": (N_("sent the draft to {group}"), N_("could not send the draft to {group}")),
+    "list": (N_("sent the list to {group}"), N_("could not send the list to {group}")),
+    "note": (N_("sent the note to {group}"), N_("could not send the note to {group}")),
+}
+_CANNOT = {
+    "send it": N_("I can't send it: {why}."),
+    "fetch it": N_("I can't fetch it: {why}."),
+    "look": N_("I can't look: {why}."),
+}
 
 
 def require_private(turn: Turn) -> None:
     if turn.place.is_group:
-        raise NotAllowedError("That is already here. Sending works from a private chat.")
+        raise NotAllowedError(_("That is already here. Sending works from a private chat."))
 
 
 async def require_member(turn: Turn, group: Group | None, to_do: str) -> Group:
-    if group is None or not group.served:
-        raise PocketdeskError(f"I can't {to_do}: I am no longer in that group.")
     try:
-        if await turn.services.front.is_member(group.id, turn.sender.id):
+        if group is None or not group.served:
+            why = _("I am no longer in that group")
+        elif await turn.services.front.is_member(group.id, turn.sender.id):
             return group
+        else:
+            why = _("you aren't a member of that group")
     except UndeliverableError as error:
-        raise PocketdeskError(f"I can't {to_do}: {error}.") from error
-    raise PocketdeskError(f"I can't {to_do}: you aren't a member of that group.")
+        why = _(str(error))
+    raise PocketdeskError(_(_CANNOT[to_do], why=why))
 
 
 async def command(turn: Turn) -> Outcome:
@@ -90,17 +105,18 @@ async def typed(turn: Turn, request: PickGroup) -> Outcome | None:
     if group := names.named(request.group, groups):
         return await turn.press(f"{request.button}:{group.id}")
     alike = [each for each in groups if names.named(request.group, [each])]
-    return await ask_which(turn, "Which of these?", alike, request.button) if alike else None
+    return await ask_which(turn, _("Which of these?"), alike, request.button) if alike else None
 
 
 async def ask_where(turn: Turn, title: str, button: str) -> Outcome:
     if groups := await _own_groups(turn):
-        return await ask_which(turn, ["Which group should get ", bold(title), "?"], groups, button)
-    text = "We aren't in any group together yet, so I sent nothing. "
+        question = filled(_("Which group should get {title}?"), title=bold(title))
+        return await ask_which(turn, question, groups, button)
+    text = _("We aren't in any group together yet, so I sent nothing.") + " "
     if not turn.sender.is_owner:
-        return say(text + "My owner can add me to one.", status=Status.REFUSED)
-    add = Button("Add me to a group", url=turn.services.front.link("add", to_group=True))
-    return say(text + "Add me to one, then ask again.", [add], status=Status.REFUSED)
+        return say(text + _("My owner can add me to one."), status=Status.REFUSED)
+    add = Button(_("Add me to a group"), url=turn.services.front.link("add", to_group=True))
+    return say(text + _("Add me to one, then ask again."), [add], status=Status.REFUSED)
 
 
 async def _send(turn: Turn, version: Version, group: Group | None) -> Outcome:
@@ -109,18 +125,24 @@ async def _send(turn: Turn, version: Version, group: Group | None) -> Outcome:
     await turn.db.begin()
     copies = await drafts.copies(turn.db, version.draft.id)
     earlier = next((copy for copy in copies if copy.chat_id == group.id), None)
-    shared = await _group_version(turn, version, group, earlier)
-    what = "an update" if shared.number > 1 else "this"
-    facts = (version.draft.id, shared.draft.id, group.id, int(earlier is None), turn.id)
-    replies = await delivery.replies_for(
-        turn,
-        shared,
-        f"{turn.sender.name} sent {what}. Reply to it to change it, say “make the title bigger”.",
-        picture,
-        to=Place(group.id),
-        receipt=":".join(map(str, ("shared", *facts))),
-    )
-    summary = f"started sending {version.draft.title} to {group.title}"
+    with speaking((await language_of(turn.db, group.id)).code):
+        shared = await _group_version(turn, version, group, earlier)
+        facts = (version.draft.id, shared.draft.id, group.id, int(earlier is None), turn.id)
+        name = turn.sender.name
+        sent = (
+            _("{name} sent an update.", name=name)
+            if shared.number > 1
+            else _("{name} sent this.", name=name)
+        )
+        replies = await delivery.replies_for(
+            turn,
+            shared,
+            sent + " " + _("Reply to it to change it, say “make the title bigger”."),
+            picture,
+            to=Place(group.id),
+            receipt=":".join(map(str, ("shared", *facts))),
+        )
+    summary = _("started sending {title} to {group}", title=version.draft.title, group=group.title)
     return Outcome(replies, Handling.ACTION, Status.WAITING, TOOL, summary)
 
 
@@ -128,32 +150,36 @@ async def _group_version(turn: Turn, source: Version, group: Group, copy: Draft 
     """The group's own copy. An update goes on top of its versions, so Undo brings theirs back."""
     current = await drafts.version(turn.db, copy) if copy else None
     if current is None:
-        return await drafts.copy(turn.db, source, group.id, delivery.change(turn, "sent it"))
+        return await drafts.copy(turn.db, source, group.id, delivery.change(turn, _("sent it")))
     if current.page.files == source.page.files:
         return current
     page = replace(source.page, request="")
-    return await drafts.add_version(turn.db, current, page, delivery.change(turn, "sent an update"))
+    return await drafts.add_version(
+        turn.db, current, page, delivery.change(turn, _("sent an update"))
+    )
 
 
-async def settle(turn: Turn, asked_in: int, what: str, group_id: int) -> str:
+async def settle(
+    turn: Turn, asked_in: int, what: Literal["draft", "list", "note"], group_id: int
+) -> str:
     """Telegram has accepted or refused it. Puts that on record, and gives the group's title."""
     group = await people.group(turn.db, group_id)
-    where, refusal = group.title if group else "the group", turn.text
-    summary = f"{'could not send' if refusal else 'sent'} {what} to {where}"
+    where, refusal = group.title if group else _("the group"), turn.text
+    summary = _(_SETTLED[what][bool(refusal)], group=where)
     await journal.settle(turn.db, asked_in, Status.FAILED if refusal else Status.DONE, summary)
     return where
 
 
 def refused(turn: Turn, where: str, again: str) -> Outcome:
-    text = f"I couldn't send it to {where}: {turn.text}."
-    return say(text, [Button("Try again", again)], status=Status.FAILED)
+    text = _("I couldn't send it to {group}: {why}.", group=where, why=turn.text)
+    return say(text, [Button(_("Try again"), again)], status=Status.FAILED)
 
 
 async def delivery_ended(turn: Turn) -> Outcome:
     """Only now is the sender told."""
     draft_id, copy_id, group_id, is_first, asked_in = turn.numbers(5)
     copy = await drafts.get(turn.db, group_id, copy_id)
-    where = await settle(turn, asked_in, "the draft", group_id)
+    where = await settle(turn, asked_in, "draft", group_id)
     again = f"share-to:{draft_id}:0:{group_id}"
     if turn.text:
         if copy and is_first:
@@ -162,8 +188,8 @@ async def delivery_ended(turn: Turn) -> Outcome:
     if copy:
         await conversations.open_draft(turn.db, group_id, 0, copy.id, turn.id, turn.now.timestamp())
     buttons = [
-        Button("Take back their version", f"share-back:{draft_id}:{group_id}"),
-        Button("Send an update", again),
+        Button(_("Take back their version"), f"share-back:{draft_id}:{group_id}"),
+        Button(_("Send an update"), again),
     ]
-    text = f"Sent to {where}. They have their own copy, so yours stays as it is."
+    text = _("Sent to {group}. They have their own copy, so yours stays as it is.", group=where)
     return Outcome([Reply(text, [[each] for each in buttons])], Handling.ACTION, tool=TOOL)

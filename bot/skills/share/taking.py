@@ -2,6 +2,7 @@ import re
 from dataclasses import replace
 
 from bot.core.errors import PocketdeskError
+from bot.core.translation import _
 from bot.skills.drafts import delivery
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
@@ -35,7 +36,7 @@ async def take_back(turn: Turn, request: TakeBack) -> Outcome | None:
         return None
     if group or len(groups) == 1:
         return await _take_back(turn, draft_id, (group or groups[0]).id)
-    return await ask_which(turn, "Which group's version?", groups, f"share-back:{draft_id}")
+    return await ask_which(turn, _("Which group's version?"), groups, f"share-back:{draft_id}")
 
 
 async def tapped(turn: Turn) -> Outcome:
@@ -49,9 +50,9 @@ async def _take_back(turn: Turn, draft_id: int, group_id: int) -> Outcome:
     copy = next((c for c in await drafts.copies(turn.db, draft_id) if c.chat_id == group.id), None)
     theirs = await drafts.version(turn.db, copy) if copy else None
     if theirs is None:
-        raise PocketdeskError(f"{group.title} has no copy of this draft.")
+        raise PocketdeskError(_("{group} has no copy of this draft.", group=group.title))
     if theirs.page.files == mine.page.files:
-        return say(f"Their version in {group.title} is the same as yours.")
+        return say(_("Their version in {group} is the same as yours.", group=group.title))
     page = replace(theirs.page, request=mine.page.request)
-    summary = f"took back the version from {group.title}"
+    summary = _("took back the version from {group}", group=group.title)
     return await delivery.save_and_deliver(turn, mine, page, summary, tool=TOOL)

@@ -1,6 +1,7 @@
 """A list or a note goes to a group as one message. Unlike a draft, the group gets no copy."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bot.core.errors import NotAllowedError, PocketdeskError
@@ -8,7 +9,9 @@ from bot.core.message import Place
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, excerpt, strike
 from bot.core.route import Route
+from bot.core.translation import _, speaking
 from bot.skills.asking import expect
+from bot.skills.language import language_of
 from bot.skills.notes import keeping, views
 from bot.skills.notes.handlers import meant
 from bot.skills.outcome import Outcome, say
@@ -28,7 +31,8 @@ from storage.todos import TodoList
 class _Text:
     route: Route
     title: str
-    body: list[str | Span]
+    body: Callable[[], list[str | Span]]
+    """Worded when it is sent, in the group's language."""
     button: str
     """Sends it, once a group's id is added."""
     in_hand: tuple[str, object]
@@ -69,28 +73,37 @@ async def send_list(turn: Turn, request: SendList) -> Outcome | None:
         in_hand = [each for each in shelf.lists if each.name == current]
         found = _quoted_lists(turn, shelf) or in_hand or shelf.in_use
     if not found:
-        raise PocketdeskError(f"You have no {name or 'such'} list, so I sent nothing.")
+        raise PocketdeskError(
+            _("You have no {name} list, so I sent nothing.", name=name)
+            if name
+            else _("You have no such list, so I sent nothing.")
+        )
     if not found[1:]:
         return await _offer(turn, _list(turn, shelf, found[0]), group)
     await expect(turn, PickList(marks={"group": [request.group]}), "list_name", stays_open=False)
     where = group.id if group else 0
     rows = [[Button(title(each.name), f"share-list:{each.id}:{where}")] for each in found]
-    return replace(say("Which list?", *rows, status=Status.WAITING), route=Route.TODO)
+    return replace(say(_("Which list?"), *rows, status=Status.WAITING), route=Route.TODO)
 
 
 async def send_note(turn: Turn, request: SendNote) -> Outcome:
     sending.require_private(turn)
     (found, sure), group = await meant(turn, request.which), await _named(turn, request.group)
     if not found:
-        raise PocketdeskError("I can't find that note, so I sent nothing. /notes lists them all.")
+        raise PocketdeskError(
+            _("I can't find that note, so I sent nothing. /notes lists them all.")
+        )
     if request.which.is_that and not turn.message.quote:
         last = turn.conversation.previous
         sure = sure and last is not None and last.route is Route.NOTE
     if not found[1:] and (sure or not group):
         return await _offer(turn, _note(turn, found[0]), group)
     where = group.id if group else 0
-    rows = [[Button(f"Send {n.number}", f"share-note:{n.number}:{n.id}:{where}")] for n in found]
-    asked = await views.quote(turn, "Which note?" if found[1:] else "This one?", found, *rows)
+    rows = [
+        [Button(_("Send {number}", number=n.number), f"share-note:{n.number}:{n.id}:{where}")]
+        for n in found
+    ]
+    asked = await views.quote(turn, _("Which note?") if found[1:] else _("This one?"), found, *rows)
     return replace(asked, status=Status.WAITING, route=Route.NOTE)
 
 
@@ -108,11 +121,16 @@ async def note_picked(turn: Turn) -> Outcome:
 async def delivery_ended(turn: Turn) -> Outcome:
     asked_in, group_id = turn.numbers(2)
     button = turn.argument.split(":", 2)[2]
-    what = "the list" if button.startswith("share-list") else "the note"
-    where = await sending.settle(turn, asked_in, what, group_id)
+    is_list = button.startswith("share-list")
+    where = await sending.settle(turn, asked_in, "list" if is_list else "note", group_id)
     if turn.text:
         return sending.refused(turn, where, f"{button}:{group_id}")
-    return Outcome([Reply(f"Sent {what} to {where}.")], Handling.ACTION, tool=sending.TOOL)
+    text = (
+        _("Sent the list to {group}.", group=where)
+        if is_list
+        else _("Sent the note to {group}.", group=where)
+    )
+    return Outcome([Reply(text)], Handling.ACTION, tool=sending.TOOL)
 
 
 async def _named(turn: Turn, name: str) -> Group | None:
@@ -126,17 +144,28 @@ def _quoted_lists(turn: Turn, shelf: Shelf) -> list[TodoList]:
 
 
 def _list(turn: Turn, shelf: Shelf, chosen: TodoList) -> _Text:
-    name = f"{title(chosen.name)} list"
     if not (items := shelf.on(chosen.id)):
-        raise PocketdeskError(f"Your {chosen.name} list is empty, so I sent nothing.")
-    body: list[str | Span] = [f"{turn.sender.name} sent a list.\n\n", bold(name)]
-    for item in sorted(items, key=lambda item: item.done):
-        body += ["\n✓ ", strike(item.text)] if item.done else [f"\n☐ {item.text}"]
-    return _Text(Route.TODO, name, body, f"share-list:{chosen.id}", (CURRENT, chosen.name))
+        raise PocketdeskError(_("Your {name} list is empty, so I sent nothing.", name=chosen.name))
+
+    def heading() -> str:
+        return _("{name} list", name=title(chosen.name))
+
+    def body() -> list[str | Span]:
+        words: list[str | Span] = [
+            _("{name} sent a list.", name=turn.sender.name) + "\n\n",
+            bold(heading()),
+        ]
+        for item in sorted(items, key=lambda item: item.done):
+            words += ["\n✓ ", strike(item.text)] if item.done else [f"\n☐ {item.text}"]
+        return words
+
+    return _Text(Route.TODO, heading(), body, f"share-list:{chosen.id}", (CURRENT, chosen.name))
 
 
 def _note(turn: Turn, note: Note) -> _Text:
-    body: list[str | Span] = [f"{turn.sender.name} sent a note.\n\n{note.text}"]
+    def body() -> list[str | Span]:
+        return [_("{name} sent a note.", name=turn.sender.name) + "\n\n", note.text]
+
     button = f"share-note:{note.number}:{note.id}"
     return _Text(Route.NOTE, excerpt(note.text), body, button, (keeping.LATEST, note.number))
 
@@ -160,8 +189,9 @@ async def _send(turn: Turn, text: _Text, group: Group | None) -> Outcome:
     group = await sending.require_member(turn, group, "send it")
     receipt = f"shared-text:{turn.id}:{group.id}:{text.button}"
     await turn.remember(*text.in_hand)
-    reply = Reply(text.body, to=Place(group.id), receipt=receipt)
-    summary = f"started sending “{text.title}” to {group.title}"
+    with speaking((await language_of(turn.db, group.id)).code):
+        reply = Reply(text.body(), to=Place(group.id), receipt=receipt)
+    summary = _("started sending “{title}” to {group}", title=text.title, group=group.title)
     return Outcome(
         [reply], Handling.ACTION, Status.WAITING, sending.TOOL, summary, route=text.route
     )

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Literal
 from urllib.parse import quote
 
-from bot.core.reply import File, counted, excerpt, link, listed
+from bot.core.reply import File, excerpt, filled, link, listed
 from bot.core.settings import Settings
+from bot.core.translation import N_, _, ngettext
 from bot.tools.publishing.folders import Inside, Mark, Name
 from bot.tools.publishing.targets import Remote, target_of
 from bot.tools.tool import Desk, Job, Preview, Result, Tool, Words, guarded, shown
@@ -15,9 +16,9 @@ from bot.tools.workspace import size_in_words
 ABILITY = replace(
     guarded(
         "publish",
-        "Publishing",
-        "put a page online, update it and take it down",
-        "publish it",
+        N_("Publishing"),
+        N_("put a page online, update it and take it down"),
+        N_("publish it"),
         "publish host deploy live",
     ),
     always_asks=True,
@@ -51,12 +52,16 @@ class _OnAFolder(Tool):
     def _card(self, desk: Desk, title: str, detail: str, notes: list[str]) -> Preview:
         target = target_of(desk.settings).name
         address = address_of(desk.settings, self.folder, self.mark)
-        lines: list[Words] = [["Folder: ", shown(self.folder), " in ", shown(target)]]
+        lines: list[Words] = [
+            filled(_("Folder: {folder} in {place}"), folder=shown(self.folder), place=shown(target))
+        ]
         if address:
-            lines.append(["Address: ", shown(address)])
+            lines.append(filled(_("Address: {address}"), address=shown(address)))
         if self.altered:
             names = excerpt(listed(self.altered), 300)
-            lines.append([f"⚠️ Changes that I didn't make there will be lost, in: {names}"])
+            lines.append(
+                [_("⚠️ Changes that I didn't make there will be lost, in: {names}", names=names)]
+            )
         lines += [[note] for note in notes]
         return Preview([title], detail, notes=lines, state=f"{target} {address}")
 
@@ -66,7 +71,11 @@ class _OnAFolder(Tool):
         await target.change(
             self.folder, lambda root: root.put(self.folder, self.mark, files, self.altered), message
         )
-        return [". Your host may need a few minutes to catch up"] * isinstance(target, Remote)
+        return (
+            [". ", _("Your host may need a few minutes to catch up")]
+            if isinstance(target, Remote)
+            else []
+        )
 
 
 class PublishSite(_OnAFolder):
@@ -77,33 +86,45 @@ class PublishSite(_OnAFolder):
 
     @property
     def _what(self) -> str:
-        return f"version {self.mark.version} of “{self.title}”"
+        return _("version {number} of “{title}”", number=self.mark.version, title=self.title)
 
     def preview(self, desk: Desk) -> Preview:
         size = size_in_words(sum(map(len, self.files.values())))
-        extent = f"{counted(len(self.files), 'file')}, {size}"
-        title = f"Publish {self._what} ({extent}) for anyone to see"
+        title = ngettext(
+            "Publish {what} ({n} file, {size}) for anyone to see",
+            "Publish {what} ({n} files, {size}) for anyone to see",
+            len(self.files),
+            what=self._what,
+            size=size,
+        )
         return self._card(desk, title, "\n".join(sorted(self.files)), self.notes)
 
     async def perform(self, desk: Desk, job: Job) -> Result:
         message = f"Publish {self.folder}, version {self.mark.version}"
         remark = await self._put(desk, self.files, message)
         if address := address_of(desk.settings, self.folder, self.mark):
-            summary = [f"published {self._what} at ", link(address, address), *remark]
-            return Result(summary, file=qr_code(self.folder, address))
-        hint = ". Set POCKETDESK_PUBLISH_URL, and I can give you its address and a QR code"
-        return Result([f"published {self._what} in the folder ", shown(self.folder), hint])
+            did = filled(
+                _("published {what} at {address}"), what=self._what, address=link(address, address)
+            )
+            return Result([*did, *remark], file=qr_code(self.folder, address))
+        did = filled(
+            _("published {what} in the folder {folder}"), what=self._what, folder=shown(self.folder)
+        )
+        hint = _("Set POCKETDESK_PUBLISH_URL, and I can give you its address and a QR code")
+        return Result([*did, f". {hint}"])
 
 
 class TakeSiteDown(_OnAFolder):
     tool: Literal["take_down"] = "take_down"
 
     def preview(self, desk: Desk) -> Preview:
-        notes = ["These files are removed there. Your drafts stay as they are."]
+        notes = [_("These files are removed there. Your drafts stay as they are.")]
         if isinstance(target_of(desk.settings), Remote):
-            notes.append("The repository's history keeps a copy.")
-        return self._card(desk, f"Take down {self.folder}", "\n".join(self.mark.files), notes)
+            notes.append(_("The repository's history keeps a copy."))
+        return self._card(
+            desk, _("Take down {folder}", folder=self.folder), "\n".join(self.mark.files), notes
+        )
 
     async def perform(self, desk: Desk, job: Job) -> Result:
         remark = await self._put(desk, {}, f"Take down {self.folder}")
-        return Result(["took down ", shown(self.folder), *remark])
+        return Result([*filled(_("took down {folder}"), folder=shown(self.folder)), *remark])

@@ -19,6 +19,7 @@ from pydantic import BaseModel, StringConstraints, ValidationError
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import listed
+from bot.core.translation import _
 
 MARK = ".pocketdesk"
 _NAME = r"^[a-z0-9][a-z0-9-]{0,53}$"
@@ -79,12 +80,19 @@ class Folders:
             old = self.mark(name)
             if os.path.lexists(folder) and (old is None or old.draft != mark.draft):
                 raise PocketdeskError(
-                    f"The folder {name} now holds something else, so I left it alone. Ask me again."
+                    _(
+                        "The folder {name} now holds something else, so I left it alone. Ask me "
+                        "again.",
+                        name=name,
+                    )
                 )
             if lost := [path for path in self.altered(name, files) if path not in may_lose]:
                 raise PocketdeskError(
-                    f"Someone changed {listed(lost)} there since I showed you, so I left it all "
-                    "alone. Ask me again."
+                    _(
+                        "Someone changed {names} there since I showed you, so I left it all "
+                        "alone. Ask me again.",
+                        names=listed(lost),
+                    )
                 )
             before, after = old.files if old else {}, _digests(files)
             # First, so that a crash leaves no file unlisted.

@@ -13,21 +13,20 @@ from urllib.parse import quote, unquote
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt
 from bot.core.settings import Settings
+from bot.core.translation import N_, _
 from bot.tools import terminal
 from bot.tools.publishing.folders import Folders
 
 GIT_SECONDS = 120
 _PUSHES = 3
-NOT_SET = (
-    "I have nowhere to publish yet. The shortest way is GitHub Pages, which is free:\n"
-    "1. On GitHub, make a public repository called sites, with a README. In its Settings → "
-    "Pages, choose the branch main.\n"
-    "2. Put these lines in my .env file, with your own name there, and restart me:\n"
-    "POCKETDESK_PUBLISH_TO=git@github.com:NAME/sites.git\n"
-    "POCKETDESK_PUBLISH_URL=https://NAME.github.io/sites\n\n"
-    "That uses this computer's SSH key. With a token, the first address is "
-    "https://NAME:TOKEN@github.com/NAME/sites.git. It can also be any other git remote, or a "
-    "folder that your own web server serves."
+NOT_SET = N_(
+    "I have nowhere to publish yet. The shortest way is GitHub Pages, which is free:\n1. On "
+    "GitHub, make a public repository called sites, with a README. In its Settings → Pages, "
+    "choose the branch main.\n2. Put these lines in my .env file, with your own name there, "
+    "and restart me:\nPOCKETDESK_PUBLISH_TO=git@github.com:NAME/sites.git\n"
+    "POCKETDESK_PUBLISH_URL=https://NAME.github.io/sites\n\nThat uses this computer's SSH "
+    "key. With a token, the first address is https://NAME:TOKEN@github.com/NAME/sites.git. "
+    "It can also be any other git remote, or a folder that your own web server serves."
 )
 # People paste a password as it is, with any @, / or # in it.
 _LOGIN = re.compile(r"(?<=://)(?:([^/:]*):(.*)|([^/]*))@")
@@ -42,15 +41,17 @@ _ENVIRONMENT = {
 }
 _BYTE_FOR_BYTE = "* -text -eol -filter -ident -working-tree-encoding\n"
 _CAUSES = {
-    r"Host key verification": "This computer doesn't know the server of {} yet. Connect to it "
-    "once with ssh.",
+    r"Host key verification": N_(
+        "This computer doesn't know the server of {place} yet. Connect to it once with ssh."
+    ),
     r"Authentication failed|could not read (?:Username|Password)|Permission (?:denied|to)|: 40[13]"
-    r"|access denied": "{} refused my key or token. It needs the right to write there.",
-    r"not found|does not (?:exist|appear to be)": "There is no repository at {}, or it is hidden "
-    "from me. Check POCKETDESK_PUBLISH_TO.",
-    r"rejected\]": "{} rejected the push, and I never force one.",
-    r"resolve host|connect|unreachable": "I couldn't reach {}.",
-    r"": "Git couldn't work with {}.",
+    r"|access denied": N_("{place} refused my key or token. It needs the right to write there."),
+    r"not found|does not (?:exist|appear to be)": N_(
+        "There is no repository at {place}, or it is hidden from me. Check POCKETDESK_PUBLISH_TO."
+    ),
+    r"rejected\]": N_("{place} rejected the push, and I never force one."),
+    r"resolve host|connect|unreachable": N_("I couldn't reach {place}."),
+    r"": N_("Git couldn't work with {place}."),
 }
 
 
@@ -62,7 +63,9 @@ class Folder:
         root = Path(self.name)
         nearest = next(path for path in (root, *root.parents) if os.access(path, os.F_OK))
         if not nearest.is_dir() or not os.access(nearest, os.R_OK | os.W_OK | os.X_OK):
-            raise PocketdeskError(f"I can't write in {root}. Check POCKETDESK_PUBLISH_TO.")
+            raise PocketdeskError(
+                _("I can't write in {root}. Check POCKETDESK_PUBLISH_TO.", root=root)
+            )
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[Folders]:
@@ -86,7 +89,7 @@ class Remote:
         encoded = [quote(part, safe="") for part in parts]
         # A name alone is a token, except for ssh.
         self._secrets = {*parts[-1:], *encoded[-1:]} - {""} if address[:4] == "http" else set()
-        url, _, self._branch = self.name.partition("#")
+        url, _hash, self._branch = self.name.partition("#")
         self._url = url.replace("://", f"://{':'.join(encoded)}@", 1) if login else url
 
     async def check(self) -> None:
@@ -99,7 +102,9 @@ class Remote:
     async def opened(self) -> AsyncIterator[Folders]:
         """A fresh clone of the branch's tip."""
         if shutil.which("git") is None:
-            raise PocketdeskError(f"I need git to publish to {self.name}, and it isn't installed.")
+            raise PocketdeskError(
+                _("I need git to publish to {name}, and it isn't installed.", name=self.name)
+            )
         with tempfile.TemporaryDirectory(prefix="pocketdesk-publish-") as folder:
             root = Path(folder).resolve()
             shallow = ("--depth=1", "--no-single-branch", "--no-local", "--no-tags", "--template=")
@@ -134,7 +139,11 @@ class Remote:
             branch, *others = sorted(branches)
             if others:
                 raise PocketdeskError(
-                    f"{self.name} has no default branch. Name one after it, as in #{branch}."
+                    _(
+                        "{name} has no default branch. Name one after it, as in #{branch}.",
+                        name=self.name,
+                        branch=branch,
+                    )
                 )
         if branch in branches:
             await self._git(root, "checkout", "-qfB", branch, f"refs/remotes/origin/{branch}")
@@ -150,8 +159,12 @@ class Remote:
         said = re.sub(r"(?m)^(?:hint: |To |error: failed to push).*", "", output.text())
         if code is None:
             raise PocketdeskError(
-                f"{self.name} didn't finish answering in {GIT_SECONDS} seconds. "
-                "Ask me “is it live?” to see how things stand."
+                _(
+                    "{name} didn't finish answering in {seconds} seconds. Ask me “is it live?” "
+                    "to see how things stand.",
+                    name=self.name,
+                    seconds=GIT_SECONDS,
+                )
             )
         cause = next(words for sign, words in _CAUSES.items() if re.search(sign, said, re.I))
         is_overtaken = re.search(r"fetch first|non-fast-forward|cannot lock ref", said)
@@ -159,12 +172,12 @@ class Remote:
             said = said.replace(secret, "…")
         said = excerpt(re.sub(r"(?<=://)[^/\s]*@", "", said), 400)
         error = _OvertakenError if is_overtaken else PocketdeskError
-        raise error(f"{cause.format(self.name)} Git said: {said}")
+        raise error(_(cause, place=self.name) + " " + _("Git said: {said}", said=said))
 
 
 def target_of(settings: Settings) -> Folder | Remote:
     if settings.publish_to is None:
-        raise PocketdeskError(NOT_SET)
+        raise PocketdeskError(_(NOT_SET))
     address = settings.publish_to.get_secret_value()
     if re.match(r"[^/]+:", address):
         return Remote(address)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import httpx
 
 from bot.core.errors import PocketdeskError
+from bot.core.translation import _
 from bot.tools.web.guard import Resolver, checked_addresses, system_resolver
 
 MAX_BYTES = 10_000_000
@@ -48,25 +49,29 @@ class Fetcher:
         url = _web_url(address)
         try:
             async with asyncio.timeout(self.seconds):
-                for _ in range(MAX_REDIRECTS + 1):
+                for _hop in range(MAX_REDIRECTS + 1):
                     reply = await self._get(url)
                     if isinstance(reply, Download):
                         return reply
                     url = reply
         except (TimeoutError, httpx.TimeoutException) as error:
-            raise PocketdeskError(f"{url.host} took too long to answer.") from error
+            raise PocketdeskError(_("{host} took too long to answer.", host=url.host)) from error
         except httpx.ConnectError as error:
-            untrusted = "CERTIFICATE" in str(error)
-            cause = "its certificate isn't valid" if untrusted else "it may be down"
-            raise PocketdeskError(f"I couldn't connect to {url.host}; {cause}.") from error
+            if "CERTIFICATE" in str(error):
+                why = _("I couldn't connect to {host}; its certificate isn't valid.", host=url.host)
+            else:
+                why = _("I couldn't connect to {host}; it may be down.", host=url.host)
+            raise PocketdeskError(why) from error
         except httpx.TransportError as error:
-            raise PocketdeskError(f"{url.host} broke off its reply.") from error
-        raise PocketdeskError(f"{url.host} redirected me more than {MAX_REDIRECTS} times.")
+            raise PocketdeskError(_("{host} broke off its reply.", host=url.host)) from error
+        raise PocketdeskError(
+            _("{host} redirected me more than {most} times.", host=url.host, most=MAX_REDIRECTS)
+        )
 
     async def _get(self, url: httpx.URL) -> Download | httpx.URL:
         """Return the page, or where it redirects to."""
         if self.only_hosts is not None and url.netloc.decode("ascii") not in self.only_hosts:
-            raise PocketdeskError(f"{url.host} is not a host that I fetch this from.")
+            raise PocketdeskError(_("{host} is not a host that I fetch this from.", host=url.host))
         addresses = await checked_addresses(url, self.resolve, self.allowed_hosts)
         # A transport of its own for each hop: no proxy, no cookies, and no connection that was
         # verified for one name is reused for another.
@@ -78,7 +83,12 @@ class Fetcher:
                 raise PocketdeskError(_explain_status(url.host, reply.status_code))
             media_type = reply.headers.get("content-type", "").partition(";")[0].strip().lower()
             if media_type.startswith(self.refused_types):
-                raise PocketdeskError(f"That link is {media_type}; I read pages, text and PDFs.")
+                raise PocketdeskError(
+                    _(
+                        "That link is {media_type}; I read pages, text and PDFs.",
+                        media_type=media_type,
+                    )
+                )
             body = await read_body(reply, url.host)
             return Download(str(url), media_type, reply.charset_encoding, body)
 
@@ -94,7 +104,9 @@ def _load_certificates() -> ssl.SSLContext:
 
 async def read_body(reply: httpx.Response, sender: str) -> bytes:
     """Read a streamed reply, never holding much more than the limit, packed or unpacked."""
-    too_large = PocketdeskError(f"{sender} sent more than my limit of {MAX_BYTES // 10**6} MB.")
+    too_large = PocketdeskError(
+        _("{host} sent more than my limit of {most} MB.", host=sender, most=MAX_BYTES // 10**6)
+    )
     length = reply.headers.get("content-length", "")
     if length.isdecimal() and int(length) > MAX_BYTES:
         raise too_large
@@ -109,7 +121,7 @@ async def read_body(reply: httpx.Response, sender: str) -> bytes:
         unpacker = zlib.decompressobj(wbits=16 + zlib.MAX_WBITS)
         unpacked = await asyncio.to_thread(unpacker.decompress, body, MAX_BYTES + 1)
     except zlib.error as error:
-        raise PocketdeskError(f"{sender} sent a damaged reply.") from error
+        raise PocketdeskError(_("{host} sent a damaged reply.", host=sender)) from error
     if len(unpacked) > MAX_BYTES:
         raise too_large
     return unpacked
@@ -144,15 +156,17 @@ def _web_url(address: str, base: httpx.URL | None = None) -> httpx.URL:
     except (httpx.InvalidURL, ValueError):
         valid = False
     if not valid:
-        raise PocketdeskError("That doesn't lead to a web page. I open http and https addresses.")
+        raise PocketdeskError(
+            _("That doesn't lead to a web page. I open http and https addresses.")
+        )
     if url.userinfo:
-        raise PocketdeskError("I don't open addresses that hold a user name or password.")
+        raise PocketdeskError(_("I don't open addresses that hold a user name or password."))
     return url
 
 
 def _explain_status(host: str, status: int) -> str:
     if status in (404, 410):
-        return f"{host} has no such page ({status})."
+        return _("{host} has no such page ({status}).", host=host, status=status)
     if status in (401, 402, 403, 429, 451):
-        return f"{host} won't let me read that page ({status})."
-    return f"{host} answered with an error ({status})."
+        return _("{host} won't let me read that page ({status}).", host=host, status=status)
+    return _("{host} answered with an error ({status}).", host=host, status=status)

@@ -9,6 +9,7 @@ from ipaddress import IPv4Address, IPv6Address, IPv6Network
 import httpx
 
 from bot.core.errors import PocketdeskError
+from bot.core.translation import _
 
 Resolver = Callable[[str], Awaitable[list[str]]]
 
@@ -53,8 +54,12 @@ async def checked_addresses(
         except (OSError, UnicodeError):
             addresses = []
     if not addresses:
-        raise PocketdeskError(f"I couldn't find {host}. Check the address, or whether I'm online.")
+        raise PocketdeskError(
+            _("I couldn't find {host}. Check the address, or whether I'm online.", host=host)
+        )
     exempt = url.netloc.decode("ascii") in allowed
     if not exempt and not all(map(is_public, addresses)):
-        raise PrivateAddressError(f"{host} is a private or local address, so I won't open it.")
+        raise PrivateAddressError(
+            _("{host} is a private or local address, so I won't open it.", host=host)
+        )
     return addresses

@@ -14,6 +14,7 @@ import httpx
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt
+from bot.core.translation import N_, _
 from bot.tools.web.fetch import HEADERS, read_body, tls_context
 
 log = logging.getLogger(__name__)
@@ -23,13 +24,15 @@ MAX_QUERY = 400
 ENGINE_NAMES = ("duckduckgo", "brave", "startpage", "mojeek", "yahoo")
 _SECONDS_FOR_A_REQUEST = 5
 _HEAD_START_SECONDS = 2
-_OFFER = (
+_OFFER = N_(
     "Try again later, or use a SearXNG of your own: my owner can set POCKETDESK_SEARXNG_URL to it."
 )
 _SEARXNG_REFUSALS = {
-    403: "SearXNG refused me. Add `json` to `search.formats` in its settings.yml.",
-    429: "SearXNG's limiter blocked the search. It allows a program four an hour, unless this "
-    "machine's address is under `pass_ip` in its limiter.toml.",
+    403: N_("SearXNG refused me. Add `json` to `search.formats` in its settings.yml."),
+    429: N_(
+        "SearXNG's limiter blocked the search. It allows a program four an hour, unless this "
+        "machine's address is under `pass_ip` in its limiter.toml."
+    ),
 }
 _WEB_ADDRESS = re.compile(r"https?://[\w.:\[\]-]+(?:[/?#]\S{0,1500})?", re.IGNORECASE)
 
@@ -51,7 +54,7 @@ async def search(
                 return _results(await _ask_searxng(query, searxng_url), "url", "content")
             return await _ask_engines(query, country)
     except TimeoutError as error:
-        raise PocketdeskError("The search took too long. Try again in a moment.") from error
+        raise PocketdeskError(_("The search took too long. Try again in a moment.")) from error
 
 
 async def _ask_searxng(query: str, address: str) -> list[Any]:
@@ -63,21 +66,23 @@ async def _ask_searxng(query: str, address: str) -> list[Any]:
     try:
         async with client, request as reply:
             if not reply.is_success:
-                failure = f"SearXNG answered with an error ({reply.status_code})."
-                raise PocketdeskError(_SEARXNG_REFUSALS.get(reply.status_code, failure))
+                failure = _(
+                    "SearXNG answered with an error ({status_code}).", status_code=reply.status_code
+                )
+                raise PocketdeskError(_(_SEARXNG_REFUSALS.get(reply.status_code, "")) or failure)
             found = json.loads(await read_body(reply, "SearXNG"))
             results = list(found["results"])
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise PocketdeskError(
-            "I couldn't reach SearXNG. Check that it runs at POCKETDESK_SEARXNG_URL."
+            _("I couldn't reach SearXNG. Check that it runs at POCKETDESK_SEARXNG_URL.")
         ) from error
     except (ValueError, KeyError, TypeError) as error:
         raise PocketdeskError(
-            "POCKETDESK_SEARXNG_URL answered, but not with search results. Check the address."
+            _("POCKETDESK_SEARXNG_URL answered, but not with search results. Check the address.")
         ) from error
     if not results and found.get("unresponsive_engines"):
         raise PocketdeskError(
-            "SearXNG's search engines didn't answer, so it may be blocked. Try again later."
+            _("SearXNG's search engines didn't answer, so it may be blocked. Try again later.")
         )
     return results
 
@@ -104,12 +109,21 @@ async def _ask_engines(query: str, country: str) -> list[SearchResult]:
             task.cancel()
     if failed == len(ENGINE_NAMES):
         raise PocketdeskError(
-            f"I couldn't reach the search engines: search may be blocked, or I am offline. {_OFFER}"
+            _(
+                "I couldn't reach the search engines: search may be blocked, or I am offline. "
+                "{offer}",
+                offer=_(_OFFER),
+            )
         )
     if failed:
         raise PocketdeskError(
-            f"Search may be blocked: {failed} of {len(ENGINE_NAMES)} engines didn't answer, and "
-            f"the rest found nothing. {_OFFER}"
+            _(
+                "Search may be blocked: {failed} of {total} engines didn't answer, and the rest "
+                "found nothing. {offer}",
+                failed=failed,
+                total=len(ENGINE_NAMES),
+                offer=_(_OFFER),
+            )
         )
     return []
 

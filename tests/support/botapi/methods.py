@@ -46,9 +46,20 @@ class Methods:
         return True
 
     def setMyCommands(self, params):
-        scope = params.get("scope", {}).get("type", "default")
-        self._api.commands[scope] = checks.commands(params.get("commands", []))
+        self._api.commands[self._menu(params)] = checks.commands(params.get("commands", []))
         return True
+
+    def deleteMyCommands(self, params):
+        self._api.commands.pop(self._menu(params), None)
+        return True
+
+    def _menu(self, params):
+        """A scope's type or its chat's id, paired with the language if it is for one."""
+        scope, language = params.get("scope", {}), params.get("language_code")
+        if language and not (len(language) == 2 and language.isalpha() and language.islower()):
+            raise Refusal("invalid language code specified")
+        key = scope.get("chat_id") or scope.get("type", "default")
+        return (key, language) if language else key
 
     def getMyDescription(self, params):
         return {"description": self._api.description}
