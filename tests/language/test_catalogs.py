@@ -77,7 +77,7 @@ def faults_of_calls(text):
         line = [call]
         while line[-1] in parents:
             line.append(parents[line[-1]])
-        if fault := fault_of_call(name, line, constants, "filled" in text):
+        if fault := fault_of_call(name, line, constants, "filled" in text or ".format(" in text):
             yield f"{call.lineno}: {fault}"
 
 
