@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote, unquote, urlsplit
 
 from bot.core.reply import excerpt, listed
+from bot.core.translation import N_, _
 from bot.pages.cdn import Asset, Cdn
 
 # A real origin, so that localStorage works. It is answered from memory and never resolved.
@@ -18,19 +19,21 @@ _HOST = "draft.invalid"
 MOST_FROM_CDNS = 60
 MOST_BYTES_FROM_CDNS = 30_000_000
 _WRITES_STYLES = re.compile(r"(?i)tailwind|unocss|twind")
-_NOT_SENT = (
-    "I see this page without {}, which did not come with it, so its looks are unchecked. "
+_NOT_SENT = N_(
+    "I see this page without {files}, which did not come with it, so its looks are unchecked. "
     "Send the whole site as a .zip."
 )
-_NOT_LISTED = (
-    "I see this page without {}, so its looks are unchecked. "
+_NOT_LISTED = N_(
+    "I see this page without {files}, so its looks are unchecked. "
     "I fetch styles only from the hosts in POCKETDESK_CDN_HOSTS."
 )
-_NOT_ALLOWED = (
-    "I see this page without {}, so its looks are unchecked. "
+_NOT_ALLOWED = N_(
+    "I see this page without {files}, so its looks are unchecked. "
     "I fetch styles only while “web read” is set to allow in /permissions."
 )
-_NOT_FETCHED = "I see this page without {}, which I couldn't fetch, so its looks are unchecked."
+_NOT_FETCHED = N_(
+    "I see this page without {files}, which I couldn't fetch, so its looks are unchecked."
+)
 
 
 @dataclass
@@ -72,7 +75,7 @@ class Assets:
         names: dict[str, list[str]] = {}
         for name, sentence in [*self._lacking.items()][:3]:
             names.setdefault(sentence, []).append(name)
-        return "\n".join(f"⚠️ {why.format(listed(each))}" for why, each in names.items())
+        return "\n".join(f"⚠️ {_(why, files=listed(each))}" for why, each in names.items())
 
     async def get(self, url: str, deadline: float) -> Asset | None:
         parts = urlsplit(url)
@@ -92,7 +95,8 @@ class Assets:
         if parts.netloc == _HOST or parts.scheme == "file":
             self._lacking[name] = _NOT_SENT
             return
-        name = name if name.endswith(".css") else f"the styles from {excerpt(parts.netloc, 40)}"
+        if not name.endswith(".css"):
+            name = _("the styles from {host}", host=excerpt(parts.netloc, 40))
         if parts.netloc not in self._hosts:
             self._lacking[name] = _NOT_LISTED
         else:

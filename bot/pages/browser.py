@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 
 from bot.core.errors import PocketdeskError
 from bot.core.parts import LoadError, loading
+from bot.core.translation import _
 from bot.pages import scratch
 from bot.pages.assets import Assets
 
@@ -300,10 +301,10 @@ class _Process:
                     profile = older[0].page.context if older else None
         except TimeoutError:
             log.warning("A page froze the browser.")
-            raise PageHangs("The page froze the browser: a script never finishes.") from None
+            raise PageHangs(_("The page froze the browser: a script never finishes.")) from None
         except Error as error:
             log.warning("The browser lost a page: %s", error.message.partition("\n")[0])
-            raise BrowserError("The browser couldn't show this page.") from error
+            raise BrowserError(_("The browser couldn't show this page.")) from error
         finally:
             if profile is not None:
                 await asyncio.shield(self._discard(profile))
@@ -319,7 +320,7 @@ class _Process:
 
     async def _start(self) -> Chromium:
         if self._executable is None:
-            raise BrowserError("No Chromium or Chrome is installed, so I can't show pages.")
+            raise BrowserError(_("No Chromium or Chrome is installed, so I can't show pages."))
         if self.available:
             try:
                 # Shielded, so that a cancelled turn cannot leave a half-started browser behind.

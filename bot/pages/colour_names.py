@@ -87,9 +87,3 @@ def might_be_called(colour: Colour) -> set[str]:
     if colour.chroma >= 0.12 or saturation > 0.25:
         names |= {family(Colour.from_hsl(hue + by, saturation, lightness)) for by in (-10, 0, 10)}
     return names
-
-
-def describe(colour: Colour) -> str:
-    name, lightness = family(colour), colour.hsl[2]
-    shade = "pale " if lightness > 0.85 else "dark " if lightness < 0.25 else ""
-    return f"{'' if name in ('white', 'black') else shade}{name} ({colour.css})"

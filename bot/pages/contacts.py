@@ -5,16 +5,26 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from urllib.parse import quote, quote_plus
 
+from bot.core.translation import N_, _
 from bot.language.times.zones import country_code, find_zones, towns_called
 from bot.pages.facts import NETWORKS, WHERE, Fact, Kind, facts_in, network_at
 from bot.pages.prices import regions_using, sign_in
 
 MAP = "https://www.google.com/maps/search/?api=1&query="
 CHAT = "https://wa.me/"
-ASK_COUNTRY = (
+_LABELS = (
+    *(N_("Phone"), N_("Email"), N_("Web"), N_("Social"), N_("Address")),
+    *(N_("Date"), N_("Time"), N_("Price")),
+)
+ASK_COUNTRY = N_(
     "Which country is the WhatsApp number in? Tell me, as in “UK” or “+44”, and I'll link it."
 )
 _NOT_A_COUNTRY = re.compile(r"(?i)^(?:(?:it['’]?s|it is|i['’]?m|we['’]?re|in|an?|the) )+| number$")
+
+
+def label_of(fact: Fact) -> str:
+    """What stands before it on a page. A network's name is the same in every language."""
+    return _(fact.label) if fact.label in _LABELS else fact.label
 
 
 def link_of(fact: Fact, regions: Sequence[str] = ()) -> str:
@@ -44,9 +54,11 @@ def chat_remark(fact: Fact, regions: Sequence[str]) -> str:
         return ""
     number = international(fact.text, regions)
     if number:
-        return f"The WhatsApp link opens a chat with {number}."
-    doubt = f"{fact.text} has too few or too many digits for the country that I tried. "
-    return doubt * bool(regions) + ASK_COUNTRY
+        return _("The WhatsApp link opens a chat with {number}.", number=number)
+    doubt = _(
+        "{number} has too few or too many digits for the country that I tried.", number=fact.text
+    )
+    return f"{doubt} " * bool(regions) + _(ASK_COUNTRY)
 
 
 def shown(fact: Fact) -> str:

@@ -7,10 +7,10 @@ from functools import partial
 from html import escape
 
 from bot.core.errors import PocketdeskError
-from bot.core.reply import counted
+from bot.core.translation import N_, _, ngettext
 from bot.media.apart import lend, run_apart
 from bot.media.photos import Photo
-from bot.pages import target
+from bot.pages import labels, target
 from bot.pages.browser import Browser
 from bot.pages.edit.checks import refuse_damage
 from bot.pages.edit.job import Change
@@ -57,7 +57,10 @@ async def _place(
     result = splice(html, edit.splices)
     if len(result) > MAX_PAGE_BYTES:
         raise PocketdeskError(
-            f"That would take the page over {MAX_PAGE_BYTES // 10**6} MB. Remove some photos first."
+            _(
+                "That would take the page over {most} MB. Remove some photos first.",
+                most=MAX_PAGE_BYTES // 10**6,
+            )
         )
     first = min(change.start for change in edit.splices)
 
@@ -72,29 +75,31 @@ async def _place(
 
     after = await look_at(result, browser, picture_from=top)
     if not shown(after):
-        raise PocketdeskError("The photo wouldn't show there, so I left the page as it was.")
+        raise PocketdeskError(_("The photo wouldn't show there, so I left the page as it was."))
     refuse_damage(before, after, edit)
     return Placed(result, edit.summary, after.picture)
 
 
 def _plan(outline: Outline, photos: Sequence[Photo], words: str) -> Change | None:
     if re.search(r"\b(?:background|backdrop|behind)\b", words):
-        return _behind_header(outline, _only(photos, "background"))
+        return _behind_header(outline, _only(photos, N_("background")))
     if re.search(r"\blogo\b", words):
-        return _in_header(outline, _only(photos, "logo"), "logo")
+        return _in_header(outline, _only(photos, N_("logo")), "logo")
     if re.search(r"\b(?:gallery|album)\b", words):
         return _in_gallery(outline, photos)
     found = target.mentioned(outline, _NOT_A_PLACE.sub(" ", words))
     place = found[0] if len(found) == 1 and not found[0].is_page else None
     is_up_top = re.search(r"\b(?:header|hero|banner|cover|top|main)\b", words)
     if is_up_top and not (place and place.role == "section"):
-        return _in_header(outline, _only(photos, "header image"), "header image")
+        return _in_header(outline, _only(photos, N_("header image")), "header image")
     return _beside(outline, photos, place, words) if place else None
 
 
 def _only(photos: Sequence[Photo], role: str) -> Photo:
     if len(photos) > 1:
-        raise PocketdeskError(f"The {role} is one photo. Reply to the one you want, and ask again.")
+        raise PocketdeskError(
+            _("The {role} is one photo. Reply to the one you want, and ask again.", role=_(role))
+        )
     return photos[0]
 
 
@@ -118,15 +123,18 @@ def _in_header(outline: Outline, photo: Photo, role: str) -> Change:
     tops = [*source.select(f"img.{name}"), *outline.role("hero"), *outline.role("header")]
     inside = [node for top in tops for node in top.walk() if node.written]
     if old := next((n for n in inside if n.tag == "img" and _is_logo(n) == is_logo), None):
-        return Change([_swap(old, markup)], f"replaced the {role}")
+        return Change(
+            [_swap(old, markup)],
+            _("replaced the logo") if is_logo else _("replaced the header image"),
+        )
     if stand_in := next((node for node in inside if "hero-art" in node.classes), None):
         change = _swap(stand_in, markup)
     elif title := outline.first("title"):
-        labels = [node for node in inside if "eyebrow" in node.classes]
-        change = source.insert_before(min([*labels, title], key=lambda node: node.start), markup)
+        eyebrows = [node for node in inside if "eyebrow" in node.classes]
+        change = source.insert_before(min([*eyebrows, title], key=lambda node: node.start), markup)
     else:
         change = Splice(source.body.inner_start, source.body.inner_start, markup)
-    return Change([change], f"added the {role}")
+    return Change([change], _("added the logo") if is_logo else _("added the header image"))
 
 
 def _is_logo(image: Node) -> bool:
@@ -137,7 +145,9 @@ def _is_logo(image: Node) -> bool:
 def _behind_header(outline: Outline, photo: Photo) -> Change:
     header = outline.first("hero") or outline.first("header")
     if header is None or not header.written:
-        raise PocketdeskError("This page has no header to put it behind. Try “put it at the top”.")
+        raise PocketdeskError(
+            _("This page has no header to put it behind. Try “put it at the top”.")
+        )
     page, source = outline.page, outline.source
 
     def styled(node: Node, rules: str) -> Splice:
@@ -154,12 +164,13 @@ def _behind_header(outline: Outline, photo: Photo) -> Change:
     changes = [styled(header, f"{_SHADE},url({photo.data_url}) center/cover;color:#fff")]
     changes += [styled(node, "color:#fff") for node in unreadable]
     return Change(
-        changes, "put the photo behind the header, darkened so that the words stay readable"
+        changes, _("put the photo behind the header, darkened so that the words stay readable")
     )
 
 
 def _in_gallery(outline: Outline, photos: Sequence[Photo]) -> Change:
-    source, added = outline.source, f"added {counted(len(photos), 'photo')}"
+    source, count = outline.source, len(photos)
+    added = ngettext("added {n} photo to the gallery", "added {n} photos to the gallery", count)
     grid = next(iter(source.select("div.gallery, div.photos")), None)
     named = target.find(outline, "the gallery section")
     if grid:
@@ -168,11 +179,9 @@ def _in_gallery(outline: Outline, photos: Sequence[Photo]) -> Change:
         if stale and grid.parent:
             stale += [node for node in grid.parent.children if "note" in node.classes]
         changes = [source.append(grid, _tiles(photos)), *(source.remove([n]) for n in stale)]
-        return Change(changes, f"{added} to the gallery")
+        return Change(changes, added)
     if named and named[0].heading:
-        return Change(
-            [source.insert_after(named[0].heading, _grid(photos))], f"{added} to the gallery"
-        )
+        return Change([source.insert_after(named[0].heading, _grid(photos))], added)
     markup = f'<section id="gallery">\n<h2>Gallery</h2>\n{_grid(photos)}\n</section>'
     if outline.sections:
         change = source.insert_after(outline.sections[-1].nodes[-1], markup)
@@ -180,7 +189,8 @@ def _in_gallery(outline: Outline, photos: Sequence[Photo]) -> Change:
         change = source.insert_before(footer, markup)
     else:
         change = source.append(source.body, markup)
-    return Change([change], f"{added} in a new gallery")
+    added = ngettext("added {n} photo in a new gallery", "added {n} photos in a new gallery", count)
+    return Change([change], added)
 
 
 def _tiles(photos: Sequence[Photo]) -> str:
@@ -199,7 +209,9 @@ def _beside(outline: Outline, photos: Sequence[Photo], place: Target, words: str
     markup = _image(photos[0], alt, _WIDE) if len(photos) == 1 else _grid(photos, "photo-grid")
     images = [node for top in place.nodes for node in top.walk() if node.tag == "img"]
     if len(images) == 1 and re.search(r"\b(?:replace|swap|change|instead)\b", words):
-        return Change([_swap(images[0], markup)], f"replaced the photo in {place.label}")
+        return Change(
+            [_swap(images[0], markup)], _("replaced the photo in {part}", part=place.label)
+        )
     is_under = re.search(r"\b(?:under|below|beneath|after)\b", words)
     if re.search(r"\b(?:above|before|over|bottom$)\b", words):
         change, where = source.insert_before(first, markup), "above"
@@ -209,4 +221,8 @@ def _beside(outline: Outline, photos: Sequence[Photo], place: Target, words: str
         change, where = source.insert_after(last, markup), "under"
     else:
         change, where = source.append(last, markup), "to"
-    return Change([change], f"added {counted(len(photos), 'photo')} {where} {place.label}")
+    where = labels.located(where, place.label)
+    return Change(
+        [change],
+        ngettext("added {n} photo {where}", "added {n} photos {where}", len(photos), where=where),
+    )

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from bot.core.reply import counted, excerpt, listed
+from bot.core.translation import _, figure, ngettext
 from bot.pages.browser import PHONE_WIDTH, Browser
-from bot.pages.colour_names import describe
+from bot.pages.labels import described, several
 from bot.pages.lexicon import idle_words, respelled, words_of
 from bot.pages.outline import FACTS, Outline
 from bot.pages.page import look_at
@@ -50,7 +51,10 @@ def answer(outline: Outline, question: str) -> str | None:
             len(outline.sections) if match[1] == "sections" else sum(len(t.nodes) for t in found)
         )
         return (
-            f"The page has {counted(count, match[1].removesuffix('s'))}."
+            _(
+                "The page has {things}.",
+                things=several(counted(count, match[1].removesuffix("s")), count),
+            )
             if count and match[1].endswith("s")
             else None
         )
@@ -98,37 +102,54 @@ def _subject(outline: Outline, rest: str) -> Target | None:
     # A word that merely occurs in some sentence of the page does not make it the subject.
     found = [t for t in found if t.role or len(outline.source.text(t.nodes[0]).split()) < 4]
     return (
-        together(found, found[0].label if len(found) == 1 else "each of those") if found else None
+        together(found, found[0].label if len(found) == 1 else _("each of those"))
+        if found
+        else None
     )
 
 
 def _some(values: list[str]) -> str:
     distinct = list(dict.fromkeys(values))
-    return listed([*distinct[:_MOST_LISTED], *["others"] * (len(distinct) > _MOST_LISTED)])
+    return listed([*distinct[:_MOST_LISTED], *[_("others")] * (len(distinct) > _MOST_LISTED)])
 
 
 def _colour(outline: Outline, target: Target) -> str:
     page = outline.page
-    grounds = [describe(c) for node in target.nodes for c in page.backdrops(node)] or ["a picture"]
-    texts = [describe(page.text_colour(node)) for node in page.worded_in(target.nodes)]
-    text = f", and the text is {_some(texts)}" if texts else ""
-    return f"In {target.label} the background is {_some(grounds)}{text}."
+    grounds = [described(c) for node in target.nodes for c in page.backdrops(node)] or [
+        _("a picture")
+    ]
+    texts = [described(page.text_colour(node)) for node in page.worded_in(target.nodes)]
+    colours = {"part": target.label, "ground": _some(grounds), "ink": _some(texts)}
+    if texts:
+        return _("In {part} the background is {ground}, and the text is {ink}.", **colours)
+    return _("In {part} the background is {ground}.", **colours)
 
 
 def _font(outline: Outline, target: Target) -> str:
     page = outline.page
     stacks = (page.style(node, "font-family") for node in page.worded_in(target.nodes))
     names = [re.sub(r"^.*\d\S*\s+", "", stack.partition(",")[0]).strip("'\" ") for stack in stacks]
-    plain = ["the device's own font" if re.search("^$|system", name) else name for name in names]
-    return f"The text in {target.label} is set in {_some(plain)}." if plain else "It has no text."
+    plain = [_("the device's own font") if re.search("^$|system", name) else name for name in names]
+    if not plain:
+        return _("It has no text.")
+    return _("The text in {part} is set in {font}.", part=target.label, font=_some(plain))
 
 
 def _size(outline: Outline, target: Target) -> str:
     page = outline.page
     sizes = [f"{page.font_size(node):.0f} px" for node in page.worded_in(target.nodes)]
     if not sizes and (drawn := page.drawn.get(target.nodes[0])):
-        return f"On a phone {target.label} is {drawn.box.width} × {drawn.box.height} px."
-    return f"On a phone the text in {target.label} is {_some(sizes) or 'absent'}."
+        return _(
+            "On a phone {part} is {width} × {height} px.",
+            part=target.label,
+            width=drawn.box.width,
+            height=drawn.box.height,
+        )
+    return _(
+        "On a phone the text in {part} is {size}.",
+        part=target.label,
+        size=_some(sizes) or _("absent"),
+    )
 
 
 def _wording(outline: Outline, target: Target) -> str | None:
@@ -136,43 +157,53 @@ def _wording(outline: Outline, target: Target) -> str | None:
         return None
     nodes = target.nodes if target.role in FACTS else outline.blocks(target.nodes)
     text = " · ".join(outline.source.text(node) or outline.page.wording(node) for node in nodes)
-    return f"The page says: “{excerpt(text, 700)}”" if text else None
+    return _("The page says: “{text}”", text=excerpt(text, 700)) if text else None
 
 
 def _presence(outline: Outline, thing: str, is_surely_asked: bool) -> str | None:
     if found := find(outline, thing):
-        return f"Yes: {_some([target.label for target in found])}."
-    return f"I can't find {thing} on the page. {_sections(outline)}" if is_surely_asked else None
+        return _("Yes: {part}", part=_some([target.label for target in found])) + "."
+    missing = _("I can't find {thing} on the page.", thing=thing)
+    return f"{missing} {_sections(outline)}" if is_surely_asked else None
 
 
 def _sections(outline: Outline) -> str:
     names = [outline.name(part.heading or part.nodes[0], 40) for part in outline.sections]
     return (
-        f"It has {counted(len(names), 'section')}: {listed(names[:30])}."
+        ngettext(
+            "It has {n} section: {names}.",
+            "It has {n} sections: {names}.",
+            len(names),
+            names=listed(names[:30]),
+        )
         if names
-        else "It has no sections."
+        else _("It has no sections.")
     )
 
 
 def _length(outline: Outline) -> str:
-    words = counted(len(outline.source.text(outline.source.body).split()), "word")
-    return (
-        f"It has {words}, and the file is about {len(outline.page.html.encode()) / 1000:,.1f} KB."
+    return ngettext(
+        "It has {n} word, and the file is about {size} KB.",
+        "It has {n} words, and the file is about {size} KB.",
+        len(outline.source.text(outline.source.body).split()),
+        size=figure(f"{len(outline.page.html.encode()) / 1000:,.1f}"),
     )
 
 
 def _on_a_phone(outline: Outline) -> str:
     page = outline.page
     if not page.drawn:
-        return "I can't tell: no browser is there to show it in."
-    faults = [f"it scrolls {page.overflow} px sideways"] * bool(page.overflow)
-    faults += ["it lacks a viewport tag, so phones will shrink it"] * (
+        return _("I can't tell: no browser is there to show it in.")
+    faults = [_("it scrolls {pixels} px sideways", pixels=page.overflow)] * bool(page.overflow)
+    faults += [_("it lacks a viewport tag, so phones will shrink it")] * (
         not page.source.select("meta[name=viewport]")
     )
-    faults += [f"its script fails ({error})" for error in page.script_errors[:1]]
+    faults += [_("its script fails ({error})", error=error) for error in page.script_errors[:1]]
     if faults:
-        return f"Not quite: {listed(faults)}."
-    return f"Yes. At {PHONE_WIDTH} px wide it fits, and it loads without script errors."
+        return _("Not quite: {faults}.", faults=listed(faults))
+    return _(
+        "Yes. At {width} px wide it fits, and it loads without script errors.", width=PHONE_WIDTH
+    )
 
 
 _ABOUT_THE_WHOLE: list[tuple[str, Callable[[Outline], str]]] = [

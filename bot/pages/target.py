@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import takewhile
 
+from bot.core.translation import _, joined
+from bot.pages import labels
 from bot.pages.lexicon import idle_words, listed, respelled, singular, stems, table, words_of
 from bot.pages.looks import BOXES, LARGE, TEXTS, is_a_look, looking
 from bot.pages.outline import Outline, Part
@@ -72,7 +74,7 @@ def mentioned(outline: Outline, text: str) -> list[Target]:
 
 
 def whole_page(outline: Outline) -> Target:
-    return Target((outline.page.body,), "the page", "page")
+    return Target((outline.page.body,), _("the page"), "page")
 
 
 def together(targets: Sequence[Target], label: str) -> Target:
@@ -83,7 +85,7 @@ def together(targets: Sequence[Target], label: str) -> Target:
 
 def section_target(outline: Outline, part: Part) -> Target:
     name = outline.name(part.heading or part.nodes[0])
-    return Target(part.nodes, f"the “{name}” section", "section", part.heading)
+    return Target(part.nodes, labels.named(name, "section"), "section", part.heading)
 
 
 def same_topic(words: Sequence[str]) -> list[list[str]]:
@@ -159,7 +161,7 @@ class _Finder:
         sides = [self.find(words[:at]), self.find(words[at + 1 :])]
         if not all(sides):
             return []
-        label = " and ".join(side[0].label for side in sides)
+        label = joined([side[0].label for side in sides])
         return [together([target for side in sides for target in side], label)]
 
     def _holding(self, words: list[str]) -> list[Target]:
@@ -210,9 +212,8 @@ class _Finder:
             takes_all = _is_plural(noun) or (is_text and role == "text")
             if near := [each for run in runs for each in (run if takes_all else run[:1])]:
                 label = f"the {' '.join(_telling(noun)) or 'text'} {words[at]} {anchor.label}"
-                found.append(
-                    together(near, label.replace(" next ", " next to ")) if near[1:] else near[0]
-                )
+                label = labels.several(label.replace(" next ", " next to "), len(near))
+                found.append(together(near, label) if near[1:] else near[0])
         return [*dict.fromkeys(found)]
 
     def _nearest(self, pool: list[Target], mark: Node, way: str) -> list[Target]:
@@ -277,7 +278,7 @@ class _Finder:
 
     def _as_asked(self, noun: list[str], found: list[Target]) -> list[Target]:
         if _is_plural(noun) and found[1:]:
-            return [together(found, f"the {len(found)} {noun[-1]}")]
+            return [together(found, labels.several(f"the {len(found)} {noun[-1]}", len(found)))]
         return found
 
     def _role(self, telling: list[str]) -> tuple[str, list[str]]:
@@ -390,14 +391,15 @@ class _Finder:
                 for each in self._in_role(role, [], None if place.is_page else place, plural)
                 if _lies_in(each.nodes[0], scope)
             ]
-            label = f"the {' '.join(qualifier)} {role}s"
+            label = labels.several(f"the {' '.join(qualifier)} {role}s", len(found))
             return [together(found, label)] if plural and len(found) > 1 else found
         fitting = looking(self.page, pool, looks, role)
         if role in BOXES and not fitting:
             role, fitting = "band", looking(self.page, self._pool("band", scope), looks, "band")
         if role == "text":
             texts = [*map(self._text, fitting)]
-            return [together(texts, f"the {' '.join(qualifier)} text")] if texts[1:] else texts
+            label = labels.several(f"the {' '.join(qualifier)} text", len(texts))
+            return [together(texts, label)] if texts[1:] else texts
         return self._offer(fitting, role, None, plural, some=True)
 
     def _called(
@@ -420,7 +422,8 @@ class _Finder:
         if plural and (count := table("words")["counts"].get("".join(rest[:1]))):  # "the last two"
             found = self._in_role(role, rest[1:], scope, plural=False)
             found = found[:count] if table("words")["ordinals"].get(word) == 0 else found[-count:]
-            return [together(found, f"the {word} {rest[0]} {role}s")] if found else []
+            label = labels.several(f"the {word} {rest[0]} {role}s", len(found))
+            return [together(found, label)] if found else []
         if word in _SIDES and role in ("text", "link", "icon") and (place := self.find([word])):
             return self._in_role(role, rest, place[0], plural)
         found = self._in_role(role, rest, scope, plural=False, each=True)
@@ -475,24 +478,28 @@ class _Finder:
         """All of `nodes` as one target, or each as a choice when only one was asked for."""
         about = table("words")["roles"].get(role, {})
         noun = listed(about["words"])[0] if about else role
-        place = f" in {scope.label}" if scope else ""
+        place = " " + labels.located("in", scope.label) if scope else ""
         visible = [node for node in nodes if self.page.shows(node)] or nodes
         if not nodes:
             return []
         if role == "text" or role == "page":
             return [
-                Target(tuple(nodes), f"the {noun}{place}", role, scope.heading if scope else None)
+                Target(
+                    tuple(nodes),
+                    labels.called(noun) + place,
+                    role,
+                    scope.heading if scope else None,
+                )
             ]
         if len(nodes) > 1 and (plural or (about.get("count") == "all" and not some)):
-            nouns = noun + ("es" if noun.endswith(("x", "s")) else "s")
-            return [Target(tuple(nodes), f"the {nouns}{place}", role)]
+            return [Target(tuple(nodes), labels.called(noun, plural=True) + place, role)]
         if about.get("count") == "one" or (len(visible) == 1 and not some):
-            return [Target((visible[0],), f"the {noun}{place}", role)]
-        return [Target((n,), f"the “{self.outline.name(n)}” {noun}", role) for n in visible]
+            return [Target((visible[0],), labels.called(noun) + place, role)]
+        return [Target((n,), labels.named(self.outline.name(n), noun), role) for n in visible]
 
     def _all_sections(self, plural: bool) -> list[Target]:
         each = [section_target(self.outline, part) for part in self.outline.sections]
-        return [together(each, "the sections")] if plural and each else each
+        return [together(each, _("the sections"))] if plural and each else each
 
     def _sections(self, words: list[str]) -> list[Target]:
         def score(part: Part) -> int:
@@ -542,7 +549,7 @@ class _Finder:
         role = next((r for r in ("button", "title") if self.outline.is_in(node, r)), "")
         node = next(n for n in node.lineage() if n in self.outline.role(role)) if role else node
         if node.tag == "hr":
-            return Target((node,), "the divider", "divider")
+            return Target((node,), _("the divider"), "divider")
         return Target((node,), f"“{self.outline.name(node)}”", role)
 
     def _around(self, node: Node) -> Target:
@@ -569,15 +576,15 @@ class _Finder:
         """A link with no words is known by its icon, or by the site that it leads to."""
         own = stems(self.outline.name(node, 60))
         parts = [*node.walk()] if node.tag in ("a", "button") else [node]
-        labels = [
+        texts = [
             n.get(name) for n in parts for name in ("alt", "aria-label", "placeholder", "title")
         ]
-        labels += node.get("href").split("/")[2:3]
+        texts += node.get("href").split("/")[2:3]
         fields = (n for n in self.outline.role("label") if n.get("for") == node.get("id") != "")
-        labels += map(self.outline.name, fields)
+        texts += map(self.outline.name, fields)
         names = [word for n in parts for name in self.outline.names[n][1:] for word in name]
         is_run_together = "".join(words) in map(str.__add__, own, own[1:])
-        return set(words) <= {*own, *stems(" ".join(labels)), *names} or is_run_together
+        return set(words) <= {*own, *stems(" ".join(texts)), *names} or is_run_together
 
 
 def _is_plural(words: list[str]) -> bool:

@@ -5,6 +5,8 @@ from dataclasses import replace
 from html import escape
 
 from bot.core.reply import excerpt
+from bot.core.translation import _
+from bot.pages import labels
 from bot.pages.contacts import link_of
 from bot.pages.edit import asking, items, rewrite
 from bot.pages.edit.errors import EditError
@@ -58,21 +60,25 @@ async def _written(job: Job) -> str:
     lines = asking.prompt(_WRITER, f"Page: {job.outline.about}\nWrite {thing}.", _EXAMPLE)
     text = await asking.words(job, lines, 110)
     if claims := claims_in(text):  # Even a price that was given ends up on the wrong thing.
-        raise EditError(f"The model wrote “{claims[0]}”. Give me such words in quotes to add.")
+        raise EditError(
+            _("The model wrote “{text}”. Give me such words in quotes to add.", text=claims[0])
+        )
     # A model may describe the paragraph in place of writing it.
     kind = pattern("new_prose").search(thing)
     if kind and re.match(rf"(?i)(?:an?|this|the) (?:\w+ ){{0,2}}{kind[0]}\b", text):
-        raise EditError("The model only repeated the request.")
+        raise EditError(_("The model only repeated the request."))
     return text
 
 
 def _refuse_what_needs_more(job: Job) -> None:
     thing = job.wish.other
     if re.search(r"(?i)\b(?:photo|picture|image|pic|logo)s?(?:$| of\b)", thing):
-        raise EditError("Send me the photo, with a caption that says where it goes.")
+        raise EditError(_("Send me the photo, with a caption that says where it goes."))
     there = [] if _DESCRIBED.match(thing) or job.wish.where else find(job.outline, thing)
     if there and there[0].role == "section":
-        raise EditError(f"The page already has {there[0].label}. Tell me what to put in it.")
+        raise EditError(
+            _("The page already has {part}. Tell me what to put in it.", part=there[0].label)
+        )
 
 
 def _with_material(job: Job) -> Job:
@@ -83,7 +89,9 @@ def _with_material(job: Job) -> Job:
     if (kind := Kind.WEB if thing.endswith("link") else kind_called(thing)) in _CONTACT:
         text = next((fact.text for fact in facts_in(text[:4000]) if fact.kind is kind), "")
     if not 0 < len(text) <= _LONGEST_MATERIAL:
-        raise EditError(f"I'm not sure what “{thing}” is. Put the words in quotes for me to add.")
+        raise EditError(
+            _("I'm not sure what “{text}” is. Put the words in quotes for me to add.", text=thing)
+        )
     return replace(job, wish=replace(job.wish, other="text", value=text))
 
 
@@ -133,14 +141,15 @@ def _given_text(job: Job) -> tuple[str, str] | None:
 
 def _insert(job: Job, markup: str, text: str) -> Change:
     anchor = job.target()
-    summary = f"added “{excerpt(text)}”" if text else "added a divider"
+    summary = _("added “{text}”", text=excerpt(text)) if text else _("added a divider")
     if anchor.is_page:
         return Change([_in_the_usual_place(job, markup)], summary, says=text)
     # Below a whole band is between two bands, where a bare paragraph would have no margins.
     is_band = anchor.role in ("section", "header", "hero", "footer")
     place = "in" if is_band and AFTER.fullmatch(job.wish.detail) else job.wish.detail
     arrival = placed(job, markup, place, anchor)
-    return Change([arrival], f"{summary} {job.wish.detail} {anchor.label}", says=text)
+    where = labels.located(job.wish.detail, anchor.label)
+    return Change([arrival], f"{summary} {where}", says=text)
 
 
 def _in_the_usual_place(job: Job, markup: str) -> Splice:

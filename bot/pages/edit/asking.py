@@ -2,6 +2,7 @@
 
 import re
 
+from bot.core.translation import _
 from bot.model.prompt import Prompt, exchanges, system, user
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Job
@@ -27,7 +28,7 @@ async def code(job: Job, lines: Prompt, max_tokens: int) -> str:
         lines, max_tokens=max_tokens, temperature=temperature, stop=["\n```\n"], repeat_penalty=1.0
     )
     if completion.cut_off:
-        raise EditError("The model's answer was cut off.")
+        raise EditError(_("The model's answer was cut off."))
     return completion.text.strip()
 
 
@@ -46,10 +47,10 @@ async def words(job: Job, lines: Prompt, max_tokens: int) -> str:
         on_text=_has_a_paragraph,
         repeat_penalty=penalty,
     )
-    text, more, _ = _PREAMBLE.sub("", completion.text.strip()).partition("\n")
+    text, more, _rest = _PREAMBLE.sub("", completion.text.strip()).partition("\n")
     if completion.cut_off and not more:
-        raise EditError("The model's answer was cut off.")
+        raise EditError(_("The model's answer was cut off."))
     text = re.sub(r'\A["“](.*)["”]\Z', r"\1", text.replace("**", "").strip())
     if not text or _NOT_COPY.search(text):
-        raise EditError("The model gave me no usable words.")
+        raise EditError(_("The model gave me no usable words."))
     return text

@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 
+from bot.core.translation import N_, _
 from bot.pages.edit import javascript
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.rehearsal import Expectation, Use
@@ -14,11 +16,13 @@ _NUMBER = re.compile(r"(?<![\d-])\d+")
 
 
 def expected_of(request: str) -> list[Expectation]:
-    expected = [expectation for name, expectation in _BY_PHRASE.items() if says(name, request)]
+    wished = (expectation for name, expectation in _BY_PHRASE.items() if says(name, request))
+    expected = [replace(expectation, seen=_(expectation.seen)) for expectation in wished]
     if later := pattern("tells_later").search(request):
         number = int(later["number"]) + bool(later["past"])
+        seen = _("it came at {number}", number=number)
         hint = "Check it after the count has changed."
-        expected.append(Expectation(f"it came at {number}", hint, partial(_tells_at, number)))
+        expected.append(Expectation(seen, hint, partial(_tells_at, number)))
     return expected
 
 
@@ -26,26 +30,26 @@ def require_given_values(request: str, code: str) -> None:
     """Code that lacks the request's numbers or quoted words cannot be doing what it says."""
     for words in map(first_group, pattern("quoted").finditer(request)):
         if says("tells", request) and words.lower() not in code.replace("\\", "").lower():
-            raise EditError(f"The model's code left out “{words}”.")
+            raise EditError(_("The model's code left out “{text}”.", text=words))
     written = {float(each) for each in re.findall(r"\d*\.?\d+", code)}
     for number in map(int, re.findall(r"(?<![\w.])\d{1,9}(?![\w.]\d|[a-z])", request)):
         # As it is, one off for a comparison, as a share, or as seconds or milliseconds.
         forms = [number - 1, number + 1, 1 + number / 100, 1 - number / 100]
         forms += [number * unit for unit in (0.01, 1, 60, 1000, 60_000)]
         if number > 2 and written.isdisjoint(round(form, 4) for form in forms):
-            raise EditError(f"The model's code left out the {number}.")
+            raise EditError(_("The model's code left out the {number}.", number=number))
 
 
 def require_old_work(request: str, old: str, new: str) -> None:
     """Asked for one more thing, a small model may write it in place of what was there."""
     asks = re.search(r"(?i)\b(?:ask|confirm|sure|prompt)", request)
     if not asks and len(_QUESTION.findall(new)) > len(_QUESTION.findall(old)):
-        raise EditError("The model's code asks a question that you didn't ask for.")
+        raise EditError(_("The model's code asks a question that you didn't ask for."))
     if says("does_less", request):
         return
     for name in javascript.names_at_work(old):
         if not re.search(rf"(?<![\w$]){re.escape(name)}(?![\w$])", new):
-            raise EditError(f"The model's code left out what it did with {name}.")
+            raise EditError(_("The model's code left out what it did with {name}.", name=name))
 
 
 def _empties_the_field(old: Use, new: Use) -> bool:
@@ -103,26 +107,26 @@ def _words(use: Use) -> set[str]:
 # By their entries in phrases.toml.
 _BY_PHRASE = {
     "empties_the_field": Expectation(
-        "the field was empty after use",
+        N_("the field was empty after use"),
         'Add a last line that sets the value of the input to "".',
         _empties_the_field,
     ),
     "asks_first": Expectation(
-        "it asked first, and did nothing on a no",
+        N_("it asked first, and did nothing on a no"),
         "Call confirm() first, and return if it is false.",
         _asks_first,
     ),
     "ignores_nothing_typed": Expectation(
-        "an empty field was turned down",
+        N_("an empty field was turned down"),
         "Check first whether the input's value is empty.",
         _ignores_nothing_typed,
     ),
-    "takes_enter": Expectation("the Enter key worked", "", _takes_enter),
+    "takes_enter": Expectation(N_("the Enter key worked"), "", _takes_enter),
     "stays_positive": Expectation(
-        "it never went below zero", "Subtract only if it is above 0.", _stays_positive
+        N_("it never went below zero"), "Subtract only if it is above 0.", _stays_positive
     ),
     "takes_each_once": Expectation(
-        "the same words were taken only once", "Return early if it is there.", _takes_each_once
+        N_("the same words were taken only once"), "Return early if it is there.", _takes_each_once
     ),
-    "tells": Expectation("a new message showed", "", _tells),
+    "tells": Expectation(N_("a new message showed"), "", _tells),
 }

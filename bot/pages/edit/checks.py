@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from bot.core.reply import excerpt
+from bot.core.translation import N_, _
 from bot.pages.colours import Colour
 from bot.pages.edit.errors import EditError, Unseen
 from bot.pages.edit.job import Change
@@ -19,8 +20,8 @@ from bot.pages.lexicon import table, words_of
 from bot.pages.page import INHERITED, Drawn, Page
 from bot.pages.source import Node, everything_in
 
-NO_DIFFERENCE = "That made no difference that I can see; it may be like that already."
-HIDDEN = "That part is hidden when the page opens, so I can't check a change to it."
+NO_DIFFERENCE = N_("That made no difference that I can see; it may be like that already.")
+HIDDEN = N_("That part is hidden when the page opens, so I can't check a change to it.")
 _SLIGHT = 40  # pixels of overflow
 _WORD = re.compile(r"<\w+>|\w+")
 _OF_TEXT = frozenset(
@@ -29,25 +30,27 @@ _OF_TEXT = frozenset(
     if INHERITED.fullmatch(name) or re.match("-webkit-text|border.*color", name)
 )
 _THINGS = {
-    "img": "a picture",
-    "input": "a field",
-    "button": "a button",
-    "canvas": "the canvas",
-    "video": "a video",
+    "img": N_("a picture"),
+    "input": N_("a field"),
+    "button": N_("a button"),
+    "canvas": N_("the canvas"),
+    "video": N_("a video"),
 }
 
 
 def refuse_damage(before: Page, after: Page, change: Change) -> None:
     if new := [error for error in after.script_errors if error not in before.script_errors]:
-        raise EditError(f"That broke the page's script ({excerpt(new[0], 100)}).")
+        raise EditError(_("That broke the page's script ({error}).", error=excerpt(new[0], 100)))
     if ends_mid_tag(after.html) and not ends_mid_tag(before.html):
-        raise EditError("That left the page's markup unfinished.")
+        raise EditError(_("That left the page's markup unfinished."))
     if _is_wider(before, after, change):
-        raise EditError("That would push the page off the side of a phone's screen.")
+        raise EditError(_("That would push the page off the side of a phone's screen."))
     if lost := _lost(before, after, change):
-        raise EditError(f"That would have made {lost} disappear.")
+        raise EditError(_("That would have made {thing} disappear.", thing=lost))
     if faint := [node for node in weakened(before, after) if after.contrast(node) < LEAST_CONTRAST]:
-        raise EditError(f"That would make “{excerpt(after.worded[faint[0]], 30)}” hard to read.")
+        raise EditError(
+            _("That would make “{text}” hard to read.", text=excerpt(after.worded[faint[0]], 30))
+        )
 
 
 def require_effect(before: Page, after: Page, change: Change, focus: Sequence[Node]) -> None:
@@ -65,10 +68,10 @@ def require_effect(before: Page, after: Page, change: Change, focus: Sequence[No
         took = _appearance(before, was) != _appearance(after, now)
         took = took and (not change.moves or _geometry(before, was) != _geometry(after, now))
     if not took:
-        raise Unseen(NO_DIFFERENCE if any(map(before.shows, was)) else HIDDEN)
+        raise Unseen(_(NO_DIFFERENCE if any(map(before.shows, was)) else HIDDEN))
     first = next(filter(after.shows, focus), focus[0])
     if change.paints and after.picture and not _is_in_picture(after, first, change.paints):
-        raise EditError("The new colour doesn't show: something else is painted over it.")
+        raise EditError(_("The new colour doesn't show: something else is painted over it."))
 
 
 def weakened(before: Page, after: Page) -> list[Node]:
@@ -130,10 +133,10 @@ def _lost(before: Page, after: Page, change: Change) -> str:
         missing = _tally(kept) - _tally(_contents(after, after.source.nodes))
     for node, text in kept if missing else ():
         if not missing.keys().isdisjoint(_WORD.findall(text)):
-            return _THINGS[node.tag] if text == f"<{node.tag}>" else f"“{excerpt(text, 30)}”"
+            return _(_THINGS[node.tag]) if text == f"<{node.tag}>" else f"“{excerpt(text, 30)}”"
     drew, draws = (any(n.script_text is not None for n in page.drawn) for page in (before, after))
     is_removal = change.hides or not any(one.text for one in change.splices)
-    return "what the script draws" if drew and not draws and not is_removal else ""
+    return _("what the script draws") if drew and not draws and not is_removal else ""
 
 
 def _contents(page: Page, among: Iterable[Node]) -> list[tuple[Node, str]]:
@@ -145,7 +148,7 @@ def _contents(page: Page, among: Iterable[Node]) -> list[tuple[Node, str]]:
 
 
 def _tally(contents: list[tuple[Node, str]]) -> Counter[str]:
-    return Counter(word for _, text in contents for word in _WORD.findall(text))
+    return Counter(word for _node, text in contents for word in _WORD.findall(text))
 
 
 def _cut_off(page: Page) -> list[Node]:

@@ -5,10 +5,11 @@ from dataclasses import replace
 from html import escape
 
 from bot.core.reply import excerpt, listed
+from bot.core.translation import _
 from bot.language.times.zones import find_zones, towns_called
 from bot.pages.compose.plan import CHAT_BUTTON, SAMPLE_EMAIL, row_of
 from bot.pages.compose.section import Section, designs
-from bot.pages.contacts import chat_remark, link_of, shown
+from bot.pages.contacts import chat_remark, label_of, link_of, shown
 from bot.pages.edit import sections
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.items import copy_of, slots_of
@@ -26,6 +27,7 @@ from bot.pages.facts import (
     networks_in,
 )
 from bot.pages.head import labelled
+from bot.pages.labels import bare, called
 from bot.pages.lexicon import idle_words, words_of
 from bot.pages.outline import FACTS
 from bot.pages.page import Page
@@ -60,7 +62,9 @@ _MORE_ADDRESS = re.compile(
 
 
 def noun_of(fact: Fact) -> str:
-    return _NOUNS.get(fact.kind) or f"{fact.label} link"
+    if fact.kind in _NOUNS:
+        return called(_NOUNS[fact.kind])
+    return _("the {network} link", network=fact.label)
 
 
 def set_contact(job: Job, fact: Fact) -> Change:
@@ -81,7 +85,7 @@ def set_contact(job: Job, fact: Fact) -> Change:
     more = [s for form in forms if fact.kind is Kind.EMAIL for s in _posted_to(job, form, fact)]
     remark = chat_remark(fact, regions_of(job)) if fact.kind is Kind.WHATSAPP else ""
     if fact.kind is Kind.HANDLE and not link_of(fact):
-        remark = "To link it, send me the address of that page."
+        remark = _("To link it, send me the address of that page.")
     return replace(change, splices=[*change.splices, *more], remark=remark or change.remark)
 
 
@@ -91,8 +95,10 @@ def added(job: Job, fact: Fact, place: Target | None = None) -> Change:
     made = Section(designs()[_HOMES[fact.kind][0]], "", items=[row])
     if fact.kind is Kind.WHATSAPP and row.link:
         made.link, made.action = row.link, CHAT_BUTTON
-    summary = f"added the {noun_of(fact)}, {excerpt(row.title, 80)}"
-    summary += f", to {place.label}" if place else ""
+    what = {"fact": noun_of(fact), "text": excerpt(row.title, 80)}
+    summary = _("added {fact}, {text}", **what)
+    if place:
+        summary = _("added {fact}, {text}, to {part}", part=place.label, **what)
     if home := _list_for(job, fact, place):
         splices = _into_list(job, home, fact, made)
     elif sections.is_composed(job) and (not place or place.role == "section"):
@@ -119,7 +125,8 @@ def remove_contact(job: Job) -> Change:
         links = _leading_like(links, spots)
     if "button" in label and (buttons := [a for a in links if job.outline.is_in(a, "button")]):
         return Change(
-            [source.remove([_alone(job, a)]) for a in buttons], f"removed the {fact.label} button"
+            [source.remove([_alone(job, a)]) for a in buttons],
+            _("removed the {label} button", label=label_of(fact)),
         )
     if (near := _beside(job, spots)) or (place := _place(job)):
         spots = near or [each for each in spots if place and each.is_in(place.nodes)]
@@ -132,11 +139,11 @@ def remove_contact(job: Job) -> Change:
     rows = [] if spots or job.wish.where else rows
     buttons = [a for a in links if a.tag == "a" and all(each.link is not a for each in spots)]
     if not (spots or rows or buttons):
-        raise EditError(f"I couldn't find the {noun_of(fact)} there.")
+        raise EditError(_("I couldn't find {fact} there.", fact=noun_of(fact)))
     splices = [one for each in spots for one in _cut(job, each)]
     splices += [source.remove([node]) for node in (*rows, *(_alone(job, a) for a in buttons))]
     what = listed([*dict.fromkeys(each.fact.text for each in spots)]) if spots else ""
-    return Change(splices, f"removed the {noun_of(fact)} {excerpt(what, 80)}".strip())
+    return Change(splices, _("removed {part}", part=f"{noun_of(fact)} {excerpt(what, 80)}".strip()))
 
 
 def _is_one_more(job: Job, old: Stated) -> bool:
@@ -147,8 +154,8 @@ def _is_one_more(job: Job, old: Stated) -> bool:
         return True
     if not re.search("(?i)mobile|cell|landline", wish.detail):
         return False
-    both = Target((job.page.body,), "Keep both numbers")
-    instead = Target((old.node,), f"Replace {old.fact.text}")
+    both = Target((job.page.body,), _("Keep both numbers"))
+    instead = Target((old.node,), _("Replace {text}", text=old.fact.text))
     return job.choose([instead, both], allow_all=False) is both
 
 
@@ -248,7 +255,8 @@ def _known(job: Job, fact: Fact) -> Fact:
         spots = _spots(job, Fact(Kind.PHONE, ""))
     is_wrong = re.search(r"(?i)\b(?:wrong|old|out of date|not)\b", job.wish.said)
     if not spots or (is_wrong and fact.kind is not Kind.WHATSAPP):
-        raise EditError(f"What is the {noun_of(fact)}? Send it as “{fact.label.lower()} is …”.")
+        names = {"fact": noun_of(fact), "label": label_of(fact).lower()}
+        raise EditError(_("What is {fact}? Send it as “{label} is …”.", **names))
     unique = list({_same(each.fact): each.span for each in spots}.values())
     return replace(fact, text=job.page.source.read(*chosen(job, unique)[0]))
 
@@ -264,7 +272,7 @@ def _replaced(job: Job, fact: Fact, spots: list[Stated], links: list[Node]) -> C
         links = _leading_like(links, spots)
     links = [*dict.fromkeys([*links, *(each.link for each in spots if each.link)])]
     if links and not href and fact.kind is Kind.HANDLE:
-        raise EditError("Send me the address of that page, and I'll change the link.")
+        raise EditError(_("Send me the address of that page, and I'll change the link."))
     splices = [one for each in spots for one in rewritten(source, each.span, new)]
     splices += [
         source.set_attribute(link, "href" if link.tag == "a" else "action", href)
@@ -284,23 +292,38 @@ def _replaced(job: Job, fact: Fact, spots: list[Stated], links: list[Node]) -> C
             splices += [Splice(start, start, _opening(href)), Splice(end, end, "</a>")]
     noun, olds = noun_of(fact), [s.fact.text for s in spots if _same(s.fact) != _same(fact)]
     if olds:
-        summary = f"changed the {noun} from {excerpt(olds[0], 80)} to {excerpt(new, 80)}"
+        summary = _(
+            "changed {part} from {old} to {new}",
+            part=noun,
+            old=excerpt(olds[0], 80),
+            new=excerpt(new, 80),
+        )
         has_map = fact.kind is Kind.ADDRESS and source.select("iframe[src*=map]")
-        remark = "The embedded map still shows the old place." if has_map else ""
+        remark = _("The embedded map still shows the old place.") if has_map else ""
         return Change(splices, summary, remark=remark, says=new)
     if not href and fact.kind is Kind.WHATSAPP:
         raise EditError(chat_remark(fact, regions_of(job)))
     if links and all(href in (link.get("href"), link.get("action")) for link in links):
         if fact.kind is Kind.WHATSAPP:
-            raise EditError(f"That link already opens a chat, at {href}. Only a phone link rings.")
-        raise EditError(f"The page already has that {noun}, and a tap on it opens {href}.")
+            raise EditError(
+                _("That link already opens a chat, at {link}. Only a phone link rings.", link=href)
+            )
+        raise EditError(
+            _(
+                "The page already has that {fact}, and a tap on it opens {link}.",
+                fact=bare(noun),
+                link=href,
+            )
+        )
 
     def is_linked(after: Page) -> bool:
         return any(a.get("href") == href and after.shows(a) for a in after.source.select("a"))
 
     if fact.kind is Kind.WHATSAPP and not links:
         splices += _button(job, spots[0].node, href)
-    return Change(splices, f"made the {noun} open {excerpt(href, 80)}", shows=is_linked)
+    return Change(
+        splices, _("made {fact} open {link}", fact=noun, link=excerpt(href, 80)), shows=is_linked
+    )
 
 
 def _posted_to(job: Job, form: Node, fact: Fact) -> list[Splice]:

@@ -6,6 +6,8 @@ from dataclasses import replace
 from datetime import date
 from html import escape
 
+from bot.core.translation import _
+from bot.pages import labels
 from bot.pages.edit import contacts, hours, rows, wording
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import IT, Change, Job
@@ -28,9 +30,11 @@ ONLY_A_DAY = re.compile(r"(?i)(?:the )?(\d\d?(?:st|nd|rd|th))")
 
 
 def set_when(job: Job, fact: Fact) -> Change:
-    source, wish, noun = job.page.source, job.wish, fact.label.lower()
+    source, wish, noun = job.page.source, job.wish, labels.called(fact.label.lower())
     if fact.kind is Kind.DATE and not (facts_in(fact.text) or ONLY_A_DAY.fullmatch(fact.text)):
-        raise EditError("Give me the day and the month, as in “14 March”, so that it stays true.")
+        raise EditError(
+            _("Give me the day and the month, as in “14 March”, so that it stays true.")
+        )
     there = rows.rows_on(job.outline, fact.kind, with_weekdays=True)
     there = [row for row in there if not row.value.sample]
     if not wish.other:
@@ -48,8 +52,10 @@ def set_when(job: Job, fact: Fact) -> Change:
         for each, text in zip(spots, texts, strict=True)
         for one in wording.swapped(job, each.span, text)
     ]
-    summary = f"changed the {noun} from {spots[0].fact.text} to {texts[0]}"
-    target = Target(tuple(each.node for each in spots), f"the {noun}")
+    summary = _(
+        "changed {part} from {old} to {new}", part=noun, old=spots[0].fact.text, new=texts[0]
+    )
+    target = Target(tuple(each.node for each in spots), noun)
     return Change(splices, summary, target, _weekday_doubt(texts[0], fact.text), says=texts[0])
 
 
@@ -94,7 +100,7 @@ def _identity(fact: Fact) -> object:
 def _first_when(job: Job, fact: Fact) -> Change:
     source = job.page.source
     if ONLY_A_DAY.fullmatch(fact.text):
-        raise EditError("Which month is that? Give me both, as in “14 March”.")
+        raise EditError(_("Which month is that? Give me both, as in “14 March”."))
     fact = replace(fact, text=_in_the_form_of("", fact, ""))
     if _is_another_occasion(job) and job.wish.where != IT and re.search(CALENDAR, fact.text):
         return rows.add_row(job, job.wish.where, fact.text)
@@ -108,7 +114,8 @@ def _first_when(job: Job, fact: Fact) -> Change:
         splices.append(
             Splice(start, start, text + joint) if is_date else Splice(end, end, joint + text)
         )
-    return Change(splices, f"added the {fact.label.lower()}, {fact.text}", says=fact.text)
+    summary = _("added {fact}, {text}", fact=contacts.noun_of(fact), text=fact.text)
+    return Change(splices, summary, says=fact.text)
 
 
 def _in_the_form_of(old: str, fact: Fact, said: str) -> str:
@@ -119,7 +126,7 @@ def _in_the_form_of(old: str, fact: Fact, said: str) -> str:
         at = -1 if re.search(r"(?i)\b(?:ends?|finish\w*|until|till)\b", said) else 0
         if not facts_in(new):
             if not (clock := when_of(f"at {new}").clock):
-                raise EditError("I couldn't read that as a time. Try one like “7:30pm”.")
+                raise EditError(_("I couldn't read that as a time. Try one like “7:30pm”."))
             half = re.findall(r"(?i)[ap]m", ends[at]) or re.findall(r"(?i)[ap]m", old)
             new = f"{clock.hour}:{clock.minute:02}"
             new = new.removesuffix(":00") + half[0] if half and clock.hour < 13 else new
@@ -131,7 +138,7 @@ def _in_the_form_of(old: str, fact: Fact, said: str) -> str:
         new = _DAY_NUMBER.sub(lambda was: day[1] if was[1] else day[1][:-2], old, count=1)
         return _with_true_weekday(new)
     if re.search(CALENDAR, old) and not re.search(r"\d", new):
-        raise EditError("Which date is that? Give me the day and the month, as in “14 March”.")
+        raise EditError(_("Which date is that? Give me the day and the month, as in “14 March”."))
     year = None if re.search(r"\d{4}", new) else re.search(r",? 20\d\d$", old)
     return re.sub(r"\b(?!the\b|every|next|this)[a-z]{3,}", lambda w: w[0].title(), new) + (
         year[0] if year else ""
@@ -152,6 +159,6 @@ def _with_true_weekday(text: str) -> str:
 def _weekday_doubt(text: str, given: str) -> str:
     named, true = re.match(rf"(?i){DAY}", text), _weekday_of(text)
     if named and true and not true.lower().startswith(named[0][:3].lower()):
-        return f"Check the date: that day is a {true}."
+        return _("Check the date: that day is a {weekday}.", weekday=true)
     is_kept = named and not true and not re.match(rf"(?i){DAY}", given)
-    return "Check that the day of the week still fits." if is_kept else ""
+    return _("Check that the day of the week still fits.") if is_kept else ""

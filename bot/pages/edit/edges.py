@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 
 from bot.core.reply import listed
+from bot.core.translation import N_, _
+from bot.pages import labels
 from bot.pages.colour_names import named_colour
 from bot.pages.css import pixels
 from bot.pages.edit.errors import EditError
@@ -40,35 +42,44 @@ def corners(job: Job) -> Change:
     rounder = wish.amount > 0 and not wish.value
     nodes = [n for n in target.nodes if not (rounder and re.search("99|50%", written(n)))]
     styler.set(nodes, "border-radius", radius)
-    verb = "squared" if not wish.amount else "rounded" if wish.amount > 0 else "tightened"
-    return Change(styler.splices(), f"{verb} the corners of {target.label}", target)
+    summary = (
+        N_("rounded the corners of {part}")
+        if wish.amount > 0
+        else N_("tightened the corners of {part}")
+    )
+    summary = summary if wish.amount else N_("squared the corners of {part}")
+    return Change(styler.splices(), _(summary, part=target.label), target)
 
 
 def shadow(job: Job) -> Change:
     page, wish, styler = job.page, job.wish, Styler(job.page)
     if not wish.amount:
-        return _without(job, "shadows", "box-shadow", "text-shadow")
+        return _without(job, N_("removed the shadows from {part}"), "box-shadow", "text-shadow")
     target = _boxes(job, "card", "button", "image")
     first, on_text = target.nodes[0], target.role in _TEXT_ROLES
     name = "text-shadow" if on_text else "box-shadow"
     if wish.value == "glow":
         own = page.text_colour(first) if on_text else main_colour(job.outline)
         styler.set(target.nodes, name, f"0 0 16px {_tint(job) or (own.css if own else 'gold')}")
-        return Change(styler.splices(), f"made {target.label} glow", target)
-    blur, kind = 6.0 if on_text else 14.0, "a"
+        return Change(styler.splices(), _("made {part} glow", part=target.label), target)
+    blur, summary = 6.0 if on_text else 14.0, N_("gave {part} a shadow")
     if lengths := re.findall(r"([\d.]+)px", page.style(first, name)):
         blur = max(8, *map(float, lengths)) * 1.5**wish.amount
-        kind = "a stronger" if wish.amount > 0 else "a softer"
+        summary = (
+            N_("gave {part} a stronger shadow")
+            if wish.amount > 0
+            else N_("gave {part} a softer shadow")
+        )
     alpha = 0.4 if on_text else min(0.4, max(0.08, 0.12 + 0.08 * wish.amount))
     ink = _tint(job) or f"rgba(0, 0, 0, {alpha:.2f})"
     styler.set(target.nodes, name, f"0 {round(blur / 3)}px {round(blur)}px {ink}")
-    return Change(styler.splices(), f"gave {target.label} {kind} shadow", target)
+    return Change(styler.splices(), _(summary, part=target.label), target)
 
 
 def border(job: Job) -> Change:
     page, wish, styler = job.page, job.wish, Styler(job.page)
     if not wish.amount:
-        return _without(job, "borders", "border")
+        return _without(job, N_("removed the borders from {part}"), "border")
     target, said, tint = _boxes(job, "card"), wish.said.lower(), _tint(job)
     tables = [node for node in target.nodes if node.tag == "table"]
     cells = [node for node in everything_in(tables) if node.tag in ("td", "th")]
@@ -90,11 +101,14 @@ def border(job: Job) -> Change:
     name = "border" if not side else "border-top" if side[1] else "border-bottom"
     styler.set(cells or target.nodes, name, stroke)
     styler.set(tables, "border-collapse", "collapse")
-    summary = f"gave {target.label} a {f'{wish.other} ' if tint else ''}border"
+    summary = _("gave {part} a border", part=target.label)
+    if tint:
+        colour = ",".join(map(labels.look_called, wish.other.split(",")))
+        summary = _("gave {part} a {colour} border", part=target.label, colour=colour)
     return Change(styler.splices(), summary, target)
 
 
-def _without(job: Job, noun: str, *names: str) -> Change:
+def _without(job: Job, summary: str, *names: str) -> Change:
     page, target, styler = job.page, job.target(), Styler(job.page)
     for name in names:
         inside = everything_in(target.nodes)
@@ -102,7 +116,7 @@ def _without(job: Job, noun: str, *names: str) -> Change:
         styler.set(
             having or [n for n in target.nodes if n.tag in ("button", "input")], name, "none"
         )
-    return Change(styler.splices(), f"removed the {noun} from {target.label}", target)
+    return Change(styler.splices(), _(summary, part=target.label), target)
 
 
 def _tint(job: Job) -> str:
@@ -119,6 +133,7 @@ def _boxes(job: Job, *roles: str) -> Target:
     nodes = [node for role in present for node in job.outline.role(role)]
     nodes = nodes or [node for node in job.page.source.nodes[1:] if job.page.paint(node)]
     if not nodes:
-        raise EditError("The page has no cards, buttons or pictures. Name the part you mean.")
-    label = "the " + listed([f"{role}s" for role in present] or ["boxes"])
+        raise EditError(_("The page has no cards, buttons or pictures. Name the part you mean."))
+    first, *others = [labels.called(role, plural=True) for role in present or ["box"]]
+    label = listed([first, *map(labels.bare, others)])
     return replace(target, nodes=tuple(nodes), label=label, role="card")

@@ -8,6 +8,7 @@ from typing import Any
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt, listed
+from bot.core.translation import ENGLISH, N_, _, pgettext, spoken
 from bot.media.apart import lend, run_apart
 from bot.model.writer import Writer
 from bot.pages.browser import (
@@ -34,9 +35,9 @@ from bot.pages.source import Node, Splice, outermost, splice, written_spans
 from bot.pages.target import Target
 
 MOST_WISHES = 20
-UNCHECKED = "No browser could show the page, so I checked only its source."
-MENDED = "I adjusted the text colour to keep it readable."
-ONLY_WIDE = "It doesn't show on a phone, so the picture is of a computer's screen."
+UNCHECKED = N_("No browser could show the page, so I checked only its source.")
+MENDED = N_("I adjusted the text colour to keep it readable.")
+ONLY_WIDE = N_("It doesn't show on a phone, so the picture is of a computer's screen.")
 _COLOURS = ("colour", "shade", "gradient", "recolour", "scheme", "theme")
 _ABOVE_THE_CHANGE = 260  # pixels of the page shown above it in the picture
 _MENDING_ROUNDS = 3
@@ -103,7 +104,9 @@ class Editor:
         outline = Outline(await self._first_look(html, View(sought=sought)))
         wishes = wishes_of(edits, Glance(outline))
         if not 0 < len(wishes) <= MOST_WISHES:
-            raise EditError(f"Tell me what to change, up to {MOST_WISHES} things in a message.")
+            raise EditError(
+                _("Tell me what to change, up to {most} things in a message.", most=MOST_WISHES)
+            )
         earlier, target = follow_up.recalled(outline.page, last)
         answers, done, failures = iter(picks), list[_Step](), []
         for wish in wishes:
@@ -122,8 +125,11 @@ class Editor:
             raise failures[0][1]
         page = outline.page
         remarks = [remark for step in done for remark in step.remarks]
-        remarks += [f"⚠️ Not done: “{excerpt(said, 50)}”. {error}" for said, error in failures]
-        remarks += [] if page.drawn else [UNCHECKED]
+        remarks += [
+            _("⚠️ Not done: “{words}”. {reason}", words=excerpt(said, 50), reason=error)
+            for said, error in failures
+        ]
+        remarks += [] if page.drawn else [_(UNCHECKED)]
         remark = "\n".join(filter(None, dict.fromkeys(remarks)))
         summary = _in_one_sentence([step.summary for step in done])
         html = kept_true(page.html)
@@ -154,13 +160,17 @@ class Editor:
         if page.drawn and is_cheap and not job.wish.screen and page.is_responsive:
             with suppress(Unseen):
                 step = await self._twice(await self._as(job, _at_the_other_width(page.view)))
-                return replace(step, remarks=(*step.remarks, ONLY_WIDE * (not is_lost)))
+                return replace(step, remarks=(*step.remarks, _(ONLY_WIDE) * (not is_lost)))
         if not isinstance(unseen, NotFound) or not (
             guess := await guessing.part(job, unseen.phrase)
         ):
             raise unseen
         step = await self._made(replace(job, guessed=job.guessed | {unseen.phrase: guess}))
-        remark = f"I took “{excerpt(unseen.phrase, 40)}” to mean {guess.label}."
+        remark = _(
+            "I took “{text}” to mean {part}.",
+            text=excerpt(job.wish.as_written(unseen.phrase), 40),
+            part=guess.label,
+        )
         return replace(step, remarks=(remark, *step.remarks))
 
     async def _twice(self, job: Job) -> _Step:
@@ -181,7 +191,7 @@ class Editor:
         before, change = job.page, await steps.make(job)
         html = splice(before.html, change.splices)
         if html == before.html:
-            raise Unseen(checks.NO_DIFFERENCE)
+            raise Unseen(_(checks.NO_DIFFERENCE))
         first = await self._look(html, before.view, lambda page: _changed(before, page, change))
         places = [node.index for node in _changed(before, first, change)]
         after = first if change.chose_text_colour else await self._readable(before, first, places)
@@ -203,12 +213,12 @@ class Editor:
             hovered = focus if change.target else ()
             await rehearse(self.browser, self.series, before, after, hovered, change.expects)
         elif change.rehearse:
-            remark = "I couldn't try it without a browser, so please do."
-        known = change.target or Target((), "it")
+            remark = _("I couldn't try it without a browser, so please do.")
+        known = change.target or Target((), pgettext("the part last changed", "it"))
         is_gone = not places or job.wish.kind.startswith("remove")
         target = None if is_gone else Target(focus, known.label, known.role)
-        summary = change.summary + qualifiers.in_words(job)
-        return _Step(after, summary, (remark, MENDED * mended), target)
+        summary = qualifiers.in_words(job, change.summary)
+        return _Step(after, summary, (remark, _(MENDED) * mended), target)
 
     async def _at_both_widths(
         self, job: Job, change: Change, after: Page, places: list[int]
@@ -229,7 +239,7 @@ class Editor:
 
     async def _readable(self, before: Page, after: Page, places: list[int]) -> Page:
         """Mending a part's text can weaken that of a card inside it, hence the rounds."""
-        for _ in range(_MENDING_ROUNDS):
+        for _round in range(_MENDING_ROUNDS):
             if not (weak := checks.weakened(before, after)):
                 break
             after = await self._with(after, paint.strengthened(after, weak), places)
@@ -253,7 +263,7 @@ class Editor:
                 html, self.browser, self.series, picture_from if focus else None, view
             )
         except PageHangs as error:
-            raise EditError("That made the page freeze.") from error
+            raise EditError(_("That made the page freeze.")) from error
 
 
 def _at_the_other_width(view: View) -> View:
@@ -276,9 +286,9 @@ def _in_one_sentence(summaries: list[str]) -> str:
     """As in "made the title red and bigger", without saying "made the title" again."""
 
     def without_echo(before: str, summary: str) -> str:
-        stem, _, last = summary.rpartition(" ")
+        stem, _space, last = summary.rpartition(" ")
         return last if before.startswith(f"{stem} ") else summary.removeprefix("made ")
 
-    if not all(summary.startswith("made ") for summary in summaries):
+    if spoken() != ENGLISH or not all(summary.startswith("made ") for summary in summaries):
         return listed(summaries)
     return listed([summaries[0], *map(without_echo, summaries, summaries[1:])])

@@ -4,7 +4,9 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from bot.core.reply import counted, excerpt
+from bot.core.reply import excerpt
+from bot.core.translation import _, figure, ngettext
+from bot.pages import labels
 from bot.pages.edit import contacts, dates, hours, rows, sections, wording
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import IT, Change, Job
@@ -63,8 +65,8 @@ def fact(job: Job) -> Change:
     if found[0].kind in (*CONTACT, Kind.ADDRESS):
         return contacts.set_contact(job, found[0])
     if not wish.value:
-        noun = found[0].label.lower()
-        raise EditError(f"What should the {noun} be? Send it as “the {noun} is …”.")
+        noun = labels.called(found[0].label.lower())
+        raise EditError(_("What should {fact} be? Send it as “{fact} is …”.", fact=noun))
     return _price(job, wish.value) if found[0].kind is Kind.PRICE else dates.set_when(job, found[0])
 
 
@@ -74,26 +76,39 @@ def reprice(job: Job) -> Change:
     if place := sections.place_named(job):
         prices = [each for each in prices if each.is_in(place.nodes)]
     if not prices:
-        raise EditError("I couldn't find any prices on the page.")
+        raise EditError(_("I couldn't find any prices on the page."))
     splices = []
     for each in prices:
         per = re.search(f"{PER}$", source.words[slice(*each.span)])
         for number in _NUMBER.finditer(
             source.words, each.span[0], each.span[1] - len(per[0] if per else "")
         ):
-            if not re.fullmatch(r"\d+(,\d{3})*(\.\d\d?)?", number[0]) or re.search(
+            has_a_comma = re.fullmatch(r"\d+,\d\d", number[0])  # as in "4,50 €"
+            plain = number[0].replace(",", ".") if has_a_comma else number[0]
+            if not re.fullmatch(r"\d+(,\d{3})*(\.\d\d?)?", plain) or re.search(
                 r"\d[pk]\b", each.fact.text
             ):
                 raise EditError(
-                    f"I can't be sure how to read {each.fact.text}, so change each price itself."
+                    _(
+                        "I can't be sure how to read {text}, so change each price itself.",
+                        text=each.fact.text,
+                    )
                 )
-            old = Decimal(number[0].replace(",", ""))
+            old = Decimal(plain.replace(",", ""))
             new = max(Decimal(0), old * (1 + by / 100) if unit else old + by)
-            grouping, places = "," * ("," in number[0]), 2 if "." in number[0] or new % 1 else 0
-            splices.append(Splice(*number.span(), f"{new:{grouping}.{places}f}"))
-    verb = "raised" if by > 0 else "lowered"
-    summary = f"{verb} {counted(len(prices), 'price')} by {abs(job.wish.amount):g}{unit}"
-    return Change(splices, summary, Target(tuple(each.node for each in prices), "the prices"))
+            grouping, places = "," * ("," in plain), 2 if "." in plain or new % 1 else 0
+            text = f"{new:{grouping}.{places}f}"
+            splices.append(Splice(*number.span(), text.replace(".", ",") if has_a_comma else text))
+    count, step = len(prices), figure(f"{abs(job.wish.amount):g}{unit}")
+    if by > 0:
+        summary = ngettext(
+            "raised {n} price by {step}", "raised {n} prices by {step}", count, step=step
+        )
+    else:
+        summary = ngettext(
+            "lowered {n} price by {step}", "lowered {n} prices by {step}", count, step=step
+        )
+    return Change(splices, summary, Target(tuple(each.node for each in prices), _("the prices")))
 
 
 def refuse_inventions(job: Job, change: Change) -> None:
@@ -108,7 +123,10 @@ def refuse_inventions(job: Job, change: Change) -> None:
         for claim in claims_in(" ".join(re.sub("[\0\2]", "", line).split())[:4000]):
             if claim not in samples and f" {' '.join(words_of(claim))} " not in known:
                 raise EditError(
-                    f"The model made up “{excerpt(claim, 40)}”, so I didn't use its words."
+                    _(
+                        "The model made up “{text}”, so I didn't use its words.",
+                        text=excerpt(claim, 40),
+                    )
                 )
 
 
@@ -129,7 +147,7 @@ def _price(job: Job, new: str) -> Change:
     found = found or there
     options = [Target((row.value.node,), f"{row.name} ({row.value.fact.text})") for row in found]
     if is_named and not is_sure:
-        another = Target((job.page.body,), f"A new row, “{excerpt(name, 30)}”")
+        another = Target((job.page.body,), _("A new row, “{name}”", name=excerpt(name, 30)))
         picked = job.choose([*options[:5], another], allow_all=False)
         if picked is another:
             return rows.add_row(job, name, new)
@@ -144,14 +162,16 @@ def _price(job: Job, new: str) -> Change:
     if (per := re.search(f"{PER}$", was.fact.text)) and re.search(r"\d\W?$", text):
         text += per[0]
     splices = [one for row in found for one in wording.swapped(job, row.value.span, text)]
-    subject = f"“{excerpt(found[0].name, 40)}”" if found[0].name and found[0].nodes else "the price"
+    subject = (
+        f"“{excerpt(found[0].name, 40)}”" if found[0].name and found[0].nodes else _("the price")
+    )
     summary = (
-        f"set {subject} to {text}"
+        _("set {part} to {new}", part=subject, new=text)
         if was.sample
-        else f"changed {subject} from {was.fact.text} to {text}"
+        else _("changed {part} from {old} to {new}", part=subject, old=was.fact.text, new=text)
     )
     return Change(
-        splices, summary, Target(tuple(row.value.node for row in found), "the price"), says=text
+        splices, summary, Target(tuple(row.value.node for row in found), _("the price")), says=text
     )
 
 
@@ -161,19 +181,23 @@ def amount_of(price: str) -> str:
 
 def _number(job: Job) -> Change:
     """A year or a reference takes the place of one of the same length."""
-    source, new = job.page.source, job.wish.value
+    source, new, label = job.page.source, job.wish.value, job.wish.as_written(job.wish.detail)
     if not re.fullmatch(r"#?\d{4,}", new):
         raise EditError(
-            f"I couldn't read “{excerpt(new, 40)}” as the {job.wish.detail}. Check it for a slip."
+            _(
+                "I couldn't read “{text}” as the {label}. Check it for a slip.",
+                text=excerpt(new, 40),
+                label=label,
+            )
         )
     new = new.lstrip("#")
     shape = r"(?:19|20)\d\d" if "year" in job.wish.detail else rf"\d{{{len(new)}}}"
     numbers = re.compile(rf"(?<![\w.,£$€-]){shape}\b").finditer(source.words, source.body.start)
     spans = [match.span() for match in numbers]
     if not (spans := wording.near_what_is_named(job, spans) or spans):
-        raise EditError(f"The page has no {job.wish.detail} like {new} to change.")
+        raise EditError(_("The page has no {label} like {new} to change.", label=label, new=new))
     if len({source.read(*span) for span in spans}) > 1:
         spans = wording.chosen(job, spans)
     splices = [one for span in spans for one in wording.swapped(job, span, new)]
-    summary = f"changed {source.read(*spans[0])} to {new}"
+    summary = _("changed {old} to {new}", old=source.read(*spans[0]), new=new)
     return Change(splices, summary, wording.holding(source, spans, f"“{new}”"), says=new)

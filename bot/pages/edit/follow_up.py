@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from bot.core.translation import _
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import IT, Wish
 from bot.pages.page import Page
@@ -49,7 +50,7 @@ def spelt_out(wish: Wish, earlier: Wish | None, last: Target | None, *, is_first
         is_a_colour = wish.kind in ("colour", "shade") and wish.where == IT
         return replace(wish, where="") if is_a_colour and follows_words and not is_a_thing else wish
     if earlier is None:
-        raise EditError("I have no earlier change to go on. Name the part and the change.")
+        raise EditError(_("I have no earlier change to go on. Name the part and the change."))
     if wish.where != IT:
         return replace(earlier, where=wish.where, keep="")
     if earlier.kind in _BY_DEGREES:
@@ -62,4 +63,4 @@ def spelt_out(wish: Wish, earlier: Wish | None, last: Target | None, *, is_first
         return replace(earlier, where=IT)
     if wish.amount > 0 and earlier.kind in ("add", "theme"):
         return earlier
-    raise EditError("The last change has no more or less to it. Undo takes it back.")
+    raise EditError(_("The last change has no more or less to it. Undo takes it back."))

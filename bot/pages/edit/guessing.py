@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bot.core.errors import ModelError
 from bot.core.reply import excerpt
+from bot.core.translation import _
 from bot.pages.colour_names import family
 from bot.pages.edit import asking
 from bot.pages.edit.job import Ambiguous, Job
@@ -39,10 +40,13 @@ async def part(job: Job, phrase: str) -> Target | None:
     # The answer is the part's own number, so it holds whatever the model says the next time.
     pick = next(job.picks, None)
     if pick is None or not 0 <= pick < len(parts):
-        labels = [""] * choice + [f"Yes: {parts[choice].label}"]
+        labels = [""] * choice + [_("Yes: {part}", part=parts[choice].label)]
         raise Ambiguous(
-            f"I'm not sure what “{excerpt(phrase, 40)}” is. Is it this part? "
-            "If not, tell me some of the words in it.",
+            _(
+                "I'm not sure what “{text}” is. Is it this part? If not, tell me some of the "
+                "words in it.",
+                text=excerpt(job.wish.as_written(phrase), 40),
+            ),
             labels,
         )
     return parts[pick]
@@ -71,7 +75,7 @@ async def _choice(job: Job, parts: list[Target], phrase: str) -> int | None:
     numbers = [str(number) for number in range(1, len(parts) + 1)]
     lines = (f"{n} {_line(job.outline, part)}" for n, part in zip(numbers, parts, strict=True))
     one_of = {"type": "string", "enum": [*numbers, "none"]}
-    job.on_progress("Looking for that part…")
+    job.on_progress(_("Looking for that part…"))
     with suppress(ModelError, ValueError, KeyError, TypeError):
         reply = await job.writer.write(
             asking.prompt("\n".join([_CHOOSER, *lines]), phrase),

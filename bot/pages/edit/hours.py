@@ -4,6 +4,7 @@ import re
 from html import escape
 
 from bot.core.reply import excerpt
+from bot.core.translation import _
 from bot.pages.compose.section import Item, Section, capitalised, section
 from bot.pages.edit import sections
 from bot.pages.edit.errors import EditError
@@ -35,7 +36,7 @@ def set_hours(job: Job) -> Change:
     made = section("hours")
     made.items = [Item(days, aside=said) for days, said in rows] + [Item(note) for note in notes]
     if spots and hours == spots[0].hours and not notes:
-        raise EditError("The page already gives those hours.")
+        raise EditError(_("The page already gives those hours."))
     if spots:
         splices = [one for each in spots for one in _written_over(job, each, rows, notes)]
     elif samples:
@@ -48,13 +49,15 @@ def set_hours(job: Job) -> Change:
         splices = sections.put_list(job, made, place if is_a_band else None)
     said = "; ".join([*(f"{days} {times}" for days, times in rows), *notes])
     says = notes[0] if notes else rows[-1][1]
-    return Change(splices, f"set the opening hours to: {excerpt(said, 400)}", says=says)
+    return Change(
+        splices, _("set the opening hours to: {text}", text=excerpt(said, 400)), says=says
+    )
 
 
 def on_the_page(page: Page) -> list[Stretch]:
     """Those that cover several days, or that are called opening hours."""
     source, found, at = page.source, [], page.body.start
-    for _ in range(_MOST_WINDOWS):
+    for _window in range(_MOST_WINDOWS):
         if not (day := _A_DAY.search(source.words, at)):
             break
         start, at = max(at, day.start() - 200), day.start() + _WINDOW
@@ -81,7 +84,7 @@ def _asked(job: Job) -> tuple[Hours, list[str]]:
         if stretches and not notes:
             hours = stretches[0].hours
     if not (hours.days or notes):
-        raise EditError("What are the hours? Send them as in “open Tue to Fri 9-5, closed Sun”.")
+        raise EditError(_("What are the hours? Send them as in “open Tue to Fri 9-5, closed Sun”."))
     return hours, notes
 
 
@@ -105,7 +108,7 @@ def _with_its_days(job: Job, new: Hours, old: Hours) -> Hours:
     days = [at for at, day in old.days.items() if isinstance(day, tuple)]
     days = [at for at in days if old.days[at] in was] or days
     if len({old.days[at] for at in days}) != 1:
-        raise EditError("Which days is that for? Say it as in “Monday to Friday 9-6”.")
+        raise EditError(_("Which days is that for? Say it as in “Monday to Friday 9-6”."))
     return Hours(dict.fromkeys(days, new.days[ANY_DAY]))
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.core.reply import excerpt, listed
+from bot.core.translation import _, pgettext
 from bot.pages.edit import asking
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Change, Job
@@ -53,14 +54,14 @@ async def add_item(job: Job, peers: Sequence[Node]) -> Change:
         if old_price := pattern("price").search(old):
             text = f"{name} – {_NO_PRICE}" if slot == slots[0] else _NO_PRICE
             marks.append((written("0.00", old_price[0]), "sample" in node.classes))
-            lacks.append("price")
+            lacks.append(pgettext("still missing", "price"))
         elif slot == slots[0]:
             text = name
         elif node.tag == "a" or job.outline.is_in(node, "button"):
             text = old.replace(source.read(*slots[0]), name)
         elif "sample" in node.classes or len(old.split()) < 4 or says("time", old):
             text = old if "sample" in node.classes else _UNKNOWN
-            lacks.append("details")
+            lacks.append(pgettext("still missing", "details"))
         else:
             example = source.read(*slots[0]), excerpt(old, 160)
             lines = asking.prompt(f"{_DESCRIBER} The page: {job.outline.about}", name, example)
@@ -74,8 +75,12 @@ async def add_item(job: Job, peers: Sequence[Node]) -> Change:
         markup = markup.replace(_NO_PRICE, zero if is_marked else STAND_IN.format(zero), 1)
     arrival = among(job, peers, Excerpt(markup))
     wanted = listed(list(dict.fromkeys(lacks)))
-    remark = f"Tell me its {wanted}; what is there now is only a stand-in." if lacks else ""
-    return Change([arrival], f"added “{excerpt(name)}”", remark=remark, says=name)
+    remark = (
+        _("Tell me its {missing}; what is there now is only a stand-in.", missing=wanted)
+        if lacks
+        else ""
+    )
+    return Change([arrival], _("added “{text}”", text=excerpt(name)), remark=remark, says=name)
 
 
 def _likeliest_items(job: Job) -> list[Node]:
@@ -109,7 +114,7 @@ def slots_of(job: Job, item: Node) -> list[Span]:
         if node.tag == "td" or not source.read(*span).isdigit()
     ]
     if not slots:
-        raise EditError("I can't tell what a new item there should look like.")
+        raise EditError(_("I can't tell what a new item there should look like."))
     return sorted(slots)
 
 
@@ -139,7 +144,7 @@ async def _new_name(job: Job, peers: Sequence[Node]) -> str:
     longest = max(map(len, names))
     name = re.split(":| - ", name)[0] if longest < 30 else name
     if words_of(name) in map(words_of, names) or len(name) > 4 * max(30, longest):
-        raise EditError("The model gave me no new item that I could use.")
+        raise EditError(_("The model gave me no new item that I could use."))
     return name if names[-1].endswith(".") else name.removesuffix(".")
 
 

@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.core.reply import excerpt
+from bot.core.translation import _
 from bot.model.writer import Writer
 from bot.pages.colours import Colour
 from bot.pages.edit.errors import EditError, NotFound
 from bot.pages.edit.rehearsal import Expectation
 from bot.pages.edit.wish import IT as IT
 from bot.pages.edit.wish import Wish as Wish
+from bot.pages.labels import bare, located, several
 from bot.pages.lexicon import pattern
 from bot.pages.looks import is_a_look
 from bot.pages.outline import Outline
@@ -109,9 +111,9 @@ class Job:
     def sparing(self, target: Target) -> Target:
         nodes = tuple(node for node in target.nodes if not self.is_kept(node))
         if target.role == "backdrop" and self.wish.kind not in ("remove", "shade", "colour"):
-            raise EditError("That picture is a background. I can darken, lighten or remove it.")
+            raise EditError(_("That picture is a background. I can darken, lighten or remove it."))
         if not nodes:
-            raise EditError("That is the part that you asked me to keep.")
+            raise EditError(_("That is the part that you asked me to keep."))
         return replace(target, nodes=nodes)
 
     def is_kept(self, node: Node) -> bool:
@@ -122,7 +124,8 @@ class Job:
             return self.guessed[phrase]
         found = find(self.outline, phrase, self.last) or self._among_other_words(phrase)
         if not found:
-            error = NotFound(f"I couldn't find “{excerpt(phrase, 40)}” on the page.{self.hint}")
+            text = excerpt(self.wish.as_written(phrase), 40)
+            error = NotFound(_("I couldn't find “{text}” on the page.", text=text) + self.hint)
             error.phrase = phrase
             raise error
         return self.choose(found, allow_all=allow_all)
@@ -134,29 +137,34 @@ class Job:
         labels = [self._button_label(target, offered) for target in offered]
         if allow_all:
             noun = f"{targets[0].role}s" if targets[0].role else "of them"
-            offered.append(together(targets, f"all {len(targets)} {noun}"))
-            labels.append(f"All {len(targets)}")
+            offered.append(together(targets, several(f"all {len(targets)} {noun}", len(targets))))
+            labels.append(_("All {count}", count=len(targets)))
             if self.wish.everywhere:
                 return offered[-1]
         among = tuple(target.nodes[0].index for target in targets)
         if among not in self.chosen:  # a step may ask for its target more than once
             pick = next(self.picks, None)
             if pick is None or not 0 <= pick < len(offered):
-                more = f" These are the first of {len(targets)}; for another, say it again by name."
-                question = "Which one do you mean?" + more * (len(targets) > MOST_CHOICES)
+                more = _(
+                    "These are the first of {count}; for another, say it again by name.",
+                    count=len(targets),
+                )
+                question = _("Which one do you mean?") + f" {more}" * (len(targets) > MOST_CHOICES)
                 raise Ambiguous(question, labels)
             self.chosen[among] = pick
         return offered[self.chosen[among]]
 
     def in_source(self, nodes: Sequence[Node]) -> Sequence[Node]:
         if any(node.script_text is not None for node in nodes):
-            raise EditError("That part is made by the page's script, so ask me to change the code.")
+            raise EditError(
+                _("That part is made by the page's script, so ask me to change the code.")
+            )
         return nodes
 
     @property
     def hint(self) -> str:
         names = [self.outline.name(node, 24) for node in self.outline.role("subheading")[:8]]
-        return f" Its sections are: {', '.join(names)}." if names else ""
+        return " " + _("Its sections are: {names}.", names=", ".join(names)) if names else ""
 
     def _among_other_words(self, phrase: str) -> list[Target]:
         """Chatter is skipped, but not a noun: "the logo in the footer" is never the footer."""
@@ -172,11 +180,11 @@ class Job:
         return last_word if is_landmark and " in " not in phrase else []
 
     def _button_label(self, target: Target, offered: list[Target]) -> str:
-        label = target.label.removeprefix("the ")
+        label = bare(target.label)
         if sum(other.label == target.label for other in offered) == 1:
             return label
         node = target.nodes[0]
         part = self.outline.section_of(node)
         around = self.outline.item_of(node) or (part and part.nodes[0])
-        place = f", in “{self.outline.name(around, 20)}”" if around else ""
+        place = ", " + located("in", f"“{self.outline.name(around, 20)}”") if around else ""
         return f"{offered.index(target) + 1}. {label}{place}"

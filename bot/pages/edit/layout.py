@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from bot.core.translation import N_, _, ngettext
 from bot.pages.browser import PHONE_WIDTH
 from bot.pages.css import pixels, written_style
 from bot.pages.edit.errors import EditError
@@ -19,7 +20,12 @@ _COUNTS = {"one": 1, "single": 1, "stack": 1, "two": 2, "three": 3, "four": 4}
 _MARGINS = {"center": "auto", "left": "0 auto", "right": "auto 0"}
 _FLOAT_MARGINS = {"left": "0 1rem 0.5rem 0", "right": "0 0 0.5rem 1rem"}
 _FLEX = {"center": "center", "left": "flex-start", "right": "flex-end"}
-_ALIGNED = {"center": "centred {}", "justify": "justified {}"}
+_ALIGNED = {
+    "center": N_("centred {part}"),
+    "justify": N_("justified {part}"),
+    "left": N_("aligned {part} to the left"),
+    "right": N_("aligned {part} to the right"),
+}
 _PICTURES = ("img", "canvas", "video", "iframe", "svg")
 _VIEWPORT = '<meta name="viewport" content="width=device-width, initial-scale=1">'
 
@@ -50,7 +56,7 @@ def align(job: Job) -> Change:
         flexes = [node for node in everything_in(lines) if page.lays_out(node, "flex")]
         rows = [node for node in flexes if page.style(node, "flex-direction") != "column"]
         styler.set(rows, "justify-content", _FLEX[side])
-    summary = _ALIGNED.get(side, f"aligned {{}} to the {side}").format(target.label)
+    summary = _(_ALIGNED[side], part=target.label)
     return Change(styler.splices(), summary, target, moves=True)
 
 
@@ -60,7 +66,9 @@ def columns(job: Job) -> Change:
     if len(items) == 1:
         items = job.outline.within("item", items) or items[0].children
     if len(items) < 2:
-        raise EditError(f"There is only one thing in {target.label}, so it can't take columns.")
+        raise EditError(
+            _("There is only one thing in {part}, so it can't take columns.", part=target.label)
+        )
     count = 3 if len(items) == 3 else 2
     if asked := re.match("|".join([r"\d", *_COUNTS]), job.wish.detail):
         count = _COUNTS.get(asked[0]) or int(asked[0])
@@ -72,7 +80,9 @@ def columns(job: Job) -> Change:
     styler.set(sorted(others, key=lambda node: node.index), "grid-column", "1 / -1")
     if count > 1:
         styler.set([n for n in items if page.lays_out(n, "flex")], "flex-direction", "column")
-    summary = f"laid {target.label} out in {'one column' if count == 1 else f'{count} columns'}"
+    summary = ngettext(
+        "laid {part} out in one column", "laid {part} out in {n} columns", count, part=target.label
+    )
     return Change(styler.splices(), summary, replace(target, nodes=grids), moves=True)
 
 
@@ -83,12 +93,16 @@ def sticky(job: Job) -> Change:
     node = target.nodes[0]
     if job.wish.amount <= 0:
         styler.set([node], "position", "static")
-        return Change(styler.splices(), f"let {target.label} scroll with the page", target)
+        return Change(
+            styler.splices(), _("let {part} scroll with the page", part=target.label), target
+        )
     edge = "bottom" if target.role == "footer" else "top"
     style = {"position": "sticky", edge: "0", "z-index": "10"}
     if not page.paint(node) and page.backdrops(node):
         style["background"] = page.backdrops(node)[0].css
-    summary = f"made {target.label} stay at the {edge} while scrolling"
+    summary = _("made {part} stay at the top while scrolling", part=target.label)
+    if edge == "bottom":
+        summary = _("made {part} stay at the bottom while scrolling", part=target.label)
     # Sticky holds only within the parent, so a bar inside a header has to leave it.
     most = len(page.source.text(page.body)) * 0.8
     holder = next(
@@ -113,10 +127,13 @@ def fit(job: Job) -> Change:
         splices.append(source.append(source.head, _VIEWPORT))
     if not splices:
         raise EditError(
-            f"At phone width ({PHONE_WIDTH} px) I can't see anything that runs off the screen. "
-            "Tell me which part, such as “more space under the title”."
+            _(
+                "At phone width ({width} px) I can't see anything that runs off the screen. "
+                "Tell me which part, such as “more space under the title”.",
+                width=PHONE_WIDTH,
+            )
         )
-    summary = "made the page fit a phone's width"
+    summary = _("made the page fit a phone's width")
     return Change(splices, summary, whole_page(job.outline), shows=lambda after: not after.overflow)
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 from bot.core.reply import excerpt
+from bot.core.translation import N_, _
+from bot.pages import labels
 from bot.pages.colour_names import named_colour
 from bot.pages.css import written_style
 from bot.pages.edit.inherit import holders
@@ -17,6 +19,8 @@ from bot.pages.source import Node, Splice
 
 _FONT_VARIABLES = ("--font-body", "--font-heading")
 _HIGHLIGHTER = "#fff27a"
+# Translators: kinds of font.
+FONT_KINDS = (N_("sans-serif"), N_("serif"), N_("handwriting"), N_("monospace"))
 
 
 def declare(job: Job) -> Change:
@@ -32,7 +36,10 @@ def declare(job: Job) -> Change:
     if name == "font-weight" and job.wish.detail != "bold" and page.is_bold(nodes[0]):
         on = "900"  # "bolder"
     styler.set(nodes, name, on if is_on else off)
-    return Change(styler.splices(), f"made {target.label} {'' if is_on else 'not '}{word}", target)
+    summary = labels.made(target.label, word)
+    if not is_on:
+        summary = _("made {part} not {look}", part=target.label, look=labels.look_called(word))
+    return Change(styler.splices(), summary, target)
 
 
 def words(job: Job) -> Change:
@@ -48,7 +55,9 @@ def words(job: Job) -> Change:
             splices.append(
                 Splice(start, end, f'<span style="{written_style(style)}">{text}</span>')
             )
-    return Change(splices, f"restyled “{excerpt(job.wish.other)}”", keeps_words=True)
+    return Change(
+        splices, _("restyled {part}", part=f"“{excerpt(job.wish.other)}”"), keeps_words=True
+    )
 
 
 def font(job: Job) -> Change:
@@ -58,9 +67,13 @@ def font(job: Job) -> Change:
     stack, remark = table("cues")["fonts"][kind]["stack"], ""
     if name:
         stack = ", ".join(dict.fromkeys([f"'{name}'" if " " in name else name, *stack.split(", ")]))
-        remark = f"A device without {name} shows its nearest {kind} font."
+        remark = _(
+            "A device without {name} shows its nearest {kind} font.", name=name, kind=_(kind)
+        )
     set_font(page, styler, target.nodes, stack)
-    summary = f"set {target.label} in {name or f'a {kind} font'}"
+    summary = _(
+        "set {part} in {font}", part=target.label, font=name or _("a {kind} font", kind=_(kind))
+    )
     return Change(styler.splices(), summary, target, remark)
 
 
@@ -85,7 +98,7 @@ def _inline_style(request: str) -> dict[str, str]:
     style = {"background": _HIGHLIGHTER} if highlights else {}
     for wish in read_style(request).wishes:
         if wish.kind == "declare":
-            _, name, on, off = table("cues")["declare"][wish.value]
+            _word, name, on, off = table("cues")["declare"][wish.value]
             style[name] = on if wish.amount > 0 else off
         elif wish.kind == "size":
             style["font-size"] = f"{1.25**wish.amount:.2f}em"

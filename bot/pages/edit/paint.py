@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.core.translation import _
+from bot.pages import labels
 from bot.pages.colour_names import calm_colour, family, named_colour
 from bot.pages.colours import BLACK, WHITE, Colour, colours_in
 from bot.pages.compose.themes import theme_of
@@ -28,7 +30,8 @@ def colour(job: Job) -> Change:
     target, wish = job.target(), job.wish
     on_background = _means_background(job.page, target, wish.detail)
     if not wish.amount:
-        return _background(job, target, None, "none", f"removed the background of {target.label}")
+        summary = _("removed the background of {part}", part=target.label)
+        return _background(job, target, None, "none", summary)
     if target.is_page and _means_main_colour(job, target):
         return palette.recolour(job)
     now = _current(job.page, target, on_background)
@@ -37,11 +40,11 @@ def colour(job: Job) -> Change:
     if wish.other:
         like = job.find(wish.other)
         wanted = _current(job.page, like, _means_background(job.page, like, ""))
-        css, name = wanted.css, f"the colour of {like.label}"
+        css, name = wanted.css, _("the colour of {part}", part=like.label)
     if not on_background:
         return _text(job, target, wanted, css, name)
-    subject = "the page background" if target.is_page else target.label
-    return _background(job, target, wanted, css, f"made {subject} {name}")
+    subject = _("the page background") if target.is_page else target.label
+    return _background(job, target, wanted, css, labels.made(subject, name))
 
 
 def shade(job: Job) -> Change:
@@ -62,18 +65,18 @@ def shade(job: Job) -> Change:
         lightness = min(lightness, 0.16) if wish.amount < 0 else max(lightness, 0.9)
     wanted = now.with_lightness(lightness)
     if on_background:
-        return _background(job, target, wanted, wanted.css, f"made {target.label} {word}")
+        return _background(job, target, wanted, wanted.css, labels.made(target.label, word))
     return _text(job, target, wanted, wanted.css, word)
 
 
 def _veiled(job: Job, target: Target, word: str) -> Change:
     """A background picture stays, under a shadow that fills its box."""
     styler, shadow = Styler(job.page), job.page.style(target.nodes[0], "box-shadow")
-    now = next((veil for veil, _, _ in colours_in(shadow) if "inset" in shadow), BLACK.faded(0))
+    now = next((veil for veil, *_span in colours_in(shadow) if "inset" in shadow), BLACK.faded(0))
     level = now.alpha * (-1 if now.is_dark else 1) + 0.3 * job.wish.amount
     veil = (WHITE if level > 0 else BLACK).faded(min(0.85, abs(level)))
     styler.set(target.nodes, "box-shadow", f"inset 0 0 0 200vmax {veil.css}")
-    return Change(styler.splices(), f"made {target.label} {word}", target)
+    return Change(styler.splices(), labels.made(target.label, word), target)
 
 
 def gradient(job: Job) -> Change:
@@ -87,16 +90,16 @@ def gradient(job: Job) -> Change:
     hue, saturation, lightness = first.hsl
     rest = stops[1:] or [Colour.from_hsl(hue + 30, max(saturation, 0.4), lightness - 0.1)]
     css = f"linear-gradient(135deg, {', '.join(stop.css for stop in (first, *rest))})"
-    return _background(job, target, None, css, f"gave {target.label} a gradient")
+    return _background(job, target, None, css, _("gave {part} a gradient", part=target.label))
 
 
 def _flattened(page: Page, target: Target) -> Change:
     painted, styler = filter(page.paint, everything_in(target.nodes)), Styler(page)
     graded = tuple(node for node in painted if "gradient" in page.style(node, "background-image"))
     if not graded:
-        raise EditError(f"There is no gradient on {target.label}.")
+        raise EditError(_("There is no gradient on {part}.", part=target.label))
     styler.set(graded, "background", lambda n: (page.backdrops(n) or page.paint(n))[0].css)
-    summary = "replaced the gradient with a flat colour"
+    summary = _("replaced the gradient with a flat colour")
     return Change(styler.splices(), summary, replace(target, nodes=graded))
 
 
@@ -112,9 +115,13 @@ def hover(job: Job) -> Change:
         styler.set(target.nodes, "color", _ink_for([named[0]]).css, state=":hover")
     else:
         styler.set(target.nodes, "color", named[1], state=":hover")
-    remark = "It shows under a mouse pointer, so not in the picture."
+    remark = _("It shows under a mouse pointer, so not in the picture.")
     return Change(
-        styler.splices(), f"gave {target.label} a hover effect", target, remark, rehearse=True
+        styler.splices(),
+        _("gave {part} a hover effect", part=target.label),
+        target,
+        remark,
+        rehearse=True,
     )
 
 
@@ -125,7 +132,7 @@ def contrast(job: Job) -> Change:
     splices = strengthened(page, weak, 9)
     if not splices or job.attempt:
         return size(replace(job, wish=replace(job.wish, amount=0.5), attempt=0))
-    return Change(splices, f"raised the contrast of {target.label}", target)
+    return Change(splices, _("raised the contrast of {part}", part=target.label), target)
 
 
 def strengthened(page: Page, nodes: Sequence[Node], ratio: float = 4.5) -> list[Splice]:
@@ -228,10 +235,10 @@ def _background(job: Job, target: Target, wanted: Colour | None, css: str, summa
     styler.set(rimmed, "border-color", css)
     for node in surfaces:
         if overlay := node in page.drawn and page.drawn[node].overlay:
-            alphas = [found.alpha for found, _, _ in colours_in(overlay[1])]
+            alphas = [found.alpha for found, *_span in colours_in(overlay[1])]
             if "url(" in overlay[1] or min(alphas[1:] or alphas, default=0) > 0.3:
                 styler.set([node], "background", "none", state=overlay[0])
-    remark = "That takes the place of its background picture." * any(
+    remark = _("That takes the place of its background picture.") * any(
         map(page.has_picture, surfaces)
     )
     return Change(styler.splices(), summary, target, remark, paints=wanted)
@@ -239,7 +246,7 @@ def _background(job: Job, target: Target, wanted: Colour | None, css: str, summa
 
 def _has_its_colour_as_a_rim(job: Job, node: Node) -> bool:
     page = job.page
-    rims = [rim for rim, _, _ in colours_in(page.style(node, "border-top-color")) if rim.alpha]
+    rims = [rim for rim, *_span in colours_in(page.style(node, "border-top-color")) if rim.alpha]
     if not rims or page.style(node, "border-top-width") in ("", "0px"):
         return False
     return job.outline.is_in(node, "button") or any(
@@ -262,19 +269,25 @@ def _text(job: Job, target: Target, wanted: Colour, css: str, name: str) -> Chan
         by_shade[_readable(page, node, wanted, name)].append(node)
     if not any(by_shade):
         raise EditError(
-            f"{name.capitalize()} text would be hard to read on that background. "
-            "Pick another colour, or change the background in the same message."
+            _(
+                "{colour} text would be hard to read on that background. Pick another colour, "
+                "or change the background in the same message.",
+                colour=labels.look_called(name).capitalize(),
+            )
         )
     for found in filter(None, by_shade):
         styler.set(by_shade[found], "color", css if found == wanted else found.css)
         filled = [node for node in by_shade[found] if page.sheet.winner(node, _FILL)]
         styler.set(filled, _FILL, "currentColor")
-    other = "the old colour" if None in by_shade else "the nearest shade that isn't"
-    remark = (
-        f"Where that would be hard to read, I used {other}." if by_shade.keys() - {wanted} else ""
-    )
+    remark = ""
+    if None in by_shade:
+        remark = _("Where that would be hard to read, I used the old colour.")
+    elif by_shade.keys() - {wanted}:
+        remark = _("Where that would be hard to read, I used the nearest shade that isn't.")
     is_surface = job.wish.detail == "text" and target.role != "text"
-    summary = f"made {'the text of ' if is_surface else ''}{target.label} {name}"
+    summary = labels.made(
+        _("the text of {part}", part=target.label) if is_surface else target.label, name
+    )
     return Change(styler.splices(), summary, target, remark, chose_text_colour=True)
 
 

@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
+from bot.core.translation import _
+from bot.pages import labels
 from bot.pages.colour_names import calm_colour, family, named_colour
 from bot.pages.colours import Colour, colours_in, parse_colour
 from bot.pages.css import Declaration, Rule, variables_in
@@ -22,14 +24,17 @@ _SLATE = Colour(0.28, 0.33, 0.41)
 
 def scheme(job: Job) -> Change:
     page, to_dark = job.page, job.wish.amount < 0
-    word = "dark" if to_dark else "light"
     if page.is_dark == to_dark:
-        raise EditError(f"The page is already {word}.")
+        raise EditError(
+            _("The page is already dark.") if to_dark else _("The page is already light.")
+        )
     styler = Styler(page)
     flip(page, styler, to_dark=to_dark)
     return Change(
         styler.splices(),
-        f"switched the page to {word} colours",
+        _("switched the page to dark colours")
+        if to_dark
+        else _("switched the page to light colours"),
         whole_page(job.outline),
         shows=lambda after: after.is_dark == to_dark,
     )
@@ -72,9 +77,12 @@ def recolour(job: Job) -> Change:
     main = old[0] if old else main_colour(job.outline)
     wanted = new[0] if new else _SLATE if old or not main else _turned(main)
     name = wish.value or ("slate grey" if wanted == _SLATE else family(wanted))
+    was = labels.look_called(wish.other)
     if not recolour_into(job.outline, styler, main, wanted) and old:
-        raise EditError(f"I can't find any {wish.other} in the page's colours.")
-    summary = f"changed the {wish.other} to {name}" if old else f"made the main colour {name}"
+        raise EditError(_("I can't find any {colour} in the page's colours.", colour=was))
+    summary = labels.made(_("the main colour"), name)
+    if old:
+        summary = _("changed the {colour} to {new}", colour=was, new=labels.look_called(name))
     return Change(styler.splices(), summary, whole_page(job.outline))
 
 
@@ -92,7 +100,7 @@ def greyscale(job: Job) -> Change:
     styler.set(
         job.outline.role("image") if target.is_page else target.nodes, "filter", "grayscale(1)"
     )
-    return Change(styler.splices(), f"made {target.label} black and white", target)
+    return Change(styler.splices(), labels.made(target.label, "black and white"), target)
 
 
 def recolour_into(outline: Outline, styler: Styler, old: Colour | None, new: Colour) -> bool:
@@ -112,7 +120,7 @@ def recolour_into(outline: Outline, styler: Styler, old: Colour | None, new: Col
     def shifted(found: Colour) -> Colour:
         if not _is_like(found, old):
             return found
-        _, own_saturation, own = found.hsl
+        _hue, own_saturation, own = found.hsl
         is_tint = not 0.17 < own < 0.8 and found != anchor
         own = own if is_tint else min(0.8, max(0.15, lightness + (own - anchor.hsl[2]) * 0.6))
         strength = min(own_saturation, saturation) if is_tint else saturation
@@ -155,9 +163,9 @@ def _holds_colours(declaration: Declaration) -> bool:
 
 
 def _written(page: Page) -> Iterator[Colour]:
-    for _, declaration in page.sheet.declarations():
+    for _rule, declaration in page.sheet.declarations():
         if _holds_colours(declaration):
-            yield from (found for found, _, _ in colours_in(declaration.value))
+            yield from (found for found, *_span in colours_in(declaration.value))
 
 
 def _role(page: Page, rule: Rule, declaration: Declaration, ground: Recolouring) -> str:

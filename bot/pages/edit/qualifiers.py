@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.core.reply import excerpt
+from bot.core.translation import _
 from bot.pages.browser import PHONE_WIDTH, WIDE_WIDTH
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import IT, Job
@@ -33,11 +34,18 @@ def view_for(job: Job) -> View:
     return replace(job.page.view, width=width, only=only)
 
 
-def in_words(job: Job) -> str:
-    """To follow the summary."""
-    screen = ("", " on computers only" if job.page.is_wide else " on phones only")
-    kept = f", and left {excerpt(job.wish.keep, 40)} alone" if job.kept else ""
-    return screen[bool(job.page.view.only)] + kept
+def in_words(job: Job, summary: str) -> str:
+    if job.page.view.only and job.page.is_wide:
+        summary = _("{done} on computers only", done=summary)
+    elif job.page.view.only:
+        summary = _("{done} on phones only", done=summary)
+    return (
+        _("{done}, and left {part} alone", done=summary, part=_kept(job)) if job.kept else summary
+    )
+
+
+def _kept(job: Job) -> str:
+    return excerpt(job.wish.as_written(job.wish.keep), 40)
 
 
 def require_the_same(before: Page, after: Page, places: Sequence[int]) -> None:
@@ -50,8 +58,10 @@ def require_the_same(before: Page, after: Page, places: Sequence[int]) -> None:
 
     if state(before) != state(after):
         raise EditError(
-            "I can't keep that change to one kind of screen. Ask again without the screen, "
-            "and I'll make it on all."
+            _(
+                "I can't keep that change to one kind of screen. Ask again without the screen, "
+                "and I'll make it on all."
+            )
         )
 
 
@@ -86,7 +96,7 @@ def require_kept(job: Job, after: Page) -> None:
         source.text(n) in texts if source.text(n) else n.get("src") in after.html for n in job.kept
     )
     if not is_there or any(_changed_looks(job, after)):
-        raise EditError(f"I can't do that without changing {excerpt(job.wish.keep, 40)} too.")
+        raise EditError(_("I can't do that without changing {part} too.", part=_kept(job)))
 
 
 def _changed_looks(job: Job, after: Page) -> Iterator[tuple[Node, str, str]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bot.core.reply import excerpt
+from bot.core.translation import _
 from bot.pages.browser import Browser
 from bot.pages.edit.errors import EditError
 from bot.pages.lexicon import data_file
@@ -52,19 +53,27 @@ async def rehearse(
     old_hover, old, old_errors = await _use(browser, series, before, focus)
     new_hover, new, new_errors = await _use(browser, series, after, focus)
     if fresh := [error for error in new_errors if error not in old_errors]:
-        raise EditError(f"The new code fails when the page is used ({excerpt(fresh[0], 100)}).")
+        raise EditError(
+            _("The new code fails when the page is used ({error}).", error=excerpt(fresh[0], 100))
+        )
     if (old_hover, old) == (new_hover, new) and not after.source.select("canvas"):
-        raise EditError("When I tried the page, it behaved just as before.")
+        raise EditError(_("When I tried the page, it behaved just as before."))
     for working in (_with_any_effect, _with_new_words):
         if dead := working(old) & {moment.action for moment in new} - working(new):
-            raise EditError(f"That would stop the “{min(dead)[len('tap ') :]}” button working.")
+            raise EditError(
+                _("That would stop the “{text}” button working.", text=min(dead)[len("tap ") :])
+            )
     if _shows_what_was_typed(old) and not _shows_what_was_typed(new):
-        raise EditError("When I tried the model's code, what I typed no longer showed up.")
+        raise EditError(_("When I tried the model's code, what I typed no longer showed up."))
     if debris := _debris(new) - _debris(old):
-        raise EditError(f"When I tried the model's code, the page showed “{min(debris)}”.")
+        raise EditError(
+            _("When I tried the model's code, the page showed “{text}”.", text=min(debris))
+        )
     for expectation in expected:
         if not expectation.holds(old, new):
-            raise EditError(f"I tried the model's code, and didn't see that {expectation.seen}.")
+            raise EditError(
+                _("I tried the model's code, and didn't see that {seen}.", seen=expectation.seen)
+            )
 
 
 def _debris(use: Use) -> set[str]:

@@ -5,7 +5,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
-from bot.core.reply import counted, excerpt
+from bot.core.reply import excerpt
+from bot.core.translation import ENGLISH, N_, _, name_of, ngettext, spoken
 from bot.pages.edit import asking, spelling
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Change, Job
@@ -25,8 +26,17 @@ _EXAMPLE = (
 )
 _PROOFREADER = "Correct the spelling of the user's text. Reply with the corrected text only."
 _MISSPELT = ("We recieve new stock evry week.", "We receive new stock every week.")
-_DONE = {"shorter": "shortened", "longer": "expanded"}
-_KEPT_FACTS = ("price", "email", "phone", "url")
+_DONE = {
+    "shorter": N_("shortened {part}"),
+    "longer": N_("expanded {part}"),
+    "reword": N_("reworded {part}"),
+}
+_KEPT_FACTS = {
+    "price": N_("The model's new text changed a price."),
+    "email": N_("The model's new text changed a email."),
+    "phone": N_("The model's new text changed a phone."),
+    "url": N_("The model's new text changed a link."),
+}
 
 
 async def reword(job: Job) -> Change:
@@ -35,14 +45,16 @@ async def reword(job: Job) -> Change:
     if way == "spelling":
         return await _corrected(job, target, spans)
     if not (new := await _each(job, list(spans), partial(_reworded, job))):
-        raise EditError(f"The model gave me no better words for {target.label}.")
+        raise EditError(_("The model gave me no better words for {part}.", part=target.label))
     splices = [one for span, text in new.items() for one in retitled(job, spans[span], text)]
     first = next(iter(new.values()))
-    remark = f"It now says: “{excerpt(first, 200)}”"
+    remark = _("It now says: “{text}”", text=excerpt(first, 200))
     if len(new) > 1:
-        remark = f"{len(new)} of its {len(spans)} pieces of text changed."
+        remark = _(
+            "{changed} of its {count} pieces of text changed.", changed=len(new), count=len(spans)
+        )
     return Change(
-        splices, f"{_DONE.get(way, 'reworded')} {target.label}", target, remark, says=first
+        splices, _(_DONE.get(way, _DONE["reword"]), part=target.label), target, remark, says=first
     )
 
 
@@ -52,15 +64,23 @@ async def _corrected(job: Job, target: Target, spans: dict[Span, Node]) -> Chang
     new = await _each(job, list(spans), partial(_proofread, job, speller))
     left = (speller.doubtful(new.get(span) or source.read(*span)) for span in spans)
     unknown = list(dict.fromkeys(word for words in left for word in words))
-    doubt = f" I don't know these words, and left them: {excerpt(', '.join(unknown), 150)}."
+    words = excerpt(", ".join(unknown), 150)
+    doubt = (
+        " " + _("I don't know these words, and left them: {words}.", words=words) if unknown else ""
+    )
     if not new:
-        raise EditError(f"I found nothing to correct in {target.label}.{doubt * bool(unknown)}")
+        raise EditError(_("I found nothing to correct in {part}.", part=target.label) + doubt)
     mended = [pair for span in new for pair in spelling.differences(source.read(*span), new[span])]
     return Change(
         [one for span, text in new.items() for one in retitled(job, spans[span], text)],
-        f"corrected {counted(len(mended), 'word')} in {target.label}",
+        ngettext(
+            "corrected {n} word in {part}",
+            "corrected {n} words in {part}",
+            len(mended),
+            part=target.label,
+        ),
         target,
-        f"{excerpt(', '.join(mended), 300)}.{doubt * bool(unknown)}",
+        f"{excerpt(', '.join(mended), 300)}.{doubt}",
         says=next(iter(new.values())),
     )
 
@@ -72,6 +92,8 @@ async def translate(job: Job) -> Change:
     nodes = [node for node in everything_in(job.in_source(target.nodes)) if node not in names]
     spans = [span for node in nodes for span in source.own_spans(node)]
     spans = [s for s in spans if re.search(r"[^\W\d_]{2}", _without_facts(source.read(*s)))]
+    code = table("words")["languages"].get(language)
+    shown = name_of(code, spoken()) if code and spoken() != ENGLISH else language
     role = f"You translate a web page into {language}. Reply with the translation only."
 
     async def translated(old: str) -> str:
@@ -81,15 +103,21 @@ async def translate(job: Job) -> Change:
 
     new = await _each(job, spans, translated)
     if len(new) * 2 <= len(spans):
-        raise EditError(f"The model couldn't put most of it into {language}.")
+        raise EditError(_("The model couldn't put most of it into {language}.", language=shown))
     splices = [one for span, text in new.items() for one in rewritten(source, span, text)]
-    code = table("words")["languages"].get(language)
     if code and target.is_page and source.root.written:
         splices.append(source.set_attribute(source.root, "lang", code))
-    remark = "A small model's translation needs a read-through."
+    remark = _("A small model's translation needs a read-through.")
     if same := len(spans) - len(new):
-        remark += f" {counted(same, 'piece')} of text stayed the same."
-    return Change(splices, f"translated {target.label} into {language}", target, remark)
+        remark += " " + ngettext(
+            "{n} piece of text stayed the same.", "{n} pieces of text stayed the same.", same
+        )
+    return Change(
+        splices,
+        _("translated {part} into {language}", part=target.label, language=shown),
+        target,
+        remark,
+    )
 
 
 async def add_emoji(job: Job) -> Change:
@@ -103,11 +131,11 @@ async def add_emoji(job: Job) -> Change:
             lines = asking.prompt(_PICKS_EMOJI, excerpt(plain[node]), ("Birthday party", "🎉"))
             reply = await job.writer.write(lines, max_tokens=8, temperature=0.2)
             if symbol := pattern("emoji").search(reply.text):
-                start, _ = text_span(source, node)
+                start = text_span(source, node)[0]
                 splices.append(Splice(start, start, f"{symbol[0].strip()} "))
     if not splices:
-        raise EditError("The model gave me no emoji to add.")
-    return Change(splices, f"added {len(splices)} emoji", target)
+        raise EditError(_("The model gave me no emoji to add."))
+    return Change(splices, _("added {count} emoji", count=len(splices)), target)
 
 
 def _prose(job: Job, target: Target) -> list[Node]:
@@ -122,7 +150,7 @@ def _prose(job: Job, target: Target) -> list[Node]:
         and len(words_of(_without_facts(source.text(node)))) > 3
     ]
     if not blocks:
-        raise EditError(f"There is no text in {target.label} that I can rewrite.")
+        raise EditError(_("There is no text in {part} that I can rewrite.", part=target.label))
     return (sentences if len(target.nodes) == 1 or target.role == "section" else []) or blocks
 
 
@@ -134,13 +162,19 @@ async def _each(
     new = dict.fromkeys(olds, "")
     if len(new) > MOST_PIECES:
         raise EditError(
-            f"That is {len(new)} pieces of text, and I rewrite {MOST_PIECES} at most. "
-            "Name one section at a time."
+            _(
+                "That is {count} pieces of text, and I rewrite {most} at most. Name one "
+                "section at a time.",
+                count=len(new),
+                most=MOST_PIECES,
+            )
         )
     async with job.writer.hold():
         for number, old in enumerate(new, 1):
             if len(new) > 2:
-                job.on_progress(f"Rewriting text {number} of {len(new)}…")
+                job.on_progress(
+                    _("Rewriting text {number} of {count}…", number=number, count=len(new))
+                )
             try:
                 new[old] = await ask(old)
             except EditError:
@@ -167,12 +201,12 @@ async def _reworded(job: Job, old: str) -> str:
     if way == "reword" and not mentions and old.lower().rstrip(".!") in new.lower():
         return ""  # It only added to the old words.
     if new and not _is_about_the_same(old, new):
-        raise EditError("The model's new text is about something else.")
+        raise EditError(_("The model's new text is about something else."))
     if new and (lost := [text for text in kept if text.lower() not in new.lower()]):
-        raise EditError(f"The model's new text lost “{lost[0]}”.")
+        raise EditError(_("The model's new text lost “{text}”.", text=lost[0]))
     wanted = [word[:5] for word in stems(" ".join(mentions)) if len(word) > 3]
     if wanted and not any(word in new.lower() for word in wanted):
-        raise EditError("The model's new text left out what you wanted mentioned.")
+        raise EditError(_("The model's new text left out what you wanted mentioned."))
     return new
 
 
@@ -200,13 +234,13 @@ async def _proofread(job: Job, speller: spelling.Speller, old: str) -> str:
 
 def _vetted(old: str, new: str, *, keeps_dates: bool = True) -> str:
     """`new`, if it keeps the old text's facts and invents none; "" if it is the same."""
-    for kind in _KEPT_FACTS:
+    for kind, fault in _KEPT_FACTS.items():
         if set(pattern(kind).findall(old)) != set(pattern(kind).findall(new)):
-            raise EditError(f"The model's new text changed a {kind.replace('url', 'link')}.")
+            raise EditError(_(fault))
     dates = " ".join(m[0] for kind in ("year", "date", "time") for m in pattern(kind).finditer(old))
     kept = words_of(re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", new)) + words_of(new)
     if keeps_dates and not set(words_of(dates)) - {"the", "of"} <= set(kept):
-        raise EditError("The model's new text lost a date or a time.")
+        raise EditError(_("The model's new text lost a date or a time."))
     new = new if old.endswith((".", "!", "?")) or ". " in new else new.removesuffix(".")
     return "" if words_of(new) == words_of(old) else new
 

@@ -3,6 +3,7 @@
 import re
 
 from bot.core.reply import excerpt
+from bot.core.translation import _
 from bot.model.prompt import Prompt
 from bot.pages.edit import asking
 from bot.pages.edit.errors import EditError
@@ -28,17 +29,19 @@ async def fragment(job: Job) -> Change:
     target = job.target()
     nodes = job.in_source(target.nodes)
     if nodes[0].parent is not nodes[-1].parent:
-        raise EditError("Name one part at a time for that.")
+        raise EditError(_("Name one part at a time for that."))
     start, end = nodes[0].start, nodes[-1].end
     old, files = _set_files_aside(job.page.html[start:end])
     lines = asking.prompt(_FRAGMENT, f"```html\n{old}\n```\nChange: {job.wish.said}")
-    job.on_progress(f"Rewriting {target.label}…")
+    job.on_progress(_("Rewriting {part}…", part=target.label))
     new = _markup(
         await asking.code(job, lines, _room(job, lines, old, target.label)),
         job.page.source.newline,
     )
     return Change(
-        [Splice(start, end, _with_files(new, files))], f"rewrote {target.label}", keeps_words=True
+        [Splice(start, end, _with_files(new, files))],
+        _("rewrote {part}", part=target.label),
+        keeps_words=True,
     )
 
 
@@ -56,26 +59,28 @@ async def new_fragment(job: Job) -> Change:
     )
     made = Source(markup)
     if outline.about and outline.about[:40] in made.text(made.body):
-        raise EditError("The model only repeated what is on the page.")
+        raise EditError(_("The model only repeated what is on the page."))
     return Change(
         [arrival],
-        f"added “{excerpt(made.text(made.body))}”" if made.text(made.body) else "added an element",
+        _("added “{text}”", text=excerpt(made.text(made.body)))
+        if made.text(made.body)
+        else _("added an element"),
     )
 
 
 async def whole_page(job: Job) -> Change:
     old, files = _set_files_aside(job.page.html)
     lines = whole_page_prompt(old, job.wish.said)
-    room = _room(job, lines, old, "the whole page")
-    job.on_progress("That needs the whole page rewritten, which takes a while…")
+    room = _room(job, lines, old, _("the whole page"))
+    job.on_progress(_("That needs the whole page rewritten, which takes a while…"))
     new = page_in(await asking.code(job, lines, room))
     if fault := fault_in(new):
-        raise EditError(f"The model's page was no good: {fault}")
+        raise EditError(_("The model's page was no good: {fault}", fault=fault))
     new = re.sub(r"\r?\n", job.page.source.newline, _with_files(new, files))
-    remark = "I checked that it changed and lost no words. See whether it's what you meant."
+    remark = _("I checked that it changed and lost no words. See whether it's what you meant.")
     return Change(
         [Splice(0, len(job.page.html), new)],
-        "had the model rewrite the page",
+        _("had the model rewrite the page"),
         remark=remark,
         keeps_words=True,
     )
@@ -85,8 +90,12 @@ def _room(job: Job, lines: Prompt, old: str, label: str) -> int:
     size, room = job.writer.estimate(old), job.writer.room(lines)
     if room < size * 1.15 + 60:
         raise EditError(
-            f"The model can't rewrite {label} in one piece. Name a smaller part, and "
-            f"what should change in it.{job.hint}"
+            _(
+                "The model can't rewrite {part} in one piece. Name a smaller part, and "
+                "what should change in it.",
+                part=label,
+            )
+            + job.hint
         )
     return min(room, size * 2 + 150)
 
@@ -97,9 +106,9 @@ def _markup(reply: str, newline: str) -> str:
     made = Source(fenced[1] if fenced else reply)
     tops = outermost(node for node in made.nodes[1:] if node.written)
     if not tops or fault_in(made.html):
-        raise EditError("The model left part of the markup out.")
+        raise EditError(_("The model left part of the markup out."))
     if any(node.index > 0 for node in made.select(_REFUSED)):
-        raise EditError("The model's markup brought in scripts, styles or outside files.")
+        raise EditError(_("The model's markup brought in scripts, styles or outside files."))
     return re.sub(r"\r?\n", newline, made.html[tops[0].start : tops[-1].end])
 
 
@@ -116,5 +125,5 @@ def _set_files_aside(html: str) -> tuple[str, list[str]]:
 def _with_files(html: str, files: list[str]) -> str:
     by_stub = {f"data:,{number}": file for number, file in enumerate(files, 1)}
     if not by_stub.keys() <= set(re.findall(r"data:,\d+", html)):
-        raise EditError("The model's version lost a picture.")
+        raise EditError(_("The model's version lost a picture."))
     return re.sub(r"data:,\d+", lambda match: by_stub.get(match[0], match[0]), html)

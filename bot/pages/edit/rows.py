@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from html import escape
 
 from bot.core.reply import excerpt, listed
+from bot.core.translation import N_, _
 from bot.pages.compose.section import Item, capitalised, design_named, section
 from bot.pages.edit import sections
 from bot.pages.edit.errors import EditError
@@ -96,17 +97,18 @@ def add_rows(job: Job) -> Change:
             items.append(item)
     new, remark = _inserted(job, items, kind, there) if items else ([], "")
     done = [
-        f"{verb} {listed([f'{excerpt(each.title, 40)} ({each.aside})' for each in some])}"
-        for verb, some in (("added", items), ("updated", changed))
+        _(verb, things=listed([f"{excerpt(each.title, 40)} ({each.aside})" for each in some]))
+        for verb, some in ((N_("added {things}"), items), (N_("updated {things}"), changed))
         if some
     ]
     says = items[-1].title if items else changed[-1].aside
-    return Change([*splices, *new], ", and ".join(done), remark=remark, says=says)
+    summary = _("{done}, and {more}", done=done[0], more=done[1]) if done[1:] else done[0]
+    return Change([*splices, *new], summary, remark=remark, says=says)
 
 
 def add_row(job: Job, name: str, value: str) -> Change:
     if re.search(r"(?i)\bshould be\b", job.wish.said) and not sections.is_composed(job):
-        raise EditError(f"I couldn't find “{excerpt(name, 40)}” on the page.")
+        raise EditError(_("I couldn't find “{text}” on the page.", text=excerpt(name, 40)))
     wish = replace(job.wish, where="", detail="", value=value, other=name)
     return add_rows(replace(job, wish=wish))
 
@@ -115,7 +117,7 @@ def sort_rows(job: Job) -> Change:
     source, wish = job.page.source, job.wish
     rows = _list_meant(job, rows_on(job.outline, Kind.PRICE))
     if len(rows) < 2:
-        raise EditError("I found no price list to sort.")
+        raise EditError(_("I found no price list to sort."))
 
     def key(row: Row) -> tuple[Decimal, str]:
         digits = re.sub(r"[.,](?=\d{3})", "", re.findall(AMOUNT, row.value.fact.text)[0])
@@ -129,7 +131,10 @@ def sort_rows(job: Job) -> Change:
     splices = [
         Splice(r.nodes[0].start, r.nodes[-1].end, m) for r, m in zip(rows, markups, strict=True)
     ]
-    return Change(splices, f"sorted the list by {wish.detail}", keeps_words=True)
+    summary = (
+        _("sorted the list by price") if wish.detail == "price" else _("sorted the list by name")
+    )
+    return Change(splices, summary, keeps_words=True)
 
 
 def _is_struck(node: Node) -> bool:
@@ -221,11 +226,11 @@ def _inserted(
     if sections.is_composed(job) and peers[0].parent and "prices" in peers[0].parent.classes:
         markup = "\n".join(sections.row_markup(made)).replace("\n", lead)
     else:
-        plainest = min(reversed(rows), key=lambda row: sum(1 for _ in row.nodes[-1].walk()))
+        plainest = min(reversed(rows), key=lambda row: len([*row.nodes[-1].walk()]))
         markup = lead.join(_in_the_image_of(job, plainest, item) for item in items)
     samples = [row.nodes[0] for row in rows if is_made_up(row)]
     splices = [among(job, peers, Excerpt(markup)), *sections.without_notes(job, samples)]
-    remark = "That takes the place of the sample rows." if samples else ""
+    remark = _("That takes the place of the sample rows.") if samples else ""
     return splices + [source.remove([node]) for node in samples], remark
 
 
@@ -240,7 +245,7 @@ def _in_the_image_of(job: Job, model: Row, item: Item) -> str:
     """Its buttons stay. Its other words are about something else, so they go."""
     source, name = job.page.source, _name_in(job.outline, model.nodes, model.value)
     if name is None:
-        raise EditError("I can't tell what a new row there should look like.")
+        raise EditError(_("I can't tell what a new row there should look like."))
     own = [
         Splice(*name, escape(item.title, quote=False)),
         Splice(*model.value.span, escape(item.aside)),

@@ -5,6 +5,7 @@ import re
 from textwrap import dedent
 
 from bot.core.reply import listed
+from bot.core.translation import N_, _
 from bot.pages.edit import asking, behaviours, javascript
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import IT, Change, Job
@@ -15,7 +16,7 @@ from bot.pages.lexicon import idle_words, name_stems, pattern, says, table
 from bot.pages.source import Node, Source, Splice, without_data
 from bot.pages.target import mentioned
 
-TRY_IT = (
+TRY_IT = N_(
     "⚠️ Not confirmed: it runs without errors, but I can't tell whether it does what you meant. "
     "Try it, and Undo if it doesn't."
 )
@@ -40,11 +41,13 @@ def speed(job: Job) -> Change:
     numbers, by = (delays, 1 / factor) if delays else (javascript.speeds(source), factor)
     splices = [Splice(start, end, _scaled(source.html[start:end], by)) for start, end in numbers]
     if not (splices := splices or _animations(job, 1 / factor)):
-        raise EditError("I couldn't find a timer or a speed setting in the page.")
+        raise EditError(_("I couldn't find a timer or a speed setting in the page."))
     steps = dict.fromkeys(f"{source.html[one.start : one.end]} → {one.text}" for one in splices)
-    summary = f"made it {'faster' if factor > 1 else 'slower'}"
-    remark = f"In the code: {', '.join(steps)[:120]}."
-    return Change(splices, summary, remark=remark, shows=lambda _: True)  # no picture shows speed
+    summary = _("made it faster") if factor > 1 else _("made it slower")
+    remark = _("In the code: {items}.", items=", ".join(steps)[:120])
+    return Change(
+        splices, summary, remark=remark, shows=lambda _page: True
+    )  # no picture shows speed
 
 
 async def script(job: Job) -> Change:
@@ -56,7 +59,7 @@ async def script(job: Job) -> Change:
         span for span in javascript.statements(source) if wanted.search(source.html[slice(*span)])
     ]
     scores = {span: _relevance(job, source.html[slice(*span)]) for span in spans}
-    job.on_progress("Writing the code…")
+    job.on_progress(_("Writing the code…"))
     if says("takes_enter", job.wish.said) and (keyed := _enter_key(job)):
         return keyed
     if adds or not any(scores.values()):
@@ -74,7 +77,7 @@ def _enter_key(job: Job) -> Change | None:
     name = buttons[0].get("id") or _free_id(source, buttons[0])
     code = _ON_ENTER.replace("{id}", json.dumps(name).replace("<", r"\x3c"))
     splices = [] if buttons[0].get("id") else [source.set_attribute(buttons[0], "id", name)]
-    return _to_rehearse(job, [*splices, source.append(source.body, code)], "the page's scripts")
+    return _to_rehearse(job, [*splices, source.append(source.body, code)], _("the page's scripts"))
 
 
 async def _rewritten(job: Job, span: Span) -> Change:
@@ -82,17 +85,18 @@ async def _rewritten(job: Job, span: Span) -> Change:
     indent = source.lead_in(span[0]).lstrip("\r\n")
     old = dedent(indent + source.html[slice(*span)].replace("\r\n", "\n"))
     if len(old) > javascript.LONGEST_STATEMENT or without_data(old) != old:
-        raise EditError("The code for that is too long for the model to rewrite in one piece.")
+        raise EditError(_("The code for that is too long for the model to rewrite in one piece."))
     lines = asking.prompt(_REWRITER, f"```js\n{old}\n```\nChange this code: {_order(job)}")
     reply = await asking.code(job, lines, job.writer.estimate(old) * 3 // 2 + 90)
     new, name = _code_in(reply, source), javascript.declared_name(old)
     if name not in new:
-        raise EditError("The model's code left out the function it was to change.")
+        raise EditError(_("The model's code left out the function it was to change."))
     if "".join(new.split()) == "".join(old.split()):
-        raise EditError("The model gave the same code back.")
+        raise EditError(_("The model gave the same code back."))
     behaviours.require_old_work(job.wish.said, old, new)
     new = new.replace("\n", source.newline + indent)
-    return _to_rehearse(job, [Splice(*span, new)], f"the code of {name}" if name else "the code")
+    what = _("the code of {name}", name=name) if name else _("the code")
+    return _to_rehearse(job, [Splice(*span, new)], what)
 
 
 async def _new_script(job: Job, *, with_controls: bool) -> Change:
@@ -109,7 +113,7 @@ async def _new_script(job: Job, *, with_controls: bool) -> Change:
         beside = source.insert_after(buttons[-1], markup) if buttons else None
         splices.append(beside or source.append(source.body, markup))
     splices.append(source.append(source.body, f"<script>\n{code}\n</script>"))
-    return _to_rehearse(job, splices, "the page's scripts")
+    return _to_rehearse(job, splices, _("the page's scripts"))
 
 
 def _order(job: Job) -> str:
@@ -122,8 +126,8 @@ def _to_rehearse(job: Job, splices: list[Splice], what: str) -> Change:
     behaviours.require_given_values(job.wish.said, " ".join(one.text for one in splices))
     expected = behaviours.expected_of(job.wish.said)
     seen = listed([expectation.seen for expectation in expected])
-    summary = f"changed {what}" if seen else f"tried a change to {what}"
-    remark = f"When I tried it, {seen}." if seen else TRY_IT
+    summary = _("changed {part}", part=what) if seen else _("tried a change to {part}", part=what)
+    remark = _("When I tried it, {seen}.", seen=seen) if seen else _(TRY_IT)
     return Change(splices, summary, remark=remark, rehearse=True, expects=expected)
 
 
@@ -161,7 +165,7 @@ def _new_controls(job: Job, reply: str, ids: dict[Node, str]) -> str:
 def _code_in(reply: str, source: Source) -> str:
     code = dedent(script_in(reply)).replace("</script", r"<\/script")
     if not code or fault_in(f"<script>{code}</script>"):
-        raise EditError("The model left part of the code out.")
+        raise EditError(_("The model left part of the code out."))
     return code
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from html import escape
 from textwrap import dedent
 
+from bot.core.translation import _
 from bot.media.apart import at_home
 from bot.pages.compose import themes
 from bot.pages.compose.page import NewSection, new_section, rendered
@@ -32,15 +33,22 @@ async def add_section(job: Job) -> Change:
     taken = [node.get("id") for node in page.source.select("[id]")]
     if wish.where:
         job.target()  # a place that can't be found is said before the model is asked
-    job.on_progress("Writing the new section…")
+    job.on_progress(_("Writing the new section…"))
     write = partial(new_section, job.writer, request, job.outline.about, taken, job.region)
     made = await at_home(write)
     is_thin = len(Source(made.html).select("details, article, figure")) == 1
     if is_thin and not job.attempt and not wish.value and job.writer.usage.inferences:
-        raise EditError("The model wrote only one item for that section.")  # so it tries again
+        raise EditError(_("The model wrote only one item for that section."))  # so it tries again
     splices = _arrival(job, made)
-    remark = f"Still to fill in: {', '.join(made.to_fill_in)}." if made.to_fill_in else ""
-    return Change(splices, f"added the “{made.heading}” section", remark=remark, says=made.heading)
+    remark = (
+        _("Still to fill in: {items}.", items=", ".join(made.to_fill_in)) if made.to_fill_in else ""
+    )
+    return Change(
+        splices,
+        _("added the “{name}” section", name=made.heading),
+        remark=remark,
+        says=made.heading,
+    )
 
 
 def is_composed(job: Job) -> bool:

@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 from functools import partial
 
+from bot.core.translation import _
+from bot.pages import labels
 from bot.pages.css import pixels
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.inherit import holders
@@ -37,10 +39,15 @@ def size(job: Job) -> Change:
         named.update(job.outline.role("paragraph"))
         plain = [n for n in nodes if n in named or not (target.is_page or n in job.outline.levels)]
         styler.set(plain, "font-size", job.length)
-        return Change(styler.splices(), f"set {target.label} to {job.length}", target, moves=True)
+        return Change(
+            styler.splices(),
+            _("set {part} to {new}", part=target.label, new=job.length),
+            target,
+            moves=True,
+        )
     factor = job.factor(step=1.14 if target.is_page else 1.25)
     if max(map(page.font_size, nodes)) * factor < _SMALLEST_TEXT:
-        raise EditError("Any smaller and it couldn't be read.")
+        raise EditError(_("Any smaller and it couldn't be read."))
 
     def follows_its_parent(node: Node) -> bool:
         return bool(re.search(r"\d(em|%)", page.sheet.declared(node, "font-size")))
@@ -56,8 +63,8 @@ def size(job: Job) -> Change:
     if target.role in _PADDED:
         padded = [node for node in target.nodes if page.sheet.winner(node, "padding")]
         Spacer(page, styler, factor).scale(padded, "padding", "top", "bottom")
-    label = "the text" if target.is_page else target.label
-    summary = f"made {label} {'bigger' if factor > 1 else 'smaller'}"
+    label = _("the text") if target.is_page else target.label
+    summary = labels.made(label, "bigger" if factor > 1 else "smaller")
     return Change(styler.splices(), summary, target, moves=True)
 
 
@@ -72,8 +79,8 @@ def width(job: Job) -> Change:
         )
     elif factor < 1 or job.length:
         styler.set_all(target.nodes, {"max-width": job.length or "44rem", "margin-inline": "auto"})
-    summary = f"made the page {_WORDS['width'][factor > 1]}"
-    return Change(styler.splices(), summary, target, "A phone is too narrow to show it.")
+    summary = labels.made(_("the page"), _WORDS["width"][factor > 1])
+    return Change(styler.splices(), summary, target, _("A phone is too narrow to show it."))
 
 
 def height(job: Job) -> Change:
@@ -81,12 +88,17 @@ def height(job: Job) -> Change:
     first, factor = target.nodes[0], job.factor(step=1.56)
     if job.wish.value == "100vh":
         styler.set_all(target.nodes, {"min-height": "100vh", "box-sizing": "border-box"})
-        return Change(styler.splices(), f"made {target.label} fill the screen", target, moves=True)
+        return Change(
+            styler.splices(),
+            _("made {part} fill the screen", part=target.label),
+            target,
+            moves=True,
+        )
     is_fixed = page.sheet.winner(first, "height") or page.sheet.winner(first, "min-height")
     if is_fixed or first.tag in _PICTURES or job.length:
         return _box(job, target, "height")
     Spacer(page, styler, factor).scale(target.nodes, "padding", "top", "bottom")
-    summary = f"made {target.label} {_WORDS['height'][factor > 1]}"
+    summary = labels.made(target.label, _WORDS["height"][factor > 1])
     return Change(styler.splices(), summary, target, moves=True)
 
 
@@ -111,7 +123,7 @@ def _box(job: Job, target: Target, *dimensions: str) -> Change:
         styler.set([n for n in nodes if page.sheet.winner(n, "max-height")], "max-height", "none")
     words = _WORDS[dimensions[0]] if len(dimensions) == 1 else ("smaller", "bigger")
     word = exact.replace("100%", "full width") or words[factor > 1]
-    return Change(styler.splices(), f"made {target.label} {word}", target, moves=True)
+    return Change(styler.splices(), labels.made(target.label, word), target, moves=True)
 
 
 def _resized(page: Page, dimension: str, factor: float, node: Node) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from bot.core.translation import N_, _
+from bot.pages import labels
 from bot.pages.css import pixels, scale_lengths
 from bot.pages.edit.inherit import holders
 from bot.pages.edit.job import Change, Job
@@ -97,14 +99,17 @@ def spacing(job: Job) -> Change:
             nodes[:1] if target.role == "section" and side == "top" else nodes, "margin", side
         )
     elif where in ("between", "margin") or not is_inside:
-        spacer.set_apart(nodes[:1] if " and " in target.label else nodes)
+        spacer.set_apart(nodes[:1] if " and " in job.wish.where else nodes)
         where = "between" if len(nodes) > 1 else "around"
     else:
         spacer.scale(nodes, "padding", *_SIDES)
         where = "inside"
-    how = job.length or ("no" if not factor else "more" if factor > 1 else "less")
+    summary = N_("left more space {where}") if factor > 1 else N_("left less space {where}")
+    summary = summary if factor else N_("left no space {where}")
+    summary = N_("left {length} space {where}") if job.length else summary
     place = where if side or where in ("between", "around", "inside") else "in"
-    return Change(styler.splices(), f"left {how} space {place} {target.label}", target, moves=True)
+    summary = _(summary, length=job.length, where=labels.located(place, target.label))
+    return Change(styler.splices(), summary, target, moves=True)
 
 
 def leading(job: Job) -> Change:
@@ -119,7 +124,9 @@ def leading(job: Job) -> Change:
     headings = job.outline.levels.keys() - target.nodes
     nodes = [node for node in holders(page, target.nodes, "line-height") if node not in headings]
     styler.set(nodes, "line-height", line_height)
-    summary = f"{_verb(job)} the line spacing of {target.label}"
+    summary = _("tightened the line spacing of {part}", part=target.label)
+    if job.wish.amount > 0:
+        summary = _("opened up the line spacing of {part}", part=target.label)
     return Change(styler.splices(), summary, target, moves=True)
 
 
@@ -131,7 +138,9 @@ def tracking(job: Job) -> Change:
         return job.length or f"{round(now + 0.05 * job.wish.amount, 2) if job.wish.amount else 0}em"
 
     styler.set(holders(page, target.nodes, "letter-spacing"), "letter-spacing", gap)
-    summary = f"{_verb(job)} the letter spacing of {target.label}"
+    summary = _("tightened the letter spacing of {part}", part=target.label)
+    if job.wish.amount > 0:
+        summary = _("opened up the letter spacing of {part}", part=target.label)
     return Change(styler.splices(), summary, target, moves=True)
 
 
@@ -155,7 +164,3 @@ def _padded(page: Page, section: Node) -> Node:
 def _in_em(page: Page, node: Node, length: str) -> float:
     size = page.font_size(node) or 16
     return pixels(length, size) / size * (-1 if length.startswith("-") else 1)
-
-
-def _verb(job: Job) -> str:
-    return "opened up" if job.wish.amount > 0 else "tightened"

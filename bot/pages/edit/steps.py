@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from bot.core.reply import excerpt
+from bot.core.translation import N_, _
 from bot.pages.edit import (
     add,
     contacts,
@@ -79,12 +80,14 @@ WITH_MODEL: dict[str, Callable[[Job], Awaitable[Change]]] = {
     "fragment": rewrite.fragment,
     "whole_page": rewrite.whole_page,
 }
-_UNCLEAR = "I didn't follow “{}”. Name the part and the change, as in “make the title bigger”."
+_UNCLEAR = N_(
+    "I didn't follow “{words}”. Name the part and the change, as in “make the title bigger”."
+)
 _OFFERS = {
-    "Another colour": Wish("colour"),
-    "Another font": Wish("font"),
-    "Bigger": Wish("size"),
-    "Smaller": Wish("size", amount=-1),
+    N_("Another colour"): Wish("colour"),
+    N_("Another font"): Wish("font"),
+    N_("Bigger"): Wish("size"),
+    N_("Smaller"): Wish("size", amount=-1),
 }
 
 
@@ -102,16 +105,19 @@ def settled(job: Job) -> Job:
     """The job with its kind decided, for a wish that only found fault."""
     wish = job.wish
     if wish.kind == "unclear":
-        raise EditError(_UNCLEAR.format(excerpt(wish.other or wish.said, 60)))
+        raise EditError(_(_UNCLEAR, words=excerpt(wish.other or wish.said, 60)))
     if wish.kind == "lacks":
-        raise EditError("What should it be instead? Tell me in one message: change … to …")
+        raise EditError(_("What should it be instead? Tell me in one message: change … to …"))
     if wish.kind != "fault":
         return job
     target = job.target()
-    offers = {"A new look for the page": Wish("theme")}
+    offers = {N_("A new look for the page"): Wish("theme")}
     if not target.is_page:
         offers |= {label: replace(each, where=wish.where) for label, each in _OFFERS.items()}
     if (pick := next(job.picks, None)) is None:
-        question = f"What should I try for {target.label}? Pick one, or tell me in your own words."
-        raise Ambiguous(question, list(offers))
+        question = _(
+            "What should I try for {part}? Pick one, or tell me in your own words.",
+            part=target.label,
+        )
+        raise Ambiguous(question, [_(label) for label in offers])
     return replace(job, wish=replace([*offers.values()][pick], said="another theme"))

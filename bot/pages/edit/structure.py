@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
+from bot.core.translation import N_, _, pgettext
+from bot.pages import labels
 from bot.pages.edit.errors import EditError, Unseen
 from bot.pages.edit.job import IT, Change, Job
 from bot.pages.edit.styler import Styler
@@ -25,10 +27,10 @@ def remove(job: Job) -> Change:
     page, source, target = job.page, job.page.source, _to_remove(job)
     if target.role == "backdrop":
         (styler := Styler(page)).set(target.nodes, "background-image", "none")
-        return Change(styler.splices(), f"removed {target.label}", target)
+        return Change(styler.splices(), _("removed {part}", part=target.label), target)
     nodes = _less_what_is_kept(job, outermost(job.in_source(target.nodes)))
     if target.is_page or len(page.worded_in(nodes)) == len(page.worded) > 0:
-        raise EditError("That would leave the page empty. Name the part to remove.")
+        raise EditError(_("That would leave the page empty. Name the part to remove."))
     if page.view.only:
         hidden = replace(target, nodes=tuple(_whole(page, nodes)))
         (styler := Styler(page)).set(hidden.nodes, "display", "none")
@@ -36,7 +38,9 @@ def remove(job: Job) -> Change:
         def are_gone(after: Page) -> bool:
             return not any(map(after.shows, after.source.at_places(n.index for n in nodes)))
 
-        return Change(styler.splices(), f"hid {target.label}", hidden, shows=are_gone, hides=True)
+        return Change(
+            styler.splices(), _("hid {part}", part=target.label), hidden, shows=are_gone, hides=True
+        )
     if sentence := _sentence(job, target):
         return sentence
     if target.role in FACTS:  # "Phone:" would be left standing without its number
@@ -49,19 +53,22 @@ def remove(job: Job) -> Change:
     splices = [
         source.remove([node]) for node in _whole(page, [*_ruled(_whole(page, nodes)), *links])
     ]
-    return Change(splices, f"removed {target.label}" + " and its link in the menu" * bool(links))
+    summary = N_("removed {part} and its link in the menu") if links else N_("removed {part}")
+    return Change(splices, _(summary, part=target.label))
 
 
 def move(job: Job) -> Change:
     page, source, place = job.page, job.page.source, job.wish.detail
     target = job.target()
     if target.is_page:
-        raise EditError("Which part should I move? Name it, as in “move the hours to the top”.")
+        raise EditError(_("Which part should I move? Name it, as in “move the hours to the top”."))
     is_sideways = place in ("left", "right") or (not place and target.role == "sidebar")
     if is_sideways and (moved := across(job, place)):
         return moved
     if not place or place in ("left", "right"):
-        raise EditError(f"Where should {target.label} go? Say, for example, “above the footer”.")
+        raise EditError(
+            _("Where should {part} go? Say, for example, “above the footer”.", part=target.label)
+        )
     nodes = _ruled(_whole(page, job.in_source(target.nodes)))
     if anchor := _anchor(job, target):
         beside = _ruled(_whole(page, anchor.nodes))
@@ -74,13 +81,19 @@ def move(job: Job) -> Change:
         elif target.role != "section":
             nodes = list(target.nodes)
         arrival = placed(job, _markup(source, nodes), place, anchor)
-        where = f"{place} {anchor.label}"
+        where = labels.located(place, anchor.label)
     else:
         arrival, where = _among_its_peers(job, target, nodes)
     departure = source.remove(nodes)
     if departure.start <= arrival.start <= departure.end:
-        raise EditError(f"{target.label[0].upper()}{target.label[1:]} is already there.")
-    return Change([departure, arrival], f"moved {target.label} {where}", keeps_words=True)
+        raise EditError(
+            _("{part} is already there.", part=target.label[0].upper() + target.label[1:])
+        )
+    return Change(
+        [departure, arrival],
+        _("moved {part} {where}", part=target.label, where=where),
+        keeps_words=True,
+    )
 
 
 def across(job: Job, side: str) -> Change | None:
@@ -94,7 +107,7 @@ def across(job: Job, side: str) -> Change | None:
             and column.parent
             and "col" in column.get("class")
         ):
-            raise Unseen(f"{target.label.capitalize()} has nothing beside it.")
+            raise Unseen(_("{part} has nothing beside it.", part=target.label.capitalize()))
         return None
     left = page.drawn[column].box.left
     is_on_the_left = all(left < page.drawn[other].box.left for other in others)
@@ -111,7 +124,8 @@ def across(job: Job, side: str) -> Change | None:
         shift = next((after.drawn[node].box.left - left for node in twins), 0)
         return shift > 0 if side == "right" else shift < 0
 
-    summary = f"moved {target.label} to the {side}"
+    where = _("to the left") if side == "left" else _("to the right")
+    summary = _("moved {part} {where}", part=target.label, where=where)
     return Change([source.remove([column]), arrival], summary, shows=has_crossed, keeps_words=True)
 
 
@@ -122,12 +136,16 @@ def swap(job: Job) -> Change:
     one, other = _whole(job.page, first), _whole(job.page, second)
     first, second = (one, other) if one[0].parent is other[0].parent else (first, second)
     if first[0].start < second[-1].end and second[0].start < first[-1].end:
-        raise EditError("One of those is inside the other, so they can't change places.")
+        raise EditError(_("One of those is inside the other, so they can't change places."))
     splices = [
         Splice(a[0].start, a[-1].end, _markup(source, b))
         for a, b in ((first, second), (second, first))
     ]
-    return Change(splices, f"swapped {pair[0].label} and {pair[1].label}", keeps_words=True)
+    return Change(
+        splices,
+        _("swapped {part} and {other}", part=pair[0].label, other=pair[1].label),
+        keeps_words=True,
+    )
 
 
 def placed(job: Job, markup: str, place: str, anchor: Target) -> Splice:
@@ -208,7 +226,7 @@ def _anchor(job: Job, target: Target) -> Target | None:
         return None
     anchor = job.find(wish.other, allow_all=False)
     if any(node.holds(anchor.nodes[0]) for node in target.nodes) and not anchor.is_page:
-        raise EditError("I can't move a part beside or into itself.")
+        raise EditError(_("I can't move a part beside or into itself."))
     is_inside = any(node.holds(target.nodes[0]) for node in anchor.nodes)
     if anchor.is_page or (is_inside and not is_beside):
         return None
@@ -237,15 +255,19 @@ def _among_its_peers(job: Job, target: Target, nodes: list[Node]) -> tuple[Splic
     one_step = place in ("up", "higher", "earlier", "down", "lower", "later")
     if place in ("up", "higher", "earlier") or START.match(place) or BEFORE.fullmatch(place):
         peer = peers[max(0, at - 1) if one_step else 0]
-        return source.insert_before(peer[0], markup), "up" if one_step else "to the top"
+        return source.insert_before(peer[0], markup), pgettext("moved", "up") if one_step else _(
+            "to the top"
+        )
     peer = peers[min(len(peers) - 1, at + 1) if one_step else -1]
-    return source.insert_after(peer[-1], markup), "down" if one_step else "to the end"
+    return source.insert_after(peer[-1], markup), pgettext("moved", "down") if one_step else _(
+        "to the end"
+    )
 
 
 def _markup(source: Source, nodes: Sequence[Node]) -> str:
     """The source of neighbouring elements, to be put elsewhere as it is."""
     if any(source.read(a.end, b.start) or a.parent is not b.parent for a, b in pairwise(nodes)):
-        raise EditError("Those parts aren't next to each other. Move them one at a time.")
+        raise EditError(_("Those parts aren't next to each other. Move them one at a time."))
     return Excerpt(source.html[nodes[0].start : nodes[-1].end])
 
 
@@ -262,4 +284,7 @@ def _sentence(job: Job, target: Target) -> Change | None:
         return None
     span = start + hit.start(), start + hit.end()
     gap = Splice(span[0] + len(hit[0].rstrip()), span[1])
-    return Change([*rewritten(source, span, ""), gap], f"removed “{source.read(*span)[:80]}”")
+    return Change(
+        [*rewritten(source, span, ""), gap],
+        _("removed {part}", part=f"“{source.read(*span)[:80]}”"),
+    )

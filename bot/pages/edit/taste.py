@@ -7,6 +7,7 @@ from typing import Any, Literal
 import tinycss2
 from pydantic import create_model
 
+from bot.core.translation import _
 from bot.media.apart import at_home
 from bot.model.prompt import Prompt
 from bot.model.writer import Writer
@@ -48,8 +49,8 @@ async def theme(job: Job) -> Change:
     if current is None:
         return _in_the_manner_of(job, name)
     splices = [_difference(html, themes.switch_theme(html, name))]
-    summary = f"switched to the {name} theme"
-    return Change(splices, summary, whole_page(job.outline), "Say “another theme” for more.")
+    summary = _("switched to the {name} theme", name=name)
+    return Change(splices, summary, whole_page(job.outline), _("Say “another theme” for more."))
 
 
 def _is_enough(unasked: list[str], so_far: str) -> bool:
@@ -69,13 +70,16 @@ async def restyle(job: Job) -> Change:
         on_text=partial(_is_enough, unasked),
     )
     if not (style := _usable(reply.text if reply.cut_off else f"{reply.text};", unasked)):
-        raise EditError("The model gave me no style that I could use.")
+        raise EditError(_("The model gave me no style that I could use."))
     state = ":hover" if says("hover", said) else ""
     for name, value in style.items():
         is_inherited = name.startswith(("font", "color")) and not state
         nodes = holders(page, target.nodes, name) if is_inherited else target.nodes
         styler.set(nodes, name, value, state=state)
-    summary, remark = f"restyled {target.label}", f"I set {written_style(style)}."
+    summary, remark = (
+        _("restyled {part}", part=target.label),
+        _("I set {css}.", css=written_style(style)),
+    )
     return Change(styler.splices(), summary, target, remark, rehearse=bool(state))
 
 
@@ -128,9 +132,9 @@ def _in_the_manner_of(job: Job, name: str) -> Change:
     page, outline, styler, style = job.page, job.outline, Styler(job.page), themes.properties(name)
     if accent := parse_colour(style["accent"]):
         palette.recolour_into(outline, styler, palette.main_colour(outline), accent)
-    summary = f"gave the page the {name} theme's colour"
+    summary = _("gave the page the {name} theme's colour", name=name)
     if "colour" not in respelled(job.wish.said):
-        summary += ", fonts and corners"
+        summary = _("gave the page the {name} theme's colour, fonts and corners", name=name)
         styler.set([page.body], "font-family", style["font-body"])
         set_font(page, styler, outline.role("heading"), style["font-heading"])
         boxed = {"border-radius": style["radius"], "box-shadow": style["shadow"]}

@@ -2,6 +2,7 @@
 
 import re
 
+from bot.core.translation import N_, _
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Change, Job
 from bot.pages.edit.structure import placed
@@ -10,6 +11,14 @@ from bot.pages.lexicon import table
 from bot.pages.outline import Outline
 from bot.pages.source import Node, Splice
 from bot.pages.target import Target
+
+_NAMES = {
+    "dark-toggle": N_("a dark mode button"),
+    "back-to-top": N_("a back-to-top link"),
+    "share-button": N_("a share button"),
+    "print-button": N_("a print button"),
+    "search-box": N_("a search box"),
+}
 
 
 def widget_named(text: str) -> str | None:
@@ -27,8 +36,9 @@ def button_class(outline: Outline) -> str:
 
 def widget(job: Job) -> Change:
     source, recipe = job.page.source, table("widgets")[job.wish.other]
+    name = _(_NAMES[job.wish.other])
     if source.select(f"#{job.wish.other}"):
-        raise EditError(f"The page already has {recipe['name']}.")
+        raise EditError(_("The page already has {thing}.", thing=name))
     markup = recipe["html"].strip().replace("{button}", button_class(job.outline))
     anchor, footer = job.target(), job.outline.first("footer")
     if recipe["place"] == "list":
@@ -41,12 +51,12 @@ def widget(job: Job) -> Change:
         arrival = source.append(source.body, markup)
     styles = [add_css(job.page, recipe["css"])] if "css" in recipe else []
     is_scripted = "onclick" in markup or "<script" in markup
-    return Change([arrival, *styles], f"added {recipe['name']}", rehearse=is_scripted)
+    return Change([arrival, *styles], _("added {things}", things=name), rehearse=is_scripted)
 
 
 def _above_a_list(job: Job, anchor: Target, markup: str) -> Splice:
     if not (items := job.outline.within("item", anchor.nodes) or job.outline.role("item")):
-        raise EditError("There is no list or table on the page to search.")
+        raise EditError(_("There is no list or table on the page to search."))
     first = items[0]
     selector = (
         "tr:has(td)" if first.tag == "tr" else f"{first.tag}{_first_class(first, '.{}')}:not(nav *)"

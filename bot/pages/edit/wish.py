@@ -22,6 +22,16 @@ class Wish:
     keep: str = ""  # the words for what must stay as it is
     everywhere: bool = False  # all that fit are meant, so there is no need to ask which
     said: str = field(default="", compare=False)
+    english: str = field(default="", compare=False)  # `said` respelled, if it was not English
+    written: dict[str, str] = field(default_factory=dict, compare=False)  # by its English
+
+    @property
+    def gist(self) -> str:
+        """The words in which to look for an English cue."""
+        return self.english or self.said
+
+    def as_written(self, phrase: str) -> str:
+        return self.written.get(phrase, phrase)
 
     def on(self, where: str) -> "Wish":
         """For that part. "White text on navy" has already said that it means the text."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 from html import escape
 
 from bot.core.reply import excerpt, listed
+from bot.core.translation import N_, _, ngettext
 from bot.pages.contacts import link_of
 from bot.pages.edit.errors import EditError, Unseen
 from bot.pages.edit.job import IT, Change, Job
@@ -20,14 +21,14 @@ from bot.pages.source import Node, Source, Splice, is_inline
 from bot.pages.target import Target, find, mentioned
 
 _MOST_TO_TELL_APART = 200
-_IN_A_POPUP = "That is in a pop-up, so the picture doesn't show it."
+_IN_A_POPUP = N_("That is in a pop-up, so the picture doesn't show it.")
 
 
 def replace_text(job: Job) -> Change:
     """Every occurrence of some words; a number that occurs twice is asked about."""
     source, old, new = job.page.source, job.wish.other, job.wish.value
     if not (everywhere := occurrences(source, old)):
-        raise EditError(f"I couldn't find “{excerpt(old)}” on the page.")
+        raise EditError(_("I couldn't find “{text}” on the page.", text=excerpt(old)))
     spans, remark = _meant(job, everywhere)
     if pattern("price").fullmatch(old) or re.fullmatch(r"\d{1,3}", old):
         spans = chosen(job, spans)
@@ -35,11 +36,13 @@ def replace_text(job: Job) -> Change:
     if spans == everywhere:
         splices += _in_tab_title(source, old, new)
     target = holding(source, spans, f"“{excerpt(new, 30)}”")
-    summary = f"changed “{excerpt(old)}” to “{excerpt(new)}”{_in_places(spans)}"
+    summary = _in_places(
+        _("changed {old} to {new}", old=f"“{excerpt(old)}”", new=f"“{excerpt(new)}”"), spans
+    )
     if target is None:  # a label in a script or an attribute, which may only show later
-        return Change(splices, summary, shows=lambda _: True)
+        return Change(splices, summary, shows=lambda _page: True)
     if all(job.outline.is_in(node, "popup") for node in target.nodes):
-        return Change(splices, summary, target, _IN_A_POPUP, shows=lambda _: True)
+        return Change(splices, summary, target, _(_IN_A_POPUP), shows=lambda _page: True)
     return Change(splices, summary, target, remark, says=new)
 
 
@@ -51,8 +54,8 @@ def set_text(job: Job) -> Change:
         splices = [
             source.set_attribute(field, "value" if target.role == "button" else "placeholder", new)
         ]
-        summary = f"set {target.label} to “{excerpt(new)}”"
-        return Change(splices, summary, target, shows=lambda _: True)
+        summary = _("set {part} to {new}", part=target.label, new=f"“{excerpt(new)}”")
+        return Change(splices, summary, target, shows=lambda _page: True)
     names = [name.strip('"“”') for name in re.split(r",? and |, ", new)]
     if len(names) == len(target.nodes) > 1 and target.role != "section":  # a name for each
         headings = (job.outline.within("heading", [node]) for node in target.nodes)
@@ -64,7 +67,8 @@ def set_text(job: Job) -> Change:
     splices = [one for node, name in pairs for one in retitled(job, node, name)]
     old = listed([*dict.fromkeys(f"“{excerpt(source.text(node), 40)}”" for node in blocks[:4])])
     now = target if target.role == "button" else replace(target, nodes=tuple(blocks))
-    return Change(splices, f"changed {old} to “{excerpt(new)}”", now, says=names[-1])
+    summary = _("changed {old} to {new}", old=old, new=f"“{excerpt(new)}”")
+    return Change(splices, summary, now, says=names[-1])
 
 
 def link(job: Job) -> Change:
@@ -82,14 +86,16 @@ def link(job: Job) -> Change:
     def is_linked(after: Page) -> bool:
         return any(n.get("href") == url and after.shows(n) for n in after.source.select("a"))
 
-    return Change(splices, f"linked {target.label} to {url}", shows=is_linked)
+    return Change(
+        splices, _("linked {part} to {link}", part=target.label, link=url), shows=is_linked
+    )
 
 
 def remove_text(job: Job) -> Change:
     source, text, splices = job.page.source, job.wish.other, []
     if not (spans := occurrences(source, text, [source.body])):
-        raise EditError(f"I couldn't find “{excerpt(text)}” on the page.")
-    spans, _ = _meant(job, spans)
+        raise EditError(_("I couldn't find “{text}” on the page.", text=excerpt(text)))
+    spans = _meant(job, spans)[0]
     for start, end in spans:
         node = source.node_at(start)
         if node.index and source.text(node) == source.read(start, end):
@@ -97,7 +103,7 @@ def remove_text(job: Job) -> Change:
         else:
             splices += rewritten(source, (start, end), "")
             splices += [Splice(start - 1, start)] if source.words[start - 1] == " " else []
-    return Change(splices, f"removed “{excerpt(text)}”{_in_places(spans)}")
+    return Change(splices, _in_places(_("removed {part}", part=f"“{excerpt(text)}”"), spans))
 
 
 def remove_emoji(job: Job) -> Change:
@@ -107,15 +113,17 @@ def remove_emoji(job: Job) -> Change:
         is_ornament = node.tag in ("div", "span") and not emoji.sub("", source.text(node)).strip()
         splices.append(source.remove([node]) if is_ornament else Splice(*match.span()))
     if not splices:
-        raise EditError("There are no emoji on the page.")
-    return Change(splices, "removed the emoji")
+        raise EditError(_("There are no emoji on the page."))
+    return Change(splices, _("removed the emoji"))
 
 
 def retitled(job: Job, node: Node, new: str) -> list[Splice]:
     """New words for one piece of text, and for the tab title or menu link that repeats it."""
     source = job.page.source
     if not (old := source.text(node)):
-        raise EditError("That text is written by the page's script, so ask me to change the code.")
+        raise EditError(
+            _("That text is written by the page's script, so ask me to change the code.")
+        )
     splices = swapped(job, text_span(source, node), new)
     if node in job.outline.role("title"):
         return splices + _in_tab_title(source, old, new)
@@ -152,20 +160,24 @@ def _meant(job: Job, spans: list[Span]) -> tuple[list[Span], str]:
     """The occurrences to change. A label such as "About" is not that word in a sentence."""
     source, wish = job.page.source, job.wish
     if not (spans := [s for s in spans if not any(n.start <= s[0] < n.end for n in job.kept)]):
-        raise EditError("Those words are only in the part that you asked me to keep.")
+        raise EditError(_("Those words are only in the part that you asked me to keep."))
     if near := near_what_is_named(job, spans):
         return near, ""
     if wish.everywhere or len(spans) > _MOST_TO_TELL_APART:
         return spans, ""
     places = find(job.outline, wish.where) if wish.where != IT else []
     if places and not places[0].is_page and places[0].role not in FACTS:
-        raise Unseen(f"“{excerpt(wish.other)}” is not in {places[0].label}.")
+        raise Unseen(
+            _("“{text}” is not in {part}.", text=excerpt(wish.other), part=places[0].label)
+        )
     texts = [source.read(*span) for span in spans]
     alone = {t for t, s in zip(texts, spans, strict=True) if t == source.text(source.node_at(s[0]))}
     if not any(text[:1].isupper() for text in alone):
         return spans, ""
     labels = [span for span, text in zip(spans, texts, strict=True) if not text.islower()]
-    left = "I left those words where they are part of a sentence. Say “everywhere” for those too."
+    left = _(
+        "I left those words where they are part of a sentence. Say “everywhere” for those too."
+    )
     return labels, left * (labels != spans)
 
 
@@ -211,7 +223,7 @@ def _texts_of(job: Job, target: Target) -> Sequence[Node]:
         alike = [n for n in blocks if roots & {word[:5] for word in job.outline.stems_of(n)}]
         blocks = alike or [target.heading, *blocks]
     if not blocks:
-        raise Unseen(f"There is no text in {target.label} to change.")
+        raise Unseen(_("There is no text in {part} to change.", part=target.label))
     if len(blocks) == len(target.nodes) and len({*map(job.page.source.text, blocks)}) == 1:
         return blocks
     options = [Target((node,), f"“{job.outline.name(node)}”") for node in blocks]
@@ -247,5 +259,7 @@ def _in_tab_title(source: Source, old: str, new: str) -> list[Splice]:
     ]
 
 
-def _in_places(spans: Sequence[Span]) -> str:
-    return f" in {len(spans)} places" if len(spans) > 1 else ""
+def _in_places(summary: str, spans: Sequence[Span]) -> str:
+    if len(spans) < 2:
+        return summary
+    return ngettext("{done} in {n} place", "{done} in {n} places", len(spans), done=summary)

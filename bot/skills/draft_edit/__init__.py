@@ -3,6 +3,7 @@
 from bot.core.registry import Ability
 from bot.core.request import Spoken
 from bot.core.route import Route
+from bot.core.translation import N_
 from bot.skills.draft_edit import claiming, country, editing, questions
 from bot.skills.drafts.delivery import NameCountry
 from bot.skills.skill import Skill, in_words
@@ -21,9 +22,11 @@ SKILL = Skill(
     abilities=[
         Ability(
             editing.TOOL,
-            "Web pages",
-            "change the open page's colours, words, layout and behaviour, and check each change",
-            example="make the header blue",
+            N_("Web pages"),
+            N_(
+                "change the open page's colours, words, layout and behaviour, and check each change"
+            ),
+            example=N_("make the header blue"),
             topics=("edit", "change", "colour", "color", "font", "layout", "theme", "css"),
         )
     ],

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.core.errors import ModelError, PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, excerpt
+from bot.core.translation import _, figure
 from bot.pages.browser import Browser
 from bot.pages.edit import corrections
 from bot.pages.edit.requests import Edit, FaultPart, Remark
@@ -24,7 +25,12 @@ _QUESTION = "edit question"
 async def edit(turn: Turn) -> Outcome | None:
     """A mere remark is left to chat."""
     if len(turn.text) > LONGEST_REQUEST:
-        raise PocketdeskError(f"That is over {LONGEST_REQUEST:,} characters. Send it in parts.")
+        raise PocketdeskError(
+            _(
+                "That is over {count} characters. Send it in parts.",
+                count=figure(f"{LONGEST_REQUEST:,}"),
+            )
+        )
     edits = await turn.host.edits_in(turn.text)
     if all(isinstance(each, Remark) for each in edits):
         return None
@@ -41,11 +47,11 @@ async def picked(turn: Turn) -> Outcome:
     asked_in, choice = turn.numbers(2)
     question = turn.recall(f"{_QUESTION} {turn.sender.id}")
     if not question or question["turn"] != asked_in or not 0 <= choice < question["choices"]:
-        return toast("That question is closed, or was for someone else.")
+        return toast(_("That question is closed, or was for someone else."))
     await turn.queue(Lane.DRAFT)
     base = await delivery.load(turn, question["draft"], question["base"])
     if base.draft.version != question["current"]:
-        raise PocketdeskError("The page has changed since I asked. Send the request again.")
+        raise PocketdeskError(_("The page has changed since I asked. Send the request again."))
     edits = await turn.host.edits_in(question["request"])
     outcome = await carry_out(turn, base, question["request"], edits, [*question["picks"], choice])
     if outcome.status is not Status.WAITING:
@@ -79,13 +85,13 @@ async def carry_out(
         return "\n".join(filter(None, [*lines, *dict.fromkeys(caveats)]))
 
     turn.progress.working()
-    page, note, summary = base.page, base.note, "{}"
+    page, note, summary = base.page, base.note, "{done}"
     if base.number < max(await drafts.history(turn.db, base.draft)):
         note = None  # After Undo, "it" is no longer what that old version changed.
     if base.parent and corrections.takes_back(edits, note):
         page = (await delivery.load(turn, base.draft.id, base.parent)).page.at(page.path)
         edits, note = corrections.afresh(edits, note)
-        summary = "took back the last change, and {}"
+        summary = _("took back the last change, and {done}")
     editor = SiteEditor(page, editor_for, note, picks, turn.that or "")
     try:
         edited = await editor.edit(corrections.in_sequence(edits))
@@ -109,7 +115,7 @@ async def carry_out(
         return Outcome(
             [Reply(doubt.question, buttons)],
             status=Status.WAITING,
-            summary="asked which part of the page you meant",
+            summary=_("asked which part of the page you meant"),
         )
     except ModelError as error:
         raise type(error)(f"{error}\n{_unchanged(base)}") from error
@@ -121,13 +127,13 @@ async def carry_out(
             Handling.ACTION,
             Status.FAILED,
             TOOL,
-            "left the page unchanged",
+            _("left the page unchanged"),
         )
     return await delivery.save_and_deliver(
         turn,
         base,
         editor.site,
-        summary.format(edited.summary),
+        summary.format(done=edited.summary),
         remark=with_caveats(edited.remark),
         note=edited.note,
         picture=edited.picture,
@@ -136,4 +142,4 @@ async def carry_out(
 
 
 def _unchanged(base: Version) -> str:
-    return f"The page is unchanged, still version {base.draft.version}."
+    return _("The page is unchanged, still version {number}.", number=base.draft.version)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from bot.core.record import Handling
 from bot.core.reply import Reply
 from bot.core.route import Route
+from bot.core.translation import _
 from bot.media import passages
 from bot.media.apart import lend, run_apart
 from bot.pages.browser import Browser, BrowserError
@@ -72,5 +73,5 @@ async def claim(turn: Turn) -> Outcome | None:
 
 
 def _outcome(reply: Reply, handling: Handling) -> Outcome:
-    summary = "answered from the draft, without changing it"
+    summary = _("answered from the draft, without changing it")
     return Outcome([reply], handling, summary=summary, route=Route.CHAT)
