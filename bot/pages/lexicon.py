@@ -54,6 +54,18 @@ def idle_words() -> frozenset[str]:
 
 
 @cache
+def _nouns() -> frozenset[str]:
+    words = table("words")
+    lists = [words["units"], words["priced"], *(role["words"] for role in words["roles"].values())]
+    return frozenset(singular(name.split()[-1]) for each in lists for name in listed(each))
+
+
+def is_a_noun(word: str) -> bool:
+    """Whether the name of a kind of part may end in it."""
+    return singular(word) in _nouns()
+
+
+@cache
 def _spellings() -> dict[str, str]:
     pairs = table("words")["spellings"].items()
     return {other: word for word, others in pairs for other in listed(others)}

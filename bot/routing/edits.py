@@ -7,6 +7,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from bot.core.request import UNMARKED, Marks
+from bot.pages.edit import english
 from bot.pages.edit.requests import EDITS, Edit, Remark, Restyle, SetWords
 from bot.pages.edit.styles import read_style
 from bot.pages.lexicon import pattern, says
@@ -73,7 +74,7 @@ def _read(stretch: "Tagged") -> Iterator[Edit]:
         yield Edit(words=words)
         return
     unmarked = marks.get(UNMARKED, ()) if kind.exact else ()
-    if not edit.screen and kind is not SetWords and any(says("on_a_screen", r) for r in unmarked):
+    if not edit.screen and kind is not SetWords and any(map(_names_a_screen, unmarked)):
         yield Edit(words=words)  # Done at every width, it would be wrong.
         return
     yield edit
@@ -83,6 +84,16 @@ def _read(stretch: "Tagged") -> Iterator[Edit]:
             yield Edit(words=own_words(rest))
 
 
+def _names_a_screen(rest: str) -> bool:
+    if not english.is_foreign():
+        return says("on_a_screen", rest)
+    words = english.gist(rest, "edit_screen")
+    return says("small_screen", words) or says("wide_screen", words)
+
+
 def _asks_for_more(rest: str) -> bool:
+    if english.is_foreign():
+        has_a_style = read_style(english.gist(rest, english.STYLE)).wishes
+        return bool(has_a_style or PHRASES.find("further_edit", english.gist(rest)))
     goes_on = re.match(r"(?i)\W*(?:and|then|also)\b", rest) and read_style(rest).wishes
     return bool(goes_on or PHRASES.find("further_edit", rest))

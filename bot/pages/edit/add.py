@@ -57,7 +57,8 @@ async def add(job: Job) -> Change:
 
 async def _written(job: Job) -> str:
     thing = job.wish.other
-    lines = asking.prompt(_WRITER, f"Page: {job.outline.about}\nWrite {thing}.", _EXAMPLE)
+    order = f"Page: {job.outline.about}\nWrite {thing}.{asking.in_its_language(job)}"
+    lines = asking.prompt(_WRITER, order, _EXAMPLE)
     text = await asking.words(job, lines, 110)
     if claims := claims_in(text):  # Even a price that was given ends up on the wrong thing.
         raise EditError(

@@ -2,10 +2,12 @@
 
 import re
 
-from bot.core.translation import _
+from bot.core.translation import ENGLISH, _
+from bot.language.tongue import tongue
 from bot.model.prompt import Prompt, exchanges, system, user
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Job
+from bot.pages.lexicon import table
 from bot.pages.source import without_data
 
 _PREAMBLE = re.compile(
@@ -18,6 +20,20 @@ _NOT_COPY = re.compile(
 
 def prompt(role: str, question: str, example: tuple[str, str] | None = None) -> Prompt:
     return [system(role), *exchanges([example] if example else []), user(without_data(question))]
+
+
+def language_of(job: Job) -> str:
+    """The page's own code, else that of the message."""
+    return job.page.source.root.get("lang")[:2].lower() or tongue()
+
+
+def in_its_language(job: Job) -> str:
+    """To end a request for words. A model answers in the language that it is asked in."""
+    code = language_of(job)
+    if code == tongue() == ENGLISH:
+        return ""
+    names = {each: name for name, each in table("words")["languages"].items()}
+    return f"\nWrite in {names.get(code, 'the language of the page')}."
 
 
 async def code(job: Job, lines: Prompt, max_tokens: int) -> str:

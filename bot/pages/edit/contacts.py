@@ -148,9 +148,9 @@ def remove_contact(job: Job) -> Change:
 
 def _is_one_more(job: Job, old: Stated) -> bool:
     wish = job.wish
-    if wish.other or re.search(r"(?i)\b(?:new|now|chang\w+|wrong|instead|should)\b", wish.said):
+    if wish.other or re.search(r"(?i)\b(?:new|now|chang\w+|wrong|instead|should)\b", wish.gist):
         return wish.amount > 1 and not wish.other
-    if wish.amount > 1 or _ONE_MORE.search(wish.said):
+    if wish.amount > 1 or _ONE_MORE.search(wish.gist):
         return True
     if not re.search("(?i)mobile|cell|landline", wish.detail):
         return False
@@ -228,7 +228,7 @@ def _with_its_place(job: Job, fact: Fact, spots: list[Stated]) -> Fact:
     street, comma, town = old.partition(",")
     if comma and street.lower().split()[1:] == fact.text.lower().split()[1:] != []:
         return replace(fact, text=f"{fact.text},{town}")  # Only the number was wrong.
-    has_moved = re.search(r"(?i)\b(?:moved?|venue|new|now|not|instead)\b", job.wish.said)
+    has_moved = re.search(r"(?i)\b(?:moved?|venue|new|now|not|instead)\b", job.wish.gist)
     if (
         has_moved
         or re.search(r"\d", old)
@@ -253,7 +253,7 @@ def _known(job: Job, fact: Fact) -> Fact:
         if misled:
             return replace(fact, text=misled[0])
         spots = _spots(job, Fact(Kind.PHONE, ""))
-    is_wrong = re.search(r"(?i)\b(?:wrong|old|out of date|not)\b", job.wish.said)
+    is_wrong = re.search(r"(?i)\b(?:wrong|old|out of date|not)\b", job.wish.gist)
     if not spots or (is_wrong and fact.kind is not Kind.WHATSAPP):
         names = {"fact": noun_of(fact), "label": label_of(fact).lower()}
         raise EditError(_("What is {fact}? Send it as “{label} is …”.", **names))
@@ -284,7 +284,7 @@ def _replaced(job: Job, fact: Fact, spots: list[Stated], links: list[Node]) -> C
     wants_link = (
         fact.kind is not Kind.ADDRESS
         or sections.is_composed(job)
-        or "map" in job.wish.said + job.wish.detail
+        or "map" in job.wish.gist + job.wish.detail
     )
     for each in spots if href and wants_link else ():
         if not each.link and source.node_at(each.span[1] - 1) is each.node:

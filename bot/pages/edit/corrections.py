@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from bot.pages.edit import english
 from bot.pages.edit.requests import CorrectEdit, Edit, FaultPart, Remark, Restyle, SetWords
 from bot.pages.edit.styles import read_style
 from bot.pages.edit.wish import IT
@@ -53,7 +54,7 @@ def _lacks_its_number(edit: Edit, following: Edit) -> bool:
     """In "call or WhatsApp me on 555 0142", one number is for both."""
     if not (isinstance(edit, SetWords) and isinstance(following, SetWords)) or edit.new:
         return False
-    return says("by_phone", edit.fact) and says("phone", following.new)
+    return says("by_phone", english.gist(edit.fact, english.FACT)) and says("phone", following.new)
 
 
 def _about(edit: Edit, part: str) -> Edit:

@@ -46,7 +46,7 @@ def set_when(job: Job, fact: Fact) -> Change:
     spots = _whens_meant(job, there)
     if not spots:
         return _first_when(job, fact)
-    texts = [_in_the_form_of(each.fact.text, fact, wish.said) for each in spots]
+    texts = [_in_the_form_of(each.fact.text, fact, wish.gist) for each in spots]
     splices = [
         one
         for each, text in zip(spots, texts, strict=True)

@@ -80,7 +80,7 @@ def border(job: Job) -> Change:
     page, wish, styler = job.page, job.wish, Styler(job.page)
     if not wish.amount:
         return _without(job, N_("removed the borders from {part}"), "border")
-    target, said, tint = _boxes(job, "card"), wish.said.lower(), _tint(job)
+    target, said, tint = _boxes(job, "card"), wish.gist.lower(), _tint(job)
     tables = [node for node in target.nodes if node.tag == "table"]
     cells = [node for node in everything_in(tables) if node.tag in ("td", "th")]
     line = re.search("dashed|dotted", said)

@@ -141,7 +141,7 @@ def _price(job: Job, new: str) -> Change:
         was_that = [r for r in found or there if amount_of(r.value.fact.text) == amount_of(old[0])]
         found, is_sure = was_that or found, bool(found)
     elif found and rows.name_words(found[0].name) > rows.name_words(name):
-        is_sure = bool(A_CHANGE.search(wish.said))  # "tea £3" may be new beside "Iced tea"
+        is_sure = bool(A_CHANGE.search(wish.gist))  # "tea £3" may be new beside "Iced tea"
     if not found and (is_named or not there):
         return rows.add_row(job, name if is_named else wish.detail or "Price", new)
     found = found or there
@@ -151,7 +151,7 @@ def _price(job: Job, new: str) -> Change:
         picked = job.choose([*options[:5], another], allow_all=False)
         if picked is another:
             return rows.add_row(job, name, new)
-    elif wish.everywhere or (is_named and re.search(r"(?i)\b(?:both|all)\b", wish.said)):
+    elif wish.everywhere or (is_named and re.search(r"(?i)\b(?:both|all)\b", wish.gist)):
         picked = Target((), "")
     else:
         picked = job.choose(options)

@@ -56,7 +56,15 @@ def spelt_out(wish: Wish, earlier: Wish | None, last: Target | None, *, is_first
     if earlier.kind in _BY_DEGREES:
         amount = wish.amount if earlier.amount > 0 else -wish.amount
         detail = "" if earlier.kind == "shade" else earlier.detail
-        return replace(earlier, where=IT, value="", amount=amount, detail=detail, said=wish.said)
+        return replace(
+            earlier,
+            where=IT,
+            value="",
+            amount=amount,
+            detail=detail,
+            said=wish.said,
+            english=wish.english,
+        )
     if earlier.kind == "colour":
         return Wish("shade", IT, amount=-wish.amount, other=earlier.detail)
     if wish.amount > 0 and earlier.kind in ("reword", "move"):

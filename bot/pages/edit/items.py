@@ -64,7 +64,8 @@ async def add_item(job: Job, peers: Sequence[Node]) -> Change:
             lacks.append(pgettext("still missing", "details"))
         else:
             example = source.read(*slots[0]), excerpt(old, 160)
-            lines = asking.prompt(f"{_DESCRIBER} The page: {job.outline.about}", name, example)
+            role = f"{_DESCRIBER} The page: {job.outline.about}{asking.in_its_language(job)}"
+            lines = asking.prompt(role, name, example)
             text = await asking.words(job, lines, 70)
         texts.append(text)
     edits = [
@@ -137,7 +138,7 @@ async def _new_name(job: Job, peers: Sequence[Node]) -> str:
             "The list so far:",
             *(f"- {name}" for name in names[-3:]),
             f"Request: {job.wish.said}",
-            "Write one new, different item like these.",
+            f"Write one new, different item like these.{asking.in_its_language(job)}",
         ]
     )
     name = (await asking.words(job, asking.prompt(_NAMER, question), 60)).lstrip("-•* ")

@@ -33,7 +33,7 @@ _VIEWPORT = '<meta name="viewport" content="width=device-width, initial-scale=1"
 def align(job: Job) -> Change:
     page, target, styler = job.page, job.target(), Styler(job.page)
     side = job.wish.value if job.wish.amount > 0 else "left"
-    is_to_move = target.role == "sidebar" or re.search(r"(?i)\b(?:move|put)\b", job.wish.said)
+    is_to_move = target.role == "sidebar" or re.search(r"(?i)\b(?:move|put)\b", job.wish.gist)
     if side in _FLOAT_MARGINS and is_to_move and (moved := across(job, side)):
         return moved
     may_move = side in _MARGINS and target.role != "text"
@@ -42,7 +42,7 @@ def align(job: Job) -> Change:
         side in _FLOAT_MARGINS
         and boxes[:1]
         and boxes[0].tag == "img"
-        and "align" not in job.wish.said
+        and "align" not in job.wish.gist
     ):
         beside_text = {"float": side, "max-width": "48%", "height": "auto"}
         styler.set_all(boxes, beside_text | {"margin": _FLOAT_MARGINS[side]})

@@ -83,7 +83,7 @@ def gradient(job: Job) -> Change:
     page, wish, target = job.page, job.wish, job.target()
     if wish.amount <= 0:
         return _flattened(page, target)
-    if target.is_page and wish.where != "page" and "background" not in wish.said:
+    if target.is_page and wish.where != "page" and "background" not in wish.gist:
         target = job.find("header")
     stops = [named[0] for name in wish.other.split(",") if (named := named_colour(name))]
     first = stops[0] if stops else _current(page, target, on_background=True)

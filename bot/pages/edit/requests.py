@@ -5,12 +5,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Self
 
 from bot.core.request import UNMARKED, Parse, Request
+from bot.pages.edit import english
 from bot.pages.edit.styles import read_style
 from bot.pages.edit.wish import IT, Screen, Wish
-from bot.pages.lexicon import first_group, idle_words, pattern, says, singular, table, words_of
+from bot.pages.lexicon import (
+    first_group,
+    idle_words,
+    is_a_noun,
+    pattern,
+    says,
+    singular,
+    table,
+    words_of,
+)
 from bot.pages.prices import SIGN
 
 if TYPE_CHECKING:
@@ -19,30 +29,43 @@ if TYPE_CHECKING:
 _HAS_HEIGHT = ("header", "hero", "footer", "nav", "image", "button", "canvas", "input")
 _IS_NOW = r"is\b(?!.*\b(?:called|named|spel[lt]\w*|wrong)\b)"
 _A_SLIP = 0.85
+_UNREAD = "?"
 _INLINE = ("colour", "declare", "size")
+_NAMES = ("part", "anchor", "keep", "fact")
 
 
 def _screen(words: str) -> Screen | None:
+    words = english.whole(words, "edit_screen") or ""
     small, wide = says("small_screen", words), says("wide_screen", words)
     if small == wide:
         return "" if small else None
     return "phone" if small != says("negated", words) else "wide"
 
 
-def _place(words: str) -> str:
+def _place(written: str) -> str | None:
     """In the words that the steps know."""
+    if (words := english.whole(written, "edit_place")) is None:
+        return None
     places = table("cues")["places"].items()
     return next((name for name, cue in places if re.search(rf"(?i)\b(?:{cue})\b", words)), "in")
 
 
-def _scope(words: str) -> str:
-    return words if says("all_of_them", words) else ""
+def _scope(written: str) -> str | None:
+    words = english.whole(written, "edit_scope")
+    return words and (words if says("all_of_them", words) else "")
+
+
+def _page(written: str) -> str:
+    """A page is known by what its menu calls it, unless all are meant, or the first."""
+    words = english.gist(written, "edit_scope")
+    return words if says("all_of_them", words) or "home" in words else written
 
 
 def _pronoun(words: str) -> str:
-    if pattern("article").fullmatch(words):
+    plain = english.gist(words, english.PART)
+    if pattern("article").fullmatch(plain):
         return ""
-    return IT if pattern("only_a_pronoun").fullmatch(words) else words
+    return IT if pattern("only_a_pronoun").fullmatch(plain) else words
 
 
 def unquoted(text: str) -> str:
@@ -75,7 +98,7 @@ class Edit(Request):
     exact = True
 
     part: Annotated[str, Parse(_pronoun)] = ""
-    page: str = ""
+    page: Annotated[str, Parse(_page, free=True)] = ""
     """Which page of a site: "the contact page"."""
     scope: Annotated[str, Parse(_scope)] = ""
     """Words such as "everywhere" and "on every page"."""
@@ -83,10 +106,32 @@ class Edit(Request):
     keep: Annotated[str, Parse(joint=" and ")] = ""
     """What is to stay as it is."""
 
+    @property
+    def gist(self) -> str:
+        """The words in which to look for an English cue."""
+        return english.gist(self.words)
+
     def wishes(self, page: "Glance") -> list[Wish]:
-        qualified = partial(replace, screen=self.screen, keep=self.keep, said=self.words)
+        edit, more = self.in_english(page), {}
+        if english.is_foreign():
+            written = {getattr(edit, n): getattr(self, n) for n in _NAMES if hasattr(self, n)}
+            more = {"english": self.gist, "written": written}
         everywhere = bool(self.scope) or "everywhere" in " ".join(self.marks.get(UNMARKED, ()))
-        return [qualified(wish, everywhere=everywhere) for wish in self.meant(page)]
+        qualified = partial(replace, screen=self.screen, keep=edit.keep, said=self.words, **more)
+        return [qualified(wish, everywhere=everywhere) for wish in edit.meant(page)]
+
+    def in_english(self, page: "Glance") -> Self:
+        """With its parts named as the steps know them. Which words are the page's, it settles."""
+        if not english.is_foreign():
+            return self
+        given = (name for name in _NAMES if getattr(self, name, "") not in ("", IT))
+        return self.model_copy(update={name: self._named(name, page) for name in given})
+
+    def _named(self, field: str, page: "Glance") -> str:
+        phrase = getattr(self, field)
+        if page.has_row(english.bare(phrase)):
+            return english.bare(phrase)
+        return english.part(phrase, lambda words: page.role(words) is not None)
 
     def meant(self, page: "Glance") -> list[Wish]:
         """Words that fit no kind may still quote the page, or be nothing but a style."""
@@ -95,15 +140,19 @@ class Edit(Request):
             old = unquoted(self.words[order.end() if order else 0 : joint.start()])
             if page.says(old) and not page.is_role(old):
                 return [Wish("replace", value=unquoted(self.words[joint.end() :]), other=old)]
-        if (style := read_style(self.words)).wishes and not style.rest:
+        if (style := read_style(english.style(self.words) or "")).wishes and not style.rest:
             return [wish.on("" if style.is_general else IT) for wish in style.wishes]
         return page.giving(self.words).stating() or [Wish("unclear")]
 
 
 class Restyle(Edit):
-    style: str = ""
+    style: Annotated[str, Parse(english.style, free=True)] = ""
     anchor: str = ""
     """The part that it is to match."""
+
+    @property
+    def gist(self) -> str:
+        return f"{super().gist} {self.style}" if english.is_foreign() else self.words
 
     def meant(self, page: "Glance") -> list[Wish]:
         part, aspect = self._part_and_aspect()
@@ -128,7 +177,11 @@ class Restyle(Edit):
 
     def _unmarked_part(self) -> str:
         """A name that the reader missed must not leave the style to the whole page."""
-        named = (re.search(r"(?i)\bthe .+", rest) for rest in self.marks.get(UNMARKED, ())[:1])
+        rests = self.marks.get(UNMARKED, ())
+        if english.is_foreign():
+            glosses = (english.gist(rest, english.PART) for rest in rests)
+            return next((each for each in glosses if any(map(is_a_noun, each.split()))), "")
+        named = (re.search(r"(?i)\bthe .+", rest) for rest in rests[:1])
         return next((m[0] for m in named if m and set(words_of(m[0])) - idle_words()), "")
 
     def _as_a_fault(self) -> str:
@@ -166,11 +219,21 @@ class SetWords(Edit):
     fact: str = ""
     """What they call it: "price", "whatsapp", "opening times"."""
     old: str = ""
-    new: str = ""
+    new: Annotated[str, Parse(english.price, free=True)] = ""
+
+    def _named(self, field: str, page: "Glance") -> str:
+        """What has a price and is not on the page yet is the name of a new row."""
+        if field == "fact":
+            return english.whole(self.fact, english.FACT) or _UNREAD
+        phrase, name = super()._named(field, page), english.bare(getattr(self, field))
+        is_priced = says("price", self.new) or says("number", self.new)
+        return name if is_priced and page.role(phrase) is None else phrase
 
     def meant(self, page: "Glance") -> list[Wish]:
+        if self.fact == _UNREAD:
+            return [Wish("unclear")]
         old, new, part = _literal(self.old), unquoted(self.new), self.part
-        if facts := page.giving(self.words).setting(part, self.fact, old, new):
+        if facts := page.giving(self.gist).setting(part, self.fact, old, new):
             return facts
         part = part or self.fact
         if page.is_role(self.old.lower()) and page.role(old) == "filler":
@@ -187,21 +250,21 @@ class SetWords(Edit):
             part = part or (old if not self.scope and page.has_row(old) else "")
             return [Wish("replace", part, new, other=old) if new else Wish("lacks", other=old)]
         if self._is_a_style(new):
-            style = " ".join([self.old, self.new])
+            style = english.style(f"{self.old} {self.new}") or ""
             return Restyle(part=self.part, style=style, scope=self.scope).meant(page)
         if old:
             if part or page.role(old) is None:  # The step will say that it isn't there.
                 return [Wish("replace", part, new, other=old)]
             part = old
-        if not (part or says("to_be_said", self.words)):  # Nothing says what they replace.
+        if not (part or says("to_be_said", self.gist)):  # Nothing says what they replace.
             return [Wish("unclear")]
         return [Wish("set_text", part or IT, new) if new else Wish("lacks", other=part)]
 
     def _is_a_style(self, new: str) -> bool:
         """As "dark blue" is, unless it is quoted or to be said."""
-        if self.fact or new != self.new or not new.islower() or says("to_be_said", self.words):
+        if self.fact or new != self.new or not new.islower() or says("to_be_said", self.gist):
             return False
-        return bool((style := read_style(new)).wishes and not style.rest)
+        return bool((style := read_style(english.style(new) or "")).wishes and not style.rest)
 
 
 class RepriceAll(Edit):
@@ -209,8 +272,9 @@ class RepriceAll(Edit):
     """Which way and by how much: "up 10%"."""
 
     def meant(self, page: "Glance") -> list[Wish]:
-        by = re.search(r"(\d+(?:\.\d+)?) ?(%|per ?cent)?", self.new)
-        up, down = says("dearer", self.words), says("cheaper", self.words)
+        step = re.sub(r"(?<=\d),(?=\d\d?\b)", ".", english.gist(self.new))
+        by = re.search(r"(\d+(?:\.\d+)?) ?(%|per ?cent)?", step)
+        up, down = says("dearer", self.gist), says("cheaper", self.gist)
         if not by or up == down:
             return [Wish("unclear")]
         amount = float(by[1]) * (1 if up else -1)
@@ -226,8 +290,15 @@ class AddPart(Placed):
     """`part` describes the new thing, and `new` gives its words."""
 
     new: str = ""
-    price: str = ""
+    price: Annotated[str, Parse(english.price, free=True)] = ""
     link: str = ""
+
+    def _named(self, field: str, page: "Glance") -> str:
+        if field != "part":
+            return super()._named(field, page)
+        return (
+            english.bare(self.part) if self.price and not self.new else english.new_thing(self.part)
+        )
 
     def meant(self, page: "Glance") -> list[Wish]:
         thing, words = self.part, unquoted(self.new)
@@ -249,7 +320,7 @@ class AddPart(Placed):
                 )
             ]
         is_quoted = words.lower() != self.new.lower()
-        giving = page.giving(self.words)
+        giving = page.giving(self.gist)
         if not is_quoted and (
             facts := giving.adding(thing, self.new, self.link, self.anchor, self.place)
         ):
@@ -275,11 +346,12 @@ class RemovePart(Edit):
     def meant(self, page: "Glance") -> list[Wish]:
         if pattern("the_emoji").fullmatch(self.part):
             return [Wish("remove_emoji")]
-        if facts := page.giving(self.words).removing(unquoted(self.part), self.anchor):
+        if facts := page.giving(self.gist).removing(unquoted(self.part), self.anchor):
             return facts
-        style = read_style(f"no {self.part}")
+        unwanted = f"no {english.style(self.part) or self.part}"
+        style = read_style(unwanted)
         if style.wishes and not style.rest and page.role(self.part) is None:
-            return Restyle(part=self.anchor, style=f"no {self.part}").meant(page)
+            return Restyle(part=self.anchor, style=unwanted).meant(page)
         words = _literal(self.part)
         if words != self.part.removeprefix("the ") and page.says(words):
             return [Wish("remove_text", self.anchor, other=words)]
@@ -295,7 +367,7 @@ class RemovePart(Edit):
 
 class MovePart(Placed):
     def meant(self, page: "Glance") -> list[Wish]:
-        side = re.search(r"(?i)\bthe (left|right)\b|\bother side\b", self.words)
+        side = re.search(r"(?i)\bthe (left|right)\b|\bother side\b", self.gist)
         if side and not self.anchor:
             return [Wish("move", self.part or IT, detail=(side[1] or "").lower())]
         return [Wish("move", self.part or IT, detail=self.place, other=self.anchor)]
@@ -326,7 +398,7 @@ class RewordPart(ForTheModel):
 
     def meant(self, page: "Glance") -> list[Wish]:
         ways = ("spelling", "shorter", "longer")
-        way = next((name for name in ways if says(name, self.words)), "reword")
+        way = next((name for name in ways if says(name, self.gist)), "reword")
         if way in ways[1:] and page.role(self.part) in _HAS_HEIGHT:
             return [Wish("height", self.part, amount=1 if way == "longer" else -1)]
         return [Wish("reword", self.part, detail=way)]
@@ -337,7 +409,8 @@ class TranslatePart(Edit):
 
     def meant(self, page: "Glance") -> list[Wish]:
         part = "" if self.part == IT else self.part
-        return [Wish("translate", part, self.new.capitalize()) if self.new else Wish("unclear")]
+        language = english.language(self.new)
+        return [Wish("translate", part, language) if language else Wish("unclear")]
 
 
 class ReshapePart(ForTheModel):
@@ -346,21 +419,21 @@ class ReshapePart(ForTheModel):
     def meant(self, page: "Glance") -> list[Wish]:
         order = re.search(
             r"(?i)(by price|cheap|lowest|dearest|expensive|highest)|alphabet|a[ to-]+z\b",
-            self.words,
+            self.gist,
         )
         if order and page.role("the prices"):
             by = "price" if order[1] else "name"
             is_falling = re.search(
-                r"(?i)(?:dearest|expensive|highest) first|high\w* to low", self.words
+                r"(?i)(?:dearest|expensive|highest) first|high\w* to low", self.gist
             )
             return [Wish("sort", self.part, amount=-1 if is_falling else 1, detail=by)]
-        is_whole = not self.part or page.role(self.part) == "page" or says("anew", self.words)
+        is_whole = not self.part or page.role(self.part) == "page" or says("anew", self.gist)
         return [Wish("whole_page") if is_whole else Wish("fragment", self.part)]
 
 
 class ChangeBehaviour(ForTheModel):
     def meant(self, page: "Glance") -> list[Wish]:
-        return [Wish("script", IT if says("pronoun", self.words) else "")]
+        return [Wish("script", IT if says("pronoun", self.gist) else "")]
 
 
 class RepeatEdit(Edit):
@@ -369,7 +442,9 @@ class RepeatEdit(Edit):
     def meant(self, page: "Glance") -> list[Wish]:
         if self.part not in ("", IT):
             return [Wish("again", self.part)]
-        amount = -0.5 if says("less", self.words) else 0.5 if says("slightly", self.words) else 1
+        if english.whole(self.words, english.VERBS) is None:  # An unread word may say "less".
+            return [Wish("unclear")]
+        amount = -0.5 if says("less", self.gist) else 0.5 if says("slightly", self.gist) else 1
         return [Wish("again", IT, amount=amount)]
 
 

@@ -60,6 +60,8 @@ async def reword(job: Job) -> Change:
 
 async def _corrected(job: Job, target: Target, spans: dict[Span, Node]) -> Change:
     """The caption lists each correction, and any word that is still in doubt."""
+    if asking.language_of(job) != ENGLISH:
+        raise EditError(_("I can check only English spelling. Tell me which word to change."))
     source, speller = job.page.source, spelling.Speller()
     new = await _each(job, list(spans), partial(_proofread, job, speller))
     left = (speller.doubtful(new.get(span) or source.read(*span)) for span in spans)
@@ -193,7 +195,7 @@ async def _reworded(job: Job, old: str) -> str:
     elif count < 10 and not mentions:
         request += f". Use at most {count + 4} words"
     kept = _words_to_keep(job, old)
-    request += "".join(f'. Keep "{text}"' for text in kept)
+    request += "".join(f'. Keep "{text}"' for text in kept) + asking.in_its_language(job)
     lines = asking.prompt(_EDITOR, f"Text: {old}\nRequest: {request}", _EXAMPLE)
     new = _vetted(old, await asking.words(job, lines, _room_for(job, old) + 60 * (way == "longer")))
     if (way == "shorter" and len(new) >= len(old)) or (way == "longer" and len(new) <= len(old)):

@@ -47,7 +47,8 @@ async def fragment(job: Job) -> Change:
 
 async def new_fragment(job: Job) -> Change:
     outline, source = job.outline, job.page.source
-    lines = asking.prompt(_NEW, f"Page: {outline.about}\nWrite: {job.wish.other}")
+    order = f"Page: {outline.about}\nWrite: {job.wish.other}{asking.in_its_language(job)}"
+    lines = asking.prompt(_NEW, order)
     markup = _markup(await asking.code(job, lines, 220), "\n")
     anchor: Target | None = job.target() if job.wish.where else None
     if (anchor is None or anchor.is_page) and outline.sections:

@@ -107,7 +107,7 @@ def add_rows(job: Job) -> Change:
 
 
 def add_row(job: Job, name: str, value: str) -> Change:
-    if re.search(r"(?i)\bshould be\b", job.wish.said) and not sections.is_composed(job):
+    if re.search(r"(?i)\bshould be\b", job.wish.gist) and not sections.is_composed(job):
         raise EditError(_("I couldn't find “{text}” on the page.", text=excerpt(name, 40)))
     wish = replace(job.wish, where="", detail="", value=value, other=name)
     return add_rows(replace(job, wish=wish))

@@ -52,7 +52,7 @@ def speed(job: Job) -> Change:
 
 async def script(job: Job) -> Change:
     source = job.page.source
-    adds = job.wish.kind == "add" or pattern("add").match(job.wish.said) is not None
+    adds = job.wish.kind == "add" or pattern("add").match(job.wish.gist) is not None
     is_a_setting = re.search(r"(?i)\b(?:start|begin|initial|default)\w*\b.*\d", job.wish.said)
     wanted = _HOLDS_A_NUMBER if is_a_setting else _HOLDS_A_FUNCTION
     spans = [

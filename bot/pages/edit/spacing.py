@@ -114,7 +114,7 @@ def spacing(job: Job) -> Change:
 
 def leading(job: Job) -> Change:
     page, target, styler = job.page, job.target(), Styler(job.page)
-    given = re.search(r"\b[12](?:\.\d+)?\b", job.wish.said)
+    given = re.search(r"\b[12](?:\.\d+)?\b", job.wish.gist)
 
     def line_height(node: Node) -> str:
         written = page.style(node, "line-height")

@@ -120,4 +120,4 @@ def settled(job: Job) -> Job:
             part=target.label,
         )
         raise Ambiguous(question, [_(label) for label in offers])
-    return replace(job, wish=replace([*offers.values()][pick], said="another theme"))
+    return replace(job, wish=replace([*offers.values()][pick], said="another theme", english=""))

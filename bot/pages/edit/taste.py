@@ -45,7 +45,7 @@ async def theme(job: Job) -> Change:
     """A composed page changes theme. Any other takes the theme's colour, fonts and corners."""
     html = job.page.html
     current = themes.theme_of(html)
-    name = _theme_asked_for(respelled(job.wish.said), current) or await _chosen_theme(job, current)
+    name = _theme_asked_for(respelled(job.wish.gist), current) or await _chosen_theme(job, current)
     if current is None:
         return _in_the_manner_of(job, name)
     splices = [_difference(html, themes.switch_theme(html, name))]
@@ -133,7 +133,7 @@ def _in_the_manner_of(job: Job, name: str) -> Change:
     if accent := parse_colour(style["accent"]):
         palette.recolour_into(outline, styler, palette.main_colour(outline), accent)
     summary = _("gave the page the {name} theme's colour", name=name)
-    if "colour" not in respelled(job.wish.said):
+    if "colour" not in respelled(job.wish.gist):
         summary = _("gave the page the {name} theme's colour, fonts and corners", name=name)
         styler.set([page.body], "font-family", style["font-body"])
         set_font(page, styler, outline.role("heading"), style["font-heading"])
