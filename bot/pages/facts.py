@@ -9,6 +9,8 @@ from itertools import pairwise
 
 from bot.language.times.phrases import Spelling, find_runs
 from bot.language.times.when import When
+from bot.language.tongue import tongue
+from bot.pages.calendar_words import InEnglish
 from bot.pages.prices import OFFER, SIGN
 
 
@@ -149,16 +151,20 @@ def pattern_of(kind: Kind) -> re.Pattern[str]:
 
 
 def facts_in(text: str) -> list[Fact]:
-    return list(_facts_in(text))
+    return list(_facts_in(text, tongue()))
 
 
 @lru_cache(maxsize=32)  # each way of sorting a clause asks again
-def _facts_in(text: str) -> list[Fact]:
+def _facts_in(text: str, language: str) -> list[Fact]:
     found: list[Fact] = []
     rest = text
     for kind in _PATTERNS:
-        parts = ((m, m.lastgroup or 0) for m in pattern_of(kind).finditer(rest))
-        new = [Fact(kind, match[part], match.start(part)) for match, part in parts]
+        english = InEnglish(rest) if kind is Kind.DATE else None
+        matches = pattern_of(kind).finditer(english.text if english else rest)
+        spans = (
+            english.source(*m.span()) if english else m.span(m.lastgroup or 0) for m in matches
+        )
+        new = [Fact(kind, rest[start:end], start) for start, end in spans]
         found += new
         rest = hide(rest, new)
     found.sort(key=lambda fact: fact.start)
@@ -187,6 +193,11 @@ def _typed(fact: Fact, before: str, after: str) -> list[Fact]:
     if fact.kind is Kind.HANDLE:
         return [replace(fact, network=network) for network in networks_in(around)] or [fact]
     return [fact]
+
+
+def has_a_date(text: str) -> bool:
+    """With a day and a month."""
+    return re.search(CALENDAR, InEnglish(text).text) is not None
 
 
 def claims_in(text: str) -> list[str]:
@@ -232,8 +243,8 @@ def network_at(address: str) -> str:
 
 def when_of(text: str) -> When:
     """The year, month, day and first time of day that a text spells out."""
-    when = When()
-    first_day = re.sub(rf"(?i)(?<=\d)(?:\w\w)?{TO}{_NTH}(?= (?:of )?{_MONTH})", "", text[:200])
+    when, text = When(), InEnglish(text[:200]).text
+    first_day = re.sub(rf"(?i)(?<=\d)(?:\w\w)?{TO}{_NTH}(?= (?:of )?{_MONTH})", "", text)
     for run in find_runs(Spelling(first_day).text, date(2000, 1, 1)):
         for phrase in run:
             when = when.join(phrase.when) or when

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from bot.core.translation import ENGLISH, N_, _, pgettext, spoken
 from bot.language.times.grammar.rule import MONTH, WEEKDAYS, weekday_number
 from bot.language.times.phrases import Spelling
+from bot.pages.calendar_words import InEnglish
 
 Shift = tuple[int | None, int | None]
 """Minutes after midnight at which it opens and closes; None for one that was not said."""
 Day = str | tuple[Shift, ...]
-ANY_DAY, CLOSED, _LATE, _NOON = 7, "Closed", -1, 720
+ANY_DAY, CLOSED, _LATE, _NOON = 7, N_("Closed"), -1, 720
 _A_WHOLE_WEEK = 4
 
 # These are matched in the spelling of the time grammar.
@@ -22,7 +24,7 @@ _CLOCK = (
     r"(?: oclock)?(?: [ap]m| hour(?: \d\d)?)?|noon|midnight)"
 )
 _WHOLE = {"weekday": range(5), "m - f": range(5), "weekend": range(5, 7)}
-_STATES = {"24": "Open 24 hours", "appoint": "By appointment"}
+_STATES = {"24": N_("Open 24 hours"), "appoint": N_("By appointment")}
 _GLUE = (
     r"[-,;:./()|·\u2022-\U0010ffff]|and|also|then|but|on|at|are|is|be|will|now|we|we're|were"
     r"|i|i'm|im|it's|the|every|all day|early|from|open\w*|start\w*|stay|late|only|a week"
@@ -76,11 +78,12 @@ class Hours:
         """As in ("Tue–Fri", "9am–5pm")."""
         rows = []
         for run in self._runs():
-            first, last = ((*WEEKDAYS, "open")[at].title() for at in (run[0], run[-1]))
-            name = f"{first[:3]}–{last[:3]}" if run[1:] else first
+            name = "–".join(
+                _name_of(at, is_short=bool(run[1:])) for at in dict.fromkeys([run[0], run[-1]])
+            )
             day = self.days[run[0]]
-            said = day if isinstance(day, str) else ", ".join(map(self._shift, day))
-            rows.append(("Every day" if len(run) == 7 else name, said))
+            said = _(day) if isinstance(day, str) else ", ".join(map(self._shift, day))
+            rows.append((_("Every day") if len(run) == 7 else name, said))
         return rows
 
     def _runs(self) -> list[list[int]]:
@@ -91,15 +94,26 @@ class Hours:
         opens, closes = (self._clock(each) if each is not None else "" for each in shift)
         if opens and closes:
             return f"{opens}–{closes}"
-        return f"From {opens}" if opens else f"Until {closes}"
+        return _("From {time}", time=opens) if opens else _("Until {time}", time=closes)
 
     def _clock(self, minutes: int) -> str:
         hour, minute = divmod(minutes % 1440, 60)
         if minutes == _LATE:
-            return "late"
-        if self.is_24_hour:
+            return pgettext("closing time", "late")
+        if self.is_24_hour or spoken() != ENGLISH:
             return f"{hour:02}:{minute:02}"
         return f"{hour % 12 or 12}{f':{minute:02}' * bool(minute)}{'pm' if hour > 11 else 'am'}"
+
+
+def _name_of(day: int, *, is_short: bool) -> str:
+    if day == ANY_DAY:
+        return pgettext("opening hours", "Open")
+    if spoken() == ENGLISH:
+        return WEEKDAYS[day].title()[: 3 if is_short else None]
+    from babel.dates import get_day_names
+
+    names = get_day_names("abbreviated" if is_short else "wide", "stand-alone", spoken())
+    return str(names[day]).rstrip(".").capitalize()
 
 
 @dataclass(frozen=True)
@@ -128,7 +142,8 @@ class _Piece:
 def hours_in(text: str) -> list[Stretch]:
     """Each stretch of the text that says nothing but days and their hours."""
     # A line break parts two entries as a comma does.
-    spelling, found = Spelling(re.sub("[\n\1]", ";", re.sub("[\0\2]", " ", text))), []
+    english = InEnglish(re.sub("[\n\1]", ";", re.sub("[\0\2]", " ", text)))
+    spelling, found = Spelling(english.text), []
     for pieces in _runs_of_pieces(spelling.text):
         days: dict[int, Day] = {}
         pairs = list(_paired(pieces))
@@ -141,7 +156,9 @@ def hours_in(text: str) -> list[Stretch]:
         if used := [piece for pair in pairs for side in pair for piece in side]:
             start, end = min(each.start for each in used), max(each.end for each in used)
             is_24_hour = _is_24_hour(spelling.text[start:end])
-            found.append(Stretch(*spelling.source(start, end), Hours(days, is_24_hour)))
+            found.append(
+                Stretch(*english.source(*spelling.source(start, end)), Hours(days, is_24_hour))
+            )
     return found
 
 
@@ -153,9 +170,10 @@ def taken_from(text: str, *, is_a_shop: bool) -> tuple[Hours, str]:
     hours, rest, at = Hours(), "", 0
     for each in hours_in(text):
         before, days = text[at : each.start], each.hours.days
-        lead = match[0] if (match := _LEAD_IN.search(before[-80:])) else ""
+        lead = _lead_in(before[-80:])
         before = before.removesuffix(lead)
-        says_so = re.search("(?i)open|hours|tim|clos|shut", lead + text[each.start : each.end])
+        own = InEnglish(lead + text[each.start : each.end]).text
+        says_so = re.search("(?i)open|hours|tim|clos|shut", own)
         stands_alone = re.search(r"(?:^|[,.;!\n(\d]| [-–])\s*$", before[-20:])
         is_of_a_part = re.search(r"(?i)\b(?:kitchen|bar|happy|lines?|doors) $", before[-20:])
         is_weekly = is_a_shop and stands_alone and len(days) > 1
@@ -166,6 +184,12 @@ def taken_from(text: str, *, is_a_shop: bool) -> tuple[Hours, str]:
             if CLOSED in days.values() and (joint := _AND_HOLIDAYS.match(text, at)):
                 rest, at = f"{rest}closed ", joint.end()
     return hours, rest + text[at:]
+
+
+def _lead_in(before: str) -> str:
+    english = InEnglish(before)
+    match = _LEAD_IN.search(english.text)
+    return before[english.source(*match.span())[0] :] if match else ""
 
 
 def _runs_of_pieces(spelt: str) -> Iterator[list[_Piece]]:

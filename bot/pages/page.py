@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
+from bot.language.tongue import tongue
 from bot.pages.browser import PHONE_WIDTH, WIDE_WIDTH, Browser
 from bot.pages.colours import BLACK, WHITE, Colour, colours_in
 from bot.pages.css import Rule, Stylesheet, linked_rule, pixels
@@ -82,6 +83,11 @@ class Page:
     @cached_property
     def sheet(self) -> Stylesheet:
         return Stylesheet(self.source, self._linked, self.view.width)
+
+    @property
+    def language(self) -> str:
+        """The code in its `lang`, else that of the message in hand."""
+        return self.source.root.get("lang")[:2].lower() or tongue()
 
     @property
     def is_wide(self) -> bool:

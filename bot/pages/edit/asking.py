@@ -22,14 +22,9 @@ def prompt(role: str, question: str, example: tuple[str, str] | None = None) -> 
     return [system(role), *exchanges([example] if example else []), user(without_data(question))]
 
 
-def language_of(job: Job) -> str:
-    """The page's own code, else that of the message."""
-    return job.page.source.root.get("lang")[:2].lower() or tongue()
-
-
 def in_its_language(job: Job) -> str:
     """To end a request for words. A model answers in the language that it is asked in."""
-    code = language_of(job)
+    code = job.page.language
     if code == tongue() == ENGLISH:
         return ""
     names = {each: name for name, each in table("words")["languages"].items()}

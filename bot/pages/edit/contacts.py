@@ -5,7 +5,7 @@ from dataclasses import replace
 from html import escape
 
 from bot.core.reply import excerpt, listed
-from bot.core.translation import _
+from bot.core.translation import _, speaking
 from bot.language.times.zones import find_zones, towns_called
 from bot.pages.compose.plan import CHAT_BUTTON, SAMPLE_EMAIL, row_of
 from bot.pages.compose.section import Section, designs
@@ -379,8 +379,8 @@ def _like_a_neighbour(job: Job, fact: Fact, href: str, place: Target | None) -> 
             continue
         own = (each.link.start, each.link.end) if each.link else each.span
         rest = [(s[0], min(s[1], own[0])) for s in slots_of(job, line) if s[0] < own[0]]
-        label = fact.label + ":" * source.read(*rest[0]).endswith(":") if rest else ""
-        text = text if rest or fact.kind in _LINKS else f"{fact.label} {text}"
+        label = _label_on(job, fact) + ":" * source.read(*rest[0]).endswith(":") if rest else ""
+        text = text if rest or fact.kind in _LINKS else f"{_label_on(job, fact)} {text}"
         opening = _opening(href, each.link)
         edits = [Splice(*own, f"{opening}{text}</a>" if href else text)]
         edits += [Splice(*span, label + " " * (span[1] == own[0])) for span in rest[:1]]
@@ -401,11 +401,15 @@ def _plain(job: Job, fact: Fact, href: str, place: Target | None) -> Splice:
     like = next(reversed(outline.within("paragraph", place.nodes)), None) if place else None
     looks = f' class="{escape(like.get("class"))}"' if like and like.classes else ""
     inner = f"{_opening(href)}{text}</a>" if href else text
-    markup = (
-        f"<p{looks}>{inner if fact.kind in (*WHEN, Kind.ADDRESS) else f'{fact.label}: {inner}'}</p>"
-    )
+    label = "" if fact.kind in (*WHEN, Kind.ADDRESS) else f"{_label_on(job, fact)}: "
+    markup = f"<p{looks}>{label}{inner}</p>"
     source = job.page.source
     return sections.inside(job, markup, place) if place else source.append(source.body, markup)
+
+
+def _label_on(job: Job, fact: Fact) -> str:
+    with speaking(job.page.language):
+        return label_of(fact)
 
 
 def _opening(href: str, like: Node | None = None) -> str:

@@ -8,17 +8,18 @@ from html import escape
 
 from bot.core.translation import _
 from bot.pages import labels
+from bot.pages.calendar_words import InEnglish
 from bot.pages.edit import contacts, hours, rows, wording
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import IT, Change, Job
 from bot.pages.edit.stated import Stated, when_lines
 from bot.pages.facts import (
-    CALENDAR,
     DAY,
     TO,
     Fact,
     Kind,
     facts_in,
+    has_a_date,
     when_of,
 )
 from bot.pages.lexicon import words_of
@@ -102,7 +103,7 @@ def _first_when(job: Job, fact: Fact) -> Change:
     if ONLY_A_DAY.fullmatch(fact.text):
         raise EditError(_("Which month is that? Give me both, as in “14 March”."))
     fact = replace(fact, text=_in_the_form_of("", fact, ""))
-    if _is_another_occasion(job) and job.wish.where != IT and re.search(CALENDAR, fact.text):
+    if _is_another_occasion(job) and job.wish.where != IT and has_a_date(fact.text):
         return rows.add_row(job, job.wish.where, fact.text)
     lines = [n for n in when_lines(source) if not any("sample" in c.classes for c in n.children)]
     if not lines:
@@ -137,12 +138,12 @@ def _in_the_form_of(old: str, fact: Fact, said: str) -> str:
     if day := ONLY_A_DAY.fullmatch(new):
         new = _DAY_NUMBER.sub(lambda was: day[1] if was[1] else day[1][:-2], old, count=1)
         return _with_true_weekday(new)
-    if re.search(CALENDAR, old) and not re.search(r"\d", new):
+    if has_a_date(old) and not re.search(r"\d", new):
         raise EditError(_("Which date is that? Give me the day and the month, as in “14 March”."))
     year = None if re.search(r"\d{4}", new) else re.search(r",? 20\d\d$", old)
-    return re.sub(r"\b(?!the\b|every|next|this)[a-z]{3,}", lambda w: w[0].title(), new) + (
-        year[0] if year else ""
-    )
+    if InEnglish(new).text == new:  # Other languages have capitals of their own.
+        new = re.sub(r"\b(?!the\b|every|next|this)[a-z]{3,}", lambda w: w[0].title(), new)
+    return new + (year[0] if year else "")
 
 
 def _weekday_of(text: str) -> str:

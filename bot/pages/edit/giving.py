@@ -9,13 +9,13 @@ from bot.pages.edit.stated import kind_called, stated, when_lines
 from bot.pages.edit.text_search import occurrences
 from bot.pages.edit.wish import IT, Wish
 from bot.pages.facts import (
-    CALENDAR,
     CONTACT,
     WHEN,
     Fact,
     Kind,
     cut_at_prices,
     facts_in,
+    has_a_date,
     hide,
     name_beside,
 )
@@ -224,7 +224,7 @@ def _rows_in(text: str) -> list[tuple[str, str]]:
     for start, end in zip([0, *cuts], [*cuts, None], strict=True):
         for piece in cut_at_prices(text[start:end].strip(" ,;\n")):
             facts = [fact for fact in facts_in(piece) if fact.kind is not Kind.PLACE]
-            if len(facts) != 1 or not (facts[0].kind is Kind.PRICE or re.search(CALENDAR, piece)):
+            if len(facts) != 1 or not (facts[0].kind is Kind.PRICE or has_a_date(piece)):
                 return []
             name = name_beside(facts[0], piece)
             is_in_a_sentence = facts[0].start and piece[facts[0].end :].strip(" .")

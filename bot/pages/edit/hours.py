@@ -4,12 +4,13 @@ import re
 from html import escape
 
 from bot.core.reply import excerpt
-from bot.core.translation import _
+from bot.core.translation import _, speaking
+from bot.pages.calendar_words import InEnglish
 from bot.pages.compose.section import Item, Section, capitalised, section
 from bot.pages.edit import sections
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Change, Job
-from bot.pages.edit.stated import when_lines
+from bot.pages.edit.stated import reading_the, when_lines
 from bot.pages.edit.text_search import Span, rewritten
 from bot.pages.edit.wording import chosen
 from bot.pages.facts import DAY
@@ -28,12 +29,17 @@ _SAYS_NOTHING = {"open", "opening", "hours", "times", "were", "thanks", "close",
 
 def set_hours(job: Job) -> Change:
     new, notes = _asked(job)
+    with reading_the(job.page):
+        return _merged(job, new, notes)
+
+
+def _merged(job: Job, new: Hours, notes: list[str]) -> Change:
     spots = on_the_page(job.page)
     samples = [each for each in spots if _holder_of_samples(job, each)]
     spots = _meant(job, [each for each in spots if each not in samples])
     hours = spots[0].hours.merged(_with_its_days(job, new, spots[0].hours)) if spots else new
-    rows = hours.rows()
-    made = section("hours")
+    with speaking(job.page.language):
+        rows, made = hours.rows(), section("hours")
     made.items = [Item(days, aside=said) for days, said in rows] + [Item(note) for note in notes]
     if spots and hours == spots[0].hours and not notes:
         raise EditError(_("The page already gives those hours."))
@@ -57,13 +63,18 @@ def set_hours(job: Job) -> Change:
 def on_the_page(page: Page) -> list[Stretch]:
     """Those that cover several days, or that are called opening hours."""
     source, found, at = page.source, [], page.body.start
-    for _window in range(_MOST_WINDOWS):
-        if not (day := _A_DAY.search(source.words, at)):
+    english = InEnglish(source.words)
+    windows = 0
+    for named in _A_DAY.finditer(english.text):
+        if (day := english.source(*named.span())[0]) < at:
+            continue
+        if (windows := windows + 1) > _MOST_WINDOWS:
             break
-        start, at = max(at, day.start() - 200), day.start() + _WINDOW
+        start, at = max(at, day - 200), day + _WINDOW
         for each in hours_in(source.words[start:at]):
             span, days = (start + each.start, start + each.end), each.hours.days
             lead = source.read(max(0, span[0] - 600), span[0])[-15 if ANY_DAY in days else -60 :]
+            lead = InEnglish(lead).text
             is_called_so = re.search(r"(?i)\b(?:open(?:ing)?|hours)\b(?! day)(?<!doors open)", lead)
             node = source.node_at(span[0])
             is_an_event = any(line.holds(node) for line in when_lines(source))
@@ -89,7 +100,7 @@ def _asked(job: Job) -> tuple[Hours, list[str]]:
 
 
 def is_telling(words: str) -> bool:
-    left = set(words_of(_A_DAY.sub("", words))) - idle_words() - _SAYS_NOTHING
+    left = set(words_of(_A_DAY.sub("", InEnglish(words).text))) - idle_words() - _SAYS_NOTHING
     return any(word.isalpha() and len(word) > 2 for word in left)
 
 

@@ -60,7 +60,7 @@ async def reword(job: Job) -> Change:
 
 async def _corrected(job: Job, target: Target, spans: dict[Span, Node]) -> Change:
     """The caption lists each correction, and any word that is still in doubt."""
-    if asking.language_of(job) != ENGLISH:
+    if job.page.language != ENGLISH:
         raise EditError(_("I can check only English spelling. Tell me which word to change."))
     source, speller = job.page.source, spelling.Speller()
     new = await _each(job, list(spans), partial(_proofread, job, speller))

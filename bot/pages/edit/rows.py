@@ -17,7 +17,7 @@ from bot.pages.edit.job import Change, Job
 from bot.pages.edit.stated import Stated, regions_of, stated
 from bot.pages.edit.text_search import Span
 from bot.pages.edit.wording import swapped
-from bot.pages.facts import CALENDAR, Kind
+from bot.pages.facts import Kind, has_a_date
 from bot.pages.lexicon import idle_words, stems
 from bot.pages.outline import Outline
 from bot.pages.prices import AMOUNT, sign_of, written
@@ -78,7 +78,7 @@ def resembling(rows: list[Row], name: str) -> tuple[list[Row], bool]:
 def add_rows(job: Job) -> Change:
     """The wish has a line for each. One whose name is there already gets its new value."""
     wish = job.wish
-    kind = Kind.DATE if re.search(CALENDAR, wish.value) else Kind.PRICE
+    kind = Kind.DATE if has_a_date(wish.value) else Kind.PRICE
     there, items, splices, changed = rows_on(job.outline, kind), [], [], []
     like = next((row.value.fact.text for row in there if not row.value.sample), "")
     like = like or sign_of([*regions_of(job), ""][0]) or wish.value

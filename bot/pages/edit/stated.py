@@ -2,9 +2,12 @@
 
 import re
 from bisect import bisect_right
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from bot.core.translation import ENGLISH
+from bot.language.tongue import reading, tongue
 from bot.pages.contacts import regions_for
 from bot.pages.edit.job import Job
 from bot.pages.edit.text_search import Span
@@ -72,7 +75,13 @@ def regions_of(job: Job) -> list[str]:
 
 
 def stated(page: Page, *kinds: Kind) -> list[Stated]:
-    return [each for each in _all(page) if each.fact.kind in kinds]
+    with reading_the(page):
+        return [each for each in _all(page) if each.fact.kind in kinds]
+
+
+def reading_the(page: Page) -> AbstractContextManager[None]:
+    """A template says that it is English, whatever has been written in it since."""
+    return reading(tongue() if page.language == ENGLISH else page.language)
 
 
 @lru_cache(maxsize=1)

@@ -1,8 +1,9 @@
 """Ready-made working parts, which a small model would get wrong."""
 
 import re
+from html import escape
 
-from bot.core.translation import N_, _
+from bot.core.translation import N_, _, speaking
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Change, Job
 from bot.pages.edit.structure import placed
@@ -19,6 +20,13 @@ _NAMES = {
     "print-button": N_("a print button"),
     "search-box": N_("a search box"),
 }
+
+
+# Translators: these stand on a page's buttons and fields.
+_ON_THE_PAGE = (
+    *(N_("Switch between dark and light"), N_("Back to top"), N_("Share"), N_("Print")),
+    *(N_("Copy this address:"), N_("Search")),
+)
 
 
 def widget_named(text: str) -> str | None:
@@ -40,6 +48,9 @@ def widget(job: Job) -> Change:
     if source.select(f"#{job.wish.other}"):
         raise EditError(_("The page already has {thing}.", thing=name))
     markup = recipe["html"].strip().replace("{button}", button_class(job.outline))
+    with speaking(job.page.language):
+        for words in _ON_THE_PAGE:
+            markup = re.sub(f'(?<=[">]){words}(?=["<])', escape(_(words), quote=False), markup)
     anchor, footer = job.target(), job.outline.first("footer")
     if recipe["place"] == "list":
         arrival = _above_a_list(job, anchor, markup)

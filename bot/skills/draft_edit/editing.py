@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.core.errors import ModelError, PocketdeskError
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, excerpt
-from bot.core.translation import _, figure
+from bot.core.translation import N_, _, figure
 from bot.pages.browser import Browser
 from bot.pages.edit import corrections
 from bot.pages.edit.requests import Edit, FaultPart, Remark
@@ -91,7 +91,7 @@ async def carry_out(
     if base.parent and corrections.takes_back(edits, note):
         page = (await delivery.load(turn, base.draft.id, base.parent)).page.at(page.path)
         edits, note = corrections.afresh(edits, note)
-        summary = _("took back the last change, and {done}")
+        summary = N_("took back the last change, and {done}")
     editor = SiteEditor(page, editor_for, note, picks, turn.that or "")
     try:
         edited = await editor.edit(corrections.in_sequence(edits))
@@ -133,7 +133,7 @@ async def carry_out(
         turn,
         base,
         editor.site,
-        summary.format(done=edited.summary),
+        _(summary, done=edited.summary),
         remark=with_caveats(edited.remark),
         note=edited.note,
         picture=edited.picture,

@@ -22,7 +22,6 @@ from bot.routing.train.examples import Examples
 
 TYPES = {each.kind(): each for each in EDITS}
 CODES = sorted(path.parent.name for path in LANGUAGES.glob("*/edits.txt"))
-AFTER_AN_EDIT = ("screen", "scope", "on_page", "keep", "as_is", "reason", "first_qualifier")
 PAGE = """<!doctype html><html lang="es"><head><title>Casa Sol</title>
 <style>h1 { font-size: 40px; } .btn { background: #1d4ed8; color: #fff; }</style></head><body>
 <header><h1>Casa Sol</h1><p>Comida casera</p><a class="btn" href="#">Reservar una mesa</a>
@@ -45,7 +44,7 @@ class Own(Examples):
     def marked(self):
         """Each line's kind, words and marks, in many fillings."""
         lines = [(kind, line) for kind in self.lines for line in self.lines[kind]]
-        lines += [("remark", f"{{{slot}}}") for slot in (*AFTER_AN_EDIT, "then", "praise")]
+        lines += [("remark", f"{{{slot}}}") for slot in ("opener", "closer", "joint", "aside")]
         for kind, line in lines * 25:
             for piece in self.filled(kind, line):
                 marks = {}
@@ -87,7 +86,9 @@ def test_the_marks_of_a_languages_examples_are_read(code):
     with reading(code):
         marked = list(examples.marked())
         assert sorted({fault for each in marked for fault in faults_of(*each)}) == []
-        parts = [marks["part"][0] for kind, _, marks in marked if kind == "restyle" and "part" in marks]
+        parts = [
+            marks["part"][0] for kind, _, marks in marked if kind == "restyle" and "part" in marks
+        ]
         # The others hold a page's own words.
         assert sum(bool(english.whole(part, english.PART)) for part in parts) > 0.7 * len(parts)
     assert set(examples.kinds) == TYPES.keys()
