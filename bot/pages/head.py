@@ -42,8 +42,9 @@ def kept_true(html: str) -> str:
 
 
 def labelled(source: Source, *labels: str) -> list[Node]:
-    """The lines of a composed page's lists of facts that have one of these labels."""
-    found = (n for n in source.select(".facts .label") if source.text(n) in labels)
+    """The lines of a composed page's lists of facts that have one of these English labels."""
+    named = source.select(".facts .label")
+    found = (n for n in named if (n.get("data-label") or source.text(n)) in labels)
     return [node.parent for node in found if node.parent]
 
 

@@ -3,6 +3,9 @@
 import re
 
 from bot.language.numbers import read_number
+from bot.language.phrasing import without_opening
+from bot.pages.compose.foreign.wording import unasked
+from bot.pages.compose.language import gist, is_foreign
 from bot.pages.compose.library import any_of
 from bot.pages.compose.opening import without_asking
 
@@ -59,6 +62,7 @@ _AROUND_NAMES = re.compile(
 
 def is_free_form(request: str) -> bool:
     """An app, a game or anything else that sections of words cannot be."""
+    request = gist(unasked(request)) if is_foreign() else request
     if _FREE_FORM.search(request) or _BEHAVIOUR.search(request):
         return True
     wanted = re.split(r"(?i)[,.:;\n]| (?:for|about|of|listing|called) ", without_asking(request))[0]
@@ -70,6 +74,9 @@ def is_free_form(request: str) -> bool:
 
 def given_text(request: str) -> str | None:
     """For "turn this into a page: …", the text after it, which is empty for a bare "that"."""
+    if is_foreign():
+        head, *text = re.split(r"[:\n]", unasked(request), maxsplit=1)
+        return "".join(text).strip() if _FROM_THAT.match(gist(head)) else None
     asked = without_asking(request)
     if not (match := _FROM_THAT.match(asked)):
         return None
@@ -78,22 +85,27 @@ def given_text(request: str) -> str | None:
 
 def is_about_the_draft(request: str) -> bool:
     """Whether a request for several pages would grow the open draft, not start another."""
-    asked = without_asking(request)
+    asked = without_asking(gist(without_opening(request)) if is_foreign() else request)
     return bool(is_a_split(request) or _ADDS_PAGES.search(asked)) and not _NEW_SUBJECT.search(asked)
 
 
 def is_a_split(request: str) -> bool:
-    return _SPLIT.search(request) is not None
+    return _SPLIT.search(gist(request)) is not None
 
 
 def page_count(request: str) -> int:
     """0 if it gives no number."""
+    if is_foreign():  # Its word for "a" is often its word for "one".
+        counts = re.findall(r"\b(\d{1,3}) (?:\w+ )?pages\b", gist(request, digits=True))
+        return int(counts[-1]) if counts else 0
     many = _MANY_PAGES.search(request)
     return int(read_number(many["count"][:12]) or 0) if many else 0
 
 
 def pages_named(request: str) -> str:
     """The names in a request to grow the open draft, as a request for sections."""
+    if is_foreign():
+        return request.partition(":")[2] or ("" if is_a_split(request) else request)
     asked = without_asking(request)
     if is_a_split(request) and not re.search(r"(?i)\binto\b|:", asked):
         return ""
@@ -103,6 +115,8 @@ def pages_named(request: str) -> str:
 
 def as_one_page(request: str) -> str:
     """A request for several pages, reworded as one page with a section for each."""
+    if is_foreign():  # Its reader takes the names of pages for those of sections.
+        return request
     asked = re.sub(_NO_SECTIONS, "", without_asking(request))
     many, count = _MANY_PAGES.search(asked), page_count(asked)
     each = re.search(r"(?i)\b(?:per|for (?:each|every)(?: of)?) (.+)", asked)

@@ -4,7 +4,11 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from bot.core.translation import ENGLISH
 from bot.language.phrasing import keywords
+from bot.language.tongue import tongue
+from bot.pages.compose.foreign import checks
+from bot.pages.compose.foreign.wording import after
 from bot.pages.compose.section import Item, capitalised
 from bot.pages.facts import CONTACT, Kind, claims_in, facts_in
 from bot.pages.prices import OFFER
@@ -49,7 +53,7 @@ class Known:
 
     def babbles(self, words: str) -> bool:
         """A small model repeats itself within a few words."""
-        stems = [word[:5] for word in _WORD.findall(words.lower()) if word not in _SMALL_WORDS]
+        stems = [word[:5] for word in _WORD.findall(words.lower()) if not _is_small(word)]
         return self.is_small and any(s in stems[n + 1 : n + 3] for n, s in enumerate(stems))
 
     def allows(self, text: str) -> bool:
@@ -61,6 +65,8 @@ class Known:
             return False
         if self.is_small and _pairs(text) & (_pairs(self.prompts) - _pairs(self.request)):
             return False
+        if tongue() != ENGLISH:
+            return not checks.is_unfit(text, self.request, any_number=self.any_number)
         claims = [fact.text for fact in facts if fact.kind in (*CONTACT, Kind.ADDRESS)]
         if not self.any_number:
             claims = [*claims_in(text), *_NUMBER.findall(text), *_BOAST.findall(text)]
@@ -85,7 +91,7 @@ def tagline(answer: str, cut_off: bool, known: Known, above: str) -> str:
         return ""
     says_more = len({*_WORD.findall(line.lower())} - {*_WORD.findall(above.lower())}) > 1
     # A longer one is a statement, which may be wrong, in the page's largest type.
-    is_short = 3 <= len(line.split()) <= 10 and len(line) < 110
+    is_short = 3 <= len(line.split()) <= (10 if tongue() == ENGLISH else 13) and len(line) < 110
     return capitalised(line) if known.allows(line) and says_more and is_short else ""
 
 
@@ -144,7 +150,10 @@ def items(answer: str, cut_off: bool, layout: str, known: Known) -> list[Item]:
 
 def _lines(answer: str) -> list[str]:
     lines = (re.sub(r"\*\*|__", "", line).strip() for line in answer.splitlines())
-    return [line for line in lines if line and not _CHATTER.search(line)]
+    lines = (line for line in lines if line and not _CHATTER.search(line))
+    if tongue() == ENGLISH:
+        return list(lines)
+    return [line for line in lines if not checks.is_chatter(line)]
 
 
 def _entries(lines: list[str]) -> list[str]:
@@ -192,21 +201,31 @@ def _questions(answer: str, cut_off: bool, known: Known) -> list[Item]:
     found: list[Item] = []
     for line in _lines(answer):
         line = re.sub(r"(?i)^(?:question|answers?|a)\d?:\s*", "", _BULLET.sub("", line))
-        question, mark, reply = line.partition("?")
+        question, mark, reply = _unlabelled(line).partition("?")
         if mark:
             reply = re.sub(r"(?i)^[\s\"”:–-]*(?:(?:answers?|a):)?", "", reply)
-            found.append(Item(_bare(question) + "?", reply))
+            found.append(Item(_bare(question) + "?", _unlabelled(reply)))
         elif found and not found[-1].text:
-            found[-1].text = line
+            found[-1].text = question
     for item in found:
         read = prose(item.text, cut_off and item is found[-1], known)
         item.text = capitalised(read[0].title) if read else ""
     return [item for item in found if item.text and known.allows(item.title)]
 
 
+def _unlabelled(line: str) -> str:
+    return after(r"\s*{question_label} ?\d? ?:\s*", line)
+
+
+def _is_small(word: str) -> bool:
+    """In another language, only its length tells."""
+    return word in _SMALL_WORDS if tongue() == ENGLISH else len(word) < 5
+
+
 def _pairs(text: str) -> set[tuple[str, str]]:
     """Keywords that follow one another."""
-    return {pair for line in text.lower().splitlines() for pair in pairwise(keywords(line))}
+    pairs = {pair for line in text.lower().splitlines() for pair in pairwise(keywords(line))}
+    return pairs if tongue() == ENGLISH else {p for p in pairs if not any(map(_is_small, p))}
 
 
 def _divided(entry: str) -> tuple[str, str]:
@@ -215,7 +234,7 @@ def _divided(entry: str) -> tuple[str, str]:
 
 
 def _bare(text: str) -> str:
-    text = text.strip(" *_")
+    text = re.sub(r"^[«„] ?(.*?) ?[»“]\.?$", r"\1", text.strip(" *_"))
     is_quoted = re.match(r"[\"“]|[^\"“”]*[\"”]\.?$", text)
     return re.sub(r"[\"“”]", "", text).strip() if is_quoted else text
 

@@ -4,6 +4,8 @@ import re
 from typing import TYPE_CHECKING
 
 from bot.core.reply import excerpt
+from bot.core.translation import ENGLISH, _, languages, spoken
+from bot.pages.compose.language import gist, written_in
 from bot.pages.compose.opening import kinds, without_asking
 from bot.pages.compose.page import Composed
 from bot.pages.compose.plan import Plan, icons_for, topic_of
@@ -19,8 +21,13 @@ _BOLD_LINE = re.compile(r"(?m)^\*\*([^*\n]{1,60}?):?\*\*:?[ \t]*$")
 _QUESTION = re.compile(r"(?i)^(?:tell me (?:all )?about|explain|describe|list|suggest|an?|some) ")
 
 
-def set_out(text: str, request: str, question: str = "") -> Composed:
+def set_out(text: str, request: str, question: str = "", language: str = ENGLISH) -> Composed:
     """`question` is what the text answers; it gives the title when the text has none."""
+    with written_in(language if language in languages() else ENGLISH):
+        return _set_out(text, request, question)
+
+
+def _set_out(text: str, request: str, question: str) -> Composed:
     from markdown_it import MarkdownIt
 
     # No images, since a page makes no outside requests.
@@ -36,11 +43,12 @@ def set_out(text: str, request: str, question: str = "") -> Composed:
     taken = {"top"}
     for each in sections:
         each.id = unique_id(each.heading, taken)
-    kind, topic = kinds()["article"], topic_of(title)
-    theme = theme_named(request) or topic.get("theme", kind.theme)
-    icons = icons_for(f"{title} {text[:200]}", topic.get("icons", ""), kind.icons)
-    title = title or "Notes"
-    return Composed(title, render_page(Plan(title, theme, icons, sections)), [], [])
+    kind, topic = kinds()["article"], topic_of(gist(title))
+    theme = theme_named(gist(request)) or topic.get("theme", kind.theme)
+    icons = icons_for(gist(f"{title} {text[:200]}"), topic.get("icons", ""), kind.icons)
+    title = title or _("Notes")
+    plan = Plan(title, theme, icons, sections, language=spoken())
+    return Composed(title, render_page(plan), [], [])
 
 
 def _take_title(tokens: "list[Token]") -> "tuple[str, list[Token]]":

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from bot.core.translation import ENGLISH
+from bot.language.tongue import reading
+from bot.pages.compose.language import gist
 from bot.pages.compose.opening import PageKind
 from bot.pages.compose.section import Item, Section, section
 from bot.pages.facts import Fact, Kind
@@ -31,6 +34,15 @@ class Brief:
     """The countries that its phone numbers and its money may belong to."""
     unused: list[str] = field(default_factory=list)
     """Remarks that have no place on the page."""
+    language: str = ENGLISH
+    """The page's."""
+    tongue: str = ENGLISH
+    """The request's."""
+
+    def gist(self, words: str) -> str:
+        """Of words from the request."""
+        with reading(self.tongue):
+            return gist(words)
 
     @property
     def sign(self) -> str:

@@ -74,13 +74,7 @@ def clauses_of(text: str, first_follows: str = "stop") -> Iterator[Clause]:
     masked = _QUOTED.sub(lambda match: "x" * len(match[0]), hide(text, facts_in(text)))
     masked = _with_price_brackets_hidden(text, masked)
     cuts = list(_BREAK.finditer(masked))
-    if len(cuts) > MOST_CLAUSES:
-        raise PocketdeskError(
-            _(
-                "That lists over {most} things. Start with fewer, and add the rest afterwards.",
-                most=MOST_CLAUSES,
-            )
-        )
+    check_count(len(cuts))
     start, follows = 0, first_follows
     for cut in [*cuts, None]:
         if (
@@ -98,6 +92,16 @@ def clauses_of(text: str, first_follows: str = "stop") -> Iterator[Clause]:
             yield Clause(words.strip(), follows, after == "colon" or holds_items)
         if cut:
             start, follows = cut.end(), after if words.strip() else after or follows
+
+
+def check_count(cuts: int) -> None:
+    if cuts > MOST_CLAUSES:
+        raise PocketdeskError(
+            _(
+                "That lists over {most} things. Start with fewer, and add the rest afterwards.",
+                most=MOST_CLAUSES,
+            )
+        )
 
 
 def _with_price_brackets_hidden(text: str, masked: str) -> str:

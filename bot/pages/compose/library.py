@@ -11,7 +11,9 @@ FOLDER = Path(__file__).parent
 
 @cache
 def table(name: str) -> dict[str, Any]:
-    return tomllib.loads((FOLDER / "data" / f"{name}.toml").read_text(encoding="utf-8"))
+    entries = tomllib.loads((FOLDER / "data" / f"{name}.toml").read_text(encoding="utf-8"))
+    entries.pop("translated", None)  # It names the keys that go into the catalogs.
+    return entries
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
+from bot.core.translation import N_
 from bot.pages.compose.library import any_of, table
 from bot.pages.compose.section import capitalised
 from bot.pages.compose.themes import STYLE_WORDS
@@ -72,14 +73,14 @@ class PageKind:
     introduce: str = 'Say in two sentences what customers get from us at {named}. Start with "We".'
     story: str = 'Say in two sentences why {named} began. Start with "{voice}".'
     headline: str = "Write a plain headline of under 9 words for the website of {it}."
-    contact: str = "A question about {name}? Just ask."
+    contact: str = N_("A question about {name}? Just ask.")
     audience: str = "customers of {named}"
     sells: bool = False
     titled_by: str = "name"
     is_event: bool = False
     is_notice: bool = False
     eyebrow: str = ""
-    about: str = "About"
+    about: str = N_("About")
     has_slogan: bool = True
     schema: str = "WebPage"
 

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 
 from bot.core.errors import ModelError, PocketdeskError
 from bot.core.reply import excerpt, listed
-from bot.core.translation import N_, _
+from bot.core.translation import ENGLISH, N_, _, speaking, spoken
+from bot.language.tongue import reading
 from bot.model.writer import Writer
 from bot.pages.compose import plan as planning
 from bot.pages.compose import usual
 from bot.pages.compose.brief import Brief
+from bot.pages.compose.language import gist, written_in
 from bot.pages.compose.opening import kind_of
 from bot.pages.compose.recipe import write_recipe
 from bot.pages.compose.render import render_page, render_section, styles_of
@@ -52,7 +54,20 @@ async def compose(
 
 
 async def compose_brief(writer: Writer, brief: Brief, report: Callable[[str], object]) -> Composed:
-    plan = await asyncio.to_thread(planning.plan_page, brief)
+    with written_in(brief.language):
+        plan = await asyncio.to_thread(planning.plan_page, brief)
+    with reading(brief.language):
+        await _write_page(writer, plan, brief, report)
+    with written_in(brief.language):
+        html = render_page(plan)
+    to_fill_in = [*plan.to_fill_in, *(each.to_fill_in for each in plan.sections)]
+    samples = [_(each) for each in dict.fromkeys(to_fill_in) if each]
+    return Composed(plan.title, html, samples, _caveats(plan, brief))
+
+
+async def _write_page(
+    writer: Writer, plan: planning.Plan, brief: Brief, report: Callable[[str], object]
+) -> None:
     subject = subject_of(brief)
     copywriter = Copywriter(writer, brief.request, brief.kind, subject)
     # The host's own wording may name what the model wrote, so it comes last.
@@ -74,49 +89,66 @@ async def compose_brief(writer: Writer, brief: Brief, report: Callable[[str], ob
                     await write_recipe(
                         writer, subject, copywriter.known, *map(brief.need, _OF_A_RECIPE)
                     )
-                planning.dress(each, brief, was_given=_was_given(each))
+                with speaking(brief.language):
+                    planning.dress(each, brief, was_given=_was_given(each))
             else:
                 await _write(copywriter, each, brief, plan.name, plan.offer)
-    to_fill_in = [*plan.to_fill_in, *(each.to_fill_in for each in plan.sections)]
-    samples = list(filter(None, dict.fromkeys(to_fill_in)))
-    return Composed(plan.title, render_page(plan), samples, _caveats(plan, brief))
 
 
 async def new_section(
-    writer: Writer, request: str, about: str, taken_ids: Collection[str] = (), region: str = ""
+    writer: Writer,
+    request: str,
+    about: str,
+    taken_ids: Collection[str] = (),
+    region: str = "",
+    language: str = ENGLISH,
 ) -> NewSection:
-    """`request` is the user's wish ("add an FAQ"); `about` is a line that begins with the title."""
-    brief = await asyncio.to_thread(read_addition, request, kind_of(about), region)
-    offer = planning.topic_of(about).get("offer", "services")
-    planning.place_given(brief, offer)
-    if not brief.sections and (brief.notes or brief.given(WHEN + WHERE + CONTACT)):
-        brief.need("contact" if brief.given(CONTACT) else "details")
-    if not brief.sections:
+    """`request` is the user's wish ("add an FAQ"); `about` is a line that begins with the title.
+
+    `language` is the page's, from `language_of`."""
+    with reading(language):
+        kind, offer = kind_of(gist(about)), planning.topic_of(gist(about)).get("offer", "services")
+    brief = await asyncio.to_thread(read_addition, request, kind, region, language)
+    name = re.sub("^Our ", "our ", about.partition(" - ")[0])
+    with written_in(language):
+        added = _planned(brief, offer, name, taken_ids)
+    if added is None:
         raise PocketdeskError(
             _("Which section shall I add? For example: “add a section on parking”.")
         )
-    added = brief.sections[0]
-    planning.fill_details(brief)
-    if (details := brief.find("details")) and details is not added and not added.design.ask:
-        added.items += [item for item in details.items if not item.is_sample]
-    name = re.sub("^Our ", "our ", about.partition(" - ")[0])
-    planning.finish([added], brief, name, taken_ids)
-    added.text = ""
     if added.design.ask:
         site = f'the website "{about}"'
-        copywriter = Copywriter(writer, f"{about}. {request}", brief.kind, Subject(site, site))
-        await _write(copywriter, added, brief, name, offer)
+        with reading(language):
+            copywriter = Copywriter(writer, f"{about}. {request}", kind, Subject(site, site))
+            await _write(copywriter, added, brief, name, offer)
     if added.unwritten:
         raise ModelError(
             _("The model gave me no usable words for “{heading}”.", heading=added.heading)
         )
-    return rendered(added)
+    return rendered(added, language)
 
 
-def rendered(section: Section) -> NewSection:
-    to_fill_in = [section.to_fill_in] if section.to_fill_in else []
-    css = "".join(styles_of(section))
-    return NewSection(section.id, section.heading, render_section(section), css, to_fill_in)
+def _planned(brief: Brief, offer: str, name: str, taken_ids: Collection[str]) -> Section | None:
+    planning.place_given(brief, offer)
+    if not brief.sections and (brief.notes or brief.given(WHEN + WHERE + CONTACT)):
+        brief.need("contact" if brief.given(CONTACT) else "details")
+    if not brief.sections:
+        return None
+    added = brief.sections[0]
+    planning.fill_details(brief)
+    if (details := brief.find("details")) and details is not added and not added.design.ask:
+        added.items += [item for item in details.items if not item.is_sample]
+    planning.finish([added], brief, name, taken_ids)
+    added.text = ""
+    return added
+
+
+def rendered(section: Section, language: str = "") -> NewSection:
+    """Its markup is in `language`, by default the one that is being spoken."""
+    to_fill_in = [_(section.to_fill_in)] if section.to_fill_in else []
+    with speaking(language or spoken()):
+        html = render_section(section)
+    return NewSection(section.id, section.heading, html, "".join(styles_of(section)), to_fill_in)
 
 
 async def _write(
@@ -126,7 +158,8 @@ async def _write(
     usual.fill_as_usual(section, brief, name, offer)
     planning.spread_talks(section, brief)
     await copywriter.fill(section)
-    planning.dress(section, brief, was_given=was_given)
+    with speaking(brief.language):
+        planning.dress(section, brief, was_given=was_given)
 
 
 def _was_given(section: Section) -> bool:
@@ -157,6 +190,8 @@ def _caveats(plan: planning.Plan, brief: Brief) -> list[str]:
     if brief.unused:
         unused = listed([f"“{excerpt(each, 60)}”" for each in brief.unused])
         caveats.append(_("I left these words off the page: {quotes}.", quotes=excerpt(unused, 300)))
+    if brief.language != brief.tongue:
+        caveats.append(_("What you gave me for the page stays in your own words, untranslated."))
     for fact in brief.given((Kind.WHATSAPP,)):
         caveats += [chat_remark(fact, brief.regions)]
     return list(filter(None, caveats))

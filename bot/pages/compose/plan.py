@@ -4,8 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
+from bot.core.translation import ENGLISH, N_, _, pgettext
 from bot.pages.compose.brief import Brief
 from bot.pages.compose.clauses import count_in
+from bot.pages.compose.language import gist
 from bot.pages.compose.library import any_of, table
 from bot.pages.compose.section import Item, Section, capitalised, designs, unique_id
 from bot.pages.compose.subject import occasion_of, stated_theme
@@ -25,7 +27,10 @@ _ICONS = {
     **dict.fromkeys(WHEN, "🗓️"),
     **dict.fromkeys(WHERE, "📍"),
 }
-CHAT_BUTTON = "Message on WhatsApp"
+CHAT_BUTTON = N_("Message on WhatsApp")
+# Translators: each is the label of a row of facts on a page.
+_LABELS = (N_("When"), N_("Where"), N_("Address"), N_("Place"), N_("Date"), N_("Time"))
+_LABELS_OF_CONTACT = (N_("Phone"), N_("Email"), N_("Web"), N_("Social"), N_("Price"))
 _FIRST = ("about", "story", "mission", "details", "experience", "ingredients", "method")
 _LAST = ("hours", "location", "rsvp", "booking", "form", "contact")
 
@@ -47,12 +52,14 @@ class Plan:
     left_out: list[str] = field(default_factory=list)
     """The headings of sections past the limit."""
     schema: str = "Article"
+    language: str = ENGLISH
 
 
 def plan_page(brief: Brief) -> Plan:
     kind, title = brief.kind, _title(brief)
     is_a_trade = kind.titled_by == "name" and kind.name != "menu" and not kind.is_notice
-    topic = topic_of(f"{brief.subject} {brief.name}", brief.request if is_a_trade else "")
+    own, request = brief.gist(f"{brief.subject} {brief.name}"), brief.gist(brief.request)
+    topic = topic_of(own, request if is_a_trade else "")
     offer = topic.get("offer", "services")
     _add_usual_sections(brief, offer)
     _keep_stray_facts(brief, title)
@@ -65,7 +72,8 @@ def plan_page(brief: Brief) -> Plan:
     name = _name_in_a_sentence(brief, title)
     finish(sections, brief, name)
     usual_theme = kind.theme if kind.name == "cv" or kind.is_notice else topic.get("theme")
-    about = f"{brief.style} {brief.name} {brief.subject}"
+    about = f"{brief.style} {brief.gist(f'{brief.name} {brief.subject}')}"
+    what = brief.subject if brief.name and brief.language == brief.tongue else ""
     return Plan(
         title,
         theme_named(brief.style) or usual_theme or kind.theme,
@@ -73,11 +81,12 @@ def plan_page(brief: Brief) -> Plan:
         sections,
         name,
         offer,
-        capitalised(" · ".join(filter(None, [kind.eyebrow, brief.name and brief.subject]))),
+        capitalised(" · ".join(filter(None, [_(kind.eyebrow), what]))),
         when=" · ".join(fact.text for fact in brief.given(WHEN)) if kind.is_event else "",
-        to_fill_in=["the name"] if not brief.name and not kind.is_event else [],
+        to_fill_in=[N_("the name")] if not brief.name and not kind.is_event else [],
         left_out=[each.heading for each in extra],
         schema=kind.schema,
+        language=brief.language,
     )
 
 
@@ -90,7 +99,7 @@ def topic_of(*texts: str) -> dict[str, str]:
 def icons_in(text: str) -> list[str]:
     """The pictures that a text's words call for, in the order of those words."""
     found = [(any_of(words).search(text), icon) for icon, words in table("icons").items()]
-    return [icon for _, icon in sorted((match.start(), icon) for match, icon in found if match)]
+    return [icon for _at, icon in sorted((match.start(), icon) for match, icon in found if match)]
 
 
 def icons_for(text: str, of_topic: str, otherwise: str) -> list[str]:
@@ -130,16 +139,16 @@ def finish(sections: list[Section], brief: Brief, name: str, taken: Collection[s
     for each in sections:
         is_own = each.design.name.startswith("other")
         each.id = unique_id(each.heading if is_own else each.design.name, ids)
-        intro = each.design.intro.replace("{contact}", brief.kind.contact)
-        each.text = intro.format(name=name)
+        intro = brief.kind.contact if each.design.name == "contact" else each.design.intro
+        each.text = _(intro, name=name)
         if each.design.name == "hours" and not each.items:
-            each.to_fill_in = "opening hours"
-            samples = {"Weekdays": "9am–5pm", "Weekend": "10am–4pm"}
+            each.to_fill_in = N_("opening hours")
+            samples = {_("Weekdays"): _("9am–5pm"), _("Weekend"): _("10am–4pm")}
             each.items = [Item(days, aside=said, is_sample=True) for days, said in samples.items()]
         elif each.design.name == "location":
             each.items += [_where(brief)] if brief.given(WHERE) else []
             if not each.items:
-                _stand_in(each, "address", Address=("📍", "Your street and town"))
+                _stand_in(each, N_("address"), Address=("📍", _("Your street and town")))
         elif each.design.action:
             _fill_contact(each, brief)
 
@@ -152,18 +161,20 @@ def dress(each: Section, brief: Brief, *, was_given: bool) -> None:
     if not was_given:
         is_knowledge = brief.kind.titled_by == "subject" and design.name.startswith("other")
         each.to_fill_in = "" if is_knowledge else design.sample
-    missing = "" if was_given else design.stand_in
+    missing = "" if was_given else _(design.stand_in)
     if design.layout == "prices":
-        missing = f"{brief.sign or '$'}0.00"
+        # Translators: a sample price on a page. “$” is the sign where no other is known.
+        missing = _("{sign}0.00", sign=brief.sign or pgettext("currency sign", "$"))
         each.is_made_up = not was_given
-        each.to_fill_in = "" if all(item.aside for item in each.items) else "prices"
+        each.to_fill_in = "" if all(item.aside for item in each.items) else N_("prices")
     if design.name == "experience" and was_given and len(each.items) == 1:
         each.items[0].text = each.items[0].text or capitalised(brief.subject)
     used: set[str] = set()
     for item in each.items:
         if missing and not item.aside:
             item.aside, item.is_sample = missing, True
-        fitting = icons_in(item.title) + ([] if design.is_knowledge else icons_in(item.text))
+        fitting = icons_in(gist(item.title))
+        fitting += [] if design.is_knowledge else icons_in(gist(item.text))
         item.icon = next((icon for icon in fitting if icon not in used), "")
         used.add(item.icon)
     if design.layout == "cards":
@@ -194,6 +205,7 @@ def _add_usual_sections(brief: Brief, offer: str) -> None:
     kind = brief.kind
     asked_for = [each for each in brief.sections if each.design.ask and not each.items]
     place_given(brief, offer)
+    title = brief.gist(brief.name).removeprefix("the ")
     has_offer = any(each.design.layout in ("prices", "cards") for each in brief.sections)
     needless = {
         "offer": has_offer,
@@ -203,13 +215,15 @@ def _add_usual_sections(brief: Brief, offer: str) -> None:
     for name in kind.always if asked_for else kind.sections:
         if not needless.get(name) and not brief.find(name):
             added = brief.need(offer if name == "offer" else name)
-            added.heading = kind.about if name == "about" else added.heading
-            added.count = count_in(brief.name) if name == "entries" else 0
+            added.heading = _(kind.about) if name == "about" else added.heading
+            added.count = count_in(title) if name == "entries" else 0
     if kind.name == "guide" and not brief.find("sights") and (things := brief.find("highlights")):
         things.design = designs()["sights"]  # Asked for things to do, a model invents festivals.
 
 
 def _name_in_a_sentence(brief: Brief, title: str) -> str:
+    if {brief.language, brief.tongue} != {ENGLISH}:
+        return title
     if brief.kind.is_event and brief.subject and not brief.name:
         return f"the {brief.subject}"
     name = occasion_of(brief) or title
@@ -220,9 +234,10 @@ def _name_in_a_sentence(brief: Brief, title: str) -> str:
 
 def _title(brief: Brief) -> str:
     is_theirs = re.search(rf"(?i)\b(?:my|our) {re.escape(brief.subject[:200])}", brief.request)
-    if brief.subject and is_theirs and not brief.name and not brief.kind.is_notice:
+    is_unnamed = brief.subject and not brief.name and not brief.kind.is_notice
+    if is_theirs and is_unnamed and brief.language == ENGLISH:
         return f"{'My' if brief.kind.voice == 'I' else 'Our'} {brief.subject}"
-    return brief.name or capitalised(brief.subject) or "Welcome"
+    return brief.name or capitalised(brief.subject) or _("Welcome")
 
 
 def position(name: str) -> int:
@@ -244,7 +259,7 @@ def _keep_stray_facts(brief: Brief, title: str) -> None:
     for fact in facts_in(brief.beside_hours):
         spellings = (fact.text, written(fact.text, brief.sign) if fact.kind is Kind.PRICE else "")
         if not any(each and each.lower() in placed for each in spellings):
-            brief.notes.append(Item(fact.text, aside=fact.kind))
+            brief.notes.append(_labelled(Item(fact.text), fact.kind.value))
 
 
 def fill_details(brief: Brief) -> None:
@@ -259,15 +274,17 @@ def fill_details(brief: Brief) -> None:
         if brief.kind.is_event or not (rows or brief.notes):
             given = " ".join(item.title for item in brief.notes)
             kinds = {fact.kind for fact in [*brief.facts, *facts_in(given)]}
-            missing = {"When": ("🗓️", "Date and time"), "Where": ("📍", "Place and address")}
+            missing = {"When": ("🗓️", _("Date and time")), "Where": ("📍", _("Place and address"))}
             for label, of in (("When", WHEN), ("Where", WHERE)):
                 if kinds & set(of):
                     del missing[label]
-            _stand_in(
-                details,
-                " and ".join("date" if key == "When" else "place" for key in missing),
-                **missing,
+            alone = {"When": N_("date"), "Where": N_("place")}
+            what = (
+                N_("date and place")
+                if len(missing) == 2
+                else "".join(map(alone.__getitem__, missing))
             )
+            _stand_in(details, what, **missing)
         details.items = [*rows, *details.items, *brief.notes]
     if brief.given(CONTACT) and not any(each.design.action for each in brief.sections):
         brief.need("contact")
@@ -276,7 +293,13 @@ def fill_details(brief: Brief) -> None:
 def row_of(fact: Fact, regions: Sequence[str] = ()) -> Item:
     """A fact as a row of a list of facts."""
     label = "When" if fact.kind in WHEN else "Where" if fact.kind in WHERE else fact.label
-    return Item(shown(fact), aside=label, icon=_ICONS[fact.kind], link=link_of(fact, regions))
+    return _labelled(Item(shown(fact), icon=_ICONS[fact.kind], link=link_of(fact, regions)), label)
+
+
+def _labelled(item: Item, label: str) -> Item:
+    """A network's name is the same in every language."""
+    is_ours = label in (*_LABELS, *_LABELS_OF_CONTACT)
+    return replace(item, aside=_(label) if is_ours else label, label=label)
 
 
 def _where(brief: Brief) -> Item:
@@ -291,7 +314,7 @@ def _fill_contact(each: Section, brief: Brief) -> None:
     if each.design.layout == "form":
         email = next((fact for fact in given if fact.kind is Kind.EMAIL), None)
         each.link = link_of(email) if email else f"mailto:{SAMPLE_EMAIL}"
-        each.to_fill_in = "" if email else "email address"
+        each.to_fill_in = "" if email else N_("email address")
         if brief.find("contact"):
             return
     said = " ".join(item.title for item in each.items)
@@ -300,10 +323,13 @@ def _fill_contact(each: Section, brief: Brief) -> None:
     if each.design.layout != "form":
         chat = next((rows[f].link for f in given if f.kind is Kind.WHATSAPP), "")
         each.link = chat or next((row.link for row in rows.values() if row.link), "")
-        each.action = CHAT_BUTTON if chat else ""
+        each.action = _(CHAT_BUTTON) if chat else ""
     if not given and not each.items and each.design.layout != "form":
         _stand_in(
-            each, "contact details", Email=("✉️", SAMPLE_EMAIL), Phone=("📞", "Your phone number")
+            each,
+            N_("contact details"),
+            Email=("✉️", SAMPLE_EMAIL),
+            Phone=("📞", _("Your phone number")),
         )
     shown_elsewhere = brief.find("location") or brief.kind.is_event
     if each.design.name == "contact" and brief.given(WHERE) and not shown_elsewhere:
@@ -313,5 +339,6 @@ def _fill_contact(each: Section, brief: Brief) -> None:
 def _stand_in(each: Section, what: str, **rows: tuple[str, str]) -> None:
     each.to_fill_in = what
     each.items += [
-        Item(text, aside=label, icon=icon, is_sample=True) for label, (icon, text) in rows.items()
+        _labelled(Item(text, icon=icon, is_sample=True), label)
+        for label, (icon, text) in rows.items()
     ]

@@ -4,16 +4,18 @@ import re
 from dataclasses import dataclass
 
 from bot.language.phrasing import keywords
+from bot.language.tongue import tongue
 from bot.model.prompt import system, user
 from bot.model.writer import Writer
 from bot.pages.compose import answers
+from bot.pages.compose.language import PHRASES, asking_for, tokens_a_word
 from bot.pages.compose.section import Item, Section, capitalised
 from bot.pages.compose.subject import Subject
 
 _ROLE = system("You write short, simple recipes.")
 _TOKENS = 520
 _TEMPERATURES = (0.1, 0.5)
-_STEPS = re.compile(r"(?im)^.{0,40}\b(?:steps|method|instructions|directions)\W*$")
+_STEPS = r"(?im)^.{0,40}\b{steps}\W*$"
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,8 @@ async def write_recipe(
     whole: list[_Recipe] = []
     for temperature in _TEMPERATURES:
         answer = await writer.write(
-            [_ROLE, user(ask.strip())],
-            max_tokens=writer.profile.scaled(_TOKENS),
+            [_ROLE, user(ask.strip() + asking_for(tongue()))],
+            max_tokens=writer.profile.scaled(_TOKENS * min(2, tokens_a_word(tongue()))),
             temperature=temperature,
             repeat_penalty=1.0,
         )
@@ -55,7 +57,8 @@ async def write_recipe(
 
 
 def _read(answer: str, known: answers.Known) -> _Recipe | None:
-    parts = _STEPS.split(answer.replace("**", ""), maxsplit=1)
+    heading = PHRASES.expand(_STEPS)
+    parts = re.split(heading, answer.replace("**", ""), maxsplit=1)
     if len(parts) < 2:
         return None
     ingredients, steps = (

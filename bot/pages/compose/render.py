@@ -4,6 +4,7 @@ import unicodedata
 from functools import cache
 from typing import TYPE_CHECKING
 
+from bot.core.translation import ENGLISH, _, pgettext, spoken
 from bot.pages.compose.library import FOLDER, style
 from bot.pages.compose.plan import Plan
 from bot.pages.compose.section import Section
@@ -30,8 +31,21 @@ def _template(name: str) -> "Template":
 
 def render_section(section: Section) -> str:
     # Attributes are in double quotes, so an apostrophe may stay readable.
-    html = _template("section").render(section=section).strip()
+    html = _template("section").render(section=section, said=_fixed_words(section)).strip()
     return html.replace("&#39;", "'")
+
+
+def _fixed_words(section: Section) -> dict[str, str | bool]:
+    return {
+        "unwritten": _("Your words go here."),
+        "name": pgettext("form field", "Name"),
+        "email": pgettext("form field", "Email"),
+        "message": pgettext("form field", "Message"),
+        "action": _(section.design.action),
+        # Translators: {things} is such as “prices” or “date and place”, and is not inflected.
+        "samples": _("Sample {things}, to be replaced.", things=_(section.to_fill_in)),
+        "in_english": spoken() == ENGLISH,
+    }
 
 
 def styles_of(section: Section) -> list[str]:
@@ -44,13 +58,15 @@ def styles_of(section: Section) -> list[str]:
 def render_page(plan: Plan) -> str:
     styles = dict.fromkeys(css for each in plan.sections for css in styles_of(each))
     goals = [each for each in plan.sections if each.design.invitation]
+    goal = min(goals, key=lambda each: each.design.name not in ("rsvp", "booking"), default=None)
     directions = map(unicodedata.bidirectional, plan.title)
     html = _template("page").render(
         plan=plan,
         css="\n".join([root_rule(plan.theme) + "\n", style("base"), *styles]),
         sections=[render_section(each) for each in plan.sections],
         linked=_linked(plan.sections),
-        goal=min(goals, key=lambda each: each.design.name not in ("rsvp", "booking"), default=None),
+        goal=goal,
+        invitation=_(goal.design.invitation) if goal else "",
         is_right_to_left=next(filter({"L", "R", "AL"}.__contains__, directions), "L") != "L",
     )
     return kept_true(html.replace("&#39;", "'"))

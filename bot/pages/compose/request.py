@@ -2,6 +2,8 @@
 
 import re
 
+from bot.core.translation import ENGLISH, _, speaking
+from bot.language.tongue import tongue
 from bot.pages.compose import opening
 from bot.pages.compose.brief import Brief
 from bot.pages.compose.clauses import (
@@ -13,6 +15,9 @@ from bot.pages.compose.clauses import (
     heading_in,
     names_a_section,
 )
+from bot.pages.compose.foreign import sorter as foreign
+from bot.pages.compose.language import gist, is_foreign, is_known, language_asked
+from bot.pages.compose.library import any_of
 from bot.pages.compose.opening import PageKind, tidy
 from bot.pages.compose.plan import topic_of
 from bot.pages.compose.section import Design, design_named
@@ -28,6 +33,33 @@ _AS_A_PAGE = re.compile(r"(?i)(?<=\w) as an? (?:web ?)?(?:page|site)\b")
 
 def read_request(request: str, region: str = "") -> Brief:
     """`region` is the person's country, as in "GB", if it is known."""
+    language, asked = language_asked(request)
+    with speaking(language):
+        brief = foreign.read_request(asked) if is_foreign() else _read_request(asked, region)
+        return _settled(brief, language, region)
+
+
+def read_addition(request: str, kind: PageKind, region: str = "", language: str = ENGLISH) -> Brief:
+    """A request for one more section: "add an FAQ", "add prices: tea £2, cake £4"."""
+    with speaking(language):
+        if is_foreign():
+            return _settled(foreign.read_addition(request, kind), language, region)
+        return _settled(_read_addition(request, kind, region), language, region)
+
+
+def _settled(brief: Brief, language: str, region: str) -> Brief:
+    """A section that was named in another language than the page's gets its usual heading."""
+    brief.language, brief.tongue = language, tongue() if is_foreign() else ENGLISH
+    brief.regions = brief.regions or regions_for(brief.request, region)
+    for each in brief.sections:
+        is_borrowed = is_foreign() and not is_known(each.heading)
+        usual_names = any_of(" ".join([each.design.name, *each.design.words.split()[:2]]))
+        if (language != brief.tongue or is_borrowed) and usual_names.fullmatch(gist(each.heading)):
+            each.heading = _(each.design.heading)
+    return brief
+
+
+def _read_request(request: str, region: str) -> Brief:
     asked = _AS_A_PAGE.sub("", opening.without_asking(request))
     asked = _subject_first(opening.asking_first(_request_first(asked)))
     first, *rest = _clauses(asked)
@@ -58,8 +90,7 @@ def read_request(request: str, region: str = "") -> Brief:
     return brief
 
 
-def read_addition(request: str, kind: PageKind, region: str = "") -> Brief:
-    """A request for one more section: "add an FAQ", "add prices: tea £2, cake £4"."""
+def _read_addition(request: str, kind: PageKind, region: str) -> Brief:
     brief = Brief(request, kind)
     words = re.sub(r"(?i)^(?:add|insert|include|put(?: in)?) ", "", opening.without_asking(request))
     where = r"(?:at|to|on) the (?:end|top|bottom|page)|(?:after|before|under|below|above) [^:,.]*"

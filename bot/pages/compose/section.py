@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import count
 
+from bot.core.translation import _
 from bot.pages.compose.library import any_of, table
 
 
@@ -41,6 +42,8 @@ class Item:
     link: str = ""
     is_sample: bool = False
     """The aside, or in a list of facts the title, only stands in for the real one."""
+    label: str = ""
+    """The English of a label that the host gave it, by which the row is found again."""
 
 
 @dataclass(eq=False)
@@ -59,18 +62,20 @@ class Section:
     is_made_up: bool = False
     """The person gave none of its items."""
     to_fill_in: str = ""
-    """What in it is only a sample: "prices"."""
+    """What in it is only a sample, in English: "prices"."""
     unwritten: bool = False
     """The model gave no usable words for it."""
 
 
 @cache
 def designs() -> dict[str, Design]:
-    return {name: Design(name, **entry) for name, entry in table("sections").items()}
+    return {
+        name: Design(name, **{"heading": ""} | entry) for name, entry in table("sections").items()
+    }
 
 
 def section(name: str, heading: str = "") -> Section:
-    return Section(designs()[name], heading or designs()[name].heading)
+    return Section(designs()[name], heading or _(designs()[name].heading))
 
 
 def design_named(words: str) -> Design | None:

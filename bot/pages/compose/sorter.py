@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import chain
 
+from bot.core.translation import _
 from bot.pages.compose import opening
 from bot.pages.compose.brief import Brief
 from bot.pages.compose.clauses import (
@@ -214,7 +215,7 @@ class Sorter:
         rest = tidy(re.sub(f"{HIDDEN}+", " ", hide(text, facts)), edges=False)
         is_bare = not re.search(r"\w", self._telling(rest))
         if kinds & set(WHERE) and re.match(r"(?i)(?:our |my |the )?(?:location|map)\b", rest):
-            brief.need("location").heading = "Location"
+            brief.need("location").heading = _("Location")
         is_taken = any(text == fact.text for fact in brief.given(CONTACT))
         if is_taken and not self._telling(self.label):
             return
@@ -273,7 +274,7 @@ class Sorter:
         if ASIDE.match(what) or len(what.split()) > 7:
             return None
         return Item(
-            capitalised(what or self.label or "Price"), aside=written(price, self.brief.sign)
+            capitalised(what or self.label or _("Price")), aside=written(price, self.brief.sign)
         )
 
     def _note(self, text: str, clause: Clause) -> None:

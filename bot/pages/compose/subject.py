@@ -7,6 +7,7 @@ from any name that it is given. So lists are asked for without the name.
 import re
 from dataclasses import dataclass
 
+from bot.core.translation import ENGLISH
 from bot.pages.compose.brief import Brief
 from bot.pages.compose.library import any_of
 from bot.pages.compose.opening import without_asking
@@ -31,6 +32,9 @@ class Subject:
 
 def subject_of(brief: Brief) -> Subject:
     kind, name = brief.kind, brief.name
+    if brief.tongue != ENGLISH:  # No article can be put to such words.
+        named = ", ".join(filter(None, [name, brief.subject]))[:_LONGEST_PHRASE] or kind.name
+        return Subject(named, brief.subject[:_LONGEST_PHRASE] or named, _facts(brief))
     if kind.titled_by == "subject":
         about = (name or brief.subject or kind.name)[:_LONGEST_PHRASE]
         is_a_name = about[1:2].isupper() or about in brief.request[1:]

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from bot.core.translation import ENGLISH
 from bot.pages.compose.brief import Brief
 from bot.pages.compose.library import any_of, table
 from bot.pages.compose.section import Item, Section, capitalised
@@ -18,7 +19,7 @@ def is_usual(section: Section) -> bool:
 
 def fill_as_usual(section: Section, brief: Brief, name: str, offer: str) -> None:
     """`name` is the page's, fit for a sentence. A request for so many items goes to the model."""
-    if section.items or section.count or not is_usual(section):
+    if section.items or section.count or not is_usual(section) or brief.language != ENGLISH:
         return
     kind, slots = brief.kind, _slots(brief, name)
     about = f"{kind.name} {brief.subject} {brief.name if kind.is_event else ''}"

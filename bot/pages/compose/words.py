@@ -7,9 +7,12 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from bot.core.translation import N_, _, speaking
+from bot.language.tongue import tongue
 from bot.model.prompt import exchanges, system, user
 from bot.model.writer import Completion, Writer
 from bot.pages.compose import answers
+from bot.pages.compose.language import asking_for, tokens_a_word
 from bot.pages.compose.opening import PageKind
 from bot.pages.compose.section import Design, Item, Section
 from bot.pages.compose.subject import Subject
@@ -24,9 +27,12 @@ _ROLE = system("You write short, concrete website text, in plain words and short
 # lend the answer none of theirs. Paragraphs get none, because even so a subject seeps into them.
 _HEADLINES = (
     {
-        "a piano tuner": "Bring out the best in your piano.",
-        "a rowing club": "Get out on the river with us.",
-        "a candle maker": "Light up your evenings.",
+        # Translators: a sample slogan, which the model is shown.
+        "a piano tuner": N_("Bring out the best in your piano."),
+        # Translators: a sample slogan, which the model is shown.
+        "a rowing club": N_("Get out on the river with us."),
+        # Translators: a sample slogan, which the model is shown.
+        "a candle maker": N_("Light up your evenings."),
     },
     {
         "a locksmith": "Quick, careful help when you are locked out.",
@@ -37,10 +43,15 @@ _HEADLINES = (
 _LISTS = (
     {
         "List 2 exhibits at a science museum.": (
-            "1. Moon rock - Touch a piece of the Moon\n2. Steam hall - Giant engines, still at work"
+            # Translators: a sample list, which the model is shown. Keep the numbers and “ - ”.
+            N_(
+                "1. Moon rock - Touch a piece of the Moon 2. Steam hall - Giant engines, "
+                "still at work"
+            )
         ),
         "List 2 typical services of a tailor.": (
-            "1. Alterations - Hems and waists made to fit\n2. Bespoke - A suit cut for you alone"
+            # Translators: a sample list, which the model is shown. Keep the numbers and “ - ”.
+            N_("1. Alterations - Hems and waists made to fit 2. Bespoke - A suit cut for you alone")
         ),
     },
     {
@@ -55,7 +66,8 @@ _LISTS = (
 _SLOGANS = tuple(
     {PageKind.headline.format(it=it): line for it, line in lines.items()} for lines in _HEADLINES
 )
-_NO_EXAMPLES: Sequence[Mapping[str, str]] = ({},)
+_Examples = Sequence[Mapping[str, str]]
+_NO_EXAMPLES: _Examples = ({},)
 _SHOWN = "\n".join([_ROLE.text, *(a for each in (*_HEADLINES, *_LISTS) for a in each.values())])
 _TOKENS_AN_ITEM = {"quotes": 40, "faq": 44, "tags": 16, "timeline": 22, "gallery": 16}
 # The usual penalty steers a model off the subject's own words, so only a hotter try has one.
@@ -63,21 +75,34 @@ _TRIES = ((0.0, 1.0), (0.5, 1.1))
 _PROSE_TRIES = _HEADLINE_TRIES = 3
 _FLUENT_ENOUGH = 0.32
 _FEWEST_WORDS = 9
+_FIRST_WORDS = re.compile(r' Start with "(\w+)[^"]*"[^.]*\.')
 
 
 class Copywriter:
     def __init__(self, writer: Writer, request: str, kind: PageKind, subject: Subject) -> None:
+        """It writes in `tongue()`, so make it and use it while `reading` the page's language."""
         self._writer, self._kind, self._subject = writer, kind, subject
         self._is_small = not writer.profile.follows_instructions
+        self._slogans: _Examples = _SLOGANS
+        self._lists: _Examples = _LISTS
+        shown = _SHOWN
+        self._ending = asking_for(tongue())
+        if self._ending:  # Shown English answers, a small model gives one.
+            self._slogans, self._lists = [self._translated(_SLOGANS)], [self._translated(_LISTS)]
+            shown = "\n".join([*self._slogans[0].values(), *self._lists[0].values()])
         # An article may speak of years and amounts; a business's would be invented.
-        self.known = answers.Known(request, kind.titled_by == "subject", _SHOWN, self._is_small)
+        self.known = answers.Known(request, kind.titled_by == "subject", shown, self._is_small)
+
+    def _translated(self, examples: _Examples) -> dict[str, str]:
+        with speaking(tongue()):
+            return {ask + self._ending: _(answer) for ask, answer in examples[0].items()}
 
     async def tagline(self, above: str) -> str:
         """`above` is what the header already says."""
         if not self._kind.headline:
             return ""
         ask = self._kind.headline.format(it=self._subject.unnamed, named=self._subject.named)
-        examples = _SLOGANS if self._kind.has_slogan else _NO_EXAMPLES
+        examples = self._slogans if self._kind.has_slogan else _NO_EXAMPLES
         fluencies = {"": 0.0}
         for attempt in range(_HEADLINE_TRIES):
             answer = await self._answer(ask, 28, attempt, examples)
@@ -146,7 +171,9 @@ class Copywriter:
         names = "\n".join(f"{number}. {item.title}" for number, item in enumerate(given, 1))
         ask = f"{self._question(section.design.describe, section, len(given))}\n{names}"
         for attempt in range(len(_TRIES)):
-            answer = await self._answer(ask, len(given) * 32, attempt, _LISTS, items=len(given))
+            answer = await self._answer(
+                ask, len(given) * 32, attempt, self._lists, items=len(given)
+            )
             texts = _texts_for(
                 given, answers.items(answer.text, answer.cut_off, "cards", self.known)
             )
@@ -192,7 +219,7 @@ class Copywriter:
         best: list[Item] = []
         layout, most = design.layout, count + _SPARE_NAMES * design.is_knowledge
         tokens = most * _TOKENS_AN_ITEM.get(layout, 32)
-        examples = _NO_EXAMPLES if design.in_sentences else _LISTS
+        examples = _NO_EXAMPLES if design.in_sentences else self._lists
         for attempt in range(len(_TRIES)):
             answer = await self._answer(ask, tokens, attempt, examples, items=most)
             found = answers.items(answer.text, answer.cut_off, layout, self.known)[:most]
@@ -209,7 +236,7 @@ class Copywriter:
         ask: str,
         tokens: int,
         attempt: int = 0,
-        examples: Sequence[Mapping[str, str]] = _NO_EXAMPLES,
+        examples: _Examples = _NO_EXAMPLES,
         *,
         items: int = 0,
         until: Callable[[str], bool] | None = None,
@@ -217,6 +244,9 @@ class Copywriter:
         """Attempts go through the sets of examples first, as more heat gives sillier words."""
         heat, which = divmod(attempt, len(examples))
         temperature, penalty = _TRIES[min(heat, 1)]
+        if self._ending:
+            ask = _FIRST_WORDS.sub(_voice, ask) + self._ending
+            tokens *= tokens_a_word(tongue())
         answer = await self._writer.write(
             [_ROLE, *exchanges(examples[which].items()), user(ask)],
             max_tokens=self._writer.profile.scaled(tokens * 3 // 2 if heat else tokens),
@@ -227,6 +257,12 @@ class Copywriter:
             with_odds=True,
         )
         return replace(answer, cut_off=answer.cut_off or bool(until and until(answer.text)))
+
+
+def _voice(first_words: re.Match[str]) -> str:
+    """English first words would bring an English answer."""
+    number = {"We": "plural", "I": "singular"}.get(first_words[1])
+    return f" Use the first person {number}." if number else ""
 
 
 def _is_described(section: Section) -> bool:

@@ -7,7 +7,7 @@ from functools import partial
 
 from bot.core.errors import ModelError
 from bot.core.reply import excerpt
-from bot.core.translation import _, ngettext
+from bot.core.translation import ENGLISH, _, name_of, ngettext
 from bot.media.apart import run_apart
 from bot.model.prompt import Prompt, assistant, system, user
 from bot.model.writer import Completion, Writer
@@ -71,12 +71,13 @@ class Builder:
     request: str
     report: Callable[[str], object]
     """Told what is happening, in a line for the user."""
+    language: str = ENGLISH
 
     async def write(self) -> Built:
         answer = await self._ask(self._prompt, _("Writing the page…"))
         if not (html := source.page_in(answer.text)):
             raise ModelError(_("The model answered without a page, so I made no draft."))
-        return await self.repair(source.for_phones(html))
+        return await self.repair(self._dressed(html))
 
     async def repair(self, html: str) -> Built:
         """The best page that the retries reach. It is never worse than `html`."""
@@ -99,7 +100,14 @@ class Builder:
 
     @property
     def _prompt(self) -> Prompt:
-        return [*_OPENING, user(self.request)]
+        if self.language == ENGLISH:
+            return [*_OPENING, user(self.request)]
+        words = f"The title, labels, buttons and messages must be in {name_of(self.language)}."
+        return [*_OPENING, user(f"{self.request}\n{words}")]
+
+    def _dressed(self, html: str) -> str:
+        html = source.for_phones(html)
+        return html if self.language == ENGLISH else source.marked_as(html, self.language)
 
     async def _continued(self, html: str) -> str:
         tail = source.as_written(html)
@@ -116,7 +124,7 @@ class Builder:
         prompt = [*self._prompt, assistant(source.as_written(page.html)), user(ask)]
         answer = await self._ask(prompt, _("Repairing the script…"), temperature)
         if (whole := source.page_in(answer.text)).lower().startswith(("<!doctype", "<html")):
-            html = source.for_phones(whole)
+            html = self._dressed(whole)
         else:
             job = partial(source.with_script, page.html, source.script_in(answer.text))
             html = await run_apart(job, what="that page", warm=True)

@@ -166,6 +166,18 @@ def for_phones(html: str) -> str:
     return html
 
 
+def marked_as(html: str, language: str) -> str:
+    """With this `lang`, whichever the model gave it."""
+
+    def marked(tag: re.Match[str]) -> str:
+        others = re.sub(r"(?i)\slang=[\"']?[\w-]*[\"']?", "", tag[1])
+        return f'<html lang="{language}"{others}>'
+
+    html, count = re.subn(r"(?i)<html\b([^<>]*)>", marked, html, count=1)
+    opening = f'\\g<0>\n<html lang="{language}">'
+    return html if count else re.sub(r"(?i)<!doctype[^<>]*>", opening, html, count=1)
+
+
 def as_written(html: str) -> str:
     """Without what `for_phones` added, so that the model finds its own words in its cache."""
     for addition in _ADDITIONS.values():

@@ -1,22 +1,25 @@
 """Write a site. It is composed as one page, whose sections then get pages of their own."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.core.errors import ModelError, PocketdeskError
-from bot.core.translation import _
+from bot.core.translation import _, speaking
+from bot.language.tongue import reading
 from bot.media.apart import run_apart
 from bot.model.writer import Writer
 from bot.pages import wishes
 from bot.pages.compose.brief import Brief
-from bot.pages.compose.opening import kind_of
+from bot.pages.compose.language import gist, is_foreign, language_of, written_in
+from bot.pages.compose.opening import kind_of, kinds
 from bot.pages.compose.page import Composed, compose_brief, new_section
 from bot.pages.compose.plan import plan_page
 from bot.pages.compose.request import read_addition, read_request
-from bot.pages.compose.section import Section, section
+from bot.pages.compose.section import Section, capitalised, section
 from bot.pages.compose.subject import subject_of
 from bot.pages.compose.words import Copywriter
 from bot.pages.lexicon import idle_words, stems
@@ -47,6 +50,14 @@ class SitePlan:
 def plan_site(request: str, region: str = "") -> SitePlan:
     """The pages that the request names, then the usual ones, until there are as many as asked."""
     brief, count = read_request(wishes.as_one_page(request), region), wishes.page_count(request)
+    if is_foreign() and re.search(r"pages about (?!my|our)", gist(request)):
+        brief.kind, brief.name = kinds()["list"], capitalised(brief.name or brief.subject)
+        brief.subject = ""
+    with written_in(brief.language):
+        return _planned(brief, count)
+
+
+def _planned(brief: Brief, count: int) -> SitePlan:
     if brief.kind.name == "list":
         return SitePlan(brief, [], count or 5)
     brief.sections = [each for each in brief.sections if each.heading.lower() not in _NO_PAGES]
@@ -71,7 +82,8 @@ async def build(writer: Writer, plan: SitePlan, report: Report) -> tuple[Page, C
         pages = plan.pages or await _entries(writer, plan, report)
         if plan.pages and len(pages) < MOST_PAGES and brief.find("about") in pages:
             welcome = replace(section("other_text").design, sample="")
-            brief.sections.insert(0, Section(welcome, "Welcome"))
+            with speaking(brief.language):
+                brief.sections.insert(0, Section(welcome, _("Welcome")))
         composed = await compose_brief(writer, brief, report)
     rest = [s.id for s in brief.sections if s.design.name in _WITH_CONTACT and s not in pages]
     new = [
@@ -89,7 +101,8 @@ async def extend(
     Returns the site, the new pages' names, and what in them is only a sample."""
     home = site.at(site.paths[0])
     about, own, taken = await run_apart(partial(layout.survey, home), what="that page", warm=True)
-    named = await asyncio.to_thread(read_addition, wishes.pages_named(request), kind_of(about))
+    language, asked = language_of(home.html), wishes.pages_named(request)
+    named = await asyncio.to_thread(read_addition, asked, kind_of(about))
     new, to_write, to_fill_in = [], [], []
     for each in named.sections:
         words = set(stems(each.heading)) - (idle_words() - {"about"})
@@ -122,7 +135,8 @@ async def extend(
                 total=len(to_write),
             )
         )
-        made = await new_section(writer, f"add sections: {heading}", about, [*taken, *own])
+        asked = f"add sections: {heading}"
+        made = await new_section(writer, asked, about, [*taken, *own], language=language)
         new.append(NewPage(made.heading, html=made.html, css=made.css))
         to_fill_in += made.to_fill_in
     return await _spread(home, new), [each.name for each in new], to_fill_in
@@ -130,10 +144,13 @@ async def extend(
 
 async def _entries(writer: Writer, plan: SitePlan, report: Report) -> list[Section]:
     """The home page lists them, and each gets a page."""
-    brief, entries = plan.brief, plan.brief.need("entries")
+    brief = plan.brief
+    with speaking(brief.language):
+        entries = brief.need("entries")
     entries.count = min(plan.asked_for, MOST_PAGES)
     report(_("Choosing the pages…"))
-    await Copywriter(writer, brief.request, brief.kind, subject_of(brief)).fill(entries)
+    with reading(brief.language):
+        await Copywriter(writer, brief.request, brief.kind, subject_of(brief)).fill(entries)
     if not entries.items:
         raise ModelError(_("The model named nothing to make pages of. Name the pages for me."))
     design = replace(section("other_text").design, ask=_AN_ENTRY)

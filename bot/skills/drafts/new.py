@@ -11,9 +11,12 @@ from bot.core.record import Handling, Status
 from bot.core.reply import Button, excerpt, listed
 from bot.core.route import Route
 from bot.core.translation import _, figure, ngettext
+from bot.language.tongue import tongue
 from bot.media.apart import run_apart
 from bot.pages import upload, wishes
 from bot.pages.compose.article import set_out
+from bot.pages.compose.foreign.wording import unasked
+from bot.pages.compose.language import gist, is_foreign, language_asked, language_of
 from bot.pages.compose.opening import without_asking
 from bot.pages.compose.page import Composed, compose
 from bot.pages.freeform.build import Builder
@@ -35,7 +38,7 @@ async def make(turn: Turn) -> Outcome:
     await turn.queue(Lane.DRAFT)
     request, quote = turn.text, turn.message.quote
     given = wishes.given_text(request)
-    if given is None and quote and not quote.ref and _NO_SUBJECT.fullmatch(without_asking(request)):
+    if given is None and quote and not quote.ref and _NO_SUBJECT.fullmatch(gist(_unasked(request))):
         given = ""
     if given is not None:
         return await _from_text(turn, given or turn.that)
@@ -44,6 +47,10 @@ async def make(turn: Turn) -> Outcome:
         return await _free_form(turn)
     composed = await compose(turn.model, request, turn.progress.status, await region_of(turn))
     return await _send_composed(turn, composed)
+
+
+def _unasked(request: str) -> str:
+    return unasked(request) if is_foreign() else without_asking(request)
 
 
 def check_length(request: str) -> None:
@@ -121,7 +128,8 @@ async def repair(turn: Turn) -> Outcome:
         base = await delivery.addressed(turn)
     if not base.page.fault:
         return say(_("I know of nothing to repair on that page. Tell me what is wrong with it."))
-    builder = _builder(turn, base.page.request or f"A page called {base.draft.title}.")
+    request = base.page.request or f"A page called {base.draft.title}."
+    builder = _builder(turn, request, language_of(base.page.html))
     built = await builder.repair(base.page.html)
     if built.html == base.page.html and built.fault:
         return say(
@@ -139,13 +147,13 @@ async def repair(turn: Turn) -> Outcome:
     return await delivery.save_and_deliver(turn, base, page, summary)
 
 
-def _builder(turn: Turn, request: str) -> Builder:
-    return Builder(turn.model, turn.services.browser, request, turn.progress.status)
+def _builder(turn: Turn, request: str, language: str) -> Builder:
+    return Builder(turn.model, turn.services.browser, request, turn.progress.status, language)
 
 
 async def _free_form(turn: Turn) -> Outcome:
-    built = await _builder(turn, turn.text).write()
-    title = upload.title_of(built.html) or excerpt(without_asking(turn.text), 40)
+    built = await _builder(turn, turn.text, language_asked(turn.text)[0]).write()
+    title = upload.title_of(built.html) or excerpt(_unasked(turn.text), 40)
     page = Page(built.html.encode(errors="replace"), request=turn.text, fault=built.fault)
     lines = [_("The model wrote this one free-form, so try it out and tell me what to change.")]
     if built.overflow:
@@ -167,7 +175,7 @@ async def _from_text(turn: Turn, text: str | None) -> Outcome:
     history = await conversations.history(turn.db, turn.place.chat_id, turn.place.topic_id)
     question = next((each.asked for each in reversed(history) if each.answer == text), "")
     request = turn.text.replace(text, "")
-    job = partial(set_out, text, request, question)
+    job = partial(set_out, text, request, question, tongue())
     return await _send_composed(turn, await run_apart(job, what="that text", warm=True))
 
 

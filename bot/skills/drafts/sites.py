@@ -9,8 +9,10 @@ from bot.core.message import Message
 from bot.core.record import Status
 from bot.core.reply import Button, excerpt, listed
 from bot.core.route import Route
-from bot.core.translation import _, ngettext, pgettext
+from bot.core.translation import ENGLISH, _, languages, ngettext, pgettext
+from bot.language.tongue import reading, tongue
 from bot.pages import wishes
+from bot.pages.compose.language import gist, is_foreign
 from bot.pages.compose.opening import without_asking
 from bot.pages.compose.themes import theme_of
 from bot.skills.drafts import delivery, new
@@ -25,7 +27,7 @@ async def offer(turn: Turn) -> Outcome:
     from bot.pages.site.build import MOST_PAGES, plan_site
 
     new.check_length(turn.text)
-    one_page = [Button(_("Make one page with those sections"), f"draft-one:{turn.id}")]
+    one_page = [Button(_("Make one page with those sections"), f"draft-one:{turn.id}{_mark()}")]
     if turn.conversation.draft_id and wishes.is_about_the_draft(turn.text):
         base = await delivery.load(turn, turn.conversation.draft_id)
         if not theme_of(base.page.html):
@@ -64,21 +66,41 @@ async def offer(turn: Turn) -> Outcome:
     )
     return say(
         "\n".join(lines),
-        [Button(pgettext("button", "Build"), data)],
+        [Button(pgettext("button", "Build"), data + _mark())],
         one_page,
         status=Status.REFUSED,
     )
 
 
+def _mark() -> str:
+    """A tap has no words, so its button carries the language of the request."""
+    return f":{tongue()}" if is_foreign() else ""
+
+
+def _marked(turn: Turn) -> str:
+    code = turn.argument.rpartition(":")[2]
+    return code if code in languages() else ENGLISH
+
+
 async def make_one_page(turn: Turn) -> Outcome:
+    with reading(_marked(turn)):
+        return await _make_one_page(turn)
+
+
+async def _make_one_page(turn: Turn) -> Outcome:
     asked = await _asked(turn, *turn.numbers(1))
-    if turn.conversation.draft_id and re.match(r"(?i)add\b", without_asking(asked.text)):
+    if turn.conversation.draft_id and re.match(r"(?i)add\b", without_asking(gist(asked.text))):
         as_sections = re.sub(r"(?i)\b(?:sub)?page(?=s?\b)", "section", asked.text)
         return await turn.handle(replace(asked, text=as_sections), Route.DRAFT_EDIT)
     return await turn.handle(replace(asked, text=wishes.as_one_page(asked.text)), Route.DRAFT_NEW)
 
 
 async def build(turn: Turn) -> Outcome:
+    with reading(_marked(turn)):
+        return await _build(turn)
+
+
+async def _build(turn: Turn) -> Outcome:
     from bot.pages.site import build as building
 
     asked_in, draft_id = turn.numbers(2)

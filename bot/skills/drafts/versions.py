@@ -6,7 +6,9 @@ from dataclasses import replace
 from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, excerpt
 from bot.core.route import Route
-from bot.core.translation import _, ngettext, pgettext
+from bot.core.translation import ENGLISH, _, ngettext, pgettext
+from bot.language.gloss import glossed
+from bot.language.tongue import tongue
 from bot.skills.drafts import delivery
 from bot.skills.everyday.paging import Page, in_rows
 from bot.skills.lanes import Lane
@@ -35,12 +37,16 @@ _FORWARD = re.compile(
     r"\bre-?do\b|\bforward\b|\bundo the undo\b|\bnewer\b|\bback in\b|\breapply\b|↪"
 )
 _LISTING = re.compile(r"\bhistory\b|\bversions\b(?! (?:back|ago))")
+# What the [version] table of another language gives, beside UNDO, BACK, REDO, TIMES and ASK.
+_PLACE = re.compile(r"\b(?:version \d{1,9}|original|newest version|versions|to this)\b")
 
 
 async def go_back(turn: Turn) -> Outcome:
     """Undo, redo, "version 2" or "the versions", in whatever words."""
-    asked = turn.text.lower()
+    asked = turn.text.lower() if tongue() == ENGLISH else _in_english(turn.text)
     here = await delivery.addressed(turn)
+    if asked is None:
+        return _which_way(here)
     steps = _STEPS.search(asked)
     if named := _NAMED.search(asked):
         return await _go_to(turn, here.draft.id, _number(named[1] or named[2]))
@@ -55,6 +61,34 @@ async def go_back(turn: Turn) -> Outcome:
         return await _go_to(turn, here.draft.id, (quoted or here).number)
     count = _number(steps[1] or steps[2]) if steps else 2 if "twice" in asked else 1
     return await _step(turn, here, count, forward=bool(_FORWARD.search(asked)))
+
+
+def _in_english(text: str) -> str | None:
+    """None unless it says exactly one thing, since a word that is not known may reverse it."""
+    said = glossed(text, "version", digits=True)
+    said = re.sub(r"\b(\d+)th version\b", r"version \1", said)
+    places = {found[0] for found in _PLACE.finditer(said)}
+    steps = re.findall(r"\b\d{1,9} times\b", said)
+    words = set(re.findall(r"\w+", re.sub(r"\b\d{1,9} times\b", "", _PLACE.sub("", said))))
+    if "ask" in words or len(places) + len(steps) > 1 or any(word[0].isdigit() for word in words):
+        return None
+    if places:  # To undo version 3 is not to go to it.
+        place = places.pop()
+        is_contrary = "redo" in words or ("undo" in words and place != "original")
+        return None if is_contrary else place
+    goes_back = bool(words & {"undo", "back"})
+    if goes_back == ("redo" in words):
+        return None
+    return " ".join(["undo" if goes_back else "redo", *steps])
+
+
+def _which_way(here: Version) -> Outcome:
+    draft = here.draft.id
+    ways = {pgettext("button", "Undo"): here.parent, pgettext("button", "Redo"): here.child}
+    buttons = [Button(way, f"draft-go:{draft}:{to}") for way, to in ways.items() if to]
+    buttons.append(Button(pgettext("button", "Versions"), f"draft-versions:{draft}:0"))
+    question = _("Which version do you mean? The draft is at version {number}.", number=here.number)
+    return say(question, buttons, status=Status.WAITING)
 
 
 async def undo_tapped(turn: Turn) -> Outcome:
