@@ -250,7 +250,7 @@ async def _tapped(turn: Turn) -> Outcome:
     sent_in, place = turn.numbers(1)[0], turn.argument.partition(":")[2]
     photos = _photos((await turn.record_of(sent_in)).message)
     if not photos or place not in _PLACES:
-        raise NotAllowedError(_(STALE_BUTTON))
+        raise NotAllowedError(STALE_BUTTON)
     return await _place(turn, photos, place, sent_in)
 
 

@@ -4,8 +4,9 @@ import re
 from typing import TYPE_CHECKING
 
 from bot.core.reply import excerpt
-from bot.core.translation import ENGLISH, _, languages, spoken
-from bot.pages.compose.language import gist, written_in
+from bot.core.translation import _, speaking, spoken
+from bot.language.tongue import tongue
+from bot.pages.compose.language import gist
 from bot.pages.compose.opening import kinds, without_asking
 from bot.pages.compose.page import Composed
 from bot.pages.compose.plan import Plan, icons_for, topic_of
@@ -21,9 +22,9 @@ _BOLD_LINE = re.compile(r"(?m)^\*\*([^*\n]{1,60}?):?\*\*:?[ \t]*$")
 _QUESTION = re.compile(r"(?i)^(?:tell me (?:all )?about|explain|describe|list|suggest|an?|some) ")
 
 
-def set_out(text: str, request: str, question: str = "", language: str = ENGLISH) -> Composed:
+def set_out(text: str, request: str, question: str = "") -> Composed:
     """`question` is what the text answers; it gives the title when the text has none."""
-    with written_in(language if language in languages() else ENGLISH):
+    with speaking(tongue()):
         return _set_out(text, request, question)
 
 

@@ -11,7 +11,6 @@ from bot.core.record import Handling, Status
 from bot.core.reply import Button, excerpt, listed
 from bot.core.route import Route
 from bot.core.translation import _, figure, ngettext
-from bot.language.tongue import tongue
 from bot.media.apart import run_apart
 from bot.pages import upload, wishes
 from bot.pages.compose.article import set_out
@@ -175,7 +174,7 @@ async def _from_text(turn: Turn, text: str | None) -> Outcome:
     history = await conversations.history(turn.db, turn.place.chat_id, turn.place.topic_id)
     question = next((each.asked for each in reversed(history) if each.answer == text), "")
     request = turn.text.replace(text, "")
-    job = partial(set_out, text, request, question, tongue())
+    job = partial(set_out, text, request, question)
     return await _send_composed(turn, await run_apart(job, what="that text", warm=True))
 
 

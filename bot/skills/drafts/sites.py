@@ -148,5 +148,5 @@ async def page_tapped(turn: Turn) -> Outcome:
 async def _asked(turn: Turn, turn_id: int) -> Message:
     record = await turn.record_of(turn_id)
     if record.route is not Route.DRAFT_MULTI:
-        raise NotAllowedError(_(STALE_BUTTON))
+        raise NotAllowedError(STALE_BUTTON)
     return record.message

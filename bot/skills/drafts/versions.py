@@ -43,7 +43,7 @@ _PLACE = re.compile(r"\b(?:version \d{1,9}|original|newest version|versions|to t
 
 async def go_back(turn: Turn) -> Outcome:
     """Undo, redo, "version 2" or "the versions", in whatever words."""
-    asked = turn.text.lower() if tongue() == ENGLISH else _in_english(turn.text)
+    asked = turn.text.lower() if tongue() == ENGLISH else in_english(turn.text)
     here = await delivery.addressed(turn)
     if asked is None:
         return _which_way(here)
@@ -63,7 +63,7 @@ async def go_back(turn: Turn) -> Outcome:
     return await _step(turn, here, count, forward=bool(_FORWARD.search(asked)))
 
 
-def _in_english(text: str) -> str | None:
+def in_english(text: str) -> str | None:
     """None unless it says exactly one thing, since a word that is not known may reverse it."""
     said = glossed(text, "version", digits=True)
     said = re.sub(r"\b(\d+)th version\b", r"version \1", said)

@@ -1,5 +1,7 @@
 import pytest
 
+from bot.language.tongue import reading
+from bot.skills.drafts import versions
 from storage import drafts
 
 
@@ -121,3 +123,32 @@ async def test_quick_replies_to_the_same_file_both_apply(ann, ollama):
         ann.raw.say('change the heading to "Plums"', reply_to=message)
         ann.raw.say('change the text "Pears" to "Figs"', reply_to=message)
     assert seen.files("document")[-1].data == b"<h1>Plums</h1><p>Figs</p>"
+
+
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        ("deshaz el cambio de color", "undo"),
+        ("no, déjalo como estaba", "undo"),
+        ("deshaz los últimos 2 cambios", "undo 2 times"),
+        ("rehazlo", "redo"),
+        ("vuelve a la versión 2", "version 2"),
+        ("deshaz todo", "original"),
+        ("muestra las versiones", "versions"),
+        ("no lo deshagas", None),
+        ("no quiero la anterior", None),
+        ("deshaz la versión 3", None),
+        ("vuelve a la última versión", None),
+        ("vuelve a ponerlo", None),
+    ],
+)
+def test_another_language_is_read_only_where_it_is_plain(words, meant):
+    with reading("es"):
+        assert versions.in_english(words) == meant
+
+
+async def test_words_that_are_not_understood_bring_a_question(ann, first, monkeypatch):
+    monkeypatch.setattr(versions, "tongue", lambda: "es")
+    monkeypatch.setattr(versions, "in_english", lambda text: None)
+    assert "Which version do you mean? The draft is at version 4" in (await ann.say("undo")).text
+    assert (await ann.tap("Undo")).document.data == content(3)

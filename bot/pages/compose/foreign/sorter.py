@@ -36,7 +36,14 @@ def read_request(request: str) -> Brief:
     first, *rest = clauses_of(asked) or [Clause("", "stop", False)]
     brief = read_opening(request, first.text)
     if rest and _completes(brief, rest[0]):
-        brief = read_opening(request, f"{first.text} {rest.pop(0).text}")
+        more = rest.pop(0).text
+        if brief.name:
+            kind = read_opening(request, f"{first.text} {more}").kind
+            brief.kind, brief.subject = kind, trimmed(more)
+        else:
+            brief.name = more
+    elif rest and not (brief.name or brief.subject) and _is_the_subject(rest[0]):
+        brief = replace(read_opening(request, rest.pop(0).text), style=brief.style)
     _Sorter(brief, is_listing=first.is_label).read(rest)
     return brief
 
@@ -56,7 +63,14 @@ def _completes(brief: Brief, clause: Clause) -> bool:
     if not brief.name:
         return bool(PHRASES.whole("name", clause.text))
     is_described = brief.subject or brief.kind.titled_by != "name"
-    return not is_described and after("{own}{gap}", clause.text) != clause.text
+    is_a_job = brief.kind.voice == "I" and not stated(clause.text) and not has("wish", clause.text)
+    return not is_described and (is_a_job or after("{own}{gap}", clause.text) != clause.text)
+
+
+def _is_the_subject(clause: Clause) -> bool:
+    """As in "a page with the five best novels"."""
+    is_a_part = design_in(heading_in(clause.text)[0]) or has("section", clause.text)
+    return clause.follows == "with" and not (is_a_part or is_style(clause.text) or clause.is_label)
 
 
 class _Sorter:
@@ -80,9 +94,11 @@ class _Sorter:
         if not self.brief.name and has("called", text):
             self.brief.name, text = name_given(text)
         asked = after("{with}{gap}", unasked(after("{and} ", text)))
-        if not trimmed(asked) and not clause.is_label:
+        if not asked or not (trimmed(asked) or clause.is_label):
             return
-        if asked != after("{and} ", text) and not stated(text) and not has("statement", text):
+        lead = text.partition(asked)[0]
+        is_asking = (has("asking", lead) or has("with", lead)) and not has("negation", lead)
+        if is_asking and not stated(text) and not has("statement", asked):
             if self._as_opening(asked):
                 return
             text, self.is_listing, self.filling = asked, True, None

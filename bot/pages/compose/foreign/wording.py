@@ -54,7 +54,8 @@ def trimmed(words: str) -> str:
 def stated(text: str) -> list[Fact]:
     """Contact details, prices, dates, addresses, times and places, as typed."""
     facts = [fact for fact in facts_in(text) if fact.kind in CONTACT]
-    price = rf"(?:{{price_from}} )?(?:{AMOUNT} ?{{money}}|{PRICE})(?: ?{{price_per}})?|{{money}} ?{AMOUNT}"
+    amount = f"{AMOUNT} ?{{money}}|{{money}} ?{AMOUNT}|{PRICE}"
+    price = f"(?:{{price_from}} )?(?:{amount})(?: ?{{price_per}})?"
     for kind, source in {Kind.PRICE: price, **_KINDS}.items():
         for match in found(rf"(?<!\w)(?:{source})(?!\w)", hide(text, facts)):
             start, end = match.span("it" if kind is Kind.PLACE else 0)
