@@ -6,7 +6,7 @@ from gettext import NullTranslations
 import pytest
 
 from bot.core import translation
-from bot.core.translation import LANGUAGES, pgettext, speaking
+from bot.core.translation import LANGUAGES, speaking
 from bot.language.gloss import glossed
 from bot.language.tongue import reading, words_of
 from bot.pages import wishes
@@ -104,8 +104,8 @@ def test_the_opening_is_read(spanish, asked, kind, title, theme):
 def test_details_are_kept_as_typed_and_refusals_are_reported(spanish):
     brief = read_request(
         "quiero una web para mi cafetería llamada La Taza con menú: café con leche 1,50 € y zumo a "
-        "3 euros. Abrimos de 8 a 20, sábados de 9 a 14. Teléfono 612 345 678, estamos en calle "
-        "Mayor 12, Madrid. Hacemos envíos, no quiero fotos, que no sea oscura"
+        "3 euros. Abrimos sábados de 9 a 14, cerrado el día 1. Teléfono 612 345 678, estamos en "
+        "calle Mayor 12, Madrid. Hacemos envíos, no quiero fotos, que no sea oscura"
     )
     plan = plan_page(brief)
     rows = {s.design.name: [(i.title, i.label or i.aside) for i in s.items] for s in plan.sections}
@@ -113,7 +113,7 @@ def test_details_are_kept_as_typed_and_refusals_are_reported(spanish):
         "about": [],
         "details": [("Hacemos envíos", "")],
         "menu": [("Café con leche", "1,50 €"), ("Zumo", "3 euros")],
-        "hours": [("Abrimos de 8 a 20", ""), ("Sábados de 9 a 14", "")],
+        "hours": [("Saturday", "9am–2pm"), ("Cerrado el día 1", "")],
         "contact": [("612 345 678", "Phone"), ("calle Mayor 12, Madrid", "Where")],
     }
     assert (plan.theme, brief.unused) == ("warm", ["no quiero fotos", "que no sea oscura"])

@@ -24,6 +24,7 @@ from bot.pages.compose.opening import PageKind
 from bot.pages.compose.section import Item, Section, capitalised, section
 from bot.pages.compose.themes import theme_named
 from bot.pages.facts import CONTACT, HIDDEN, NETWORK, WHATSAPP, WHEN, Fact, Kind, hide
+from bot.pages.hours import Hours, hours_in
 
 _NO_SECTION = ("", "home", "page", "pages")
 _BARE_PRICE = re.compile(r"(.+?)[ :=–-]+(\d{1,5}(?:[.,]\d\d)?)")
@@ -195,7 +196,8 @@ class _Sorter:
         layout = into.design.layout if into else ""
         if self._is_about_hours(text, kinds, goes_on=layout == "hours"):
             self.filling = brief.need("hours")
-            self.filling.items.append(Item(capitalised(text)))
+            if not self._as_table_rows(text):
+                self.filling.items.append(Item(capitalised(text)))
         elif priced := self._priced(text, facts, rest, may_be_bare=layout == "prices"):
             (into.items if into and layout == "prices" else brief.priced).append(priced)
         elif facts and Kind.PRICE not in kinds and _says_nothing(f"{self.label} {rest}"):
@@ -212,6 +214,22 @@ class _Sorter:
         has_times = kinds or re.search(r"(?<!\d)\d\d?(?!\d)", text)
         says_so = goes_on or (has("open", text) and self.brief.kind.is_a_trade)
         return bool(says_so and has_times) and kinds <= set(WHEN)
+
+    def _as_table_rows(self, text: str) -> bool:
+        """Only where the table would say all that the words do."""
+        known, (first, *others) = self.brief.hours, hours_in(text) or [None]
+        if (
+            not first
+            or others
+            or not first.hours.is_complete
+            or first.hours.days.keys() & known.days
+        ):
+            return False
+        rest = PHRASES.without("open", f"{text[: first.start]} {text[first.end :]}")
+        if is_all := _says_nothing(rest):
+            is_24_hour = known.is_24_hour or first.hours.is_24_hour
+            self.brief.hours = Hours(known.days | first.hours.days, is_24_hour)
+        return is_all
 
     def _priced(self, text: str, facts: list[Fact], rest: str, *, may_be_bare: bool) -> Item | None:
         if may_be_bare and not facts and (bare := _BARE_PRICE.fullmatch(text)):
