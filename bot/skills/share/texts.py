@@ -20,6 +20,7 @@ from bot.skills.share import names, sending
 from bot.skills.share.requests import PickList, SendIt, SendList, SendNote
 from bot.skills.todos.names import canonical, title
 from bot.skills.todos.views import CURRENT, Shelf
+from bot.skills.todos.wording import shown_name
 from bot.skills.turn import STALE_BUTTON, Turn
 from storage import people
 from storage.notes import Note
@@ -74,7 +75,7 @@ async def send_list(turn: Turn, request: SendList) -> Outcome | None:
         found = _quoted_lists(turn, shelf) or in_hand or shelf.in_use
     if not found:
         raise PocketdeskError(
-            _("You have no {name} list, so I sent nothing.", name=name)
+            _("You have no {name} list, so I sent nothing.", name=shown_name(name))
             if name
             else _("You have no such list, so I sent nothing.")
         )
@@ -145,9 +146,12 @@ def _quoted_lists(turn: Turn, shelf: Shelf) -> list[TodoList]:
 
 def _list(turn: Turn, shelf: Shelf, chosen: TodoList) -> _Text:
     if not (items := shelf.on(chosen.id)):
-        raise PocketdeskError(_("Your {name} list is empty, so I sent nothing.", name=chosen.name))
+        raise PocketdeskError(
+            _("Your {name} list is empty, so I sent nothing.", name=shown_name(chosen.name))
+        )
 
     def heading() -> str:
+        # Translators: a heading; {name} is a title such as “Shopping”.
         return _("{name} list", name=title(chosen.name))
 
     def body() -> list[str | Span]:
