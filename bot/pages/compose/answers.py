@@ -142,7 +142,15 @@ def items(answer: str, cut_off: bool, layout: str, known: Known) -> list[Item]:
     openings = [text.split()[:2] for text in texts if text]
     is_a_refrain = len(openings) > 2 and all(each == openings[0] for each in openings)
     is_repeated = any(text and texts.count(text) > 1 for text in texts)
-    if is_repeated or (known.is_small and (is_a_refrain or 2 * echoes > len(unique))):
+    # After a name in another language, a small model gives its English in place of a description.
+    is_glossary = tongue() != ENGLISH and (
+        known.is_small or checks.is_english(answer, known.request)
+    )
+    if (
+        is_repeated
+        or is_glossary
+        or (known.is_small and (is_a_refrain or 2 * echoes > len(unique)))
+    ):
         return [Item(item.title) for item in unique]
     described = [item for item in unique if item.text]
     return described if layout == "cards" and len(described) > 1 else unique

@@ -132,7 +132,8 @@ class Copywriter:
             await self._reply_to(section)
         if was_described or not 0 < len(section.items) <= _MOST_DESCRIBED:
             return
-        if design.describe and not _is_described(section):
+        can_describe = not (self._ending and self._is_small)  # `answers.items` says why.
+        if design.describe and can_describe and not _is_described(section):
             await self._describe(section)
         if design.explain and not (design.describe and _is_described(section)):
             await self._explain(section)

@@ -227,3 +227,13 @@ def test_a_stored_fault_is_shown_in_the_chats_language():
     with speaking("es"):
         said = faults.in_words(faults.FAILS.format(detail="f() is {x}") + " Later.")
     assert said == "‹es its script fails (f() is {x}).› Later."
+
+
+@pytest.mark.parametrize(
+    ("is_small", "second", "text"),
+    [(False, "Color y brillo", "A tijera"), (False, "Cut and dye", ""), (True, "Hair dye", "")],
+)
+def test_a_list_that_may_be_described_in_english_keeps_its_names(spanish, is_small, second, text):
+    known = answers.Known("mi peluquería", is_small=is_small)
+    found = answers.items(f"1. Corte - A tijera\n2. Tinte - {second}", False, "cards", known)
+    assert [each.title for each in found] == ["Corte", "Tinte"] and found[0].text == text

@@ -5,7 +5,7 @@ import re
 from bot.pages.compose.foreign.wording import after, found, has, stated
 from bot.pages.facts import CONTACT, Kind
 
-_ENGLISH = re.compile(r"(?i)\b(?:the|and|with|of|from|that|is|we|our|you|your)\b")
+_ENGLISH = {"the", "and", "with", "of", "from", "that", "is", "we", "our", "you", "your"}
 
 
 def is_unfit(text: str, request: str, *, any_number: bool) -> bool:
@@ -15,14 +15,21 @@ def is_unfit(text: str, request: str, *, any_number: bool) -> bool:
     if is_priced or is_chatter(text) or (has("money", text) and not any_number):
         return True
     claims = [fact.text for fact in facts if fact.kind in (*CONTACT, Kind.ADDRESS)]
-    words = _ENGLISH.findall(text)
+    numbers: list[str] = []
     if not any_number:
         claims = [fact.text for fact in facts if fact.kind is not Kind.PLACE]
         claims += [match[0] for match in found(r"(?<!\w){boast}(?!\w)", text)]
-        words += re.findall(r"\d+", text)
-    given = request.lower()
-    has_new_words = not {word.lower() for word in words} <= set(re.findall(r"\d+|[^\W\d]+", given))
-    return has_new_words or any(claim.lower() not in given for claim in claims)
+        numbers = re.findall(r"\d+", text)
+    is_invented = any(claim.lower() not in request.lower() for claim in claims)
+    return is_invented or not {*numbers} <= _words(request) or is_english(text, request)
+
+
+def is_english(text: str, request: str) -> bool:
+    return not _ENGLISH & _words(text) <= _words(request)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\d+|[^\W\d]+", text.lower()))
 
 
 def is_chatter(line: str) -> bool:
