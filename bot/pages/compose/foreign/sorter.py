@@ -217,13 +217,11 @@ class _Sorter:
 
     def _as_table_rows(self, text: str) -> bool:
         """Only where the table would say all that the words do."""
-        known, (first, *others) = self.brief.hours, hours_in(text) or [None]
-        if (
-            not first
-            or others
-            or not first.hours.is_complete
-            or first.hours.days.keys() & known.days
-        ):
+        known, stretches = self.brief.hours, hours_in(text)
+        if len(stretches) != 1:
+            return False
+        first = stretches[0]
+        if not first.hours.is_complete or first.hours.days.keys() & known.days:
             return False
         rest = PHRASES.without("open", f"{text[: first.start]} {text[first.end :]}")
         if is_all := _says_nothing(rest):
