@@ -208,6 +208,68 @@ def test_each_word_plays_the_part_that_the_question_gives_it(question, text, end
     assert ask(question, text).text.endswith(end)
 
 
+BANK = """\
+Date,Payee,Amount,Status
+2027-01-14,Will Turner,-60,Done
+2027-01-20,GAP 0412,-45,Done
+2027-01-28,GAP 0412,20,Done
+2027-02-03,WHOLEFDS MKT,-8,Done
+2027-02-26,June Ash,-5,Pending
+"""
+ORDERS = """\
+Order ID,Item,Qty,Unit price,Order total,Status
+17,Mug,2,8,46,Paid
+17,Board,1,30,46,
+18,Mug,1,8,8,Refunded
+"""
+ROTA = "Name,Mon,Tue,Wed\nJo,Early,Off,Late\nAl,Off,Late,Off\n"
+STACKED = "Income\nSource,Amount\nFair,90\nSubs,10\n\nExpenses\nPaid to,Amount\nHall,30\nTea,4\n"
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "ends"),
+    [
+        ("how much did I pay will", BANK, ["60"]),
+        ("how much did I spend at whole foods", BANK, ["8"]),
+        ("how much did I spend at gap", BANK, ["45", "25"]),
+        ("how much did I spend", BANK, ["118", "113"]),
+        ("spending less gap", BANK, ["73", "68"]),
+        ("order total", ORDERS, ["54", "46"]),
+        ("how much money did mugs make", ORDERS, ["24", "16"]),
+        ("how many items were in paid orders", ORDERS.replace("Qty", "Items"), ["3"]),
+        ("how many shifts does Jo have", ROTA, ["2"]),
+        ("total expenses", STACKED, ["34"]),
+        ("total goals", "Player,Position,Goals\nJo,Forward,9\nAl,Defence,1\n", ["10"]),
+        ("total cost", "Day,Item,Cost,,Day,Gift,Value\nMon,Tea,2,,Mon,Hat,9\n", ["2"]),
+        ("total for food", "Kind,Item,Cost\nFood,Tea,2\n,Jam,3\nCar,Oil,7\n,Wash,9\n", ["5"]),
+        ("how much did we use", "Date,Reading\n2027-01-14,90\n2027-02-14,120\n", ["30"]),
+        ("total for Jo", "Name,Hours,Pay\nJo,2,30\nJo,3,45\nAl,1,15\n", ["75", "5"]),
+    ],
+)
+def test_each_reading_that_gives_another_sum_has_its_line(question, text, ends):
+    lines = ask(question, text).text.splitlines()
+    assert [line.rpartition(": ")[2] for line in lines] == ends
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("how much did I spend in june", BANK),
+        ("how much did I spend from 20 January", BANK),
+        ("how many items did I buy at gap", BANK),
+        ("how long did it take to pay Will", BANK),
+        ("what is the price of a mug", "Item,Qty,Total\nMug,2,16\nMug,1,8\n"),
+        ("how many deliveries", ORDERS),
+        ("who is the top scorer", "Team,Goals\nRovers,9\nCity,1\n"),
+        ("how much did we spend on gas", "Month,Gas kWh\nJan,90\nFeb,80\n"),
+        ("how far did I hike", "Type,Distance\nRun,5\nRide,20\n"),
+        ("how much is this in reais", BANK),
+    ],
+)
+def test_a_true_sum_for_another_question_is_not_given(question, text):
+    assert ask(question, text).kind != "figures"
+
+
 def test_a_price_beside_a_distance_may_or_may_not_be_for_each_mile():
     found = ask("how much did I spend", "Trip,Miles,Price\nBath,10,25\nYork,90,60\n")
     assert [*found.options] == ["Price", "Miles × Price"]

@@ -14,8 +14,8 @@ from bot.core.errors import PocketdeskError
 from bot.core.reply import File, excerpt, listed
 from bot.media.tables import output
 from bot.media.tables.doubt import Declined, Doubt, Picks
-from bot.media.tables.figures import Figures, compute, how_counted
-from bot.media.tables.layout import Layout, find_layout, together
+from bot.media.tables.figures import Figures, compute, difference, how_counted
+from bot.media.tables.layout import Layout, find_layouts, together
 from bot.media.tables.lexicon import key, root
 from bot.media.tables.marks import ASKS, FLOWS, Scanner
 from bot.media.tables.overview import as_text, overview
@@ -65,8 +65,8 @@ def read_tables(files: Files) -> list[Table]:
     """Each sheet of each file, but as one where they have the same columns."""
     found: list[tuple[str, Layout]] = []
     for name, data in files:
-        sheets = (find_layout(name, sheet) for sheet in read_sheets(name, data))
-        if not (layouts := [each for each in sheets if each and each.rows]):
+        layouts = [each for sheet in read_sheets(name, data) for each in find_layouts(name, sheet)]
+        if not layouts:
             raise PocketdeskError(f"{name} has no rows of data.")
         layouts = [each for each in layouts if len(each.header) > 1] or layouts
         alike: dict[str, list[Layout]] = {}
@@ -126,7 +126,8 @@ class _Asking:
             each_way = {option: {**picks, doubt.key: option} for option in doubt.options}
             readings = {o: [*islice(self._readings(each_way[o]), _MOST_READINGS)] for o in each_way}
             live = [o for o in readings if any(each.kind == "figures" for each in readings[o])]
-            offered = doubt.options if doubt.strict and live else live
+            sound = [o for o in readings if any(each.gist for each in readings[o])]
+            offered = live and {"figures": live, "sound": sound, "all": doubt.options}[doubt.counts]
             gists = [[each.gist for each in readings[option]] for option in offered]
             if all(each == gists[0] for each in gists):
                 best = live or sorted(readings, key=lambda o: len(readings[o][0].unread))
@@ -161,11 +162,13 @@ class _Asking:
         except Declined as refusal:
             return _refusal(table, refusal)
         is_who = bool(last.asked) and not last.has("much", "count")
+        wants_a_gap = not questions[1:] and last.has("versus", "minus") and not last.compares
         which = [f"In {table.name}."] * bool(self.tables[1:])
         bars = ["I draw bars only."] * last.has("shape")
         how = " ".join([*which, how_counted(table, found), *reading.typos, *bars])
         file = _file(table, last, found, picks) if last.has(*OUTPUTS) and not dry else None
-        text = "\n".join(dict.fromkeys(each.heading if file else each.text for each in found))
+        lines = [each.heading if file else each.text for each in found]
+        text = "\n".join(dict.fromkeys([*lines, *(difference(found) if wants_a_gap else ())]))
         return Answer("figures", text, how, file=file, gist=[_gist(f, is_who) for f in found])
 
 
@@ -186,7 +189,8 @@ def _figures(settler: Settler) -> list[Figures]:
     where = "; ".join([*conditions, *(each.label for each in filters)])
     days = [*filter(None, settler.days)] if any(each.is_period for each in filters) else []
     covers = f" {table.name} covers {named(min(days), max(days))}." if days else ""
-    raise Declined(f"I find no such rows ({where}).{covers}" if where else "I find no such rows.")
+    reason = f"I find no such rows ({where}).{covers}" if where else "I find no such rows."
+    raise Declined(reason, is_sound=len(settler.question.values) == 1)
 
 
 def _gist(figures: Figures, is_who: bool) -> object:
@@ -213,9 +217,10 @@ def _file(table: Table, question: Question, found: Sequence[Figures], picks: Pic
 def _refusal(table: Table, refusal: Declined) -> Answer:
     if not refusal.words:
         talk = Answer("talk", "From a table I work out totals, averages, counts and the like.")
-        return Answer("refusal", refusal.reason) if refusal.reason else talk
+        gist = refusal.is_sound or None
+        return Answer("refusal", refusal.reason, gist=gist) if refusal.reason else talk
     words = listed([f"“{excerpt(word, 40)}”" for word in dict.fromkeys(refusal.words)][:5])
-    columns = [column for column in table.columns if column.key]
+    columns = [column for column in table.columns if not column.parts[1:]]
     texts = [c for c in table.of_kind("text") if c.role != "label" and not c.is_flag]
     names = [column.name for column in columns if column.kind == "number"]
     for column in sorted(texts, key=lambda each: len(each.distinct)):

@@ -1,45 +1,85 @@
 """A query may answer only if it does all that the question says. Other words are named."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from bot.media.tables.doubt import Declined
-from bot.media.tables.lexicon import key
-from bot.media.tables.marks import RANKS, Mark
+from bot.media.tables.ledger import says
+from bot.media.tables.lexicon import key, names
+from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, TIMES, Mark
 from bot.media.tables.query import Query
 from bot.media.tables.question import Question
-from bot.media.tables.table import Column
+from bot.media.tables.table import Column, Table
+
+_SPENT = ("time", "quantity", "rise")
 
 
-def check(question: Question, queries: Sequence[Query], named: Sequence[Column]) -> None:
-    """`named` are the columns of numbers that it asks about."""
-    done = _done(question, queries)
+def check(question: Question, queries: Sequence[Query], table: Table) -> None:
+    done = _done(question, queries, table)
     if undone := [sense for sense in question.senses if not done.get(sense, True)]:
         raise question.refusal(*undone)
     measured = {part for query in queries if query.column for part in query.column.parts}
     picking = {column for query in queries for each in query.filters for column in each.columns}
     shown = {column for query in queries if query.operation == "list" for column in query.shown}
     groups = {each.name for query in queries for each in (query.by, query.per) if each}
-    played = measured | picking | shown
-    # An amount is in play wherever money goes in or out, and "how many items" may count rows.
-    unplayed = {column for column in named if column.role not in ("amount", "in", "out")} - played
-    asked = [m for m in question.measures if not (m is question.counted and m.has("item"))]
-    idle = [mark for mark in asked if {*mark.numbers} & unplayed and not {*mark.numbers} & played]
-    idle += [
+    played = measured | picking | shown | {c for c in table.columns if c.name in groups}
+    played |= {question.part[0]} if question.part else set()
+    marks = question.marks[question.inherited :]
+    idle = [
         mark
-        for mark in question.others
-        if not any(column in played or column.name in groups for column in mark.texts)
-        and not ((mark.texts[0].is_a_name and mark.whole) or mark.texts[0].kind == "date")
+        for mark, following in pairwise([*marks, Mark("")])
+        if _is_idle(mark, question, played, measured)
+        and (mark.numbers or played.isdisjoint(following.whole))  # "by plot size"
     ]
     if (ranked := question.ranked) and _needs_two_steps(ranked, queries[0]):
         idle.append(ranked)
-    if all(map(_only_repeats, queries)):
+    if not question.has("much", "when") and all(map(_only_repeats, queries)):
         idle += [question.asked] if question.asked else question.others
+    is_whole = all(q.operation == "total" and not (q.by or q.filters) for q in queries)
+    if not is_whole and any(column.role == "rise" for column in measured):
+        raise Declined("From readings I can only work out the rise from the first to the last.")
+    is_timed = any(q.by.in_order if q.by else q.operation == "list" for q in queries)
+    if question.asked and question.asked.is_a_time and not is_timed:
+        idle.append(question.asked)
+    single = [f for f in question.values if f.is_one_value and not f.any_of[0].partly]
+    fixed = {column.name for each in single for column in each.columns}
+    if all(query.order and query.by and query.by.name in fixed for query in queries):
+        raise question.refusal(*RANKS)  # There is one group, and nothing to rank.
     if question.by and not groups:
         idle.append(question.by)
     if question.top > 1 and all(query.top != question.top for query in queries):
         idle += [mark for mark in question.marks if mark.number]
     if idle:
         raise Declined("", [mark.text for mark in idle])
+
+
+def _is_idle(mark: Mark, question: Question, played: set[Column], measured: set[Column]) -> bool:
+    """It names or hints at columns, none of which plays a part, and has no other job."""
+    named = [*mark.whole, *mark.in_part]
+    if not mark.names_columns or not played.isdisjoint([*named, *mark.aliased]):
+        return False
+    if not mark.numbers:
+        is_told = (mark.whole and mark is not question.ranked) or mark in question.others
+        is_about_rows = mark.has(*NOUNS, "money", *FLOWS, "filler", "total", *TIMES)
+        is_shown = mark.texts[0].kind == "date" or (mark.texts[0].is_a_name and mark.whole)
+        return bool(is_told) and not (is_about_rows or is_shown)
+    if mark is question.counted and not mark.whole and any(c.role == "quantity" for c in measured):
+        return False  # "how many eggs did we sell", beside Eggs laid
+    if mark.has("trade") and not mark.whole and question.has("count"):  # "miles claimed"
+        return False
+    if mark.has("physical"):
+        return not any(column.role == mark.numbers[0].role for column in measured)
+    # An amount is in play wherever money goes in or out, and "how many items" may count rows.
+    roles = ("amount", "in", "out", *["due"] * any(c.role in ("paid", "owed") for c in measured))
+    if all(column.role in roles for column in mark.numbers):
+        return False
+    if mark.has("stock") and all(column.role == "amount" for column in measured):
+        return False
+    if mark.has("sell") and question.has("count") and measured and not question.has("and"):
+        return not any(column.role == "quantity" for column in measured)
+    if mark.has("money", *FLOWS, "sell"):
+        return bool(measured) and not any(c.is_money or c.role in _SPENT for c in measured)
+    return not (mark.has("item", "filler", "stock", *NOUNS, *ASKS) and mark.hints)
 
 
 def _needs_two_steps(ranked: Mark, query: Query) -> bool:
@@ -53,13 +93,13 @@ def _needs_two_steps(ranked: Mark, query: Query) -> bool:
 
 def _only_repeats(query: Query) -> bool:
     """It would say that the Team whose Team is Rovers is Rovers."""
-    is_bare = query.operation == "list" and not query.measure and len(query.rows) == 1
-    return is_bare and [each.columns for each in query.filters if not each.negated] == [
-        {*query.shown}
-    ]
+    fixed = [each.columns for each in query.filters if not each.negated]
+    if query.operation != "list" or query.order or fixed != [{*query.shown}]:
+        return False
+    return len({query.shown[0].cells[row] for row in query.rows}) == 1
 
 
-def _done(question: Question, queries: Sequence[Query]) -> dict[str, bool]:
+def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[str, bool]:
     """For each word of an operation, whether some query does it."""
     does = {each for query in queries for each in (query.operation, query.order)}
     columns = {query.column for query in queries if query.column}
@@ -69,16 +109,37 @@ def _done(question: Question, queries: Sequence[Query]) -> dict[str, bool]:
     has_sides = len(queries) > 1 or any(q.compares for q in queries)
     is_money = any(column.is_money or not column.role for column in columns)
     is_vague = {*map(key, question.saying("money"))} == {"amount"}  # "the amount of rain"
+    roles = {column.role for column in columns}
+    noun = question.counted or Mark("")
+    is_tallied = bool(columns & {*noun.whole, *noun.in_part})
+    is_counted = question.has("count", "sell") and "score" not in roles
+    is_a_line_total = table.first("quantity") and roles & {"amount", "net"}
+    spenders = [mark for mark in question.marks if mark.has("in", "out", "pay")]
+    is_spent = is_money or not columns or any(columns & {*m.numbers} for m in spenders)
+    is_spent = is_spent or all(c in table.called(names("lengths")) for c in columns)
+    is_of_rows = question.has("total") or any(mark.is_a_row for mark in question.marks)
+    # A status says that it was paid, and the invoice's date doesn't say when.
+    is_paid = any(mark.match and key(mark.text) in ("pay", "paid") for mark in question.marks)
+    has_days = bool(table.called(["paid"]) if is_paid else table.dated or table.called(TIMES))
     return {
         **{word: word in does for word in ("average", "median")},
         **dict.fromkeys(RANKS, ranks or has_sides),
         "first": "first" in does or any(q.measure and "Opening" in q.measure.name for q in queries),
         "last": "last" in does,
         "share": "share" in does and any(query.filters or query.by for query in queries),
-        "count": counts or not all(column.is_money for column in columns) or "share" in does,
+        "count": counts
+        or is_tallied
+        or not all(column.is_money for column in columns)
+        or "share" in does,
         "different": "distinct" in does or "list" in does or is_grouped,
         "versus": has_sides or is_grouped or bool(ranks and (question.asked or question.ranked)),
+        "than": has_sides,
         "minus": has_sides and not any(query.parts for query in queries[1:]),
-        "when": "list" in does or is_grouped,
+        "when": ("list" in does or is_grouped) and has_days,
+        "priced": not is_a_line_total or is_of_rows,
+        "stock": says(table, "stock") or bool(table.first("quantity", "owed", "balance", "due")),
+        **dict.fromkeys(("in", "out", "pay"), is_spent or is_counted),
+        "physical": bool(columns) and not all(column.is_money for column in columns),
+        "much": bool(columns) or "share" in does or any(query.measure for query in queries),
         "money": is_money or bool(question.bounds) or not columns or is_vague,
     }

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.media.tables.cells import Numbers
-from bot.media.tables.marks import TIMES, Mark
+from bot.media.tables.doubt import Declined
+from bot.media.tables.marks import RANKS, TIMES, Mark
 from bot.media.tables.query import Filter, Grouping, Match, Query, select
 from bot.media.tables.selecting import Selecting
 from bot.media.tables.table import Column
@@ -16,22 +17,38 @@ class Counting(Selecting):
         """The columns that "how many" adds up, where it doesn't count rows."""
         question, noun = self.question, self.question.counted
         bounded = [*map(self.bounded, question.bounds)]
-        counted = noun.numbers[:1] if noun else []
-        is_a_measure = noun and any(
-            not c.is_money and (c in noun.whole or not noun.has("row", "item")) for c in counted
-        )
-        named = [c for c in self.named if not c.is_money and (is_a_measure or c not in bounded)]
         is_one_row = question.values and len(select(self.table.size, self.filters)) == 1
-        if named and (is_a_measure or is_one_row):
+        if noun and noun.numbers:
+            column = noun.numbers[0]
+            if not column.is_money and (column in noun.whole or not noun.has("row", "item")):
+                is_of_rows = column.role == "level" and not is_one_row  # "how many readings"
+                return [] if is_of_rows else [c for c in self.named if not c.is_money]
+            is_alone = all(column in mark.numbers for mark in question.measures)
+            if is_alone and column.role == "paid" and not (noun.senses or noun.whole):
+                return [column]  # Eggs collected
+            is_plural = column in noun.whole and column.name.lower().endswith("s")
+            if is_plural and not bounded and all(map(str.isdigit, column.sample)):
+                return self._either([column])  # Deliveries may be a number of them, or their cost.
+        named = [c for c in self.named if not c.is_money and c not in bounded]
+        if named and is_one_row and not (noun and noun.has(*TIMES, "people")):
             return named
+        return self._pieces(named, is_bounded=bool(bounded))
+
+    def _pieces(self, named: list[Column], *, is_bounded: bool) -> list[Column]:
+        """The quantity, where the things that are counted are goods."""
+        question, noun = self.question, self.question.counted
         added = named or self.table.called(["@quantity"])[:1]
         if not added or question.has("different"):
             return []
-        if bounded and (noun or not (question.values or question.has("sell"))):
+        if is_bounded and (noun or not (question.values or question.has("sell"))):
             return []
         if noun and not noun.has("item"):  # "how many products did we sell?"
             is_goods = all(column.role == "item" for column in noun.texts[:1])
-            is_sold = question.has("sell") and not noun.has("row", "people", *TIMES)
+            is_sold = any(mark.has("sell") and mark is not noun for mark in question.marks)
+            is_sold = is_sold and not noun.has("row", "people", *TIMES)
+            is_open = is_goods and noun.texts and named and not is_sold  # "how many books on loan"
+            if is_open and not all(mark.hints for mark in question.measures):
+                return self._either(added)
             return added if is_sold and is_goods else []
         said = [m for m in question.measures if m is not noun and not m.numbers[0].is_money]
         roles = {column.role for each in question.values for column in each.columns}
@@ -42,6 +59,9 @@ class Counting(Selecting):
             return added
         elif not (noun or (roles and roles <= {"status", "kind", "person"})):
             return added if roles else []
+        return self._either(added)
+
+    def _either(self, added: list[Column]) -> list[Column]:
         options = {f"Add up {added[0].name}": added, "Count the rows": []}
         return self.picks.choose("How should I count them?", options)
 
@@ -52,6 +72,20 @@ class Counting(Selecting):
         has_money = any(column.is_money for column in self.table.columns)
         if question.has("pay") and not (question.values or has_money or self.named):
             raise question.refusal("pay")
+        if (
+            noun
+            and noun.has("item")
+            and not (self.table.first("item") or question.bounds)
+            and self.ledger
+        ):
+            raise Declined("", [noun.text])  # A statement doesn't say what was in the bag.
+        if question.has("often") and question.values and self.table.lists_people:
+            raise question.refusal("often")
+        if noun and noun.has("unit") and not (noun.has("item") or noun.names_columns):
+            raise Declined("", [noun.text])
+        is_one = any(column.role == "label" for each in self.filters for column in each.columns)
+        if noun and noun.has(*TIMES) and is_one:  # "how many days overdue is INV-7"
+            raise Declined("", [noun.text])
         if question.has("in", "out", "pay") and amount:
             found = self.numbers(amount, select(self.table.size, self.filters), one=True)
             measures = found if self.ledger else measures
@@ -60,16 +94,36 @@ class Counting(Selecting):
 
     def _different(self, noun: Mark | None) -> Grouping | None:
         """What is counted once however many rows it has: a customer, a day, an order."""
-        is_different = self.question.has("different")
+        is_different = self.question.has("different") and not (noun and noun.has("row"))
         fixed = {c for each in self.filters if each.is_one_value for c in each.columns}
         noun = None if noun and noun.whole and not is_different and fixed & {*noun.whole} else noun
         if noun and (noun.has(*TIMES) or (noun.texts and (is_different or names_things(noun)))):
             return self.grouping(noun)
-        if noun and noun.text.lower().startswith("order"):
-            for column in self.table.of_kind("text"):  # A shop's export has a row for each item.
-                if column.sample and all(re.fullmatch(r"#\d+", cell) for cell in column.sample):
-                    return Grouping(column.name, column.cells)
+        jobs = self.table.called(["=role", "job", "=position", "=grade"])
+        if not noun and fixed & {*jobs} and not self.question.has("often"):  # "how many nurses"
+            return self.grouping(None, "who")
+        if (
+            self.question.has("often")
+            and not self.question.has(*RANKS)
+            and (days := self._visits())
+        ):
+            return days
+        if noun and noun.has("basket") and (baskets := self.baskets):
+            return baskets
         return self.grouping(None) if is_different or self.table.layout.unfolded else None
+
+    def _visits(self) -> Grouping | None:
+        """With a row for each item, "how many times" may be the days."""
+        picked = {column.role for each in self.filters for column in each.columns}
+        if not (self.dated and self.table.first("item")) or "item" in picked:
+            return None
+        options = {"Each row": None, "Each day": self.over_time("day")}
+        return self.baskets or self.picks.choose("What counts as one time?", options)
+
+    @property
+    def baskets(self) -> Grouping | None:
+        orders = self.table.orders
+        return Grouping(orders.name, orders.cells) if orders else None
 
     def _tests(self) -> Iterator[Filter]:
         """ "How many have paid" counts the rows with something in that column."""
@@ -77,6 +131,8 @@ class Counting(Selecting):
         bounded = {*map(self.bounded, question.bounds)}
         is_second = question.has("and") and question.has("total", "much")
         named = [c for c in self.named if c.is_money or not bounded]
+        if (noun := question.counted) and noun.has("item"):
+            named = [c for c in named if c not in noun.numbers or question.has("stock")]
         for column in () if is_second else named:
             if column not in bounded and column.role not in ("amount", "in", "out", "price"):
                 debt = self.debt(column, "Paid something", owes=False)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from bot.core.reply import counted, excerpt
-from bot.media.tables.cells import written
+from bot.media.tables.cells import CLOCK, written
 from bot.media.tables.query import Query, select
 from bot.media.tables.table import Table
 
@@ -42,13 +42,22 @@ class Figures:
     """One for each currency."""
     parts: list[Entry] = field(default_factory=list)
     rows: Sequence[int] = ()
+    each: str = ""
+    """The figure that every row has, since "how much is the fee?" may ask for just that."""
 
     @property
     def text(self) -> str:
         head = " and ".join(each.figure for each in self.whole)
+        hours = [e.value / 3600 for e in self.whole if e.value and e.unit == CLOCK * 2]
+        head += "".join(f", or {written(each)} hours" for each in hours if each >= 1)
+        head += f", at {self.each} each" * bool(self.each)
         lines = [": ".join(filter(None, [each.label, each.figure])) for each in self.parts]
         if not head and len(lines) == 1:
             return f"{self.heading}: {lines[0]}"
+        if self.query.compares and self.query.by and len(self.query.parts) == len(lines) == 2:
+            one, other = self.parts
+            rest = f"against {other.figure} for {other.label}"
+            return f"{self.heading}: {one.label} has {one.figure}, {rest}"
         more = len(lines) - MOST_LINES
         rest = [f"…and {more:,} more. Say “as a spreadsheet” for all of them."] * (more > 0)
         bullets = [f"• {line}" for line in lines[:MOST_LINES]]
@@ -79,7 +88,17 @@ def compute(table: Table, query: Query) -> Figures:
             if not (query.compares and query.parts):
                 figures.whole.append(_entry(table, query, "", rows, unit))
             figures.parts += _parts(table, query, rows, unit)
+            if measure and query.may_be_one and len({measure.values[row] for row in rows}) == 1:
+                figures.each = Entry("", measure.values[rows[0]], unit).figure * (len(units) == 1)
     return figures
+
+
+def difference(found: Sequence[Figures]) -> Iterator[str]:
+    """Between the first and the last, or the highest and the lowest."""
+    ends = [each.parts[0] for each in found if each.query.order and each.parts]
+    values = [each.value for each in ends if each.value is not None]
+    if len(found) == len(values) == 2 and ends[0].unit == ends[1].unit:
+        yield f"Difference: {written(abs(values[0] - values[1]), ends[0].unit)}"
 
 
 def _grouped(rows: Sequence[int], keys: Sequence[str]) -> dict[str, list[int]]:
@@ -92,8 +111,7 @@ def _grouped(rows: Sequence[int], keys: Sequence[str]) -> dict[str, list[int]]:
 def _entry(table: Table, query: Query, label: str, rows: Sequence[int], unit: str) -> Entry:
     per, measure = query.per, query.measure
     if query.operation == "share":
-        periods = [each for each in query.filters if each.is_period and query.filters[1:]]
-        base = select(table.size, periods)
+        base = select(table.size, query.base)
         if not measure:
             return Entry(label, Decimal(100 * len(rows)) / len(base), "%")
         whole = sum(measure.values[row] or 0 for row in base if measure.unit(row) == unit)
@@ -173,6 +191,7 @@ def _heading(query: Query) -> str:
     elif query.operation == "distinct" and query.per:
         is_plain = query.per.is_one_each(query.rows)
         what = "Number of rows" if is_plain else f"Different values of {query.per.name}"
+        what = f"Number of {query.per.name.lower()}s" if query.per.in_order else what
     elif query.operation in ("list", "last") or (
         query.operation == "total" and (is_a_way or len(query.rows) == 1 or "total" in name.lower())
     ):
@@ -215,7 +234,9 @@ def how_counted(table: Table, all_figures: Sequence[Figures]) -> str:
 def _voids(table: Table, query: Query) -> Iterator[str]:
     named = {column for each in query.filters if not each.negated for column in each.columns}
     for column in table.called(["@status"]):
-        cells = [c for name in ("failed", "cancelled", "refunded") for c in column.among(name)]
+        cells = [
+            c for name in ("failed", "cancelled", "refunded", "pending") for c in column.among(name)
+        ]
         for cell in cells if column not in named else ():
             if count := len(column.rows_with([cell]).intersection(query.rows)):
                 yield f"That includes {counted(count, 'row')} where {column.name} is {cell}."

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt
-from bot.language.times.grammar.rule import MONTHS
+from bot.language.times.grammar.rule import MONTHS, WEEKDAYS
 from bot.media.tables.cells import is_blank, is_clock, is_number, read_date, read_numbers
 from bot.media.tables.lexicon import key, mentions, names
 from bot.media.tables.sheets import Row, Sheet, check_size
@@ -30,10 +30,57 @@ class Layout:
     """A row stands for one month's cell of a row in the file."""
 
 
-def find_layout(file: str, sheet: Sheet) -> Layout | None:
-    rows = list(filter(any, sheet.rows))
-    if not rows:
-        return None
+def find_layouts(file: str, sheet: Sheet) -> list[Layout]:
+    """A sheet may hold several tables, one under the other or side by side."""
+    blocks = [part for block in _stacked(sheet.rows) for part in _side_by_side(block)]
+    found = [each for block in blocks if (each := _layout(file, sheet, block)).rows]
+    if not found[1:]:
+        return found
+    titles = [excerpt(each.title, 30) or f"table {at}" for at, each in enumerate(found, 1)]
+    return [
+        replace(each, name=f"{each.name} {title}".strip())
+        for each, title in zip(found, titles, strict=True)
+    ]
+
+
+def _stacked(rows: list[Row]) -> list[list[Row]]:
+    """After a gap, another header over figures starts a new table."""
+    filled = list(filter(any, rows))
+    if len(filled) == len(rows) or not filled:
+        return [filled] * bool(filled)
+    header = filled[_header_index(filled)]
+    blocks = [list(run) for is_filled, run in groupby(rows, any) if is_filled]
+    tables, has_begun = [blocks[0]], header in blocks[0]
+    for block in blocks[1:]:
+        top, *under = [row for row in block[:4] if _filled(row)[1:]] or [[]]
+        is_new = under and not any(map(_is_value, top)) and any(map(_is_value, under[0]))
+        is_new = is_new and _filled(top) != _filled(header) and _could_be_a_header(header)
+        is_named = all(cell.strip() for cell in top[1 : _reach(under[0]) if under else 0])
+        if has_begun and is_new and is_named:
+            tables.append(block)
+        else:
+            tables[-1] += block
+        has_begun = has_begun or header in block
+    return tables
+
+
+def _side_by_side(rows: list[Row]) -> list[list[Row]]:
+    """An empty column parts two tables, if names repeat beyond it or one table is longer."""
+    start = _header_index(rows)
+    header = rows[start]
+    for gap in (at for at in range(2, _reach(header) - 2) if not header[at].strip()):
+        if any(row[gap : gap + 1] not in ([], [""]) for row in rows):
+            continue
+        left = [row[:gap] for row in rows if any(row[:gap])]
+        right = [row[gap + 1 :] for row in rows if any(row[gap + 1 :])]
+        repeats = {*_filled(header[:gap])} & {*header[gap:]}
+        is_uneven = abs(len(left) - len(right)) > start + 1
+        if _could_be_a_header(header) and (repeats or is_uneven):
+            return [left, *_side_by_side(right)]
+    return [rows]
+
+
+def _layout(file: str, sheet: Sheet, rows: list[Row]) -> Layout:
     start = _header_index(rows)
     header, body = [" ".join(cell.split()) for cell in rows[start]], rows[start + 1 :]
     if not _could_be_a_header(header):
@@ -44,7 +91,20 @@ def find_layout(file: str, sheet: Sheet) -> Layout | None:
         body = [row + [""] * (width - len(row)) for row in body]
     title = " ".join(chain.from_iterable(row for row in rows[:start] if len(_filled(row)) == 1))
     layout = Layout(sheet.name, title, header, body, (), sheet.point)
-    return _unfolded(_without_asides(layout, rows[start]))
+    return _by_weekday(file, _unfolded(_carried_down(_without_asides(layout, rows[start]))))
+
+
+def _carried_down(layout: Layout) -> Layout:
+    """A day or a heading that is written once, or in a merged cell, holds for the rows below."""
+    cells = [row[0].strip() for row in layout.rows[:_SAMPLE]]
+    given = [*filter(None, cells)]
+    is_sparse = 1 < len(given) < 0.8 * len(cells) and cells[0] and len({*given}) == len(given)
+    if not (is_sparse and layout.header[0]) or any(map(is_number, given)):
+        return layout
+    rows, last = [], ""
+    for row in layout.rows:
+        rows.append([last := row[0].strip() or last, *row[1:]])
+    return replace(layout, rows=rows, caveat=f"I took a blank {layout.header[0]} as the one above.")
 
 
 def _filled(row: Row) -> Row:
@@ -56,7 +116,11 @@ def _reach(row: Row) -> int:
 
 
 def _is_value(cell: str) -> bool:
-    return is_number(cell) or is_clock(cell) or read_date(cell) is not None
+    return is_number(cell) or is_clock(cell) or _is_date(cell)
+
+
+def _is_date(cell: str) -> bool:
+    return bool(read_date(cell) or read_date(cell, False))
 
 
 def _header_index(rows: Sequence[Row]) -> int:
@@ -82,7 +146,7 @@ def _could_be_a_header(row: Row) -> bool:
     """It has no values, unless those are years, or the days of a register."""
     values = [cell for cell in row if _is_value(cell)]
     are_years = all(re.fullmatch(r"(?:19|20)\d\d", cell) for cell in values)
-    return are_years or (len(values) > 1 and all(map(read_date, values)))
+    return are_years or (len(values) > 1 and all(map(_is_date, values)))
 
 
 def _width(file: str, header: Row, body: Sequence[Row]) -> int:
@@ -136,7 +200,7 @@ def _totals(rows: Sequence[Row], sample: Sequence[Row], point: str) -> Iterator[
         return [cell for cell in row if not (is_blank(cell) or is_number(cell))]
 
     fewest = sorted(len(labels(row)) for row in sample)[len(sample) // 3]
-    is_dated = sum(any(map(read_date, row)) for row in sample[:20]) > len(sample[:20]) / 2
+    is_dated = sum(any(map(_is_date, row)) for row in sample[:20]) > len(sample[:20]) / 2
     foot = range(max(len(rows) - _FOOT, 0), len(rows))
     small = {*names("totals"), *names("last_lines"), *names("beside_totals")}
     for at in sorted({*_with_a_word(rows, names("totals")), *foot}):
@@ -146,11 +210,12 @@ def _totals(rows: Sequence[Row], sample: Sequence[Row], point: str) -> Iterator[
         ]
         words = [word for cell in said for word in key(cell).split() if word.isalpha()]
         is_plain = bool(said) and small.issuperset(set(words) - {*MONTHS})
-        if is_dated and any(map(read_date, cells)):
+        if is_dated and any(map(_is_date, cells)):
             # A shop may be called Total.
             is_total = is_plain and len(words) > 1 and "net" not in words[:1]
         elif said:
-            is_total = is_plain or len(cells) < fewest or _adds_up(rows, at, point)
+            is_total = is_plain and said[0] == cells[0]  # Elsewhere it may be a category.
+            is_total = is_total or len(cells) < fewest or _adds_up(rows, at, point)
         else:
             is_total = fewest > 0 and not cells and at in foot and _adds_up(rows, at, point)
         if is_total:
@@ -180,7 +245,7 @@ def _adds_up(rows: Sequence[Row], at: int, point: str) -> bool:
 def _unfolded(layout: Layout) -> Layout:
     """A column for each month becomes a Month and an Amount, as if each cell had its own row."""
     header = layout.header
-    months = [at for at, name in enumerate(header) if key(name) in MONTHS or read_date(name)]
+    months = [at for at, name in enumerate(header) if key(name) in MONTHS or _is_date(name)]
     cells = [row[at] for row in layout.rows[:_SAMPLE] for at in months if not is_blank(row[at])]
     is_a_register = {*map(key, cells[:_SAMPLE])} <= {*names("yes"), *names("no")}
     if len(months) < 2 or not (is_a_register or sum(map(is_number, cells)) > len(cells) / 2):
@@ -196,12 +261,34 @@ def _unfolded(layout: Layout) -> Layout:
         for row in layout.rows
         for month in months
     ]
-    caveat = (
-        f"I counted the columns of each month or day, not {', '.join(others)}." if others else ""
-    )
+    caveat = f"I counted the columns of each month or day, not {', '.join(others)}." * bool(others)
+    caveat = f"{layout.caveat} {caveat}".strip()
     when = "Month" if any(key(header[at]) in MONTHS for at in months) else "Date"
     header = [*(header[at] for at in kept), when, "Present" if is_a_register else "Amount"]
     return replace(layout, header=header, rows=rows, caveat=caveat, unfolded=not is_a_register)
+
+
+def _by_weekday(file: str, layout: Layout) -> Layout:
+    """A rota with a column for each day becomes a row for each shift, if nothing is lost."""
+    header, sample = layout.header, layout.rows[:_SAMPLE]
+    days = [at for at, name in enumerate(header) if key(name).partition(" ")[0] in WEEKDAYS]
+    others = [at for at in range(len(header)) if at not in days]
+    sums = [at for at in others if days[2:] and any(is_number(row[at]) for row in sample)]
+    if not days[2:] or not all(mentions(header[at], "totals") for at in sums) or sums[1:]:
+        return layout
+    kept = [at for at in others if at not in sums]
+    cells = [row[at] for row in sample for at in days if not is_blank(row[at])]
+    name = "Present" if {*map(key, cells)} <= {*names("yes"), *names("no")} else "Shift"
+    if sum(map(is_number, cells)) > len(cells) / 2:
+        is_hours = mentions(" ".join([file, layout.title, *header]), "hours")
+        name = "Hours" if is_hours else "Amount"
+    rows = [
+        [*(row[at] for at in kept), header[day], row[day]]
+        for row in layout.rows
+        for day in days
+        if row[day].strip(" 0.-") and (name != "Hours" or is_number(row[day]))
+    ]
+    return replace(layout, header=[*(header[at] for at in kept), "Day", name], rows=rows)
 
 
 def together(layouts: Sequence[Layout], what: str) -> Layout | None:
@@ -211,8 +298,7 @@ def together(layouts: Sequence[Layout], what: str) -> Layout | None:
         return None
     rows = [set(map(tuple, each.rows)) for each in layouts]
     if any(mentions(each.name, "totals") or key(each.name) == "summary" for each in layouts) or (
-        sum(map(len, rows)) > len(set().union(*rows))
-        and any(map(read_date, chain(*first.rows[:5])))
+        sum(map(len, rows)) > len(set().union(*rows)) and any(map(_is_date, chain(*first.rows[:5])))
     ):
         return None
     return replace(

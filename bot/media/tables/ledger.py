@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bot.media.tables.cells import Numbers
 from bot.media.tables.doubt import Picks
-from bot.media.tables.lexicon import mentions, names
+from bot.media.tables.lexicon import book, entries, mentions, names
 from bot.media.tables.table import Column, Table
 
 NAMES = {"out": "Money out", "in": "Money in", "net": "Net"}
@@ -62,7 +62,13 @@ def side_of(table: Table) -> str:
 
 
 def says(table: Table, name: str) -> bool:
-    return mentions(" ".join([table.topic, *(column.key for column in table.columns)]), name)
+    return bears_out(table, book("columns")[name])
+
+
+def bears_out(table: Table, listed: str) -> bool:
+    """Whether its name, its title or a column has one of the words."""
+    said = " ".join(["", table.topic, *(column.key for column in table.columns), ""])
+    return any(f" {each} " in said for each in entries(listed))
 
 
 def rows_saying(table: Table, name: str) -> set[int]:
@@ -119,6 +125,9 @@ def _spends_upwards(
     if share >= 0.5:
         return False
     if any(below[row] for row in rows_saying(table, "repayments")):
+        return True
+    bought = {row for c in table.called(["@kind"]) for row in c.rows_with(c.having("purchase")[1])}
+    if bought and not any(below[row] for row in bought):
         return True
     if wages := rows_saying(table, "income"):
         return all(below[row] for row in wages) and share < 1 - _MOSTLY and side_of(table) != "in"

@@ -7,16 +7,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bot.language.numbers import table
 from bot.language.phrasebook import Phrasebook
 from bot.language.times.grammar.rule import MONTHS, WEEKDAYS
 
+if TYPE_CHECKING:
+    from spellchecker import SpellChecker
+
 PHRASES = Phrasebook(__package__)
 _SHORT = {name[:size]: name for name in (*MONTHS, *WEEKDAYS) for size in (3, 4)}
-_SPELT = {"hr": "hour", "hrs": "hour", "amt": "amount", "bal": "balance", "dept": "department"}
-_SMALL = ("verb", "leads", "state", "future", "to_me")
+_SPELT = {"hr": "hour", "hrs": "hour", "mins": "minute", "amt": "amount", "avg": "average"}
+_SPELT |= {"bal": "balance", "dept": "department"}
+_SMALL = ("grammar", "now", "verb", "leads", "state", "future", "to_me")
 _BYTES = bytes(
     ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else byte if byte > 127 else 32
     for byte in range(256)
@@ -68,7 +72,9 @@ def pattern_of(phrase: str) -> re.Pattern[str]:
 
 def root(word: str) -> str:
     """The same for "donated" and "donation"."""
-    return re.sub(r"(?<=\w{3})(?:ation|ated?|ance|ing|ed|er|e)$", "", word)
+    word = re.sub(r"^us(?:ed|ing|age)$", "use", word)
+    word = re.sub(r"([bgmnpt])\1(?=(?:ing|ed|er)$)", r"\1", word)
+    return re.sub(r"(?<=\w{3})(?:ation|ated?|ance|ity|ing|ed|er|e)$", "", word)
 
 
 @cache
@@ -104,8 +110,9 @@ def senses() -> Mapping[str, frozenset[str]]:
     found: dict[str, set[str]] = defaultdict(set)
     for sense, listed in book("words")["senses"].items():
         for phrase in entries(listed):
-            for form in _forms(phrase) if sense == "verb" else [phrase]:
+            for form in _forms(phrase) if sense in ("verb", "activity") else [phrase]:
                 found[form] |= {sense, "filler"} if sense in _SMALL else {sense}
+                found[form] |= {"verb", "filler"} if sense == "activity" else set()
     return {phrase: frozenset(each) for phrase, each in found.items()}
 
 
@@ -129,3 +136,10 @@ def meanings(section: str) -> Mapping[str, list[str]]:
         for phrase in entries(listed):
             found[phrase].append(meaning)
     return dict(found)
+
+
+@cache
+def dictionary() -> "SpellChecker":
+    from spellchecker import SpellChecker
+
+    return SpellChecker()

@@ -19,7 +19,7 @@ FLOWS = frozenset({"in", "out", "net", "pay", "get"})
 NOUNS = frozenset({"row", "event", "unit", "people"})
 TIMES = ("weekday", "day", "week", "month", "quarter", "year")
 _IDLE = frozenset({"filler", "me", "i", "any", "from", "article", "only", "state", "every"})
-_IDLE |= {"leads", "verb", "future", "to_me"}
+_IDLE |= {"activity", "grammar", "now", "leads", "verb", "future", "to_me"}
 _TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|[£$€₹¥%<>=≤≥+&,]")
 _BEFORE_THAT = ("which", "much", "chart", "file", "list", "and", "pay", "breakdown", "versus")
 _LONGEST = 8
@@ -135,6 +135,9 @@ class Scanner:
     def _special(self, text: str) -> list[Mark]:
         """The period or the bound that the text opens with. The first mark has all its words."""
         period, bound = self._period(text), self._bound(text)
+        if period and (said := period[0].text).isalpha() and (named := self.values.person(said)):
+            options = {"The date": period, named.label: [Mark(said, match=named)]}  # June, Jan
+            return self.picks.choose(f"What do you mean by “{said}”?", options, "sound")
         if not (period and bound):
             return period or bound
         is_empty = period[0].match and not period[0].match.rows  # "between 2000 and 2050"
@@ -182,7 +185,7 @@ class Scanner:
         is_a_noun = not said.endswith("ed") and (not before.text or before.has(*ASKS))
         if "verb" in meant and (is_a_noun or before.has("leads")):
             meant -= {"verb", "filler"}  # "on swimming"
-        if not (before.has("article") or key(before.text) in ("this", "whole", "entire")):
+        if not (before.has("article") or key(before.text) in ("", "this", "whole", "entire")):
             meant -= {"whole"}
         if phrase == "that" and not (before.is_idle or before.has(*_BEFORE_THAT)):
             return [_idle(said)]  # "orders that shipped"
@@ -197,29 +200,51 @@ class Scanner:
                 return [replace(each, text=said) for each in marks]
         return [mark] if not mark.is_stray or phrase in meanings("columns") else None
 
-    def _with_columns(self, mark: Mark, before: Mark, rest: str) -> Mark:
+    def _named(self, mark: Mark) -> list[Column]:
+        """The columns that have just this name, or its initials or roots."""
         phrase, columns = key(mark.text), self.table.columns
         whole = [column for column in columns if column.is_named(phrase)]
         whole = [column for column in whole if column.name.lower() == mark.text.lower()] or whole
-        if " " in phrase and not any(map(senses_of, phrase.split())):  # SR for "strike rate"
-            initials = "".join(word[0] for word in phrase.split()).upper()
-            whole = whole or [c for c in columns if c.name == initials and c.kind == "number"]
-        if mark.has(*SMALL) and len(phrase) < 4:  # a column called A, In or For
+        if whole or " " not in phrase:
+            return whole
+        initials = "".join(word[0] for word in phrase.split()).upper()  # SR for "strike rate"
+        if not any(map(senses_of, phrase.split())):
+            whole = [c for c in columns if c.name == initials and c.kind == "number"]
+        roots = [*map(root, phrase.split())]  # Checked in for "check in"
+        return whole or [c for c in columns if [*map(root, c.short.split())] == roots]
+
+    def _with_columns(self, mark: Mark, before: Mark, rest: str) -> Mark:
+        phrase, columns, whole = key(mark.text), self.table.columns, self._named(mark)
+        if mark.has("which", "where") or (mark.has(*SMALL) and len(phrase) < 4):  # A, For, What
             return replace(mark, whole=[c for c in whole if mark.text == c.name and before.text])
         if whole and mark.has(*ASKS):
             whole = whole if self._is_a_column(mark, whole[0], before, rest) else []
+        if mark.has(*TIMES) and before.has("each", "which") and self.calendar and not whole:
+            columns = [column for column in columns if column.kind != "number"]  # Day kWh
         if mark.has("day") and self.calendar:  # A Day beside a Date holds the day of the week.
             columns = [column for column in columns if not column.is_called("=day")]
             whole = [column for column in whole if column in columns]
         ends = senses_of(phrase.split()[0]) | senses_of(phrase.split()[-1])
-        is_a_noun = not ends & (SMALL | ASKS) or (before.has("each", "which") and mark.is_idle)
+        is_a_noun = (
+            not ends & (SMALL | ASKS)
+            or phrase.startswith("per ")
+            or (before.has("each", "which") and mark.is_idle)
+        )
         in_part = [c for c in columns if is_a_noun and c.is_called(phrase) and _is_about(c, mark)]
+        if all(c.kind == "number" and c.key != phrase for c in (*whole, *in_part)) and in_part[1:]:
+            whole = []  # Gas (kWh) beside Gas cost
         listed = [name for each in meanings("columns").get(phrase, ()) for name in entries(each)]
         aliased = self.table.called(listed + ["@person", "@name", "@party"] * mark.has("people"))
-        if not (whole or in_part or aliased or mark.has(*SMALL, *ASKS, *NOUNS)) and phrase[3:]:
-            rooted = (c for c in columns if root(phrase) in map(root, c.key.split()))
+        if mark.has("people") and phrase != "name":  # A team is no player.
+            aliased = [column for column in aliased if not column.is_called("team")]
+        is_small = mark.has(*SMALL, *ASKS, *NOUNS) and not mark.has("verb", "state")
+        if not (whole or in_part or is_small or (aliased and mark.senses)) and phrase[2:]:
+            rooted = [c for c in columns if root(phrase) in map(root, c.key.split())]
             in_part = [c for c in rooted if c.kind != "text" or " " not in c.key or c.is_flag]
-        if whole and mark.has(*ASKS, "chart"):  # Shares, Average, Plot
+            if mark.is_idle:  # "use" for Gas used
+                kinds = ["number"] * mark.has("verb")
+                in_part = [c for c in in_part if c.is_flag or c.kind in kinds]
+        if (whole and mark.has(*ASKS, "chart")) or (in_part and mark.has("file")):  # Shares, Plot
             mark.senses = frozenset()
         if before.has("each", "which", "different") and any(c.kind == "text" for c in aliased):
             mark.senses -= {"event"}  # "which shop"
@@ -289,6 +314,7 @@ def _is_about(column: Column, mark: Mark) -> bool:
         return not mark.has(*NOUNS)
     if column.kind == "number" and not mark.has("unit", "people", "row"):
         is_a_rate = column.role == "price" and mark.has(*TIMES)
+        is_a_rate |= column.role == "level" and key(mark.text) == "time"  # Start time
         return not (is_a_rate or (mark.has("stock") and column.role == "amount"))
     return column.short.endswith((key(mark.text), " name")) or column.role == "label"
 

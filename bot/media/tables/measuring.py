@@ -1,19 +1,24 @@
 """Which numbers a question is about: the column, and the way that the money goes."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import pairwise
 
 from bot.media.tables.cells import Numbers
 from bot.media.tables.doubt import Declined, Picks
 from bot.media.tables.ledger import Ledger, ledger_of, rows_saying, says, side_of
+from bot.media.tables.lexicon import entries, key, meanings, mentions, root
 from bot.media.tables.marks import ASKS, FLOWS, RANKS, Mark
 from bot.media.tables.query import Bound
 from bot.media.tables.question import Question
 from bot.media.tables.table import Column, Table, computed
 
 _WHICH = "Which column do you mean?"
+
+
+def _equals(best: Column, columns: Sequence[Column]) -> list[Column]:
+    return [column for column in columns if (column.role, column.rank) == (best.role, best.rank)]
 
 
 @dataclass
@@ -31,11 +36,12 @@ class Measuring:
         """The numeric columns that it names. Words such as "cost" or "sold" only hint at one."""
         question = self.question
         groups: list[tuple[Mark, list[Column]]] = []
-        marks = filter(self._is_meant, question.measures)
-        for mark in sorted(marks, key=lambda mark: (mark.hints, mark.has("much", *RANKS))):
+        marks = self._valued([*filter(self._is_meant, question.measures)])
+        for mark in sorted(marks, key=lambda m: (m.hints, m.has("much", "event", *RANKS))):
             if shared := next((each for _, each in groups if {*each} & {*mark.numbers}), None):
                 both = [column for column in mark.numbers if column in shared]
-                shared[:] = both if mark.hints or mark.whole or mark.in_part else both[:1]
+                is_named = mark.whole or mark.in_part or mark.has("money", "unit")
+                shared[:] = both if is_named else self._by_the_same_name(mark, both)
             elif not (groups and mark.hints) or self._adds_to(mark, [c[0] for _, c in groups]):
                 groups.append((mark, mark.numbers))
         if not question.has("and", "minus", "versus"):
@@ -46,8 +52,19 @@ class Measuring:
             groups = best or (whole if is_money else []) or groups
         return [self._one_of(mark, columns) for mark, columns in groups]
 
+    def _valued(self, marks: list[Mark]) -> list[Mark]:
+        """ "Worth at cost" and "retail value" name the product with that price."""
+        prices = [m for m in marks if m.numbers[0].role == "price" and (m.whole or m.in_part)]
+        for mark in (m for m in marks if prices and m not in prices):
+            products = [c for c in mark.numbers if all({*c.parts} & {*p.numbers} for p in prices)]
+            if products and mark.has("money"):
+                rest = [each for each in marks if each not in (mark, *prices)]
+                return [Mark(mark.text, mark.senses, in_part=products), *rest]
+        return marks
+
     def _adds_to(self, hint: Mark, others: Collection[Column]) -> bool:
         is_new = hint.has("money") and all(each.role in ("time", "quantity") for each in others)
+        is_new = is_new and (self.question.has("and") or not self.question.has("count"))
         return is_new or self._outranks(hint, others)
 
     def _outranks(self, mark: Mark, others: Collection[Column]) -> bool:
@@ -57,7 +74,8 @@ class Measuring:
         # With Gas kWh beside Power kWh, the one Cost is not what the gas cost.
         is_all = all([column] == self.table.called([f"@{column.role}"]) for column in others)
         is_counted = {column.role for column in others} in ({"quantity"}, {"time"})
-        return mark.has("money") and is_counted and is_all
+        is_asked = self.question.has("much", "total") or not self.question.has("count")
+        return mark.has("money") and is_counted and is_all and is_asked
 
     def _is_meant(self, mark: Mark) -> bool:
         question = self.question
@@ -82,15 +100,33 @@ class Measuring:
         return self.picks.choose("By money or by units?", {"By money": False, "By units": True})
 
     def _one_of(self, mark: Mark, columns: list[Column]) -> Column:
-        if self.question.has("count"):
+        if self.question.has("count") or "use" in map(root, self.question.saying("verb")):
             columns = [column for column in columns if not column.is_money] or columns
-        if mark.hints or columns[0] not in mark.in_part:
+        elif self.question.has("money", "out", "pay") and not self.table.called(["hour"]):
+            columns = [column for column in columns if column.is_money] or columns
+        if self.question.has("much", "total", "most", "least") and not self.question.has("last"):
+            columns = [column for column in columns if column.role != "level"] or columns
+        is_open = {"amount", "net"} <= {column.role for column in columns if column in mark.in_part}
+        if (mark.hints or columns[0] not in mark.in_part) and not is_open:
             usual = self.usual if self.table.first("amount") in columns else None
             if usual and usual in columns:
                 return usual
-        if columns[0] not in mark.in_part or mark.has(*FLOWS - {"pay"}, "unit"):
-            return columns[0]
+        if columns[0] not in mark.in_part:
+            columns = self._by_the_same_name(mark, columns)
+        elif mark.has(*FLOWS - {"pay"}, "unit") and not is_open:
+            columns = _equals(columns[0], columns)
+        columns = [column for column in columns if column.is_called("total")] or columns
         return self.picks.choose(_WHICH, {column.name: column for column in columns})
+
+    def _by_the_same_name(self, mark: Mark, columns: list[Column]) -> list[Column]:
+        """Of the columns that a word may mean, the best and any that fit it just as well."""
+        listed = (
+            name for each in meanings("columns").get(key(mark.text), ()) for name in entries(each)
+        )
+        name = next(filter(columns[0].is_called, listed), "@")
+        if name.startswith("@") and (name != "@quantity" or not columns[0].rank[0]):
+            return _equals(columns[0], columns)
+        return [column for column in columns if column.is_called(name)]
 
     @cached_property
     def usual(self) -> Column | None:
@@ -101,16 +137,59 @@ class Measuring:
         paid = ["paid"] * (question.has("in") and bool(table.first("due")))
         roles = ["out", *paid, "amount", "net", "paid", "owed", *["score"] * (not wants_money)]
         if best := table.first(*roles):
-            options = [c for c in numeric if (c.role, c.rank) == (best.role, best.rank)]
+            options = _equals(best, numeric)
+            if not mentions(best.key, "foremost") and best.role in ("amount", "score"):
+                options = self._rivals(best, numeric)
+            if best.role == "paid" and not question.has(*FLOWS):
+                options += table.called(["@due"])
             is_taken_home = question.has("in", "get") and not question.has("money", "pay")
             if best.is_called("gross") and is_taken_home and not question.values:
                 options += table.called(["@net"])
             if question.senses & (ASKS | FLOWS | {"money"}) == {"much"} and not table.dated:
                 options += table.called(["@price"])  # "How much is the Malbec?"
         else:
-            options = [c for c in numeric if c.is_money or not c.role or not wants_money]
+            money = [c for c in numeric if c.is_money] or [c for c in numeric if not c.role]
+            options = money if wants_money else numeric
             options = [column for column in options if column.role != "level"] or options
         return self.picks.choose(_WHICH, {c.name: c for c in options[:6]}) if options else None
+
+    def _rivals(self, best: Column, numeric: Sequence[Column]) -> list[Column]:
+        """Revenue and Cost, or Goals and Assists: only the way of the money can tell them apart."""
+        roles = ("amount",) if best.is_money else ("score", "")
+        rivals = [best, *(c for c in numeric if c.role in roles and c is not best)]
+        spent = [column for column in rivals if mentions(column.key, "spending")]
+        if self.question.has("in", "get", "sell"):
+            return [column for column in rivals if column not in spent] or rivals
+        return (spent if self.question.has("out") else []) or rivals
+
+    def _unnamed(self) -> list[Column]:
+        """Where no word says money, hours or pieces are as likely. A plain total gives each."""
+        question, pairs = self.question, pairwise(self.question.marks)
+        is_stuff = any(a.has("much") and b.match and not b.match.is_period for a, b in pairs)
+        if self._held and (is_stuff or question.has("i", "most", "least") or question.bounds):
+            return [self._held]
+        usual = self._or_refuse(self.usual)
+        is_money = question.has("money", "in", "net", "judges")
+        is_money |= any(bound.is_money for bound in question.bounds)
+        is_money |= question.has(*FLOWS, "row") and not (is_stuff or self._spends_time)
+        roles = ["@time", *["@quantity"] * (is_stuff or question.has("most", "least"))]
+        others = [] if is_money or not usual.is_money else self.table.called(roles)
+        found = [usual, *(c for c in others if c.adds_up and not self.ledger)]
+        if question.by or question.asked or question.has(*ASKS - {"much", "total"}, "chart"):
+            return [self.picks.choose(_WHICH, {column.name: column for column in found})]
+        return found
+
+    @property
+    def _held(self) -> Column | None:
+        """In a list of stock, a question with no word of money is about how many there are."""
+        is_money = self.question.has("money", "in", "out", "pay")
+        is_money |= any(bound.is_money for bound in self.question.bounds)
+        return None if is_money or not says(self.table, "stock") else self.table.first("quantity")
+
+    @property
+    def _spends_time(self) -> bool:
+        is_timed = self.table.called(["hour", "minute"]) and self.table.first("price")
+        return bool(is_timed) and self.question.has("out")
 
     def bounded(self, bound: Bound) -> Column:
         """The column that a bound is about."""
@@ -124,15 +203,32 @@ class Measuring:
             columns = [column for column in bound.columns if not column.is_money] or columns
             if question.has("people", "who") and not question.has(*FLOWS):
                 columns += self.table.called(["age"])
-        return next(iter(columns), None) or self._or_refuse(self.usual)
+        return next(iter(columns), None) or self._held or self._or_refuse(self.usual)
 
     def columns(self) -> list[Column]:
+        """An order's total belongs to none of its items, so for those it is each line's."""
+        question, columns = self.question, self._columns()
+        about = {column for each in question.filters for column in each.columns}
+        about |= {
+            c for m in (question.by, question.asked, question.ranked) if m for c in m.texts[:1]
+        }
+        if not any(c.role == "item" for c in about) or not any(c.is_per_order for c in columns):
+            return columns
+        if columns[1:] or columns[0].role not in ("amount", "net") or not self.table.first("line"):
+            raise Declined(f"{columns[0].name} is given for whole orders, not for their items.")
+        return self.table.called(["@line"])
+
+    def _columns(self) -> list[Column]:
         named, question = self.named, self.question
         if named and named[0].is_money and self.ledger and {*named} <= {*self.ledger.columns}:
             named = named[:1]
+        if named[1:] and not (question.has("and", "minus", "versus") or question.bounds):
+            raise Declined("", [mark.text for mark in question.measures])
         if named[1:] and question.has("minus", "versus"):
             return [*named, computed(named[0], "−", named[1], "part")]
-        if named[1:] and question.has("total") and {c.role for c in named} <= {"part", "tax", ""}:
+        are_alike = len({column.short.rpartition(" ")[2] for column in named}) == 1
+        are_alike = are_alike or {column.role for column in named} <= {"part", "tax", ""}
+        if named[1:] and question.has("total") and are_alike:
             return [*named, reduce(lambda one, two: computed(one, "+", two, "part"), named)]
         if question.part:
             return [
@@ -141,7 +237,7 @@ class Measuring:
         for bound in question.bounds:
             if bound.other and question.has("much"):  # "How much over budget is the venue?"
                 return [computed(self.bounded(bound), "−", bound.other, "part")]
-        return named or [self._or_refuse(self.usual)]
+        return named or self._unnamed()
 
     def _adjusted(self, column: Column, part: Column, is_wanted: bool) -> Column:
         """With or without the part. Another column may show whether it is in there."""
@@ -180,9 +276,6 @@ class Measuring:
             return [ledger.net]
         present = [way for way, side in sides.items() if any(map(side.values.__getitem__, rows))]
         found = [sides[way] for way in self._ways(present)]
-        if present[1:] and not found[1:] and any(not each.negated for each in question.values):
-            caveat = "Money also went the other way there, which I didn't set against it."
-            found = [replace(found[0], caveats=[*found[0].caveats, caveat])]
         if one:
             options = {each.name: each for each in found}
             return [self.picks.choose("Do you mean money out or money in?", options)]
@@ -191,6 +284,14 @@ class Measuring:
     def _ways(self, present: list[str]) -> Sequence[str]:
         question = self.question
         stated = question.senses | {m.numbers[0].role for m in question.measures if not m.hints}
+        pairs = [*pairwise(question.marks)]
+        led = {key(one.text) for one, two in pairs if two.match and not two.match.is_period}
+        is_mine = any(one.has("i") and "receiv" in two.text for one, two in pairs) or "from" in led
+        is_about = any(not each.negated for each in question.values)
+        if question.has("either") and is_about and present and not is_mine:
+            return present  # Into my account, or into the savings?
+        if "to" in led and not question.has(*FLOWS):
+            return ["out"]
         if firm := [way for way in ("in", "out") if way in stated]:
             return firm
         gets = question.has("get") and not question.has("row", "count")
@@ -200,12 +301,13 @@ class Measuring:
             return ["in"]
         if weak and (question.values or question.has("people", "who")) and not question.has("i"):
             # Someone else pays: "payments from Dana", "what did Dana send?"
-            pairs = [*pairwise(question.marks)]
             verbs = [verb for mark, verb in pairs if mark.match or mark.has("people", "who")]
-            is_theirs = any(verb.has("pay") and not verb.has("row", "money") for verb in verbs)
+            is_theirs = any(v.has("pay", "get") and not v.has("row", "money") for v in verbs)
             is_from = any(one.has("from") and two.match for one, two in pairs)
-            is_from |= is_theirs and not question.values
-            weak = "in" if is_from else weak * (weak in present and not is_theirs)
+            is_from |= is_theirs and not (question.has("get") or question.values)
+            weak = (
+                "in" if is_from and "in" in present else weak * (weak in present and not is_theirs)
+            )
         return [weak] if weak else present or ["out"]
 
     def _check_one_sided(self, column: Column, rows: Sequence[int]) -> None:
@@ -215,9 +317,21 @@ class Measuring:
             return
         if question.has("net") and column.role != "net":
             raise question.refusal("net")
+        side, values = side_of(table), column.numbers.values
+        is_mine = any(
+            (
+                one.has("i")
+                and two.has("pay", "out")
+                and not two.has("money", "sell")
+                and " to" not in two.text
+            )
+            or (key(one.text) in ("cost", "charge", "charged") and two.has("me"))
+            for one, two in pairwise(question.marks)
+        )
+        if side == "in" and is_mine and column.role in ("amount", "net"):
+            raise Declined(f"{table.name} shows money that came in, not what was spent.")
         if column.role not in ("amount", "") or not question.has("in", "out"):
             return
-        side, values = side_of(table), column.numbers.values
         is_mixed = side != "in" and 0 < len(rows_saying(table, "income") & {*rows}) < len(rows)
         is_mixed |= bool(table.first("balance"))
         is_mixed |= len({value > 0 for row in rows if (value := values[row])}) > 1

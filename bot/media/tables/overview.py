@@ -21,7 +21,7 @@ def overview(tables: Sequence[Table]) -> str:
 
 
 def _overview(table: Table) -> str:
-    columns = [column for column in table.columns if column.key]
+    columns = [column for column in table.columns if not column.parts[1:]]
     lines = [f"{counted(table.size, 'row')}, {counted(len(columns), 'column')}."]
     ledger = ledger_of(table, Picks({}), asks_out=False)
     caveats = left_out(table)

@@ -86,17 +86,28 @@ class Calendar:
 
     def _period(self, said: str) -> Period | None:
         if found := PHRASES.whole("weekdays", said):
-            days = _WEEKDAYS[found["name"]]
-            return Period(f"{found['name'].title()}s", lambda day: day.weekday() in days)
+            return self._weekdays(found)
         if found := PHRASES.whole("all_of_it", said):
             fits = self._days[-1] < self._days[0] + _LENGTHS[found["length"]] * int(
                 found["count"] or 1
             )
             return Period("", lambda _: True) if fits else None
         span = self._span(said) or self._range(said) or self._open(said)
+        day = not span and said.startswith("from ") and self._span(said.removeprefix("from "))
+        if day and day[0] == day[1]:
+            options = {"That day": day, "From then on": (day[0], date.max)}
+            span = self.picks.choose(f"What do you mean by “from {named(*day)}”?", options)
         if not span or PHRASES.whole("edge", said):  # That is a day only as the end of a range.
             return None
         return Period(named(*span), lambda day: span[0] <= day <= span[1], span[1])
+
+    def _weekdays(self, found: re.Match[str]) -> Period:
+        name, days = found["name"], _WEEKDAYS[found["name"]]
+        if found["last"]:
+            last = self.today - timedelta((self.today.weekday() - days[-1] - 1) % 7 + 1)
+            first = last - timedelta(len(days) - 1)
+            return Period(named(first, last), lambda day: first <= day <= last, last)
+        return Period(f"{name.title()}s", lambda day: day.weekday() in days)
 
     def _range(self, said: str) -> Span | None:
         found = PHRASES.whole("range", said)

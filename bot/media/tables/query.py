@@ -145,6 +145,10 @@ class Query:
     top: int = 1
     shown: Sequence[Column] = ()
     compares: bool = False
+    may_be_one: bool = False
+    """Nothing says whether one row's figure is wanted, or the sum of several."""
+    base: Sequence[Filter] = ()
+    """What a share is a share of."""
     adds_up: bool = False
     """A total of the measure makes sense."""
 

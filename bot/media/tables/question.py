@@ -1,15 +1,16 @@
 """Fit a question's marks together. A word that finds no place stops the answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import pairwise
 
-from bot.media.tables.doubt import Declined
-from bot.media.tables.lexicon import key, sign_of
+from bot.media.tables.doubt import Declined, Picks
+from bot.media.tables.ledger import bears_out, ledger_of
+from bot.media.tables.lexicon import key, meanings, mentions, sign_of
 from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, TIMES, Mark
 from bot.media.tables.query import Bound, Filter, Match
-from bot.media.tables.table import Column
+from bot.media.tables.table import Column, Table
 
 OUTPUTS = frozenset({"chart", "file", "csv", "shape"})
 _OPERATIONS = ASKS | {"often", "different", "list", "first", "last", "single", "versus"}
@@ -37,6 +38,8 @@ class Question:
     top: int = 0
     others: list[Mark] = field(default_factory=list)
     """Columns of words that it names besides."""
+    inherited: int = 0
+    """How many of the marks are those of earlier questions."""
 
     def has(self, *wanted: str) -> bool:
         return not self.senses.isdisjoint(wanted)
@@ -63,7 +66,8 @@ class Question:
 
     @property
     def two_ways(self) -> bool:
-        return self.has("in") and self.has("out", "pay") and self.has("and", "minus", "versus")
+        gets = self.has("in") or (self.has("get") and self.has("than") and not self.filters)
+        return gets and self.has("out", "pay") and self.has("and", "minus", "versus")
 
     @property
     def compares(self) -> bool:
@@ -104,6 +108,7 @@ class Question:
             part=self.part or old.part,
             top=self.top or base.top,
             others=self.others,
+            inherited=len(old.marks),
         )
 
     def _beside(self, old: "Question") -> "Question":
@@ -117,18 +122,18 @@ class Question:
         return replace(old, senses=old.senses - OUTPUTS | {"versus"}, filters=filters)
 
 
-def fit(marks: list[Mark], is_a_statement: Callable[[], bool]) -> Question:
+def fit(marks: list[Mark], table: Table, picks: Picks) -> Question:
     question = Question(marks, {sense for mark in marks for sense in mark.senses})
     for at in range(len(marks)):
         _take_noun(question, at)
-    telling = [mark for mark in marks if not mark.is_idle]
+    telling = [mark for mark in marks if not mark.is_idle or (mark.whole and mark.numbers)]
     _take_filters(question, telling)
     _take_bounds(question, telling)
     for at, mark in enumerate(marks):
-        if _is_loose(mark) and not _names_the_rows(question, at, is_a_statement):
+        if _is_loose(mark) and not _names_the_rows(question, at, table, picks):
             mark.used = False
         elif not mark.used:
-            mark.used = _takes_the_rest(question, mark)
+            mark.used = _takes_the_rest(question, mark, table)
     return question
 
 
@@ -142,7 +147,8 @@ def _noun(marks: Sequence[Mark], *, takes_a_flag: bool) -> Mark | None:
             continue  # "billable hours"
         if found:
             is_plural = mark.has("row", "event") and mark.text.lower().endswith("s")
-            is_head = is_plural or (mark.names_groups and not (found.names_groups and mark.senses))
+            is_weak = found.names_groups and mark.senses and not (mark.whole or mark.is_a_time)
+            is_head = is_plural or (mark.names_groups and not is_weak)
             if not is_noun or not is_head or mark.is_idle or found.text.lower().endswith("s"):
                 break
         if is_noun:
@@ -217,6 +223,9 @@ def _take_filters(question: Question, telling: list[Mark]) -> None:
     for at, mark in enumerate(telling):
         if mark.has("any") and mark.has("not") and at and telling[at - 1].numbers:  # "paid nothing"
             mark.used = _has_none(question, telling[at - 1])
+        elif key(mark.text) in ("minus", "less") and _leaves_out(question, telling[at + 1 :]):
+            pending, last = mark, None
+            mark.senses, question.senses = frozenset({"not"}), question.senses - mark.senses
         elif mark.has("not", "including"):
             pending, last = mark, None
         elif mark.match:
@@ -229,6 +238,13 @@ def _take_filters(question: Question, telling: list[Mark]) -> None:
             joined |= mark.has("and", "minus")
             last = last if joined or question.has("versus", "and") or mark.is_a_row else None
             pending = None if mark.bound else pending
+
+
+def _leaves_out(question: Question, rest: Sequence[Mark]) -> bool:
+    """ "Spending minus rent" does, and "income minus rent" doesn't."""
+    is_next = any(mark.match and not mark.match.is_period for mark in rest[:1])
+    is_a_choice = question.has("in") or question.values or any(m.has("and") for m in rest[1:2])
+    return is_next and question.has("out") and not is_a_choice
 
 
 def _take_column(question: Question, word: Mark, mark: Mark) -> bool:
@@ -292,7 +308,7 @@ def _is_loose(mark: Mark) -> bool:
     return mark.has("event", "people", "kind", "trade", "whole") and not is_borne_out
 
 
-def _names_the_rows(question: Question, at: int, is_a_statement: Callable[[], bool]) -> bool:
+def _names_the_rows(question: Question, at: int, table: Table, picks: Picks) -> bool:
     """ "Uber rides" and "how many bookings" do. "On meals" would pick some, and no cell has it."""
     mark, earlier = question.marks[at], [m for m in question.marks[:at] if not m.has("article")]
     later = question.marks[at + 1 : at + 3]
@@ -303,23 +319,32 @@ def _names_the_rows(question: Question, at: int, is_a_statement: Callable[[], bo
     is_an_object = earlier and key(earlier[-1].text).endswith(leads) and question.has("out", "pay")
     if mark.has("whole"):  # "the cellar"
         is_led = any(each.has("leads", "on", "from") for each in earlier[-1:])
-        return not (is_an_object or (is_led and is_a_statement()))
+        return not (is_an_object or (is_led and ledger_of(table, picks, asks_out=False)))
     is_listed = (
         any(m.has("and", "not") for m in earlier[-1:]) and question.values
     )  # "rent and bills"
     if mark.has("special") or is_an_object or is_listed:
         return False
+    needs = meanings("rows").get(key(mark.text))
+    if needs and mark is question.counted and not bears_out(table, needs[0]):
+        return bool(question.values and ledger_of(table, picks, asks_out=False))
     if mark.has("people"):
-        return bool(mark.texts) or mark is not question.counted
-    return mark.has("kind") or bool(question.values) or not is_a_statement()
+        is_asked = mark is question.counted or any(m.has("which") for m in earlier[-1:])
+        return bool(mark.texts) or not is_asked
+    return mark.has("kind") or bool(question.values) or not ledger_of(table, picks, asks_out=False)
 
 
-def _takes_the_rest(question: Question, mark: Mark) -> bool:
+def _takes_the_rest(question: Question, mark: Mark, table: Table) -> bool:
     if mark.has("not", "including", "each", "talk", "change"):
         return False
+    later = [m for m in question.marks[question.marks.index(mark) + 1 :] if not m.is_idle]
+    is_open = mark.has("activity") and not (question.values or mark.whole or mark.in_part)
+    if is_open and table.called(["@kind", "@category", "activity", "sport"]):
+        return False
+    if key(mark.text) in ("over", "under"):  # "over the year", but not "over the deposit"
+        return not any(m.numbers and not m.hints for m in later[:1])
     if mark.has("source", "after"):  # "off Vinted", but not "days off"
         has_balance = any(c.role == "balance" for m in question.marks for c in m.numbers[:1])
-        later = [m for m in question.marks[question.marks.index(mark) + 1 :] if not m.is_idle]
         is_led = any(m.match for m in later[: 1 + has_balance])
         return is_led and (has_balance or mark.has("source"))
     if mark.numbers:
@@ -329,6 +354,10 @@ def _takes_the_rest(question: Question, mark: Mark) -> bool:
         return _takes_a_time(question, mark)
     if mark.senses == {"figure"}:  # "the maths mark"
         return any(each.numbers for each in question.marks)
+    earlier = question.marks[: question.marks.index(mark)][-1:]
+    is_a_sum = any(m.has("much", "total") for m in earlier) and mentions(mark.text, "extras")
+    if is_a_sum and mark.texts:  # "How much VAT", where the column says only yes or no
+        return False
     if mark.texts and not (mark.is_idle and not mark.texts[0].is_flag):
         _take_text(question, mark)
     return bool(mark.senses or mark.texts)
@@ -352,6 +381,8 @@ def _take_text(question: Question, mark: Mark) -> None:
         question.filters.append(Filter([Match.filled(column)]))
     elif is_split and mark.names_groups and not (question.by or question.values):
         question.by = mark  # "customer totals"
+    elif mark.has("people") and mark.whole and question.has("who") and not question.has(*ASKS):
+        question.asked = mark  # "who is Jo's parent"
     elif mark.has("people", "unit") and not question.has(*ASKS):
         if question.has("list") or not question.has(*FLOWS, "money", "each", "first", "last"):
             question.asked = question.asked or mark

@@ -1,17 +1,15 @@
 """A message as one or two questions, with its typos mended and the talk so far behind it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from enum import IntEnum
-from functools import cache
 
 from bot.language.phrasebook import pattern
 from bot.language.times.grammar.rule import MONTHS
 from bot.media.tables.doubt import Declined
-from bot.media.tables.ledger import ledger_of
-from bot.media.tables.lexicon import PHRASES, book, key, meanings, senses
+from bot.media.tables.lexicon import PHRASES, book, dictionary, key, meanings, mentions, senses
 from bot.media.tables.marks import ASKS, FLOWS, NOUNS, TIMES, Mark, Scanner
 from bot.media.tables.question import OUTPUTS, Question, fit
 
@@ -53,6 +51,7 @@ class Reading:
         if not unread:
             lists = meant & NOUNS and meant & {"list", "first", "last", "which"}
             is_likely = asks or self.before or lists or any(mark.bound for mark in marks)
+            is_likely = is_likely or any(each.asked and each.filters for each in self.own)
             return Grip.FIRM if is_own or is_money else Grip.LIKELY if is_likely else Grip.NONE
         is_dated = any(mark.match for mark in marks)
         is_mine = "me" in meant and asks and (is_dated or bool(meant & {"in", "out", "pay"}))
@@ -87,7 +86,7 @@ class Reading:
 def read(text: str, earlier: Sequence[str], scanner: Scanner) -> Reading:
     own, typos = _questions(text, scanner), []
     for word in _strays(own):
-        if mended := _mended(word, scanner):
+        if mended := _mended(word, text, scanner):
             again = _questions(retyped := re.sub(rf"\b{word}\b", mended, text), scanner)
             if not any(mended in each.unread for each in again):
                 own, text = again, retyped
@@ -141,7 +140,14 @@ def _question(text: str, scanner: Scanner) -> Question:
         is_free = (mark.is_stray and not mark.number) or (
             mark.has("event") and not mark.names_columns
         )
-        if is_free and not mark.has(*FLOWS) and scanner.values.is_topic(mark.text):
+        fees = scanner.table.called(["=fee", "fee", "commission"]) if is_free else []
+        takes = any(m.has("takes") or {*m.numbers} & {*fees} for m in marks[at + 1 : at + 2])
+        if fees and takes and mentions(mark.text, "processors"):  # "what did Stripe charge"
+            marks[at] = Mark(mark.text, in_part=fees)
+            marks[at + 1] = replace(marks[at + 1], senses=frozenset(), in_part=fees)
+        elif mark.is_stray and at and marks[at - 1].match and mentions(mark.text, "packs"):
+            marks[at] = Mark(mark.text, frozenset({"filler"}))  # "rye loaves"
+        elif is_free and not mark.has(*FLOWS) and scanner.values.is_topic(mark.text):
             before = marks[at - 1] if at else Mark("")
             is_a_row = mark.senses or before.bound or before.has(*ASKS - {"total", "much"})
             is_a_measure = is_a_row and not mark.senses and key(mark.text) in meanings("columns")
@@ -153,7 +159,7 @@ def _question(text: str, scanner: Scanner) -> Question:
             items = scanner.table.called(["@item"])[:1]  # "which medicine"
             if not (scanner.table.dated or key(mark.text) in meanings("columns")):
                 marks[at] = Mark(mark.text, whole=items)
-    question = fit(marks, lambda: bool(ledger_of(scanner.table, scanner.picks, asks_out=False)))
+    question = fit(marks, scanner.table, scanner.picks)
     files = scanner.table.called(["=file"])
     if files and question.has("versus") and not (question.compares or question.by):
         question.by = Mark("", whole=files)  # "compare the two"
@@ -181,7 +187,9 @@ def _follows(text: str, question: Question) -> bool:
 def _is_the_tables_own(mark: Mark) -> bool:
     if mark.match:
         return not mark.match.is_period
-    is_a_measure = mark.numbers and (not mark.hints or (mark.in_part and mark.has("money")))
+    is_a_measure = mark.numbers and (
+        mark.whole or not mark.hints or (mark.in_part and mark.has("money"))
+    )
     return mark.names_columns and (not mark.senses or bool(is_a_measure))
 
 
@@ -190,20 +198,21 @@ def _strays(questions: Sequence[Question]) -> list[str]:
     return [word for word in words if word.isalpha() and word[3:] and not words[_MOST_TYPOS:]]
 
 
-def _mended(word: str, scanner: Scanner) -> str | None:
+def _mended(word: str, text: str, scanner: Scanner) -> str | None:
     """For a word that is in no dictionary and is close to one that means something here."""
     table, plain = scanner.table, word.lower()
     texts = [*senses(), *meanings("columns"), *meanings("means"), *MONTHS]
     texts += [table.topic, *(column.key for column in table.columns)]
     texts += [column.text[:200_000] for column in table.of_kind("text")]
     known = sorted({each for each in " ".join(texts).split() if each[0] == plain[0]} - {plain})
-    swapped = [each for each in known if sorted(each) == sorted(plain)]
-    close = swapped or get_close_matches(plain, known, 1, 0.8)
-    return close[0] if close and not _in_dictionary()(plain) else None
-
-
-@cache
-def _in_dictionary() -> Callable[[str], bool]:
-    from spellchecker import SpellChecker
-
-    return SpellChecker().__contains__
+    if not (close := get_close_matches(plain, known, 5, 0.75)) or plain in dictionary():
+        return None
+    slips = dictionary().edit_distance_1(plain)
+    far = get_close_matches(plain, close, 1, 0.8) if plain[6:] else []
+    near = [each for each in close if each in slips]
+    swapped = [each for each in near if sorted(each) == sorted(plain)]
+    if not (close := swapped or [each for each in near if max(len(each), len(plain)) > 4] or far):
+        return None
+    # Where a name would stand, it is not mended into a word of the question.
+    is_a_name = re.search(rf"(?i:\b(?:at|from|to|for) {word})|\w (?=[A-Z]){word}", text)
+    return None if is_a_name and "filler" in senses().get(close[0], ()) else close[0]

@@ -4,7 +4,7 @@ import operator
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
@@ -13,7 +13,7 @@ from bot.core.reply import excerpt
 from bot.media.tables.cells import Numbers, written
 from bot.media.tables.doubt import Declined
 from bot.media.tables.lexicon import PHRASES, folded
-from bot.media.tables.marks import TIMES, Mark
+from bot.media.tables.marks import RANKS, TIMES, Mark
 from bot.media.tables.measuring import Measuring
 from bot.media.tables.periods import start_of
 from bot.media.tables.query import Bound, Filter, Grouping, Match, Operation, Query, select
@@ -22,7 +22,7 @@ from bot.media.tables.table import Column
 _USUAL = {
     "who": ("@person", "@name", "@party"),
     "whom": ("@party", "@person", "@name"),
-    "where": ("destination", "@party", "city", "town", "location", "venue", "country", "@name"),
+    "where": ("destination", "location", "@party", "city", "town", "venue", "country", "@name"),
     "what": ("@item", "@category", "@party", "@name", "@person"),
     "each": ("@category", "@person", "@item", "@party", "@name", "@kind"),
 }
@@ -45,15 +45,39 @@ class Selecting(Measuring):
     def filters(self) -> list[Filter]:
         question = self.question
         picked = {column for each in question.filters for column in each.columns}
-        is_open = {*self.table.called(["@status"])} - picked
-        if question.has("owing") and not question.measures and (is_open or self.ledger):
+        unread = {*self.table.called(["@status", "paid", "payer"])} - picked
+        is_open = unread or (question.has("who") and not picked)
+        is_shown = any(mark.has("owing") and mark.numbers for mark in question.marks)
+        if question.has("owing") and not is_shown and (is_open or self.ledger):
             raise question.refusal("owing")
         if question.has("future") and (self.ledger or question.has("out")):
             raise Declined("I work out what the table records, not what will or should happen.")
         if question.has("coin") and question.has("all", "back"):
             raise Declined("I don't convert between currencies. Ask for a total for each.")
-        filters = [*question.filters, *self._void()]
-        return filters + [Filter([self.within(bound, filters)]) for bound in question.bounds]
+        filters = [*map(self._of_all_rows, question.filters), *self._void()]
+        is_a_gap = question.has("much") and not question.asked  # "how much over budget"
+        bounds = [bound for bound in question.bounds if not (bound.other and is_a_gap)]
+        return filters + [Filter([self.within(bound, filters)]) for bound in bounds]
+
+    def _of_all_rows(self, each: Filter) -> Filter:
+        """Who isn't on Monday has no row for Monday, whatever other rows they have."""
+        question = self.question
+        noun = question.asked or question.counted
+        is_a_state = any(column.role == "status" or column.is_flag for column in each.columns)
+        if not (each.negated and question.has("never")) or is_a_state or question.has(*RANKS):
+            return each
+        if not noun or not (
+            noun.has("who", "people") or (noun.names_groups and not noun.is_a_time)
+        ):
+            return each
+        keys = self.grouping(noun).keys
+        found = {keys[row] for match in each.any_of for row in match.rows}
+        rows = {row for row, name in enumerate(keys) if name in found}
+        if rows == set().union(*(match.rows for match in each.any_of)):
+            return each
+        if question.filters[1:]:
+            raise question.refusal("never")
+        return Filter([replace(match, rows=rows) for match in each.any_of], negated=True)
 
     def query(self, operation: Operation, measure: Numbers | None, *more: Filter) -> Query:
         question, filters = self.question, [*self.filters, *more]
@@ -64,9 +88,22 @@ class Selecting(Measuring):
         shown = [mark.texts[0] for mark in question.others]
         if question.asked and not question.asked.is_a_time:
             shown.insert(0, self.text_column(question.asked))
+        if question.has("when") and self.dated and self.table.dated[1:]:
+            shown.append(self.dated)
         by = self.grouping(question.by) if question.by else None
-        compares = question.compares
-        return Query(operation, measure, filters, rows, by=by, shown=shown, compares=compares)
+        query = Query(operation, measure, filters, rows, by=by, shown=shown)
+        base = self._base() if operation == "share" else ()
+        return replace(query, compares=question.compares, base=base)
+
+    def _base(self) -> list[Filter]:
+        """All but the one condition whose share is asked: Jo, in "of Jo's hours, billable"."""
+        question = self.question
+        tests = [each for each in self.filters if each.any_of[0].is_a_test]
+        parts = [*question.values, *(each for each in tests if each not in question.values)]
+        parts = parts or ([] if question.by else question.filters)
+        options = {each.label: each for each in parts[::-1]}
+        part = self.picks.choose("Whose share do you mean?", options) if options else None
+        return [each for each in self.filters if each is not part]
 
     def _void(self) -> Iterator[Filter]:
         """A payment that failed moved no money. Whether a cancelled order counts, I ask."""
@@ -74,6 +111,10 @@ class Selecting(Measuring):
         named = {column for each in question.filters for column in each.columns}
         named |= {column for mark in question.marks for column in mark.texts}
         is_of_rows = question.has("count") and not (question.measures or question.has("sell"))
+        for column in self.table.called(["=shift"]):  # A day off is no shift.
+            is_picked = any(column in each.columns for each in question.filters)
+            if (cells := column.among("off")) and not is_picked:
+                yield Filter([Match.of(column, cells, " or ".join(cells))], negated=True)
         if question.has("including") or (is_of_rows and not question.has("in", "out", "pay")):
             return
         for column in self.table.called(["@status"]):
@@ -147,6 +188,9 @@ class Selecting(Measuring):
 
     def text_column(self, mark: Mark | None, usual: str = "what") -> Column:
         question, table = self.question, self.table
+        sides = [each.columns for each in question.values if each.any_of[1:] and question.compares]
+        if mark and not mark.names_columns and sides and len(sides[0]) == 1:  # "who, Jo or Al"
+            return next(iter(sides[0]))
         if mark and (options := mark.texts or mark.numbers):
             options = options if options[0] in mark.in_part and not mark.whole else options[:1]
         else:
@@ -159,6 +203,7 @@ class Selecting(Measuring):
                 options = options or [c for c in table.of_kind("text") if c.role != "label"]
             options = [column for column in options if column.kind == "text" and column.sample]
             options = [column for column in options if column.distinct[1:]] or options
+            options = [c for c in options if c.role != "party" or "" not in c.distinct] or options
             fixed = {c for each in question.filters if each.is_one_value for c in each.columns}
             options = [c for c in options if c not in fixed or c.role == "party"] or options
             is_open = ("person", "") if usual in ("who", "whom") else ("person",)

@@ -10,12 +10,16 @@ from bot.media.tables.cells import Numbers
 from bot.media.tables.checking import check
 from bot.media.tables.counting import Counting, names_things
 from bot.media.tables.doubt import Declined
-from bot.media.tables.marks import ASKS, FLOWS, RANKS, TIMES, Mark
-from bot.media.tables.query import Grouping, Operation, Query, select
+from bot.media.tables.ledger import NAMES, side_of
+from bot.media.tables.lexicon import names
+from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, TIMES, Mark
+from bot.media.tables.query import Filter, Grouping, Match, Operation, Query, select
+from bot.media.tables.question import OUTPUTS
 from bot.media.tables.table import Column, computed
 
 _ORDERS = {"highest": ("highest", "most", "rank"), "lowest": ("lowest", "least")}
 _STATISTICS: tuple[Operation, ...] = ("average", "median", "share")
+_OPPOSITE = {"highest": "lowest", "lowest": "highest"}
 _A_FEW, _ALL = 5, 10**9
 
 
@@ -23,7 +27,9 @@ class Settler(Counting):
     def queries(self) -> list[Query]:
         self.check_stock()
         queries = list(self._queries())
-        check(self.question, queries, self.named)
+        check(self.question, queries, self.table)
+        if not queries[1:] and not self.question.has(*OUTPUTS):
+            queries += self._other_readings(queries[0])
         return list(map(self._drawable, queries)) if self.question.has("chart") else queries
 
     def _queries(self) -> Iterator[Query]:
@@ -49,6 +55,27 @@ class Settler(Counting):
                 yield from self._list() if self._lists else self._measured("total")
             for operation in operations:
                 yield from self._measured(operation)
+
+    def _other_readings(self, query: Query) -> Iterator[Query]:
+        """A sum is given again without refunded or unpaid rows, and less what came back."""
+        question, ledger, measure = self.question, self.ledger, query.measure
+        if query.operation != "total" or query.by or query.parts or not measure:
+            return
+        picked = {column for each in question.filters for column in each.columns}
+        is_received = question.has("in", "get") and not question.has("money")
+        states = ["refunded", *["pending"] * bool(ledger or question.has("in", "out", "get"))]
+        for column in (c for c in self.table.called(["@status", "paid"]) if c not in picked):
+            cells = [cell for name in states for cell in column.among(name)]
+            paid = column.among("yes" if column.is_flag else "paid") if is_received else []
+            if cells := paid or cells:
+                unsure = Filter([Match.of(column, cells, " or ".join(cells))], negated=not paid)
+                rest = self.query("total", measure, unsure)
+                yield from [rest] * (0 < len(rest.rows) < len(query.rows))
+        if ledger and measure.name == NAMES["out"] and any(not f.negated for f in question.values):
+            less = measure.joined(ledger.sides["in"], f"{measure.name} less money in", operator.sub)
+            rest = self.query("total", replace(less, how="of money out or in"))
+            is_owed = sum(less.values[row] or 0 for row in rest.rows) >= 0
+            yield from [rest] * (len(rest.rows) > len(query.rows) > 0 and is_owed)
 
     @property
     def _compares_columns(self) -> bool:
@@ -80,10 +107,14 @@ class Settler(Counting):
                 query = self.query(operation, measure)
                 adds_up = column.adds_up or (column.is_clock and column.role == "time")
                 if operation == "total" and query.rows[1:] and not adds_up:
-                    if not self.named:
+                    if not self.named or (is_a_sum and not query.by):
                         raise Declined(f"It makes no sense to add up {column.name}.")
                     query = replace(query, operation="average" if query.by else "list")
-                yield replace(query, column=column, adds_up=adds_up)
+                    if question.has("now") and self.dated and not query.by:
+                        query = replace(query, rows=self.in_time(query.rows), order="last")
+                is_open = operation == "total" and not is_a_sum and bool(query.rows[1:])
+                is_open = is_open and bool(question.values) and not question.has("count")
+                yield replace(query, column=column, adds_up=adds_up, may_be_one=is_open)
 
     # Totals and averages
 
@@ -112,8 +143,11 @@ class Settler(Counting):
     @cached_property
     def _things(self) -> Grouping | None:
         """The orders, where it speaks of one and each has a row for each of its items."""
-        nouns = (m for m in self.question.marks if m.is_a_row and m.texts and names_things(m))
-        return next((each for each in map(self.grouping, nouns) if each.repeats), None)
+        nouns = [m for m in self.question.marks if m.is_a_row and m.texts and names_things(m)]
+        nouns = [noun for noun in nouns if noun.has("basket") or noun.texts[0].role == "label"]
+        is_a_basket = any(m.has("basket") and m.is_a_row for m in self.question.marks)
+        found = [*map(self.grouping, nouns), self.baskets if is_a_basket else None]
+        return next((each for each in found if each and each.repeats), None)
 
     def _average_per(self, query: Query, by: Grouping) -> Query:
         """The average per month is one figure, and the average order by month is several."""
@@ -152,6 +186,7 @@ class Settler(Counting):
         is_bare = question.has("row", "event") and not question.has("i")
         picks = question.has("any") or (question.has("which") and not question.has(*FLOWS))
         is_of_rows |= bool(question.bounds) and (picks or is_bare)
+        is_of_rows |= bool(question.values) and question.has("any") and not question.has("not")
         has_no_numbers = not self.table.of_kind("number")
         return bool(question.others or question.has("list", "file") or is_of_rows or has_no_numbers)
 
@@ -171,11 +206,17 @@ class Settler(Counting):
                     yield query
         else:
             bounded = (self.table.measure(self.bounded(bound)) for bound in question.bounds)
-            yield replace(self.query("list", None), measure=next(bounded, None))
+            query = replace(self.query("list", None), measure=next(bounded, None))
+            if is_plain and len(query.rows) == 1 and not query.measure:  # All that its row says
+                fixed = {c for each in question.filters for c in each.columns}
+                rest = [c for c in self.table.columns if c.sample and c not in fixed]
+                query = replace(query, shown=rest[:_A_FEW])
+            yield query
 
     def _at_an_end(self) -> Iterator[Query]:
         question = self.question
-        is_a_row = question.has("row", "event", "when", "people") or question.values or self.named
+        is_a_row = question.has(*NOUNS, "when", "who") or question.asked
+        is_a_row = is_a_row or question.values or self.named
         if not (self.dated and is_a_row) or question.has(*ASKS - {"much"}) or question.by:
             raise question.refusal("first", "last")
         queries = list(self._list())
@@ -193,6 +234,8 @@ class Settler(Counting):
         is_most = question.has("most", "least", "rank")
         # "The biggest customer" names the groups, and "the most customers" what is counted.
         is_free = not (is_most and (question.asked or question.by))
+        if ranked and ranked.has("people") and question.asked and question.asked.has("who"):
+            is_free |= not ranked.text.lower().endswith("s")  # "who is the most generous donor"
         of_groups = ranked if ranked and ranked.names_groups and is_free else None
         noun = of_groups or question.asked or (question.by if is_most else None)
         is_plural = ranked and ranked.text.lower().endswith("s") and not question.asked
@@ -206,7 +249,9 @@ class Settler(Counting):
             return
         if self.named[1:] and not question.lists_measures:  # "the age of the top scorer"
             raise Declined("", [mark.text for mark in question.measures])
+        said = order
         for query in self._each("list", one=True):
+            order = _OPPOSITE[said] if question.has("judges") and self._is_bad(query) else said
             if query.by and noun is not question.by:  # "the biggest expense in each month"
                 if noun or question.top:
                     raise question.refusal("each")
@@ -220,6 +265,16 @@ class Settler(Counting):
             else:
                 adds_up = query.adds_up and question.has("total")  # "the top three together"
                 yield replace(query, order=order, top=top, adds_up=adds_up)
+
+    def _is_bad(self, query: Query) -> bool:
+        """The worst month for spending has the most of it, and the best time is the lowest."""
+        column, measure = query.column, query.measure
+        if not (column and measure):
+            return False
+        if self.ledger and column in self.ledger.columns:
+            return measure.name == NAMES["out"]
+        is_spent = side_of(self.table) == "out" and column.role == "amount"
+        return is_spent or column.is_clock or column in self.table.called(names("lowest_best"))
 
     def _ranks_by_count(self, is_most: bool) -> bool:
         question, ranked = self.question, self.question.ranked
@@ -259,6 +314,8 @@ class Settler(Counting):
                 "Ask what it was on a day, or at its highest or lowest."
             )
         query = self.query("last", numbers)
+        if question.has("after") and query.rows[1:]:
+            raise question.refusal("after")
         query = replace(query, column=column, rows=self.in_time(query.rows))
         for order in self._orders:
             yield replace(query, operation="list", order=order, top=question.top or 1)
@@ -280,9 +337,9 @@ class Settler(Counting):
         if query.by or (query.measure and (query.top > 1 or query.parts)):
             return query if query.top > 1 else replace(query, order="")
         times = [self.over_time(length) for length in ("month", "day") if self.dated]
-        names = [self.grouping(None, "each")] if self.table.of_kind("text") or not times else []
-        groupings = [*times[:1], *names, *times[1:]] if self.question.values else [*names, *times]
-        groupings = (times[1:] or names) if self._balance else groupings
+        kinds = [self.grouping(None, "each")] if self.table.of_kind("text") or not times else []
+        groupings = [*times[:1], *kinds, *times[1:]] if self.question.values else [*kinds, *times]
+        groupings = (times[1:] or kinds) if self._balance else groupings
         fitting = (each for each in groupings if len({each.keys[row] for row in query.rows}) > 1)
         operation = query.operation
         if operation == "list":

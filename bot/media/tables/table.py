@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 from itertools import chain, compress, count, islice, pairwise
 
@@ -13,23 +14,36 @@ from bot.media.tables import cells as read
 from bot.media.tables.cells import Numbers
 from bot.media.tables.doubt import Picks
 from bot.media.tables.layout import Layout
-from bot.media.tables.lexicon import book, entries, folded, key, mentions, names, pattern_of
+from bot.media.tables.lexicon import (
+    book,
+    entries,
+    folded,
+    key,
+    mentions,
+    names,
+    pattern_of,
+    senses_of,
+)
 
 _MONEY = ("amount", "net", "paid", "owed", "due", "out", "in", "price", "tax", "part", "balance")
+_MONEY += ("line",)
 _SAMPLE, _FEW = 200, 50
 
 
 class Column:
     def __init__(self, name: str, cells: Sequence[str], point: str = ".") -> None:
         self.name, self.cells, self._point = name, cells, point
-        self.key = key(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name).replace("#", " no"))
+        self.key = key(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name).replace("#", " no"))
         self.short = key(re.sub(r"(?<=\S) *[(\[].*[)\]]", "", name))
         self.sample = [c for c in islice(filter(None, cells), _SAMPLE) if not read.is_blank(c)]
         self.kind, self.role = self._kind(), ""
         self.parts = [self]  # and those that it is worked out from
+        self.is_per_order = False
         self.role, self.rank = self._role()
         if self.role == "label":
             self.kind = "text"
+        elif self.kind == "number" and not self.is_money and self._has_a_currency:
+            self.role, self.rank = "price" if self.role == "level" else "amount", (True, 10**6)
 
     def _kind(self) -> str:
         few, is_named = self.sample[:40], mentions(self.key, "dates")
@@ -49,12 +63,18 @@ class Column:
         # A money column may be empty this month.
         is_side = not self.sample and any(mentions(self.key, f"money_{w}") for w in ("in", "out"))
         roles = book("columns")["numbers" if self.kind == "number" or is_side else "texts"]
+        if self.kind == "number" and any(re.search(r"[.,]\d\d$", c) for c in self.sample[:20]):
+            roles = [each for each in roles if each[0] != "label"]  # Receipts, beside Payments
         for whole in (True, False) if self.kind != "date" else ():
             for place, (role, listed) in enumerate(roles):
                 for rank, name in enumerate(entries(listed)):
                     if self.is_called(f"={name.lstrip('=')}" if whole else name):
                         return role, (not whole, 100 * place + rank)
         return "", (True, 0)
+
+    @property
+    def _has_a_currency(self) -> bool:
+        return bool(re.search("[£$€₹¥]", " ".join([self.name, *self.sample[:20]])))
 
     @property
     def is_money(self) -> bool:
@@ -70,7 +90,7 @@ class Column:
 
     @property
     def adds_up(self) -> bool:
-        is_a_rate = self.role in ("price", "level") or any("%" in cell for cell in self.sample[:5])
+        is_a_rate = self.role in ("price", "level", "shared") or "%" in "".join(self.sample[:5])
         return not (is_a_rate or self.is_clock)
 
     def shown(self, row: int) -> str:
@@ -177,7 +197,8 @@ class Table:
     @property
     def lists_people(self) -> bool:
         people = self.first("person", "name")
-        return bool(people and not self.dated and len(people.distinct) == self.size)
+        is_undated = all(mentions(column.key, "life_dates") for column in self.dated)
+        return bool(people and is_undated and len(people.distinct) == self.size)
 
     def _settle_roles(self) -> None:
         """What a name leaves open, the other columns decide."""
@@ -188,6 +209,11 @@ class Table:
             is_time_of_day = self.dated and column.is_called("=time") and ":" in column.sample[0]
             if is_an_index or (is_time_of_day and not self.called(["distance", "km", "mile"])):
                 column.kind, column.role = "text", "label"
+            elif column in self.called(names("times_of_day")) and column.is_clock:
+                column.role = "level"
+        if any(len(team.distinct) == self.size for team in self.called(["=team"])):
+            for column in self.called(names("shared")):
+                column.role = "shared"
         self._find_balance()
         if not (self.first("out") and self.first("in")):
             for column in self.called(["@out", "@in"]):
@@ -199,6 +225,8 @@ class Table:
         if len(parts) == 1 and not self.first("amount", "out", "due", "net", "price"):
             parts[0].role = "amount"  # A club's Fee is no part of something else.
         self._add_products()
+        self._settle_orders()
+        self._add_rises()
         given, family = self.called(["=first name"]), self.called(["=last name", "=surname"])
         if given and family:
             whole = map(" ".join, zip(given[0].cells, family[0].cells, strict=True))
@@ -224,10 +252,30 @@ class Table:
         if len(found) == 1 and not self.first("amount", "out"):
             found[0].role = "amount"
 
+    def _tell_price_from_sum(self) -> None:
+        """A lone Price or Cost is for one piece if it stays the same whatever the quantity."""
+        money = self.called(["@price", "@amount"])
+        item, quantity = self.first("item", "name", "party"), self.first("quantity")
+        if len(money) != 1 or not (item and quantity) or money[0].short not in ("price", "cost"):
+            return
+        rows = zip(
+            item.cells[:_SAMPLE], quantity.numbers.values, money[0].numbers.values, strict=False
+        )
+        sales = [(name, size, value) for name, size, value in rows if size and value]
+        as_prices = len({(name, value) for name, _, value in sales})
+        as_sums = len({(name, round(value / size, 2)) for name, size, value in sales})
+        if as_prices != as_sums:
+            money[0].role = "price" if as_prices < as_sums else "amount"
+        elif mentions(f"{self.topic} {quantity.key}", "stock"):
+            money[0].role = "price"
+
     def _add_products(self) -> None:
+        self._tell_price_from_sum()
         price, amount = self.first("price"), self.first("amount", "net")
         due, paid = self.first("due"), self.first("paid") or amount
-        if price and not amount and (times := self.first("quantity", "time")):
+        per = self.called([f"={price.key.partition(' per ')[2]}"]) if price else []
+        times = next((c for c in per if c.kind == "number"), self.first("quantity", "time"))
+        if price and not amount and times:
             # Stock is worth either price, and what was sold has one.
             prices = [price] if self.dated or times.is_called("sold") else self.called(["@price"])
             self.columns += [computed(times, "×", each, "amount") for each in prices]
@@ -237,8 +285,61 @@ class Table:
                 column.rank = price.rank
         if not due and amount and self.first("paid") and self.first("paid") is not amount:
             due = amount
+        if due and paid and amount and len({due, paid, amount}) == 3:  # Due may be what is left.
+            rest = computed(amount, "−", paid, "").numbers.values
+            due.role = "owed" if rest == [v or 0 for v in due.numbers.values] else due.role
         if due and paid and not self.first("owed"):
             self.columns.append(computed(due, "−", paid, "owed"))
+
+    @cached_property
+    def orders(self) -> Column | None:
+        """The order's number, where a shop's export has a row for each item."""
+        for column in self.of_kind("text"):
+            is_numbered = all(re.fullmatch(r"#\d+", cell) for cell in column.sample)
+            is_named = column.role == "label" and "basket" in senses_of(column.key.split()[0])
+            repeats = len({*column.sample}) < len(column.sample)
+            if repeats and (is_numbered or is_named) and "" not in column.distinct:
+                return column
+        return None
+
+    def _settle_orders(self) -> None:
+        """An order's total counts once, and its status or buyer holds for all of its rows."""
+        price, quantity = self.first("price"), self.first("quantity")
+        if not (self.first("item") and self.orders):
+            return
+        heads: dict[str, int] = {}
+        firsts = [heads.setdefault(cell, row) for row, cell in enumerate(self.orders.cells)]
+        later = [(row, first) for row, first in enumerate(firsts) if row != first]
+        for at, column in enumerate(self.columns):
+            cells = column.cells
+            is_once = bool(column.sample) and not any(cells[row].strip() for row, _ in later)
+            is_repeated = all(cells[row] == cells[first] for row, first in later)
+            is_repeated = is_repeated and mentions(column.key, "per_order")
+            if column.kind == "text" and is_once and column.role != "item":
+                self.columns[at] = Column(column.name, [cells[first] for first in firsts])
+            elif column.is_money and column.sample and (is_once or is_repeated):
+                cells = [cells[row] * (row == first) for row, first in enumerate(firsts)]
+                self.columns[at] = once = Column(column.name, cells, self.layout.point)
+                once.role, once.is_per_order = column.role, True
+        if price and quantity and any(column.is_per_order for column in self.columns):
+            self.columns.append(computed(quantity, "×", price, "line"))
+
+    def _add_rises(self) -> None:
+        """What a meter or an odometer went up by, where no column says what was used."""
+        if self.called(["used", "usage", "consumption", "distance", "=miles", "=km", "=units"]):
+            return
+        for meter in self.called(["reading", "odometer"]):
+            values = meter.numbers.values if meter.kind == "number" else []
+            known = [value for value in values if value is not None]
+            if known[1:] and sorted(known) in (known, known[::-1]):
+                rise = computed(meter, "−", meter, "rise")
+                rise.name = f"Rise in {meter.name}"
+                unit = "mile km distance" if meter.is_called("odometer") else "used usage"
+                rise.key = f"{meter.key.replace('reading', '')} {unit}"
+                steps = iter([Decimal(), *(abs(b - a) for a, b in pairwise(known))])
+                rises = [None if value is None else next(steps) for value in values]
+                rise.numbers = Numbers(rise.name, rises)
+                self.columns.append(rise)
 
     def measure(self, column: Column) -> Numbers:
         """Its numbers, each in the currency that its cell, its header or its row gives."""
@@ -260,7 +361,7 @@ class Table:
     def day_first(self, picks: Picks) -> bool:
         orders, doubt = self._orders
         options = {"Day first" if order else "Month first": order for order in orders}
-        return picks.choose(f"Does {doubt} have the day or the month first?", options, strict=True)
+        return picks.choose(f"Does {doubt} have the day or the month first?", options, "all")
 
     @cached_property
     def _orders(self) -> tuple[list[bool], str]:
@@ -277,6 +378,7 @@ def computed(one: Column, sign: str, other: Column, role: str) -> Column:
     """A column that the file lacks, known by its role alone."""
     column = Column(f"{one.name} {sign} {other.name}", [""] * len(one.cells))
     column.kind, column.role, column.key, column.short = "number", role, "", ""
+    column.rank = (True, 0)
     column.parts += [*one.parts, *other.parts]
     join = {"×": operator.mul, "−": operator.sub, "+": operator.add}[sign]
     first = replace(one.sizes, units="") if sign == "×" else one.sizes

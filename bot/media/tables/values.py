@@ -1,17 +1,32 @@
 """Find the cells that a few words of a question mean."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bot.media.tables.doubt import Picks
 from bot.media.tables.ledger import rows_saying, says
-from bot.media.tables.lexicon import book, entries, key, meanings, root, senses_of
+from bot.media.tables.lexicon import (
+    book,
+    dictionary,
+    entries,
+    fold,
+    key,
+    meanings,
+    root,
+    senses_of,
+)
 from bot.media.tables.query import Match
 from bot.media.tables.table import Column, Table
 
 SMALL = frozenset({"filler", "me", "not", "and", "each", "which", "who", "where", "back", "they"})
 _SOFT = frozenset({"event", "special", "figure", "whole"})
+_GIVE_WAY = _SOFT | {"people", "unit", "named", "state", "source", "often", "single"}
+_LOOSE = _SOFT | {"kind", "activity"}
+_NO_NAME = SMALL - {"filler"} | {"grammar"}
+_BEFORE_A_NAME = ("did", "has", "doe", "pay", "paid", "from", "by")
+_BEFORE_A_VERB = ("", "you", "u", "please", "pls", "to", "just", "quick")
 _Hits = Mapping[Column, tuple[list[str], list[str]]]
 """For each column, the cells that have the words, and those that have nothing else."""
 
@@ -26,34 +41,75 @@ class Values:
     ) -> Match | None:
         """`meant` is what the words mean anywhere, and `leading` the columns named just before."""
         phrase = key(said)
-        if (meant & SMALL and not phrase[3:]) or (phrase.isdigit() and not phrase[2:]):
+        if (meant & _NO_NAME and not phrase[3:]) or (phrase.isdigit() and not phrase[2:]):
             # IT, US or 4 is a value in capitals, or after its column's name.
             is_loud = said.isupper() and said != "I" and before
             hits = self._hits([phrase], None if is_loud else leading, whole=True)
             return self._match(said, hits) if hits else None
         words = [frozenset() if "verb" in s else s for s in map(senses_of, phrase.split())]
-        if words[1:] and all(each & SMALL for each in words):
+        if words[1:] and all(each & _NO_NAME for each in words):
             return None
         hits = self._hits([phrase], leading, whole=whole) or self._hits([phrase], whole=whole)
+        if not hits:
+            return None if meant or whole else self._shortened(said)
         is_whole = any(exact for _, exact in hits.values())
-        if not hits or not (is_whole or self._fits_in_part(phrase, meant, words, hits)):
-            return None
-        match = replace(self._match(said, hits), is_loose=not is_whole)
+        is_sure = self._is_a_name(said, meant, key(before), hits)
         if is_whole:
-            is_plain = not meant or bool(meant & {*_SOFT, "filler", "people", "unit", "named"})
-            is_plain = is_plain or match.columns[0].role == "status"
-        else:
+            is_plain = not meant or bool(meant & _GIVE_WAY)
+            is_plain |= "filler" in meant and key(before) not in _BEFORE_A_VERB
+            is_plain |= any(c.role == "status" or c in leading for c in hits) and phrase != "ok"
+        elif self._fits_in_part(phrase, meant, words, hits):
             has_no_sense = not (meant or all(each - _SOFT for each in words))
             has_no_sense |= bool(words[1:]) and all(each & {"row", "event"} for each in words)
             is_plain = bool(meant & _SOFT) or has_no_sense or key(before) == "at"
-        options = {f"Any {said}": None, match.label: match}
-        return match if is_plain else self.picks.choose(f"What do you mean by “{said}”?", options)
+        elif is_sure is None:
+            return None
+        else:
+            is_plain = False
+        match = replace(self._match(said, hits), is_loose=not is_whole)
+        return match if is_plain or is_sure else self.in_doubt(said, match)
+
+    def in_doubt(self, said: str, match: Match) -> Match | None:
+        is_a_noun = senses_of(key(said)) & {"row", "money"}
+        options = {
+            f"Any {said}" if is_a_noun else "Nothing in particular": None,
+            match.label: match,
+        }
+        return self.picks.choose(f"What do you mean by “{said}”?", options, "sound")
+
+    def _is_a_name(self, said: str, meant: frozenset[str], before: str, hits: _Hits) -> bool | None:
+        """For Will, Max or Gap, which mean something else too: surely, perhaps, or None for no."""
+        if not meant or meant & _NO_NAME or " " in said:
+            return None
+        opens = re.compile(rf"(?:^| to | from | at ){re.escape(key(said))}\b").search
+        names = [c for c in hits if c.is_a_name or (hits[c][1] and not c.role)]
+        names = [c for c in names if any(opens(key(cell)) for cell in hits[c][0][:50])]
+        is_a_person = any(column.role in ("person", "") for column in names)
+        is_placed = before in _BEFORE_A_NAME and (is_a_person or "filler" in meant)
+        if names and (before == "at" or is_placed or (before and said.istitle())):
+            return True
+        is_led = bool(names) and before in (*_BEFORE_A_NAME, "to", "on", "for")
+        is_idle = "filler" in meant and before not in ("my", "the", "this", "our")
+        return False if is_a_person or is_led or is_idle else None
+
+    def _shortened(self, said: str) -> Match | None:
+        """Banks drop vowels, and people hyphens: WHOLEFDS, AMZN, CO-OP."""
+        letters = fold(said).replace(" ", "")
+        if len(letters) < 4 or not letters.isalpha() or senses_of(key(said).split()[-1]):
+            return None
+        vowels = "aeiou" * (len(letters) > 5)
+        rest = "".join(f" *{letter}{'?' * (letter in vowels)}" for letter in letters[1:])
+        short = re.compile(f" ({letters[0]}{rest})s? ")
+        names = self.table.called(["@party", "@name", "@item", "@category"])
+        words = [key(found[1]) for column in names if (found := short.search(column.text))]
+        words = [word for word in words if " " in word or (word[3:] and word not in dictionary())]
+        return self._anywhere(said, hits) if (hits := self._hits(words, whole=False)) else None
 
     def _fits_in_part(
         self, phrase: str, meant: frozenset[str], words: Sequence[frozenset[str]], hits: _Hits
     ) -> bool:
         if "filler" in meant and not meant & _SOFT:
-            return not words[1:] and any(c.role in ("kind", "status", "category") for c in hits)
+            return bool(words[1:]) or any(c.role in ("kind", "status", "category") for c in hits)
         if meant:
             return bool(meant & {*_SOFT, "kind"} or (phrase == "payment" and self._repayments))
         cells = (cell for found, _ in hits.values() for cell in found[:50])
@@ -67,12 +123,19 @@ class Values:
         """Salary for PAYROLL."""
         others = [book("columns").get(each, each) for each in meanings("values").get(key(said), ())]
         phrases = [name for listed in others for name in entries(listed)]
-        if not (phrases or meant):  # "processed" for Processing
+        if not phrases and (not meant or "verb" in meant):  # "processed" for Processing
             states = (c for c in self.table.called(["@status", "@kind"]) if len(c.distinct) < 50)
             cells = (key(cell) for column in states for cell in column.distinct)
             phrases = [cell for cell in cells if root(cell) == root(key(said))]
-        hits = self._hits(phrases, whole=bool(meant - {"money"}) and not meant & _SOFT)
-        return self._anywhere(said, hits) if hits else None
+        hits = self._hits(phrases, whole=bool(meant - {"money"}) and not meant & _LOOSE)
+        match = self._anywhere(said, hits) if hits else None
+        return self.in_doubt(said, match) if match and "kind" in meant else match
+
+    def person(self, said: str) -> Match | None:
+        hits = self._hits([key(said)], self.table.called(["@person", "@name"]), whole=False)
+        names = [cell for cells, _ in hits.values() for cell in cells]
+        is_named = any(fold(cell).split()[0] == fold(said) for cell in names)
+        return self._anywhere(said, hits) if is_named else None
 
     def _hits(
         self, phrases: Sequence[str], columns: Sequence[Column] | None = None, *, whole: bool
@@ -123,4 +186,5 @@ class Values:
         """The file's name or title has it, so it is true of every row."""
         if key(word) == "card":
             return says(self.table, "card") or bool(self._repayments)
-        return f" {key(word)} " in f" {self.table.topic} "
+        others = (name for each in meanings("values").get(key(word), ()) for name in entries(each))
+        return any(f" {each} " in f" {self.table.topic} " for each in (key(word), *others))
