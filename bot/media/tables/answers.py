@@ -13,10 +13,11 @@ from typing import Literal
 from bot.core.errors import PocketdeskError
 from bot.core.reply import File, excerpt, listed
 from bot.media.tables import output
+from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined, Doubt, Picks
 from bot.media.tables.figures import Figures, compute, difference, how_counted
 from bot.media.tables.layout import Layout, find_layouts, together
-from bot.media.tables.lexicon import key, root
+from bot.media.tables.lexicon import PHRASES, key, mentions, root
 from bot.media.tables.marks import ASKS, FLOWS, Scanner
 from bot.media.tables.overview import as_text, overview
 from bot.media.tables.periods import Calendar, named
@@ -24,7 +25,7 @@ from bot.media.tables.question import OUTPUTS, Question
 from bot.media.tables.reading import Grip, read
 from bot.media.tables.settling import Settler
 from bot.media.tables.sheets import read_sheets
-from bot.media.tables.table import Column, Table
+from bot.media.tables.table import Table
 
 LONGEST_QUESTION = 400
 _MOST_READINGS, _MOST_NAMES = 24, 60
@@ -148,6 +149,8 @@ class _Asking:
         meant = [t for t in self.tables if t.layout.name and f" {key(t.layout.name)} " in words]
         table = picks.choose("Which table do you mean?", {t.name: t for t in meant or self.tables})
         dated = max(table.dated, key=lambda column: _overlap(column, words.split()), default=None)
+        if dated and mentions(dated.key, "far_dates") and not PHRASES.find("far_date", self.text):
+            dated = None
         calendar = Calendar(table, dated, self.today, picks) if dated else None
         scanner = Scanner(table, calendar, picks)
         try:

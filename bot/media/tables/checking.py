@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined
 from bot.media.tables.ledger import says
 from bot.media.tables.lexicon import key, names
 from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, TIMES, Mark
 from bot.media.tables.query import Query
 from bot.media.tables.question import Question
-from bot.media.tables.table import Column, Table
+from bot.media.tables.table import Table
 
 _SPENT = ("time", "quantity", "rise")
 
@@ -110,6 +111,7 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
     is_money = any(column.is_money or not column.role for column in columns)
     is_vague = {*map(key, question.saying("money"))} == {"amount"}  # "the amount of rain"
     roles = {column.role for column in columns}
+    has_money = counts or any(c.is_money or not c.role for c in table.of_kind("number"))
     noun = question.counted or Mark("")
     is_tallied = bool(columns & {*noun.whole, *noun.in_part})
     is_counted = question.has("count", "sell") and "score" not in roles
@@ -119,7 +121,8 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
     is_spent = is_spent or all(c in table.called(names("lengths")) for c in columns)
     is_of_rows = question.has("total") or any(mark.is_a_row for mark in question.marks)
     # A status says that it was paid, and the invoice's date doesn't say when.
-    is_paid = any(mark.match and key(mark.text) in ("pay", "paid") for mark in question.marks)
+    is_paid = any(key(mark.text) in ("pay", "paid") for mark in question.marks)
+    is_paid = is_paid and any(column.among("paid") for column in table.called(["@status"]))
     has_days = bool(table.called(["paid"]) if is_paid else table.dated or table.called(TIMES))
     return {
         **{word: word in does for word in ("average", "median")},
@@ -134,6 +137,8 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
         "different": "distinct" in does or "list" in does or is_grouped,
         "versus": has_sides or is_grouped or bool(ranks and (question.asked or question.ranked)),
         "than": has_sides,
+        "cash": is_money or not columns or is_tallied or not question.has("much"),
+        "often": counts or ranks or question.has("count"),
         "minus": has_sides and not any(query.parts for query in queries[1:]),
         "when": ("list" in does or is_grouped) and has_days,
         "priced": not is_a_line_total or is_of_rows,
@@ -141,5 +146,8 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
         **dict.fromkeys(("in", "out", "pay"), is_spent or is_counted),
         "physical": bool(columns) and not all(column.is_money for column in columns),
         "much": bool(columns) or "share" in does or any(query.measure for query in queries),
-        "money": is_money or bool(question.bounds) or not columns or is_vague,
+        "money": is_money
+        or is_vague
+        or is_tallied
+        or (has_money and bool(question.bounds or not columns)),
     }

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.media.tables.cells import Numbers
+from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined
 from bot.media.tables.marks import RANKS, TIMES, Mark
 from bot.media.tables.query import Filter, Grouping, Match, Query, select
 from bot.media.tables.selecting import Selecting
-from bot.media.tables.table import Column
 
 
 class Counting(Selecting):
@@ -26,6 +26,8 @@ class Counting(Selecting):
             is_alone = all(column in mark.numbers for mark in question.measures)
             if is_alone and column.role == "paid" and not (noun.senses or noun.whole):
                 return [column]  # Eggs collected
+            if is_one_row and column in noun.whole and not noun.is_a_row and not self.dated:
+                return [column]
             is_plural = column in noun.whole and column.name.lower().endswith("s")
             if is_plural and not bounded and all(map(str.isdigit, column.sample)):
                 return self._either([column])  # Deliveries may be a number of them, or their cost.
@@ -43,7 +45,8 @@ class Counting(Selecting):
         if is_bounded and (noun or not (question.values or question.has("sell"))):
             return []
         if noun and not noun.has("item"):  # "how many products did we sell?"
-            is_goods = all(column.role == "item" for column in noun.texts[:1])
+            picked = {column for each in question.values for column in each.columns}
+            is_goods = all(c.role == "item" or c in picked for c in noun.texts[:1])
             is_sold = any(mark.has("sell") and mark is not noun for mark in question.marks)
             is_sold = is_sold and not noun.has("row", "people", *TIMES)
             is_open = is_goods and noun.texts and named and not is_sold  # "how many books on loan"
@@ -58,7 +61,7 @@ class Counting(Selecting):
         elif said or question.has("sell") or (noun and added[0].is_called("sold")):
             return added
         elif not (noun or (roles and roles <= {"status", "kind", "person"})):
-            return added if roles else []
+            return added if roles else self._either(added)
         return self._either(added)
 
     def _either(self, added: list[Column]) -> list[Column]:

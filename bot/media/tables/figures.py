@@ -48,7 +48,9 @@ class Figures:
     @property
     def text(self) -> str:
         head = " and ".join(each.figure for each in self.whole)
-        hours = [e.value / 3600 for e in self.whole if e.value and e.unit == CLOCK * 2]
+        column = self.query.column
+        sizes = {CLOCK * 2: 3600, "": 60 * bool(column and column.is_called("minute"))}
+        hours = [e.value / size for e in self.whole if e.value and (size := sizes.get(e.unit))]
         head += "".join(f", or {written(each)} hours" for each in hours if each >= 1)
         head += f", at {self.each} each" * bool(self.each)
         lines = [": ".join(filter(None, [each.label, each.figure])) for each in self.parts]

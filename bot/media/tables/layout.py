@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby, pairwise, takewhile
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt
 from bot.language.times.grammar.rule import MONTHS, WEEKDAYS
 from bot.media.tables.cells import is_blank, is_clock, is_number, read_date, read_numbers
-from bot.media.tables.lexicon import key, mentions, names
+from bot.media.tables.lexicon import book, entries, key, mentions, names
 from bot.media.tables.sheets import Row, Sheet, check_size
 
 _SAMPLE, _FOOT, _LONGEST_RUN = 200, 8, 500
@@ -45,23 +45,36 @@ def find_layouts(file: str, sheet: Sheet) -> list[Layout]:
 
 def _stacked(rows: list[Row]) -> list[list[Row]]:
     """After a gap, another header over figures starts a new table."""
-    filled = list(filter(any, rows))
-    if len(filled) == len(rows) or not filled:
-        return [filled] * bool(filled)
-    header = filled[_header_index(filled)]
+    if not (filled := list(filter(any, rows))):
+        return []
+    header = filled[start := _header_index(filled)]
+    if len(filled) == len(rows):  # With no gap, a header is known by a name that it shares.
+        shared = {*_filled(header)}
+        ends = [at for at in range(start + 2, min(len(rows), _SAMPLE)) if shared & {*rows[at]}]
+        for at in reversed(ends):
+            while at > start + 2 and not any(map(_is_value, rows[at - 1])):
+                at -= 1
+            rows = [*rows[:at], [], *rows[at:]]
     blocks = [list(run) for is_filled, run in groupby(rows, any) if is_filled]
     tables, has_begun = [blocks[0]], header in blocks[0]
     for block in blocks[1:]:
-        top, *under = [row for row in block[:4] if _filled(row)[1:]] or [[]]
-        is_new = under and not any(map(_is_value, top)) and any(map(_is_value, under[0]))
-        is_new = is_new and _filled(top) != _filled(header) and _could_be_a_header(header)
-        is_named = all(cell.strip() for cell in top[1 : _reach(under[0]) if under else 0])
-        if has_begun and is_new and is_named:
+        if has_begun and _could_be_a_header(header) and _is_a_table(block, header):
             tables.append(block)
         else:
             tables[-1] += block
         has_begun = has_begun or header in block
     return tables
+
+
+def _is_a_table(block: list[Row], header: Row) -> bool:
+    """It opens with a full row of names: under a title, or new ones that columns often have."""
+    *titles, top = [*takewhile(lambda row: not any(map(_is_value, row)), block[:6])] or [[]]
+    under = block[len(titles) + 1 :][:1]
+    if not (under and _filled(top)[1:] and all(map(str.strip, top[1 : _reach(under[0])]))):
+        return False
+    usual = {name.lstrip("=") for _, each in book("columns")["numbers"] for name in entries(each)}
+    is_known = {*_filled(top)} & {*header} or usual & {*key(" ".join(top)).split()}
+    return bool(titles or (is_known and _filled(top) != _filled(header)))
 
 
 def _side_by_side(rows: list[Row]) -> list[list[Row]]:
@@ -177,6 +190,11 @@ def _without_asides(layout: Layout, header_row: Row) -> Layout:
     # In a narrow table, a name alone is a row whose number is missing.
     ends = next((at for at in reversed(range(len(rows))) if at not in {*lone[-_FOOT:]}), 0)
     gone = totals | {at for at in lone if len(header) > 3 or at > ends or rows[at][0][:1] == "#"}
+    foot = range(len(rows))[: -_SAMPLE - 1 : -1]
+    undated = [*takewhile(lambda at: not any(map(_is_date, rows[at])), foot)]
+    above = rows[: min(len(rows) - len(undated), _SAMPLE)]
+    if above[2:] and all(_is_date(row[0]) for row in above):  # a summary under a diary
+        gone.update(undated)
     if _is_units(rows[0]) and any(map(is_number, sample[-1])):
         gone.add(0)
     left_out = [rows[at] for at in sorted(gone) if not (is_headed and at in headings)]

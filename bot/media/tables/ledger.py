@@ -6,9 +6,10 @@ from decimal import Decimal
 from functools import cached_property
 
 from bot.media.tables.cells import Numbers
+from bot.media.tables.column import Column
 from bot.media.tables.doubt import Picks
 from bot.media.tables.lexicon import book, entries, mentions, names
-from bot.media.tables.table import Column, Table
+from bot.media.tables.table import Table
 
 NAMES = {"out": "Money out", "in": "Money in", "net": "Net"}
 _MOSTLY = 0.7

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from bot.language.numbers import read_number
+from bot.media.tables.column import Column
 from bot.media.tables.doubt import Picks
 from bot.media.tables.lexicon import PHRASES, entries, key, meanings, root, senses_of, sign_of
 from bot.media.tables.periods import Calendar
 from bot.media.tables.query import Bound, Match
-from bot.media.tables.table import Column, Table
+from bot.media.tables.table import Table
 from bot.media.tables.values import SMALL, Values
 
 RANKS = frozenset({"highest", "lowest", "most", "least"})
@@ -185,6 +186,8 @@ class Scanner:
         is_a_noun = not said.endswith("ed") and (not before.text or before.has(*ASKS))
         if "verb" in meant and (is_a_noun or before.has("leads")):
             meant -= {"verb", "filler"}  # "on swimming"
+        is_plural = said.lower().endswith("s") and before.has("count", "most", "least")
+        meant = frozenset() if is_plural and meant == {"filler"} else meant  # "the most tries"
         if not (before.has("article") or key(before.text) in ("", "this", "whole", "entire")):
             meant -= {"whole"}
         if phrase == "that" and not (before.is_idle or before.has(*_BEFORE_THAT)):
@@ -222,7 +225,7 @@ class Scanner:
         if mark.has(*TIMES) and before.has("each", "which") and self.calendar and not whole:
             columns = [column for column in columns if column.kind != "number"]  # Day kWh
         if mark.has("day") and self.calendar:  # A Day beside a Date holds the day of the week.
-            columns = [column for column in columns if not column.is_called("=day")]
+            columns = [c for c in columns if not c.is_called("=day") or c.name.lower() == "days"]
             whole = [column for column in whole if column in columns]
         ends = senses_of(phrase.split()[0]) | senses_of(phrase.split()[-1])
         is_a_noun = (
@@ -269,7 +272,7 @@ class Scanner:
         columns = [column for column in mark.in_part if column.kind == "number"]
         is_a_measure = bool(columns or (mark.numbers and before.has("count")))
         match = self.values.find(mark.text, mark.senses, before.text, leading, whole=is_a_measure)
-        if not match and not mark.names_columns:
+        if not (match or mark.in_part or (mark.aliased and mark.senses)):
             return self.values.in_other_words(mark.text, mark.senses)
         if match and columns:
             options = {columns[0].name: None, match.label: match}

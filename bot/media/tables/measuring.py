@@ -6,14 +6,16 @@ from functools import cached_property, reduce
 from itertools import pairwise
 
 from bot.media.tables.cells import Numbers
+from bot.media.tables.column import Column, computed
 from bot.media.tables.doubt import Declined, Picks
 from bot.media.tables.ledger import Ledger, ledger_of, rows_saying, says, side_of
 from bot.media.tables.lexicon import entries, key, meanings, mentions, root
 from bot.media.tables.marks import ASKS, FLOWS, RANKS, Mark
 from bot.media.tables.query import Bound
 from bot.media.tables.question import Question
-from bot.media.tables.table import Column, Table, computed
+from bot.media.tables.table import Table
 
+_MOVES = ("sell", "in", "out", "often")
 _WHICH = "Which column do you mean?"
 
 
@@ -313,10 +315,11 @@ class Measuring:
     def _check_one_sided(self, column: Column, rows: Sequence[int]) -> None:
         """A list of sales can't say what was spent, nor what the profit was."""
         question, table = self.question, self.table
-        if any(column in (*mark.whole, *mark.in_part) for mark in question.measures):
-            return
-        if question.has("net") and column.role != "net":
+        naming = [mark for mark in question.measures if column in (*mark.whole, *mark.in_part)]
+        if question.has("net") and column.role != "net" and not any(m.has("net") for m in naming):
             raise question.refusal("net")
+        if naming:
+            return
         side, values = side_of(table), column.numbers.values
         is_mine = any(
             (
@@ -327,6 +330,9 @@ class Measuring:
             )
             or (key(one.text) in ("cost", "charge", "charged") and two.has("me"))
             for one, two in pairwise(question.marks)
+        )
+        is_mine |= "cost" in map(key, question.saying("pay")) and not question.has(
+            "priced", "count"
         )
         if side == "in" and is_mine and column.role in ("amount", "net"):
             raise Declined(f"{table.name} shows money that came in, not what was spent.")
@@ -344,9 +350,9 @@ class Measuring:
         """What is in stock is not what was sold."""
         question, table = self.question, self.table
         is_stock, sold = says(table, "stock"), table.called(["sold", "=sale", "revenue"])
-        if is_stock and not sold and not table.dated and question.has("sell", "in"):
+        if is_stock and not sold and not table.is_a_diary and question.has(*_MOVES):
             if not any(mark.whole or mark.in_part for mark in question.marks if mark.has("sell")):
-                raise question.refusal("sell", "in")
+                raise question.refusal(*_MOVES)
         elif not is_stock and (sold or table.dated):
             left = [m for m in question.marks if m.has("stock") and not (m.whole or m.in_part)]
             if any(column.role == "quantity" for mark in left for column in mark.numbers[:1]):

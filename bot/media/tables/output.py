@@ -8,9 +8,10 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from bot.core.reply import excerpt
+from bot.media.tables.column import Column
 from bot.media.tables.doubt import Picks
 from bot.media.tables.figures import MOST_LINES, Figures
-from bot.media.tables.table import Column, Table
+from bot.media.tables.table import Table
 
 if TYPE_CHECKING:
     from PIL.ImageFont import FreeTypeFont, ImageFont

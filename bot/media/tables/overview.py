@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from bot.core.reply import counted, excerpt
+from bot.media.tables.column import Column
 from bot.media.tables.doubt import Doubt, Picks
 from bot.media.tables.figures import compute, left_out
 from bot.media.tables.ledger import ledger_of
 from bot.media.tables.periods import named
 from bot.media.tables.query import Operation, Query
-from bot.media.tables.table import Column, Table
+from bot.media.tables.table import Table
 
 _MOST_COLUMNS, _MOST_TABLES, _MOST_READ = 15, 5, 1000
 

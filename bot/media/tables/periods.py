@@ -11,9 +11,10 @@ from dateutil.relativedelta import relativedelta
 from bot.language.times.grammar.rule import WEEKDAYS
 from bot.language.times.words import read_words
 from bot.media.tables.cells import month_of
+from bot.media.tables.column import Column
 from bot.media.tables.doubt import Picks
 from bot.media.tables.lexicon import PHRASES
-from bot.media.tables.table import Column, Table
+from bot.media.tables.table import Table
 
 _DAY = timedelta(1)
 _LONGEST = 14

@@ -8,8 +8,8 @@ from typing import Literal, Self
 
 from bot.core.reply import excerpt
 from bot.media.tables.cells import Numbers
+from bot.media.tables.column import Column
 from bot.media.tables.lexicon import key
-from bot.media.tables.table import Column
 
 Operation = Literal[
     "total", "count", "distinct", "average", "median", "highest", "lowest", "share", "list", "last"

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import pairwise
 
+from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined, Picks
 from bot.media.tables.ledger import bears_out, ledger_of
 from bot.media.tables.lexicon import key, meanings, mentions, sign_of
 from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, TIMES, Mark
 from bot.media.tables.query import Bound, Filter, Match
-from bot.media.tables.table import Column, Table
+from bot.media.tables.table import Table
 
 OUTPUTS = frozenset({"chart", "file", "csv", "shape"})
 _OPERATIONS = ASKS | {"often", "different", "list", "first", "last", "single", "versus"}
@@ -191,6 +192,8 @@ def _is_a_level(mark: Mark) -> bool:
 
 
 def _take_grouping(question: Question, each: Mark, noun: Mark | None) -> bool:
+    if not noun and key(each.text) == "per" and not question.has("average"):  # "per hoodie"
+        return False
     if not noun:  # "What did they each pay?"
         is_plain = each.has("by") or any(mark.match for mark in question.marks)
         question.senses |= set() if is_plain else {"breakdown"}
@@ -329,7 +332,9 @@ def _names_the_rows(question: Question, at: int, table: Table, picks: Picks) -> 
     if needs and mark is question.counted and not bears_out(table, needs[0]):
         return bool(question.values and ledger_of(table, picks, asks_out=False))
     if mark.has("people"):
-        is_asked = mark is question.counted or any(m.has("which") for m in earlier[-1:])
+        is_asked = mark in (question.counted, question.ranked) or any(
+            m.has("which") for m in earlier[-1:]
+        )
         return bool(mark.texts) or not is_asked
     return mark.has("kind") or bool(question.values) or not ledger_of(table, picks, asks_out=False)
 

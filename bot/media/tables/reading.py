@@ -135,7 +135,9 @@ def _question(text: str, scanner: Scanner) -> Question:
     for at, mark in enumerate(marks):
         # A small word is telling where a column could be about it.
         about = ["@status"] * mark.has("state") + ["age", "born", "birth"] * mark.has("young")
-        if scanner.table.called(about) and not (mark.whole or mark.in_part):
+        is_asked = mark is marks[-1] and at and key(marks[at - 1].text) in ("are", "were", "been")
+        is_telling = scanner.table.called(about) or (is_asked and mark.has("state"))
+        if is_telling and not (mark.whole or mark.in_part):
             marks[at] = Mark(mark.text)
         is_free = (mark.is_stray and not mark.number) or (
             mark.has("event") and not mark.names_columns

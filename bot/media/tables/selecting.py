@@ -11,13 +11,14 @@ from functools import cached_property
 
 from bot.core.reply import excerpt
 from bot.media.tables.cells import Numbers, written
+from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined
+from bot.media.tables.ledger import says
 from bot.media.tables.lexicon import PHRASES, folded
 from bot.media.tables.marks import RANKS, TIMES, Mark
 from bot.media.tables.measuring import Measuring
 from bot.media.tables.periods import start_of
 from bot.media.tables.query import Bound, Filter, Grouping, Match, Operation, Query, select
-from bot.media.tables.table import Column
 
 _USUAL = {
     "who": ("@person", "@name", "@party"),
@@ -46,7 +47,7 @@ class Selecting(Measuring):
         question = self.question
         picked = {column for each in question.filters for column in each.columns}
         unread = {*self.table.called(["@status", "paid", "payer"])} - picked
-        is_open = unread or (question.has("who") and not picked)
+        is_open = unread or (not picked and question.has("who")) or not says(self.table, "debts")
         is_shown = any(mark.has("owing") and mark.numbers for mark in question.marks)
         if question.has("owing") and not is_shown and (is_open or self.ledger):
             raise question.refusal("owing")
@@ -208,6 +209,8 @@ class Selecting(Measuring):
             options = [c for c in options if c not in fixed or c.role == "party"] or options
             is_open = ("person", "") if usual in ("who", "whom") else ("person",)
             options = [c for c in options if c.role == options[0].role in is_open] or options[:1]
+        if question.has("item") and usual == "what" and not (mark and mark.names_columns):
+            options = [column for column in options if column.role != "person"]
         if not options:
             raise Declined(f"I find no column of names in {table.name}.")
         return self.picks.choose("Which names do you mean?", {c.name: c for c in options})

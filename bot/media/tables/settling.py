@@ -8,6 +8,7 @@ from functools import cached_property
 
 from bot.media.tables.cells import Numbers
 from bot.media.tables.checking import check
+from bot.media.tables.column import Column, computed
 from bot.media.tables.counting import Counting, names_things
 from bot.media.tables.doubt import Declined
 from bot.media.tables.ledger import NAMES, side_of
@@ -15,7 +16,6 @@ from bot.media.tables.lexicon import names
 from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, TIMES, Mark
 from bot.media.tables.query import Filter, Grouping, Match, Operation, Query, select
 from bot.media.tables.question import OUTPUTS
-from bot.media.tables.table import Column, computed
 
 _ORDERS = {"highest": ("highest", "most", "rank"), "lowest": ("lowest", "least")}
 _STATISTICS: tuple[Operation, ...] = ("average", "median", "share")
@@ -62,7 +62,7 @@ class Settler(Counting):
         if query.operation != "total" or query.by or query.parts or not measure:
             return
         picked = {column for each in question.filters for column in each.columns}
-        is_received = question.has("in", "get") and not question.has("money")
+        is_received = question.has("in", "get", "pay") and not question.has("money")
         states = ["refunded", *["pending"] * bool(ledger or question.has("in", "out", "get"))]
         for column in (c for c in self.table.called(["@status", "paid"]) if c not in picked):
             cells = [cell for name in states for cell in column.among(name)]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from bot.media.tables.column import Column
 from bot.media.tables.doubt import Picks
 from bot.media.tables.ledger import rows_saying, says
 from bot.media.tables.lexicon import (
@@ -18,7 +19,7 @@ from bot.media.tables.lexicon import (
     senses_of,
 )
 from bot.media.tables.query import Match
-from bot.media.tables.table import Column, Table
+from bot.media.tables.table import Table
 
 SMALL = frozenset({"filler", "me", "not", "and", "each", "which", "who", "where", "back", "they"})
 _SOFT = frozenset({"event", "special", "figure", "whole"})
@@ -26,6 +27,7 @@ _GIVE_WAY = _SOFT | {"people", "unit", "named", "state", "source", "often", "sin
 _LOOSE = _SOFT | {"kind", "activity"}
 _NO_NAME = SMALL - {"filler"} | {"grammar"}
 _BEFORE_A_NAME = ("did", "has", "doe", "pay", "paid", "from", "by")
+_LEADING = frozenset({"leads", "except", "and", "versus", "minus"})
 _BEFORE_A_VERB = ("", "you", "u", "please", "pls", "to", "just", "quick")
 _Hits = Mapping[Column, tuple[list[str], list[str]]]
 """For each column, the cells that have the words, and those that have nothing else."""
@@ -56,6 +58,7 @@ class Values:
         is_sure = self._is_a_name(said, meant, key(before), hits)
         if is_whole:
             is_plain = not meant or bool(meant & _GIVE_WAY)
+            is_plain |= key(before) in ("on", "for", "at") and " " in phrase  # "on going out"
             is_plain |= "filler" in meant and key(before) not in _BEFORE_A_VERB
             is_plain |= any(c.role == "status" or c in leading for c in hits) and phrase != "ok"
         elif self._fits_in_part(phrase, meant, words, hits):
@@ -88,7 +91,8 @@ class Values:
         is_placed = before in _BEFORE_A_NAME and (is_a_person or "filler" in meant)
         if names and (before == "at" or is_placed or (before and said.istitle())):
             return True
-        is_led = bool(names) and before in (*_BEFORE_A_NAME, "to", "on", "for")
+        is_led = names and (before in (*_BEFORE_A_NAME, "to") or senses_of(before) & _LEADING)
+        is_led = is_led and not senses_of(before) & {"article"}
         is_idle = "filler" in meant and before not in ("my", "the", "this", "our")
         return False if is_a_person or is_led or is_idle else None
 
