@@ -78,7 +78,9 @@ def compute(table: Table, query: Query) -> Figures:
     picked: list[int] = []
     for unit, rows in units.items():
         if query.by:
-            figures.parts += _groups(table, query, rows, unit)
+            figures.parts += (groups := _groups(table, query, rows, unit))
+            if query.operation == "total" and groups[1:] and not (query.order or query.compares):
+                figures.whole.append(_entry(table, query, "", rows, unit))
         elif query.operation == "list":
             picked += (rows := _picked(query, rows))
             figures.rows = picked
