@@ -112,6 +112,7 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
     is_vague = {*map(key, question.saying("money"))} == {"amount"}  # "the amount of rain"
     roles = {column.role for column in columns}
     has_money = counts or any(c.is_money or not c.role for c in table.of_kind("number"))
+    picks_money = has_money and bool(question.bounds or not columns)
     noun = question.counted or Mark("")
     is_tallied = bool(columns & {*noun.whole, *noun.in_part})
     is_counted = question.has("count", "sell") and "score" not in roles
@@ -130,10 +131,7 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
         "first": "first" in does or any(q.measure and "Opening" in q.measure.name for q in queries),
         "last": "last" in does,
         "share": "share" in does and any(query.filters or query.by for query in queries),
-        "count": counts
-        or is_tallied
-        or not all(column.is_money for column in columns)
-        or "share" in does,
+        "count": counts or is_tallied or not all(c.is_money for c in columns) or "share" in does,
         "different": "distinct" in does or "list" in does or is_grouped,
         "versus": has_sides or is_grouped or bool(ranks and (question.asked or question.ranked)),
         "than": has_sides,
@@ -146,8 +144,5 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
         **dict.fromkeys(("in", "out", "pay"), is_spent or is_counted),
         "physical": bool(columns) and not all(column.is_money for column in columns),
         "much": bool(columns) or "share" in does or any(query.measure for query in queries),
-        "money": is_money
-        or is_vague
-        or is_tallied
-        or (has_money and bool(question.bounds or not columns)),
+        "money": is_money or is_vague or is_tallied or picks_money,
     }

@@ -21,8 +21,8 @@ from bot.media.tables.lexicon import (
     senses_of,
 )
 
-_MONEY = ("amount", "net", "paid", "owed", "due", "out", "in", "price", "tax", "part", "balance")
-_MONEY += ("line",)
+_MONEY = {"amount", "net", "paid", "owed", "due", "out", "in", "price", "tax", "part", "balance"}
+_MONEY |= {"line"}  # Quantity × Price, beside an order's total
 SAMPLE, _FEW = 200, 50
 
 

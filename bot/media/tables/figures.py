@@ -58,8 +58,8 @@ class Figures:
             return f"{self.heading}: {lines[0]}"
         if self.query.compares and self.query.by and len(self.query.parts) == len(lines) == 2:
             one, other = self.parts
-            rest = f"against {other.figure} for {other.label}"
-            return f"{self.heading}: {one.label} has {one.figure}, {rest}"
+            against = f"against {other.figure} for {other.label}"
+            return f"{self.heading}: {one.label} has {one.figure}, {against}"
         more = len(lines) - MOST_LINES
         rest = [f"…and {more:,} more. Say “as a spreadsheet” for all of them."] * (more > 0)
         bullets = [f"• {line}" for line in lines[:MOST_LINES]]

@@ -334,6 +334,7 @@ class Measuring:
         is_mine |= "cost" in map(key, question.saying("pay")) and not question.has(
             "priced", "count"
         )
+        is_mine &= not question.has("count", "cash")  # "invoices that I sent"
         if side == "in" and is_mine and column.role in ("amount", "net"):
             raise Declined(f"{table.name} shows money that came in, not what was spent.")
         if column.role not in ("amount", "") or not question.has("in", "out"):

@@ -215,8 +215,8 @@ class Settler(Counting):
 
     def _at_an_end(self) -> Iterator[Query]:
         question = self.question
-        is_a_row = question.has(*NOUNS, "when", "who") or question.asked
-        is_a_row = is_a_row or question.values or self.named
+        has_a_subject = question.asked or question.values or self.named
+        is_a_row = has_a_subject or question.has(*NOUNS, "when", "who")
         if not (self.dated and is_a_row) or question.has(*ASKS - {"much"}) or question.by:
             raise question.refusal("first", "last")
         queries = list(self._list())

@@ -8,16 +8,7 @@ from functools import cached_property
 from bot.media.tables.column import Column
 from bot.media.tables.doubt import Picks
 from bot.media.tables.ledger import rows_saying, says
-from bot.media.tables.lexicon import (
-    book,
-    dictionary,
-    entries,
-    fold,
-    key,
-    meanings,
-    root,
-    senses_of,
-)
+from bot.media.tables.lexicon import book, dictionary, entries, fold, key, meanings, root, senses_of
 from bot.media.tables.query import Match
 from bot.media.tables.table import Table
 
@@ -74,10 +65,8 @@ class Values:
 
     def in_doubt(self, said: str, match: Match) -> Match | None:
         is_a_noun = senses_of(key(said)) & {"row", "money"}
-        options = {
-            f"Any {said}" if is_a_noun else "Nothing in particular": None,
-            match.label: match,
-        }
+        idle = f"Any {said}" if is_a_noun else "Nothing in particular"
+        options = {idle: None, match.label: match}
         return self.picks.choose(f"What do you mean by “{said}”?", options, "sound")
 
     def _is_a_name(self, said: str, meant: frozenset[str], before: str, hits: _Hits) -> bool | None:
@@ -91,8 +80,11 @@ class Values:
         is_placed = before in _BEFORE_A_NAME and (is_a_person or "filler" in meant)
         if names and (before == "at" or is_placed or (before and said.istitle())):
             return True
-        is_led = names and (before in (*_BEFORE_A_NAME, "to") or senses_of(before) & _LEADING)
-        is_led = is_led and not senses_of(before) & {"article"}
+        is_led = (
+            names
+            and "article" not in senses_of(before)
+            and (before in (*_BEFORE_A_NAME, "to") or senses_of(before) & _LEADING)
+        )
         is_idle = "filler" in meant and before not in ("my", "the", "this", "our")
         return False if is_a_person or is_led or is_idle else None
 
