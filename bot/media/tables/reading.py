@@ -61,6 +61,9 @@ class Reading:
         # "How many passed?" is near, and "how many live in France?" is not.
         is_known = is_dated or any(key(word) in meanings("columns") for word in unread)
         is_telling = asks or is_money or is_known or self.before or meant & {*NOUNS, "who"}
+        is_ours = len(unread) < 4 and any(mark.senses >= {"me", "article"} for mark in marks)
+        # "Is my tariff a good deal?" and "which of these did I return?" are near too.
+        is_telling = is_telling or is_ours or {"back", "i", "which"} <= meant
         is_plain = len(unread) < 3 and all(word[:1].islower() for word in unread)
         is_near = is_telling and (is_plain or "me" in meant or meant & {*FLOWS, "total", "on"})
         return Grip.LOOSE if is_own or is_near else Grip.NONE

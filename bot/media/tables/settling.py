@@ -71,11 +71,13 @@ class Settler(Counting):
                 unsure = Filter([Match.of(column, cells, " or ".join(cells))], negated=not paid)
                 rest = self.query("total", measure, unsure)
                 yield from [rest] * (0 < len(rest.rows) < len(query.rows))
-        if ledger and measure.name == NAMES["out"] and any(not f.negated for f in question.values):
-            less = measure.joined(ledger.sides["in"], f"{measure.name} less money in", operator.sub)
-            rest = self.query("total", replace(less, how="of money out or in"))
-            is_owed = sum(less.values[row] or 0 for row in rest.rows) >= 0
-            yield from [rest] * (len(rest.rows) > len(query.rows) > 0 and is_owed)
+        if not ledger or measure.name != NAMES["out"] or all(f.negated for f in question.values):
+            return
+        back = ledger.sides["in"]
+        came = sum(back.values[row] or 0 for row in select(self.table.size, self.filters))
+        if 0 < came <= sum(measure.values[row] or 0 for row in query.rows):
+            less = measure.joined(back, f"{measure.name} less money in", operator.sub)
+            yield self.query("total", replace(less, how="of money out or in"))
 
     @property
     def _compares_columns(self) -> bool:
