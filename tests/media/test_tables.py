@@ -53,6 +53,7 @@ def test_the_judge_takes_no_answer_by_luck(case, text):
         "Item, Price\nTea, 1234.50\nItem, Price\nJam, 2.25\nMilk, n/a\nTotal, 1236.75\nEnd\n",
         "Item,Price\n,$\nTea,１２３４.50\nJam,2.25\n",
         "Tea,1234.50\nJam,2.25\n",
+        "Item;Price\nTea;1 234,50\nJam;2.25\n",
         "Item,Price\nTea,1234.50\nJam,2.25\n,1236.75\n",
         "Item,Price\nTotal Cereal,1234.50\nFood total,1234.50\nJam,2.25\n",
         "Order ID,Price\n17,1.2345e3\n18,Rs. 2.25\n",

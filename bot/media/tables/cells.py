@@ -127,6 +127,7 @@ def read_numbers(name: str, cells: Sequence[str], likely_point: str) -> Numbers:
     forms = {shape: form for shape in counts if (form := _form(shape))}
     fits = {p: sum(counts[shape] for shape, f in forms.items() if p in f.points) for p in ".,"}
     point = max(".,", key=lambda each: (fits[each], each == likely_point))
+    others = {s for s, form in forms.items() if point not in form.points and not form.side}
     forms = {shape: form for shape, form in forms.items() if point in form.points}
     # Where only one side is marked, the unmarked amounts are the other.
     sides = {form.side for form in forms.values()}
@@ -138,7 +139,11 @@ def read_numbers(name: str, cells: Sequence[str], likely_point: str) -> Numbers:
         Decimal(form[0] + cell[form[1]]) if form else None
         for cell, form in zip(bare.split("\0"), map(cut.get, shapes), strict=True)
     ]
-    odd = [cells[shapes.index(s)] for s in counts if s not in forms and not is_blank(s)][:4]
+    # A workbook has 141.99 as a number, beside "2 150,00" that was typed as text.
+    for at in (at for at, shape in enumerate(shapes) if shape in others) if others else ():
+        values[at] = read_numbers(name, [cells[at]], likely_point).values[0]
+    unread = [s for s in counts if s not in forms and s not in others and not is_blank(s)]
+    odd = [cells[shapes.index(shape)] for shape in unread[:4]]
     caveats = _unreadable(name, odd)
     unsure = next((shape for shape in forms if re.search(r"[.,]\d", shape)), None)
     if fits["."] == fits[","] and unsure and (point in unsure or "." in unsure):

@@ -59,7 +59,8 @@ class Column:
         # A money column may be empty this month.
         is_side = not self.sample and any(mentions(self.key, f"money_{w}") for w in ("in", "out"))
         roles = book("columns")["numbers" if self.kind == "number" or is_side else "texts"]
-        if self.kind == "number" and any(re.search(r"[.,]\d\d$", c) for c in self.sample[:20]):
+        is_a_sum = any(re.search(r"[.,]\d\d$", cell) for cell in self.sample[:20])
+        if self.kind == "number" and (is_a_sum or self.name.lower().endswith("s")):
             roles = [each for each in roles if each[0] != "label"]  # Receipts, beside Payments
         if self.kind == "number" and self.name.lower() in ("days", "weeks", "months"):
             return "time", (False, 0)

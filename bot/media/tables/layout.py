@@ -36,10 +36,9 @@ def find_layouts(file: str, sheet: Sheet) -> list[Layout]:
     found = [each for block in blocks if (each := _layout(file, sheet, block)).rows]
     if not found[1:]:
         return found
-    titles = [excerpt(each.title, 30) or f"table {at}" for at, each in enumerate(found, 1)]
     return [
-        replace(each, name=f"{each.name} {title}".strip())
-        for each, title in zip(found, titles, strict=True)
+        replace(each, name=excerpt(each.title, 30) or f"{each.name} table {at}".strip())
+        for at, each in enumerate(found, 1)
     ]
 
 

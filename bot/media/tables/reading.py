@@ -60,7 +60,7 @@ class Reading:
             return Grip.LIKELY
         # "How many passed?" is near, and "how many live in France?" is not.
         is_known = is_dated or any(key(word) in meanings("columns") for word in unread)
-        is_telling = asks or is_money or is_known or self.before or meant & {*NOUNS, "who"}
+        is_telling = bool(asks or is_money or is_known or self.before or meant & {*NOUNS, "who"})
         is_ours = len(unread) < 4 and any(mark.senses >= {"me", "article"} for mark in marks)
         # "Is my tariff a good deal?" and "which of these did I return?" are near too.
         is_telling = is_telling or is_ours or {"back", "i", "which"} <= meant
