@@ -1,0 +1,180 @@
+"""Parts that are known by others: "links in the footer", "the line under the title"."""
+
+from itertools import takewhile
+
+from bot.core.translation import joined
+from bot.pages import labels
+from bot.pages.lexicon import singular, stems
+from bot.pages.looks import LARGE, TEXTS, is_a_look, looking
+from bot.pages.source import Node
+from bot.pages.target.by_role import ByRole
+from bot.pages.target.parts import Target, section_target, together
+from bot.pages.target.vocabulary import (
+    MIDDLE,
+    SIDES,
+    is_plural,
+    role_names,
+    telling_of,
+    unit_nouns,
+)
+
+_SCOPE_WORDS = ("in", "inside", "of", "on", "under", "from", "for", "at", "below", "within")
+_AFTER = frozenset({"under", "underneath", "beneath", "below", "after"})
+_BEFORE = frozenset({"above", "over", "before"})
+_BESIDE = frozenset({"next", "beside"})
+_HOLDING = frozenset(
+    {"about", "says", "saying", "reads", "called", "named", "titled", "headed", "with"}
+    | {"mentioning", "mentions", "starting", "starts", "beginning", "begins", "labelled"}
+)
+
+
+class Finder(ByRole):
+    def find(self, words: list[str]) -> list[Target]:
+        if (key := tuple(words)) not in self._found:
+            self._found[key] = (
+                self._headed(words)
+                or self._holding(words)
+                or self._near(words)
+                or self._scoped(words)
+                or self._phrase(words, None)
+                or self._joined(words)
+            )
+        return self._found[key]
+
+    def _headed(self, words: list[str]) -> list[Target]:
+        """A heading of several words, such as "Get in touch", is a name and not grammar."""
+        name = [singular(word) for word in words if word not in ("the", "section", "part", "and")]
+        headed = (part for part in self.outline.sections if part.heading and len(name) > 1)
+        return [
+            section_target(self.outline, part)
+            for part in headed
+            if part.heading
+            and [w for w in self._stems_of(part.heading) if w not in ("the", "and")] == name
+        ]
+
+    def _joined(self, words: list[str]) -> list[Target]:
+        if "and" not in words:
+            return []
+        at = words.index("and")
+        sides = [self.find(words[:at]), self.find(words[at + 1 :])]
+        if not all(sides):
+            return []
+        label = joined([side[0].label for side in sides])
+        return [together([target for side in sides for target in side], label)]
+
+    def _holding(self, words: list[str]) -> list[Target]:
+        """ "The post about bees", "the cards with icons"."""
+        for at, word in enumerate(words):
+            is_a_name = words[at - 1 : at] in ([], ["the"], ["our"], ["my"])  # "the about text"
+            if word in _HOLDING and not is_a_name:
+                noun = [each for each in words[:at] if each not in ("which", "where")]
+                if found := self._with(noun, words[at + 1 :], None):
+                    return found
+        return []
+
+    def _with(self, noun: list[str], content: list[str], scope: Target | None) -> list[Target]:
+        kind, said = telling_of(noun), telling_of(content)
+        texts = self._texts(said, scope) if said else []
+        if self._role(kind)[0] in TEXTS:
+            return [self._text(node) for node in texts]
+        inner = texts or [n for t in self.find(content) if not t.is_page for n in t.nodes]
+        if not kind or kind[-1] in unit_nouns():
+            found = [self._unit(node) if kind else self._around(node) for node in inner]
+        else:
+            above = {node for each in inner for node in each.lineage()}
+            found = [t for t in self._phrase(noun, scope, each=True) if above & set(t.nodes)]
+        return self._as_asked(noun, [*dict.fromkeys(found)])
+
+    def _near(self, words: list[str]) -> list[Target]:
+        """ "The line under the title", "the picture above Prices"."""
+        at = next((at for at, w in enumerate(words) if w in _AFTER | _BEFORE | _BESIDE), 0)
+        noun, rest = words[:at], [word for word in words[at + 1 :] if word != "to"]
+        if not noun or (is_plural(noun) and words[at] in _AFTER and self._scoped(words)):
+            return []
+        role, qualifier = self._role(telling_of(noun))
+        if is_text := (role in TEXTS and all(map(is_a_look, qualifier))) or not telling_of(noun):
+            texts = [
+                n for n in self.outline.all_blocks if not self.outline.is_in(n, "button", "nav")
+            ]
+            texts += self.outline.role("divider") if qualifier and "line" in stems(noun[-1]) else []
+            texts = looking(
+                self.page, sorted(texts, key=lambda n: n.start), set(qualifier) - LARGE, "text"
+            )
+            pool = [self._text(node) for node in texts]
+        else:
+            pool = self._phrase(noun, None, each=True)
+        found = []
+        for anchor in (each for each in self.find(rest) if not each.is_page):
+            marks = [anchor.heading] if anchor.heading else anchor.nodes
+            runs = (self._nearest(pool, mark, words[at]) for mark in marks)
+            takes_all = is_plural(noun) or (is_text and role == "text")
+            if near := [each for run in runs for each in (run if takes_all else run[:1])]:
+                label = f"the {' '.join(telling_of(noun)) or 'text'} {words[at]} {anchor.label}"
+                label = labels.several(label.replace(" next ", " next to "), len(near))
+                found.append(together(near, label) if near[1:] else near[0])
+        return [*dict.fromkeys(found)]
+
+    def _nearest(self, pool: list[Target], mark: Node, way: str) -> list[Target]:
+        """The closest on that side, and those that run on from it in the same box."""
+        later = [each for each in pool if each.nodes[0].start >= mark.end]
+        earlier = [each for each in reversed(pool) if each.nodes[-1].end <= mark.start]
+        if way in _BESIDE:
+            lineage = [*mark.lineage()]
+            return sorted(
+                [*later[:1], *earlier[:1]],
+                key=lambda each: next(at for at, n in enumerate(lineage) if n.holds(each.nodes[0])),
+            )[:1]
+        if not (side := later if way in _AFTER else earlier):
+            return []
+        first, *others = side
+        box = first.nodes[0].parent
+        box = box.parent if box and box.tag == "li" else box
+
+        def runs_on(each: Target) -> bool:
+            return (
+                bool(box and box.holds(each.nodes[0])) and each.nodes[0] not in self.outline.levels
+            )
+
+        return [first, *takewhile(runs_on, others)]
+
+    def _scoped(self, words: list[str]) -> list[Target]:
+        for at, word in enumerate(words):
+            noun, place = words[:at], words[at + 1 :]
+            if word not in _SCOPE_WORDS or not telling_of(noun):
+                continue
+            side = [each for each in telling_of(place) if each not in ("page", "corner", "site")]
+            is_a_side = side and all(each in SIDES or each in MIDDLE for each in side)
+            if is_a_side and (side[0], *telling_of(noun)) in role_names():  # "the bar at the top"
+                return self._phrase([side[0], *noun], None)
+            scopes = dict.fromkeys(self.find(side[:1] if is_a_side else place))
+            found = [t for scope in scopes for t in self._phrase(noun, scope)]
+            if is_a_side and side[0] == "top" and (side[1:] or not found):
+                found = [t for bar in self.find(["nav"]) for t in self._phrase(noun, bar)] or found
+            if found := found or (self._on_side(noun, side[0]) if is_a_side else []):
+                return found
+        return []
+
+    def _on_side(self, noun: list[str], side: str) -> list[Target]:
+        each = self._phrase(noun, None, each=True)
+        if side in MIDDLE:
+            ends = ("nav", "header", "hero", "footer")
+            each = [t for t in each if not self.outline.is_in(t.nodes[0], *ends)]
+            return (
+                each[1:2] if len(each) == 3 and not is_plural(noun) else self._as_asked(noun, each)
+            )
+        if side in ("left", "right") and len({t.nodes[0].depth for t in each}) > 1:
+            return self._as_asked(noun, each)  # They are not one row, so their order says nothing.
+        found = each[SIDES[side] :][:1]
+        if found and is_plural(noun):
+            part, depth = self.outline.section_of(found[0].nodes[0]), found[0].nodes[0].depth
+            found = [
+                t
+                for t in each
+                if (self.outline.section_of(t.nodes[0]), t.nodes[0].depth) == (part, depth)
+            ]
+        return self._as_asked(noun, found)
+
+    def _as_asked(self, noun: list[str], found: list[Target]) -> list[Target]:
+        if is_plural(noun) and found[1:]:
+            return [together(found, labels.several(f"the {len(found)} {noun[-1]}", len(found)))]
+        return found
