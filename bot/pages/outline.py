@@ -232,7 +232,8 @@ class Outline:
     def _names_of_the_site(self) -> list[Node]:
         """The title, and the logo if that says something else."""
         logos = [node for node in self.role("logo")[:1] if self.page.worded_in([node])]
-        return [*{self.source.text(n): n for n in (*logos, *self.role("title"))}.values()]
+        titles = [n for n in self.role("title") if not (logos and n in self.role("filler"))]
+        return [*{self.source.text(n): n for n in (*logos, *titles)}.values()]
 
     def _saying(self, words: re.Pattern[str]) -> list[Node]:
         return [node for node in self.all_blocks if words.search(self.source.text(node))]
@@ -337,7 +338,14 @@ class Outline:
             if len(self.blocks([child])) > 1
         )
         grids = {above for (parent, _), n in rich.items() if n > 1 for above in parent.lineage()}
+        grids |= {node for node in repeated if self._is_a_row_of_labels(node)}
         return outermost(node for node in (*rows, *repeated) if node not in grids)
+
+    def _is_a_row_of_labels(self, node: Node) -> bool:
+        """Such as three skills side by side, where a card's lines each have a form of their own."""
+        forms = {tuple((n.tag, *n.classes[:1]) for n in child.walk()) for child in node.children}
+        is_even = len(forms) == 1 and len(node.children) == len(self.blocks([node])) > 1
+        return is_even and node.children[0].tag == "div" and bool(node.children[0].classes)
 
     def _form(self, node: Node) -> tuple[object, ...]:
         heading = next((inner.tag for inner in node.walk() if inner in self.levels), "")
@@ -356,10 +364,15 @@ class Outline:
         return named or [node for node in self.role("item") if self.page.is_boxed(node)] or items
 
     def _paragraphs(self) -> list[Node]:
-        return [node for node in self.source.select("p") if self.source.text(node)] or [
+        def is_prose(node: Node) -> bool:
+            words = self.page.worded_in([node])
+            return not (words and all(self.is_in(each, "button") for each in words))
+
+        written = [node for node in self.source.select("p") if self.source.text(node)]
+        return [*filter(is_prose, written)] or [
             node
             for node in self.blocks([self.page.body])
-            if node not in self.levels and len(self.source.text(node)) > 20
+            if len(self.source.text(node)) > (60 if node in self.levels else 20)
         ]
 
     def _buttons(self) -> list[Node]:

@@ -22,6 +22,7 @@ _SURE, _SURELY_A_REMARK, _SURE_OF_THE_MARKS = 0.5, 0.8, 0.03
 _A_PASSAGE, _STAND_IN = 15, "“Come and say hello”"
 # An address or a price is several words to the tagger.
 _POSTCODE = re.compile(r"(?i)\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b")
+_ONE = re.compile(r"(?i)\bones?\b")
 _UNSPACED = re.compile(r"[\w@#£$€+<(]\S*[\w%/€>)]")
 
 
@@ -43,8 +44,23 @@ def edits_in(text: str, tag: Callable[[str], "Tagged"]) -> list[Edit]:
     for stretch in tagged.cut():
         if edits and stretch.is_abridged:
             return edits + edits_in(text[stretch.spans[0][0] :], tag)
-        edits += _read(stretch) if own_words(stretch.text) else ()
+        read = list(_read(stretch)) if own_words(stretch.text) else []
+        if edits and read and (same := _named_again(edits[-1], read[0], stretch)):
+            edits[-1], read = same, read[1:]
+        edits += read
     return edits or [Edit(words=text)]
+
+
+def _named_again(first: Edit, second: Edit, stretch: "Tagged") -> Edit | None:
+    """In "remove the last section, the one about dogs" both name one part."""
+    noun, is_alone = first.part.split()[-1:], own_words(stretch.text).rstrip(".!") == second.part
+    if not (noun and is_alone and type(first) is type(second) and _ONE.search(second.part)):
+        return None
+    before = stretch.message[: stretch.spans[-1][1]].rpartition(second.part)[0]
+    if not before.rstrip().endswith((",", "-", "(")) or " and " in stretch.message[len(before) :]:
+        return None
+    words = f"{first.words}, {second.words}"
+    return first.model_copy(update={"part": _ONE.sub(noun[0], second.part, 1), "words": words})
 
 
 def _restored(edit: Edit, passage: str) -> Edit:
@@ -76,6 +92,11 @@ def _read(stretch: "Tagged") -> Iterator[Edit]:
     unmarked = marks.get(UNMARKED, ()) if kind.exact else ()
     if not edit.screen and kind is not SetWords and any(map(_names_a_screen, unmarked)):
         yield Edit(words=words)  # Done at every width, it would be wrong.
+        return
+    if edit.screen and re.search(
+        rf"(?i)(?:\bnot|n['’]t) on {re.escape(marks['screen'][0])}", words
+    ):
+        yield Edit(words=words)  # Its "not" lies outside the mark.
         return
     yield edit
     for rest in unmarked:

@@ -30,7 +30,7 @@ from bot.pages import photos as placing
 from bot.pages import questions, wishes
 from bot.pages.compose import answers, article, opening, plan, recipe, request
 from bot.pages.edit.glance import Glance
-from bot.pages.edit.requests import wishes_of
+from bot.pages.edit.joining import wishes_of
 from bot.pages.freeform import source as freeform
 from bot.pages.outline import Outline
 from bot.pages.page import Page

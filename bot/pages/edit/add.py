@@ -8,9 +8,9 @@ from bot.core.reply import excerpt
 from bot.core.translation import _
 from bot.pages import labels
 from bot.pages.contacts import link_of
-from bot.pages.edit import asking, items, rewrite
+from bot.pages.edit import asking, items, rewrite, wording
 from bot.pages.edit.errors import EditError
-from bot.pages.edit.job import Change, Job
+from bot.pages.edit.job import IT, Change, Job
 from bot.pages.edit.reword import add_emoji
 from bot.pages.edit.script import script
 from bot.pages.edit.sections import add_section
@@ -42,6 +42,9 @@ async def add(job: Job) -> Change:
             return await add_emoji(job)
     if says("new_section", thing):
         return await add_section(job)
+    if line := _line_that_it_replaces(job):
+        wish = replace(job.wish, kind="set_text", where=IT, detail="")
+        return wording.set_text(replace(job, wish=wish, last=line))
     if peers := items.list_for(job):
         return await items.add_item(job, peers)
     if given := _control(job) or _given_text(job):
@@ -53,6 +56,27 @@ async def add(job: Job) -> Change:
         return await add_section(job)
     is_active = job.page.source.scripts or says("new_control", thing)
     return await (script(job) if is_active else rewrite.new_fragment(job))
+
+
+def _line_that_it_replaces(job: Job) -> Target | None:
+    """ "Under the title it should say …" is about the line there, as is any text for a dummy's."""
+    wish, outline = job.wish, job.outline
+    is_bare = wish.value and wish.where and not (wish.other or says("one_more", wish.gist))
+    if not (is_bare and AFTER.fullmatch(wish.detail)):
+        return None
+    anchor = job.target()
+    mark = anchor.heading or anchor.nodes[0]
+    line = next((node for node in outline.all_blocks if node.start >= mark.end), None)
+    if not (line and mark in outline.levels and mark.parent and mark.parent.holds(line)):
+        return None
+    is_meant = line in outline.role("filler") or re.search(
+        r"(?i)\bshould (?:say|read|be)\b", wish.gist
+    )
+    return (
+        Target((line,), f"“{outline.name(line)}”")
+        if is_meant and not outline.is_in(line, "button")
+        else None
+    )
 
 
 async def _written(job: Job) -> str:

@@ -22,7 +22,7 @@ from bot.pages.source import Node, everything_in
 
 NO_DIFFERENCE = N_("That made no difference that I can see; it may be like that already.")
 HIDDEN = N_("That part is hidden when the page opens, so I can't check a change to it.")
-_SLIGHT = 40  # pixels of overflow
+SLIGHT = 40  # pixels of overflow
 _WORD = re.compile(r"<\w+>|\w+")
 _OF_TEXT = frozenset(
     name
@@ -108,10 +108,10 @@ def _is_seen(page: Page, node: Node) -> bool:
 
 def _is_wider(before: Page, after: Page, change: Change) -> bool:
     """On a page that already scrolls sideways, new words are not what made it too wide."""
-    if before.overflow > _SLIGHT and not change.moves:
+    if before.overflow > SLIGHT and not change.moves:
         return False
     if before.overflow > 1:
-        return after.overflow > before.overflow * 1.5 + _SLIGHT * (not change.moves)
+        return after.overflow > before.overflow * 1.5 + SLIGHT * (not change.moves)
     return after.overflow > before.overflow + 1 or len(_cut_off(after)) > len(_cut_off(before))
 
 

@@ -19,13 +19,14 @@ from bot.pages.browser import (
     BrowserError,
     PageHangs,
 )
-from bot.pages.edit import checks, follow_up, guessing, paint, qualifiers, steps
+from bot.pages.edit import accounting, checks, follow_up, guessing, paint, qualifiers, steps
 from bot.pages.edit.errors import EditError, NotFound, Unseen
 from bot.pages.edit.follow_up import Note
 from bot.pages.edit.glance import Glance
 from bot.pages.edit.job import Ambiguous, Change, Job
+from bot.pages.edit.joining import wishes_of
 from bot.pages.edit.rehearsal import rehearse
-from bot.pages.edit.requests import Edit, wishes_of
+from bot.pages.edit.requests import Edit
 from bot.pages.edit.styler import Styler
 from bot.pages.head import kept_true
 from bot.pages.lexicon import idle_words, words_of
@@ -108,17 +109,20 @@ class Editor:
                 _("Tell me what to change, up to {most} things in a message.", most=MOST_WISHES)
             )
         earlier, target = follow_up.recalled(outline.page, last)
-        answers, done, failures = iter(picks), list[_Step](), []
+        answers, done, jobs, failures = iter(picks), list[_Step](), [], []
         for wish in wishes:
             try:
                 meant = follow_up.spelt_out(wish, earlier, target, is_first=not done)
                 job = Job(outline, meant, self.writer, target, answers, material, self.on_progress)
-                job = steps.settled(replace(job, region=self.region))
+                job = steps.settled(
+                    replace(job, region=self.region, before=target if done else None)
+                )
                 step = await self._made(await self._as(job, qualifiers.view_for(job)))
             except PocketdeskError as error:
                 failures.append((wish.said, error))
                 continue
             done.append(step)
+            jobs.append(job)
             outline, target = Outline(step.page), step.target
             earlier = earlier if wish.kind == "again" else job.wish
         if not done:
@@ -129,6 +133,7 @@ class Editor:
             _("⚠️ Not done: “{words}”. {reason}", words=excerpt(said, 50), reason=error)
             for said, error in failures
         ]
+        remarks += [] if failures else [accounting.unused(jobs, page)]
         remarks += [] if page.drawn else [_(UNCHECKED)]
         remark = "\n".join(filter(None, dict.fromkeys(remarks)))
         summary = _in_one_sentence([step.summary for step in done])
@@ -165,12 +170,8 @@ class Editor:
             guess := await guessing.part(job, unseen.phrase)
         ):
             raise unseen
-        step = await self._made(replace(job, guessed=job.guessed | {unseen.phrase: guess}))
-        remark = _(
-            "I took “{text}” to mean {part}.",
-            text=excerpt(job.wish.as_written(unseen.phrase), 40),
-            part=guess.label,
-        )
+        found, remark = guess
+        step = await self._made(replace(job, guessed=job.guessed | {unseen.phrase: found}))
         return replace(step, remarks=(remark, *step.remarks))
 
     async def _twice(self, job: Job) -> _Step:
@@ -192,14 +193,19 @@ class Editor:
         html = splice(before.html, change.splices)
         if html == before.html:
             raise Unseen(_(checks.NO_DIFFERENCE))
+        doubt = accounting.require_what_was_named(job, change)
         first = await self._look(html, before.view, lambda page: _changed(before, page, change))
         places = [node.index for node in _changed(before, first, change)]
         after = first if change.chose_text_colour else await self._readable(before, first, places)
         if not change.target:
             after = await self._with(after, paint.like_their_neighbours(before, after), places)
         mended = after is not first and job.wish.kind != "scheme"
-        if change.says and after.overflow > before.overflow + 1:  # one long word, as an address is
-            styler = Styler(after)
+        if (
+            change.says
+            and before.overflow <= checks.SLIGHT
+            and after.overflow > before.overflow + 1
+        ):
+            styler = Styler(after)  # for one long word, as an address is
             styler.set(after.source.at_places(places), "overflow-wrap", "anywhere")
             after = await self._with(after, styler.splices(), places)
         after = await self._with(after, qualifiers.restoring(job, after), places)
@@ -218,7 +224,7 @@ class Editor:
         is_gone = not places or job.wish.kind.startswith("remove")
         target = None if is_gone else Target(focus, known.label, known.role)
         summary = qualifiers.in_words(job, change.summary)
-        return _Step(after, summary, (remark, _(MENDED) * mended), target)
+        return _Step(after, summary, (remark, _(MENDED) * mended, doubt), target)
 
     async def _at_both_widths(
         self, job: Job, change: Change, after: Page, places: list[int]

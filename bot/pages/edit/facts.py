@@ -139,7 +139,7 @@ def _price(job: Job, new: str) -> Change:
         found, is_sure = [row for row in there if row.value.is_in(job.last.nodes)], True
     if old := _NUMBER.search(wish.other):
         was_that = [r for r in found or there if amount_of(r.value.fact.text) == amount_of(old[0])]
-        found, is_sure = was_that or found, bool(found)
+        found, is_sure = was_that or found, bool(found or (was_that and wish.everywhere))
     elif found and rows.name_words(found[0].name) > rows.name_words(name):
         is_sure = bool(A_CHANGE.search(wish.gist))  # "tea £3" may be new beside "Iced tea"
     if not found and (is_named or not there):
@@ -151,14 +151,18 @@ def _price(job: Job, new: str) -> Change:
         picked = job.choose([*options[:5], another], allow_all=False)
         if picked is another:
             return rows.add_row(job, name, new)
-    elif wish.everywhere or (is_named and re.search(r"(?i)\b(?:both|all)\b", wish.gist)):
+    elif (
+        wish.everywhere
+        or (is_named and len({each.label for each in options}) == 1)
+        or (is_named and re.search(r"(?i)\b(?:both|all)\b", wish.gist))
+    ):
         picked = Target((), "")
     else:
         picked = job.choose(options)
     found = [row for row, option in zip(found, options, strict=True) if option == picked] or found
     was = found[0].value
     like = sign_of([*regions_of(job), ""][0]) if was.sample else ""
-    text = written(new, like or was.fact.text)
+    text = says = written(new, like or was.fact.text)
     if (per := re.search(f"{PER}$", was.fact.text)) and re.search(r"\d\W?$", text):
         text += per[0]
     splices = [one for row in found for one in wording.swapped(job, row.value.span, text)]
@@ -171,7 +175,7 @@ def _price(job: Job, new: str) -> Change:
         else _("changed {part} from {old} to {new}", part=subject, old=was.fact.text, new=text)
     )
     return Change(
-        splices, summary, Target(tuple(row.value.node for row in found), _("the price")), says=text
+        splices, summary, Target(tuple(row.value.node for row in found), _("the price")), says=says
     )
 
 

@@ -14,6 +14,8 @@ _SIZES = ("size", "width", "height", "spacing", "leading", "tracking")
 _OF_WORDS = (
     "replace",
     "set_text",
+    "set_value",
+    "restate",
     "fact",
     "reprice",
     "row",

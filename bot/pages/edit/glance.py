@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from bot.pages.edit import focus, restating
 from bot.pages.edit.giving import Giving
 from bot.pages.edit.rows import rows_on
 from bot.pages.edit.text_search import occurrences
@@ -10,6 +11,7 @@ from bot.pages.edit.widgets import widget_named
 from bot.pages.facts import Kind
 from bot.pages.lexicon import stems
 from bot.pages.outline import Outline
+from bot.pages.source import Node
 from bot.pages.target import find, role_names
 
 
@@ -30,6 +32,37 @@ class Glance:
 
     def says(self, words: str) -> bool:
         return bool(occurrences(self.outline.source, words))
+
+    def has_line(self, words: str) -> bool:
+        """Whether they are all of a heading, a label or another piece of text."""
+        return any(self.outline.stems_of(node) == stems(words) for node in self._lines(words))
+
+    def has_label(self, words: str) -> bool:
+        """Whether they stand before a colon and a value."""
+        texts = (self.outline.source.text(node) for node in self._lines(words))
+        return any(f"{words}: ".lower() in text.lower() for text in texts)
+
+    def says_in(self, words: str, phrase: str) -> bool:
+        """Whether they stand in the part that the phrase names, and elsewhere too."""
+        named = focus.named_in(self.outline, phrase)
+        nodes = [named[0]] if named else [n for t in find(self.outline, phrase) for n in t.nodes]
+        source = self.outline.source
+        return bool(nodes and nodes[0].index and occurrences(source, words, nodes))
+
+    def line_like(self, name: str, new: str) -> str:
+        """In the item of that name, the other line that the new words grew out of."""
+        if not (named := focus.named_in(self.outline, name)):
+            return ""
+        line = restating.most_alike(self.outline, self.outline.blocks(named[:1]), new)
+        return self.outline.source.text(line) if line and line is not named[1] else ""
+
+    def restated(self, said: str) -> restating.Restated | None:
+        return restating.figure_in(self.outline, said)
+
+    def _lines(self, words: str) -> list[Node]:
+        source = self.outline.source
+        spans = occurrences(source, words, [source.body])[:20]
+        return [self.outline.block(source.node_at(start)) for start, end in spans]
 
     def has_row(self, name: str) -> bool:
         """Whether a price is for exactly that."""

@@ -1,6 +1,7 @@
 """One more card, row or bullet, made in the image of the last."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from bot.core.reply import excerpt, listed
@@ -11,10 +12,10 @@ from bot.pages.edit.job import Change, Job
 from bot.pages.edit.sections import STAND_IN, place_named
 from bot.pages.edit.structure import AFTER, BEFORE, START
 from bot.pages.edit.text_search import Span, rewritten, text_span
-from bot.pages.lexicon import idle_words, pattern, says, stems, words_of
+from bot.pages.lexicon import idle_words, pattern, says, stems, table, words_of
 from bot.pages.prices import written
-from bot.pages.source import Excerpt, Node, Splice
-from bot.pages.target import same_topic, section_target
+from bot.pages.source import Excerpt, Node, Splice, everything_in
+from bot.pages.target import find, same_topic, section_target
 
 _NAMER = "You write items for a list on a web page. Reply with the new text only, on one line."
 _DESCRIBER = "You write one short sentence for each item on a web page."
@@ -25,20 +26,71 @@ _ARTICLE = re.compile(
 )
 _NO_PRICE = "\ue001"
 _UNKNOWN = "…"
+_A_SENTENCE = 6
 
 
 def list_for(job: Job) -> list[Node]:
     """The items that the new thing belongs among; none if it is not an item."""
     outline, wish = job.outline, job.wish
     is_prose = says("new_prose", wish.other) and not re.search(r"(?i)quote|item", wish.other)
+    if (
+        wish.value
+        and wish.where
+        and not (is_prose or "button" in wish.other)
+        and (links := _menu_links(job))
+    ):
+        return links
     if is_prose or re.search(r"(?i)\b(?:button|link|heading|title)\b", wish.other):
         return []
     if (target := job.target()).is_page:
         items = _likeliest_items(job)
     else:
         beside = AFTER.fullmatch(wish.detail) or BEFORE.fullmatch(wish.detail)
-        items = [] if beside and target.role != "item" else outline.within("item", target.nodes)
+        nodes, bullets = target.nodes, [n for n in everything_in(target.nodes) if n.tag == "li"]
+        is_a_card = nodes == (outline.item_of(nodes[0]),) and nodes[0].tag != "li"
+        if is_a_card and bullets and not beside:
+            return [node for node in bullets if node.parent is bullets[-1].parent]
+        heading = next((n for n in nodes[0].lineage() if n in outline.levels), None)
+        nodes = (
+            outline.headed_by(heading).nodes
+            if heading and not beside and not target.role
+            else nodes
+        )
+        items = [] if beside and target.role != "item" else outline.within("item", nodes)
     return [item for item in outline.role("item") if items and item.parent is items[-1].parent]
+
+
+def _menu_links(job: Job) -> list[Node]:
+    """The longest run of them, if the new thing is for the menu."""
+    target = job.target()
+    if not job.outline.is_in(target.nodes[0], "nav"):
+        return []
+    nav = next(node for node in target.nodes[0].lineage() if node in job.outline.role("nav"))
+    links = [node for node in job.outline.within("link", [nav]) if job.page.source.text(node)]
+    units = [n.parent if n.parent and n.parent.tag == "li" else n for n in links]
+    units = [node for node in units if len(job.outline.within("link", [node])) == 1]
+    runs = Counter(node.parent for node in units).most_common(1)
+    return [node for node in units if node.parent is runs[0][0]]
+
+
+def _shared_out(job: Job, slots: list[Span]) -> dict[Span, str]:
+    """The user's own words for each line: "Cook at The Mill, Leeds, 2015 - 2017"."""
+    source, value = job.page.source, job.wish.value
+    pieces = value.split("\n")
+    short = [slot for slot in slots if len(source.read(*slot).split()) < _A_SENTENCE]
+    if not pieces[1:] and f'"{value}"' not in job.wish.said:
+        pieces = re.split(r", |: | at (?=[A-Z])", value)
+        pieces = pieces if len(pieces) <= len(short) + (": " in value) else [value]
+    if not pieces[1:]:
+        return {}
+    given: dict[Span, str] = {}
+    for piece in sorted(pieces, key=lambda each: not says("year", each)):
+        free = [slot for slot in slots if slot not in given]
+        fitting = [s for s in free if says("year", source.read(*s)) == says("year", piece)] or free
+        if not fitting:
+            return {}
+        given[fitting[0]] = piece
+    return given
 
 
 async def add_item(job: Job, peers: Sequence[Node]) -> Change:
@@ -48,10 +100,17 @@ async def add_item(job: Job, peers: Sequence[Node]) -> Change:
     name = await _name(job, peers, slots)
     if job.outline.blocks([model]) == [model] and not says("price", source.text(model)):
         slots = [text_span(source, model)]  # Bold or raised words do not make it two texts.
-    texts, lacks, marks = [], [], []
+    texts, lacks, marks, given = [], [], [], _shared_out(job, slots)
+    name = (
+        given[min(given, key=lambda s: says("year", given[s]))]
+        if given
+        else name.replace("\n", " ")
+    )
     for slot in slots:
         old, node = source.read(*slot), source.node_at(slot[0])
-        if old_price := pattern("price").search(old):
+        if slot in given:
+            text = given[slot]
+        elif old_price := pattern("price").search(old):
             text = f"{name} – {_NO_PRICE}" if slot == slots[0] else _NO_PRICE
             marks.append((written("0.00", old_price[0]), "sample" in node.classes))
             lacks.append(pgettext("still missing", "price"))
@@ -59,7 +118,7 @@ async def add_item(job: Job, peers: Sequence[Node]) -> Change:
             text = name
         elif node.tag == "a" or job.outline.is_in(node, "button"):
             text = old.replace(source.read(*slots[0]), name)
-        elif "sample" in node.classes or len(old.split()) < 4 or says("time", old):
+        elif "sample" in node.classes or len(old.split()) < 4 or says("time", old) or given:
             text = old if "sample" in node.classes else _UNKNOWN
             lacks.append(pgettext("still missing", "details"))
         else:
@@ -71,6 +130,10 @@ async def add_item(job: Job, peers: Sequence[Node]) -> Change:
     edits = [
         s for slot, text in zip(slots, texts, strict=True) for s in rewritten(source, slot, text)
     ]
+    if job.outline.is_in(model, "nav"):
+        place = find(job.outline, f"{name} section")
+        href = f"#{place[0].nodes[0].get('id') if place else ''}"
+        edits += [source.set_attribute(n, "href", href) for n in model.walk() if n.tag == "a"]
     markup: str = copy_of(job, model, edits + source.drop_attribute(model, "data-sample"))
     for zero, is_marked in marks:
         markup = markup.replace(_NO_PRICE, zero if is_marked else STAND_IN.format(zero), 1)
@@ -81,7 +144,12 @@ async def add_item(job: Job, peers: Sequence[Node]) -> Change:
         if lacks
         else ""
     )
-    return Change([arrival], _("added “{text}”", text=excerpt(name)), remark=remark, says=name)
+    return Change(
+        [arrival],
+        _("added “{text}”", text=excerpt(job.wish.value.replace("\n", ", ") if given else name)),
+        remark=remark,
+        says=name,
+    )
 
 
 def _likeliest_items(job: Job) -> list[Node]:
@@ -102,7 +170,11 @@ def _is_called(job: Job, item: Node) -> bool:
     own += stems(job.page.source.text(part.heading)) if part and part.heading else []
     alike = [name[0] for word in own for name in same_topic([word]) if len(name) == 1]
     nouns = (w for w in stems(job.wish.other) if w not in {*idle_words(), "another", "new"})
-    return next(nouns, "") in {*own, *alike, *_ANY_ITEM}
+    return next((noun for noun in nouns if noun not in table("words")["ordinals"]), "") in {
+        *own,
+        *alike,
+        *_ANY_ITEM,
+    }
 
 
 def slots_of(job: Job, item: Node) -> list[Span]:

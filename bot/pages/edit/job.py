@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from bot.core.reply import excerpt
 from bot.core.translation import _
 from bot.model.writer import Writer
 from bot.pages.colours import Colour
+from bot.pages.edit import focus
 from bot.pages.edit.errors import EditError, NotFound
 from bot.pages.edit.rehearsal import Expectation
 from bot.pages.edit.wish import IT as IT
@@ -20,7 +22,7 @@ from bot.pages.looks import is_a_look
 from bot.pages.outline import Outline
 from bot.pages.page import Page
 from bot.pages.source import Node, Splice
-from bot.pages.target import Target, find, together, whole_page
+from bot.pages.target import Target, find, find_within, together, whole_page
 
 MOST_CHOICES = 6
 _MULTIPLES = {"twice": 2, "double": 2, "half": 0.5}
@@ -66,11 +68,21 @@ class Job:
     attempt: int = 0
     chosen: dict[tuple[int, ...], int] = field(default_factory=dict)  # picks, by what was offered
     guessed: dict[str, Target] = field(default_factory=dict)  # the model's, for words that I lacked
+    before: Target | None = None  # what the clause before it changed
     kept: tuple[Node, ...] = ()  # what must stay as it is
 
     @property
     def page(self) -> Page:
         return self.outline.page
+
+    @cached_property
+    def named(self) -> tuple[Node, Node] | None:
+        """The item that the request names outside its new words, and the line that names it."""
+        wish, said = self.wish, self.wish.said
+        is_elsewhere = wish.kind not in ("replace", "remove_text", "remove", "fact")
+        for words in filter(None, (wish.value, wish.keep, wish.other * is_elsewhere)):
+            said = re.sub(re.escape(words), " ", said, flags=re.I)
+        return focus.named_in(self.outline, said)
 
     @property
     def length(self) -> str:
@@ -96,8 +108,8 @@ class Job:
             return replace(target, nodes=nodes, heading=heading)
 
         guessed = {phrase: again(target) for phrase, target in self.guessed.items()}
-        last = self.last and again(self.last)
-        return replace(self, outline=Outline(page), last=last, guessed=guessed)
+        last, before = (each and again(each) for each in (self.last, self.before))
+        return replace(self, outline=Outline(page), last=last, before=before, guessed=guessed)
 
     def target(self) -> Target:
         if self.wish.where == IT:
@@ -123,6 +135,7 @@ class Job:
         if phrase in self.guessed:
             return self.guessed[phrase]
         found = find(self.outline, phrase, self.last) or self._among_other_words(phrase)
+        found = self._in_the_named_item(phrase, found) or found
         if not found:
             text = excerpt(self.wish.as_written(phrase), 40)
             error = NotFound(_("I couldn't find “{text}” on the page.", text=text) + self.hint)
@@ -133,6 +146,8 @@ class Job:
     def choose(self, targets: Sequence[Target], *, allow_all: bool = True) -> Target:
         if len(targets) == 1:
             return targets[0]
+        if not self.wish.everywhere and (plain := self._plainly_meant(targets)):
+            return plain
         offered = list(targets[:MOST_CHOICES])
         labels = [self._button_label(target, offered) for target in offered]
         if allow_all:
@@ -154,6 +169,12 @@ class Job:
             self.chosen[among] = pick
         return offered[self.chosen[among]]
 
+    def confirm(self, question: str, answer: str) -> None:
+        """Returns once the user has tapped it."""
+        if () not in self.chosen and next(self.picks, None) is None:
+            raise Ambiguous(question, [_("Yes: {part}", part=answer)])
+        self.chosen[()] = 0
+
     def in_source(self, nodes: Sequence[Node]) -> Sequence[Node]:
         if any(node.script_text is not None for node in nodes):
             raise EditError(
@@ -165,6 +186,29 @@ class Job:
     def hint(self) -> str:
         names = [self.outline.name(node, 24) for node in self.outline.role("subheading")[:8]]
         return " " + _("Its sections are: {names}.", names=", ".join(names)) if names else ""
+
+    def _in_the_named_item(self, phrase: str, found: list[Target]) -> list[Target]:
+        """In "Ana's job title is …" the title is hers, though the reader marked no more."""
+        if not self.named or phrase != self.wish.where or self.wish.everywhere:
+            return []
+        item, name = self.named
+        nodes = [node for target in found for node in target.nodes]
+        if any(item.holds(node) or node.holds(item) for node in nodes):
+            return []
+        inside = find_within(self.outline, phrase, item)
+        if [each.nodes for each in inside] == [(name,)] and self.wish.kind == "set_text":
+            return find_within(self.outline, "subtitle", item, name)
+        return inside
+
+    def _plainly_meant(self, targets: Sequence[Target]) -> Target | None:
+        """The one in the item that the request names, or beside what its last clause changed."""
+        nodes = [target.nodes[0] for target in targets]
+        if self.named:
+            item = self.named[0]
+            inside = [t for t, n in zip(targets, nodes, strict=True) if item.holds(n)]
+            return inside[0] if len(inside) == 1 else None
+        at = focus.nearest(self.outline, self.before.nodes[0], nodes) if self.before else None
+        return None if at is None else targets[at]
 
     def _among_other_words(self, phrase: str) -> list[Target]:
         """Chatter is skipped, but not a noun: "the logo in the footer" is never the footer."""

@@ -1,14 +1,13 @@
 """The edits that a message can ask for. The reader marks their words; the page settles the rest."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Self
 
 from bot.core.request import UNMARKED, Parse, Request
-from bot.pages.edit import english
+from bot.pages.edit import english, mending
 from bot.pages.edit.styles import read_style
 from bot.pages.edit.wish import IT, Screen, Wish
 from bot.pages.lexicon import (
@@ -139,7 +138,8 @@ class Edit(Request):
         for joint in re.finditer(" (?:to|with) ", self.words) if order else ():
             old = unquoted(self.words[order.end() if order else 0 : joint.start()])
             if page.says(old) and not page.is_role(old):
-                return [Wish("replace", value=unquoted(self.words[joint.end() :]), other=old)]
+                new, place = mending.parted(self.words[joint.end() :], old, page)
+                return [Wish("replace", place, unquoted(new), other=old)]
         if (style := read_style(english.style(self.words) or "")).wishes and not style.rest:
             return [wish.on("" if style.is_general else IT) for wish in style.wishes]
         return page.giving(self.words).stating() or [Wish("unclear")]
@@ -232,17 +232,29 @@ class SetWords(Edit):
     def meant(self, page: "Glance") -> list[Wish]:
         if self.fact == _UNREAD:
             return [Wish("unclear")]
-        old, new, part = _literal(self.old), unquoted(self.new), self.part
+        old, new, part = self._mended(page)
+        if new == self.new and says("further_change", new):  # The reader missed a cut.
+            return [Wish("unclear")]
+        if not (old or self.fact) and (line := page.line_like(part, new)):
+            return [Wish("replace", part, new, other=line)]
         if facts := page.giving(self.gist).setting(part, self.fact, old, new):
             return facts
-        part = part or self.fact
+        return self._as_words(page, old, new, part or self.fact)
+
+    def _as_words(self, page: "Glance", old: str, new: str, part: str) -> list[Wish]:
         if page.is_role(self.old.lower()) and page.role(old) == "filler":
             old, part = "", f"{old} in {part}" if part else old
         subject = re.escape(old or part)
         if re.search(f"{subject} {_IS_NOW}", self.words) and page.role(old or part) == "item":
             return [Wish("set_text", old or part, new, detail="is")]
+        if (
+            not (old or page.is_role(part))
+            and page.has_label(_literal(part))
+            and not says("to_be_said", self.gist)
+        ):
+            return [Wish("set_value", value=new, other=_literal(part))]
         if not (old or page.is_role(part)) and page.says(_literal(part)):
-            old, part = _literal(part), ""
+            old, part = mending.widened(_literal(part), self.words, new, page), ""
         new = _in_full(old, new, page)
         if old.islower() and old.count(" ") > 1 and new.isalpha() and old == self.old:
             return [Wish("unclear")]  # One word may be meant for all of them, or for one.
@@ -259,6 +271,16 @@ class SetWords(Edit):
         if not (part or says("to_be_said", self.gist)):  # Nothing says what they replace.
             return [Wish("unclear")]
         return [Wish("set_text", part or IT, new) if new else Wish("lacks", other=part)]
+
+    def _mended(self, page: "Glance") -> tuple[str, str, str]:
+        """The old words, the new ones and the part."""
+        old, new, part = _literal(self.old), unquoted(self.new), self.part
+        if new == self.new and not (self.fact or english.is_foreign()):
+            new = mending.finished(new, self.words, "".join(self.marks.get(UNMARKED, ())[-1:]))
+            new, part = (new, part) if part or not old else mending.parted(new, old, page)
+        if old and old == self.old:
+            old = mending.widened(old, self.words, new, page)
+        return old, new, part
 
     def _is_a_style(self, new: str) -> bool:
         """As "dark blue" is, unless it is quoted or to be said."""
@@ -306,6 +328,12 @@ class AddPart(Placed):
             words = words[:1].upper() + words[1:]
         if words.startswith("And "):  # The reader cut the message in the wrong place.
             return [Wish("unclear")]
+        if self.price and not (
+            says("price", self.price) or says("number", self.price.split("/")[0])
+        ):
+            return [
+                Wish("add", self.anchor, f"{words}\n{self.price}", detail=self.place, other=thing)
+            ]
         if self.price and says("before_an_amount", words):  # "free over £50" is a sentence
             return [Wish("add", self.anchor, f"{words} {self.price}", detail=self.place)]
         if self.price and (words or thing):
@@ -344,6 +372,12 @@ class RemovePart(Edit):
     """Where it is."""
 
     def meant(self, page: "Glance") -> list[Wish]:
+        if says("keeps_only", self.gist) and not self.keep:
+            return [Wish("unclear")]
+        if re.search(r"(?i)\bform\b", self.gist) and "form" not in words_of(self.part):
+            field = f"{self.part} field"
+            if page.role(field) == "input":
+                return [Wish("remove", field)]
         if pattern("the_emoji").fullmatch(self.part):
             return [Wish("remove_emoji")]
         if facts := page.giving(self.gist).removing(unquoted(self.part), self.anchor):
@@ -488,39 +522,3 @@ EDITS = (
     FaultPart,
     Remark,
 )
-
-
-def _contact_in(wish: Wish) -> str:
-    is_plain = wish.kind == "fact" and "app" not in wish.detail.lower()
-    return next((kind for kind in ("email", "phone") if is_plain and says(kind, wish.value)), "")
-
-
-def _is_one_list(first: Wish, second: Wish) -> bool:
-    is_same_place = first.where == second.where or not (first.where and second.where)
-    is_same_sort = says("date", first.value) == says("date", second.value)
-    return first.kind == second.kind == "row" and is_same_place and is_same_sort
-
-
-def _joined(first: Wish, second: Wish) -> Wish:
-    """Rows are added together, so that a long price list is checked once."""
-    return replace(
-        first if first.where else second,
-        value=f"{first.value}\n{second.value}",
-        other=f"{first.other}\n{second.other}",
-        said=f"{first.said} {second.said}",
-    )
-
-
-def wishes_of(edits: Sequence[Edit], page: "Glance") -> list[Wish]:
-    wishes: list[Wish] = []
-    for wish in (wish for edit in edits for wish in edit.wishes(page)):
-        if wishes and _is_one_list(wishes[-1], wish):
-            wishes[-1] = _joined(wishes[-1], wish)
-        elif wishes and wishes[-1].kind == "fact" and "map" in wish.detail and not wish.value:
-            wishes[-1] = replace(wishes[-1], said=f"{wishes[-1].said} {wish.said}")
-        elif _contact_in(wish) and _contact_in(wish) in map(_contact_in, wishes):
-            wishes.append(replace(wish, amount=2))  # A second number does not replace the first.
-        else:
-            wishes.append(wish)
-    # Text colours are judged against their background, so the page's is painted first.
-    return sorted(wishes, key=lambda w: not (w.detail == "background" and w.where in ("", "page")))

@@ -55,6 +55,8 @@ BY_HOST: dict[str, Callable[[Job], Change]] = {
     "fit": layout.fit,
     "replace": wording.replace_text,
     "set_text": wording.set_text,
+    "set_value": wording.set_value,
+    "restate": wording.restate,
     "fact": facts.fact,
     "reprice": facts.reprice,
     "remove_fact": contacts.remove_contact,

@@ -11,7 +11,7 @@ from bot.pages.edit.errors import EditError, Unseen
 from bot.pages.edit.job import IT, Change, Job
 from bot.pages.edit.styler import Styler
 from bot.pages.edit.text_search import rewritten, text_span
-from bot.pages.lexicon import idle_words, stems
+from bot.pages.lexicon import idle_words, pattern, stems
 from bot.pages.outline import FACTS
 from bot.pages.page import Page
 from bot.pages.source import Excerpt, Node, Source, Splice, outermost
@@ -24,7 +24,7 @@ _WRAPPERS = ("div", "span", "p", "a", "li", "figure", "picture")
 
 
 def remove(job: Job) -> Change:
-    page, source, target = job.page, job.page.source, _to_remove(job)
+    page, source, target = job.page, job.page.source, _with_what_it_heads(job, _to_remove(job))
     if target.role == "backdrop":
         (styler := Styler(page)).set(target.nodes, "background-image", "none")
         return Change(styler.splices(), _("removed {part}", part=target.label), target)
@@ -59,7 +59,7 @@ def remove(job: Job) -> Change:
 
 def move(job: Job) -> Change:
     page, source, place = job.page, job.page.source, job.wish.detail
-    target = job.target()
+    target = _as_one_block(job, _with_what_it_heads(job, job.target()))
     if target.is_page:
         raise EditError(_("Which part should I move? Name it, as in “move the hours to the top”."))
     is_sideways = place in ("left", "right") or (not place and target.role == "sidebar")
@@ -178,6 +178,41 @@ def _to_remove(job: Job) -> Target:
     return job.sparing(job.find(f"{wish.where} in {wish.other}"))
 
 
+def _with_what_it_heads(job: Job, target: Target) -> Target:
+    """A part that is named by its heading's words is more than that heading."""
+    outline, node = job.outline, target.nodes[0]
+    is_called_one = re.search(r"(?i)\b(?:head\w+|title|line|words?|text)\b", job.wish.where)
+    heading = next((above for above in node.lineage() if above in outline.levels), None)
+    if target.role or target.nodes[1:] or is_called_one or not heading or job.wish.where == IT:
+        return target
+    if outline.is_in(heading, "header", "hero", "title"):
+        return target
+    part = outline.headed_by(heading)
+    return (
+        section_target(outline, part)
+        if part in outline.sections
+        else replace(target, nodes=part.nodes, role="item")
+    )
+
+
+def _as_one_block(job: Job, target: Target) -> Target:
+    """Pictures or cards that each lie in a box of their own move as the gallery that they make."""
+    page, first = job.page, target.nodes[0]
+    if len({node.parent for node in _whole(page, target.nodes)}) == 1:
+        return target
+    common = next(above for above in first.lineage() if all(map(above.holds, target.nodes)))
+    part = job.outline.section_of(common)
+    if part:
+        return section_target(job.outline, part)
+    has_sections = any(common.holds(each.nodes[0]) for each in job.outline.sections)
+    if has_sections or common.index == 0:
+        return target
+    around = takewhile(
+        lambda n: n.index and page.source.text(n) == page.source.text(common), common.lineage()
+    )
+    return replace(target, nodes=([*around][-1],), role="section")
+
+
 def _less_what_is_kept(job: Job, nodes: Sequence[Node]) -> list[Node]:
     return [
         part
@@ -223,6 +258,8 @@ def _anchor(job: Job, target: Target) -> Target | None:
     wish = job.wish
     is_beside = BEFORE.fullmatch(wish.detail) or AFTER.fullmatch(wish.detail)
     if not wish.other or (not is_beside and stems(wish.other)[-1:] == ["list"]):
+        return None
+    if not is_beside and pattern("its_peers").fullmatch(wish.other):
         return None
     anchor = job.find(wish.other, allow_all=False)
     if any(node.holds(anchor.nodes[0]) for node in target.nodes) and not anchor.is_page:

@@ -21,6 +21,7 @@ class Wish:
     screen: Screen = ""  # the only width that it is for
     keep: str = ""  # the words for what must stay as it is
     everywhere: bool = False  # all that fit are meant, so there is no need to ask which
+    doubted: bool = False  # no word of the message bears out that this is what it asks
     said: str = field(default="", compare=False)
     english: str = field(default="", compare=False)  # `said` respelled, if it was not English
     written: dict[str, str] = field(default_factory=dict, compare=False)  # by its English

@@ -8,7 +8,9 @@ from html import escape
 
 from bot.core.reply import excerpt, listed
 from bot.core.translation import N_, _, ngettext
+from bot.pages import labels
 from bot.pages.contacts import link_of
+from bot.pages.edit import restating
 from bot.pages.edit.errors import EditError, Unseen
 from bot.pages.edit.job import IT, Change, Job
 from bot.pages.edit.sections import without_notes
@@ -21,6 +23,7 @@ from bot.pages.source import Node, Source, Splice, is_inline
 from bot.pages.target import Target, find, mentioned
 
 _MOST_TO_TELL_APART = 200
+_OWNER = re.compile(r"©[\s\0\2]*(?:\d{4},?\s+)?([^\W\d][^\d.|·\1]*?)(?=\s*(?:[\d.|·\1]|$))")
 _IN_A_POPUP = N_("That is in a pop-up, so the picture doesn't show it.")
 
 
@@ -56,6 +59,8 @@ def set_text(job: Job) -> Change:
         ]
         summary = _("set {part} to {new}", part=target.label, new=f"“{excerpt(new)}”")
         return Change(splices, summary, target, shows=lambda _page: True)
+    if target.role == "name" and (owner := _owner_in(source, target.nodes[0])):
+        return _in_place_of(job, [owner], new)
     names = [name.strip('"“”') for name in re.split(r",? and |, ", new)]
     if len(names) == len(target.nodes) > 1 and target.role != "section":  # a name for each
         headings = (job.outline.within("heading", [node]) for node in target.nodes)
@@ -69,6 +74,34 @@ def set_text(job: Job) -> Change:
     now = target if target.role == "button" else replace(target, nodes=tuple(blocks))
     summary = _("changed {old} to {new}", old=old, new=f"“{excerpt(new)}”")
     return Change(splices, summary, now, says=names[-1])
+
+
+def set_value(job: Job) -> Change:
+    """What follows a label, as in "Weight: 35 kg"."""
+    source, outline, spans = job.page.source, job.outline, []
+    for start, end in _meant(job, occurrences(source, f"{job.wish.other}:", [source.body]))[0]:
+        last = text_span(source, outline.block(source.node_at(start)))[1]
+        if value := re.compile(r"[^\s\0\1][^\1]*(?<![\s\0])").search(source.words, end, last):
+            spans.append(value.span())
+    if not spans:
+        raise Unseen(_("There is no text in {part} to change.", part=f"“{job.wish.other}”"))
+    return _in_place_of(job, chosen(job, spans), job.wish.value)
+
+
+def restate(job: Job) -> Change:
+    found = restating.figure_in(job.outline, job.wish.said)
+    assert found
+    return _in_place_of(job, chosen(job, found.spans), found.new)
+
+
+def _in_place_of(job: Job, spans: list[Span], new: str) -> Change:
+    source = job.page.source
+    line = excerpt(source.text(job.outline.block(source.node_at(spans[0][0]))))
+    summary = _("changed {old} to {new}", old=f"“{source.read(*spans[0])}”", new=f"“{new}”")
+    if line != source.read(*spans[0]):
+        summary = f"{summary} {labels.located('in', f'“{line}”')}"
+    splices = [one for span in spans for one in swapped(job, span, new)]
+    return Change(splices, _in_places(summary, spans), holding(source, spans, f"“{new}”"), says=new)
 
 
 def link(job: Job) -> Change:
@@ -87,7 +120,10 @@ def link(job: Job) -> Change:
         return any(n.get("href") == url and after.shows(n) for n in after.source.select("a"))
 
     return Change(
-        splices, _("linked {part} to {link}", part=target.label, link=url), shows=is_linked
+        splices,
+        _("linked {part} to {link}", part=target.label, link=url),
+        target if anchor else None,
+        shows=is_linked,
     )
 
 
@@ -163,6 +199,11 @@ def _meant(job: Job, spans: list[Span]) -> tuple[list[Span], str]:
         raise EditError(_("Those words are only in the part that you asked me to keep."))
     if near := near_what_is_named(job, spans):
         return near, ""
+    if job.named and not wish.everywhere:
+        item = job.named[0]
+        is_its_name = set(stems(wish.other)) & set(job.outline.stems_of(job.named[1]))
+        if not is_its_name and (own := [s for s in spans if item.start <= s[0] < item.end]):
+            return own, ""
     if wish.everywhere or len(spans) > _MOST_TO_TELL_APART:
         return spans, ""
     places = find(job.outline, wish.where) if wish.where != IT else []
@@ -212,9 +253,18 @@ def holding(source: Source, spans: Sequence[Span], label: str) -> Target | None:
     return Target(nodes, label) if nodes else None
 
 
+def _owner_in(source: Source, line: Node) -> Span | None:
+    """The name in a copyright line."""
+    found = _OWNER.search(source.words, line.inner_start, line.inner_end)
+    return found.span(1) if found else None
+
+
 def _texts_of(job: Job, target: Target) -> Sequence[Node]:
     """A section or an item is renamed. Of any other part with several texts, the user picks one."""
     is_about_it = job.wish.detail == "is"  # "Ana is our manager now" does not rename her
+    lines = job.outline.blocks(target.nodes)
+    if is_about_it and (like := restating.most_alike(job.outline, lines, job.wish.value)):
+        return [like]
     if target.heading and target.role != "text" and not is_about_it:
         return [target.heading]
     blocks = [node for node in job.outline.blocks(target.nodes) if node is not target.heading]
@@ -222,6 +272,8 @@ def _texts_of(job: Job, target: Target) -> Sequence[Node]:
         roots = {word[:5] for word in stems(job.wish.value) if len(word) > 3}
         alike = [n for n in blocks if roots & {word[:5] for word in job.outline.stems_of(n)}]
         blocks = alike or [target.heading, *blocks]
+    if target.role == "text" and blocks[1:]:  # Nobody means a menu or a button by "the text".
+        blocks = [n for n in blocks if not job.outline.is_in(n, "nav", "button", "link")] or blocks
     if not blocks:
         raise Unseen(_("There is no text in {part} to change.", part=target.label))
     if len(blocks) == len(target.nodes) and len({*map(job.page.source.text, blocks)}) == 1:

@@ -1,7 +1,10 @@
 """Which part of a page a phrase means: "the header", "second card", "links in the footer"."""
 
+import re
+
 from bot.pages.lexicon import idle_words, respelled, words_of
 from bot.pages.outline import Outline
+from bot.pages.source import Node
 from bot.pages.target.by_relation import Finder
 from bot.pages.target.parts import Target, section_target, together, whole_page
 from bot.pages.target.vocabulary import names_a_topic, role_names, same_topic
@@ -9,6 +12,7 @@ from bot.pages.target.vocabulary import names_a_topic, role_names, same_topic
 __all__ = [
     "Target",
     "find",
+    "find_within",
     "mentioned",
     "names_a_topic",
     "role_names",
@@ -24,11 +28,22 @@ _MOST_WORDS = 20
 
 def find(outline: Outline, phrase: str, it: Target | None = None) -> list[Target]:
     """What the phrase could mean: nothing, one target, or several to choose from."""
+    phrase = re.sub(
+        r"(?i)\b(?:up|down(?: the)?|along the|across the) (?=top|bottom)", "at the ", phrase
+    )
     words = words_of(phrase)
     if len(words) > _MOST_WORDS or _UNNAMEABLE.intersection(words):
         return []
     finder = Finder(outline, it=it)
     return finder.find(words) or finder.find(words_of(respelled(phrase)))
+
+
+def find_within(
+    outline: Outline, phrase: str, item: Node, name: Node | None = None
+) -> list[Target]:
+    return Finder(outline).within(
+        words_of(phrase), Target((item,), f"“{outline.name(item)}”", "item", name)
+    )
 
 
 def mentioned(outline: Outline, text: str) -> list[Target]:

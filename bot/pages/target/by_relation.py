@@ -1,5 +1,6 @@
 """Parts that are known by others: "links in the footer", "the line under the title"."""
 
+from dataclasses import replace
 from itertools import takewhile
 
 from bot.core.translation import joined
@@ -18,7 +19,7 @@ from bot.pages.target.vocabulary import (
     unit_nouns,
 )
 
-_SCOPE_WORDS = ("in", "inside", "of", "on", "under", "from", "for", "at", "below", "within")
+SCOPE_WORDS = ("in", "inside", "of", "on", "under", "from", "for", "at", "below", "within")
 _AFTER = frozenset({"under", "underneath", "beneath", "below", "after"})
 _BEFORE = frozenset({"above", "over", "before"})
 _BESIDE = frozenset({"next", "beside"})
@@ -33,6 +34,7 @@ class Finder(ByRole):
         if (key := tuple(words)) not in self._found:
             self._found[key] = (
                 self._headed(words)
+                or self._labelled(words)
                 or self._holding(words)
                 or self._near(words)
                 or self._scoped(words)
@@ -40,6 +42,9 @@ class Finder(ByRole):
                 or self._joined(words)
             )
         return self._found[key]
+
+    def within(self, words: list[str], scope: Target) -> list[Target]:
+        return self._phrase(words, scope)
 
     def _headed(self, words: list[str]) -> list[Target]:
         """A heading of several words, such as "Get in touch", is a name and not grammar."""
@@ -51,6 +56,17 @@ class Finder(ByRole):
             if part.heading
             and [w for w in self._stems_of(part.heading) if w not in ("the", "and")] == name
         ]
+
+    def _labelled(self, words: list[str]) -> list[Target]:
+        """So is any line of several words, such as "Special Item" or "Around the Web"."""
+        name = [singular(word) for word in words[words[:1] == ["the"] :]]
+        if name[-1:] and name[-1] in ("bit", "part", "one"):
+            name.pop()
+        if len(name) < 2 or tuple(telling_of(name)) in role_names() or is_plural(words):
+            return []
+        lines = [node for node in self.outline.all_blocks if self._stems_of(node) == name]
+        lines = [node for node in lines if not self.outline.is_in(node, "nav")]
+        return [*dict.fromkeys(map(self.around, lines))]
 
     def _joined(self, words: list[str]) -> list[Target]:
         if "and" not in words:
@@ -77,9 +93,12 @@ class Finder(ByRole):
         texts = self._texts(said, scope) if said else []
         if self._role(kind)[0] in TEXTS:
             return [self._text(node) for node in texts]
+        headings = [node for node in texts if node in self.outline.levels]
+        if kind == ["section"] and headings:
+            return [section_target(self.outline, self.outline.headed_by(n)) for n in headings]
         inner = texts or [n for t in self.find(content) if not t.is_page for n in t.nodes]
         if not kind or kind[-1] in unit_nouns():
-            found = [self._unit(node) if kind else self._around(node) for node in inner]
+            found = [self.unit(node) if kind else self.around(node) for node in inner]
         else:
             above = {node for each in inner for node in each.lineage()}
             found = [t for t in self._phrase(noun, scope, each=True) if above & set(t.nodes)]
@@ -140,7 +159,7 @@ class Finder(ByRole):
     def _scoped(self, words: list[str]) -> list[Target]:
         for at, word in enumerate(words):
             noun, place = words[:at], words[at + 1 :]
-            if word not in _SCOPE_WORDS or not telling_of(noun):
+            if word not in SCOPE_WORDS or not telling_of(noun):
                 continue
             side = [each for each in telling_of(place) if each not in ("page", "corner", "site")]
             is_a_side = side and all(each in SIDES or each in MIDDLE for each in side)
@@ -150,9 +169,18 @@ class Finder(ByRole):
             found = [t for scope in scopes for t in self._phrase(noun, scope)]
             if is_a_side and side[0] == "top" and (side[1:] or not found):
                 found = [t for bar in self.find(["nav"]) for t in self._phrase(noun, bar)] or found
+            if not (found or is_a_side):
+                found = [each for scope in scopes for each in self._under(noun, scope)]
             if found := found or (self._on_side(noun, side[0]) if is_a_side else []):
                 return found
         return []
+
+    def _under(self, noun: list[str], scope: Target) -> list[Target]:
+        """A small heading that names a place stands for all that it is over."""
+        heading = next((n for n in scope.nodes[0].lineage() if n in self.outline.levels), None)
+        if heading is None or scope.role == "title":
+            return []
+        return self._phrase(noun, replace(scope, nodes=self.outline.headed_by(heading).nodes))
 
     def _on_side(self, noun: list[str], side: str) -> list[Target]:
         each = self._phrase(noun, None, each=True)

@@ -81,11 +81,23 @@ class ByRole(ByWords, ABC):
 
     def _nth(self, words: list[str], scope: Target | None) -> list[Target]:
         """ "The last product": one of those so named, or of the items in such a section."""
-        parts = self._sections(words[1:])
+        count = table("words")["counts"].get("".join(words[1:2]), 0)
+        place, noun = table("words")["ordinals"][words[0]], words[2 if count else 1 :]
+        parts = self._sections(noun)
         items = self._in_role("item", [], parts[0], plural=False) if parts else []
-        items = items or [*map(self._unit, self._called_units(words[-1], scope))]
-        found = items or self._by_name(words[1:], scope, plural=False) if words[1:] else []
-        return found[table("words")["ordinals"][words[0]] :][:1]
+        items = items or [*map(self.unit, self._called_units(words[-1], scope))]
+        found = items or self._by_name(noun, scope, plural=False) if noun else []
+        if not found and noun[-1:] and noun[-1] in unit_nouns() and not noun[1:]:
+            found = self._only_list(scope)
+        if count and (some := found[-count:] if place else found[:count]):
+            return [together(some, labels.several(f"the {' '.join(words)}s", len(some)))]
+        return found[place:][:1]
+
+    def _only_list(self, scope: Target | None) -> list[Target]:
+        """A page's only run of cards is its posts or its services, whatever their class."""
+        cards = [node for node in self.outline.role("card") if lies_in(node, scope)]
+        is_one_run = cards[1:] and len({node.depth for node in cards}) == 1
+        return [*map(self.unit, cards)] if is_one_run else []
 
     def _called_units(self, noun: str, scope: Target | None) -> list[Node]:
         """The items or sections that are posts, say, by their class or by having a price."""
@@ -114,7 +126,8 @@ class ByRole(ByWords, ABC):
         ordinals = table("words")["ordinals"]
         if qualifier and (qualifier[0] in ordinals or qualifier[0] in MIDDLE):
             return self._by_position(role, qualifier, scope, plural)
-        if role == "section" and (found := self._sections(qualifier)):
+        named = [word for word in qualifier if not is_a_look(word)]
+        if role == "section" and (found := self._sections(qualifier) or self._sections(named)):
             return found
         if not qualifier:
             if role == "section":
@@ -134,7 +147,7 @@ class ByRole(ByWords, ABC):
             pool = [n for t in self._in_role(role, rest, scope, True) for n in t.nodes]
         elif not looks:
             units = self._called_units(" ".join(qualifier), scope)
-            places = [*map(self._unit, units)] or self.find(qualifier)
+            places = [*map(self.unit, units)] or self.find(qualifier)
             is_the_sites = _OF_THE_SITE.issuperset(qualifier) and role in ("name", "logo", "title")
             is_of_divs = not places and (qualifier, role) == (["list"], "item")
             if is_the_sites or is_of_divs:

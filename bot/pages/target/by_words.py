@@ -79,7 +79,10 @@ class ByWords:
         return [replace(target, role=role) for target in offers]
 
     def _by_text(self, words: list[str], scope: Target | None) -> list[Target]:
-        return [*dict.fromkeys(map(self._around, self._texts(words, scope)))]
+        """A heading with the words outranks a sentence that has them in passing."""
+        texts = self._texts(words, scope)
+        texts = [node for node in texts if node in self.outline.levels] or texts
+        return [*dict.fromkeys(map(self.around, texts))]
 
     def _texts(self, words: list[str], scope: Target | None) -> list[Node]:
         outline = self.outline
@@ -97,7 +100,7 @@ class ByWords:
             return Target((node,), _("the divider"), "divider")
         return Target((node,), f"“{self.outline.name(node)}”", role)
 
-    def _around(self, node: Node) -> Target:
+    def around(self, node: Node) -> Target:
         """An item, when `node` is its name or a cell of it; else that piece of text."""
         outline, item = self.outline, self.outline.item_of(node)
         names = outline.within("heading", [item]) or outline.blocks([item]) if item else []
@@ -108,7 +111,7 @@ class ByWords:
             return Target((item,), f"“{outline.name(node)}”", "item", node)
         return self._text(node)
 
-    def _unit(self, node: Node) -> Target:
+    def unit(self, node: Node) -> Target:
         """The item that it is in, else all that the nearest heading stands over."""
         outline = self.outline
         if item := outline.item_of(node):

@@ -8,6 +8,7 @@ from bot.core.request import Request
 from bot.core.route import Layer, Route
 from bot.media.apart import run_apart
 from bot.pages.edit.corrections import in_sequence
+from bot.pages.edit.joining import wishes_of
 from bot.pages.edit.requests import (
     AddPart,
     Edit,
@@ -16,7 +17,6 @@ from bot.pages.edit.requests import (
     RemovePart,
     Restyle,
     SetWords,
-    wishes_of,
 )
 from bot.pages.edit.wish import IT
 from bot.skills.draft_edit import editing
@@ -72,7 +72,7 @@ def _are_on(html: str, edits: Sequence[Edit]) -> bool:
     return all(
         page.says(wish.other)
         if wish.kind in ("replace", "remove_text")
-        else wish.kind == "recolour"
+        else wish.kind in ("recolour", "restate", "set_value")
         or (wish.where != IT and page.role(wish.where) not in (None, "page", "text", "list"))
         for wish in wishes_of(edits, page)
     )

@@ -1,0 +1,52 @@
+"""The last check of a change against the words that asked for it."""
+
+import re
+from collections.abc import Sequence
+
+from bot.core.reply import excerpt
+from bot.core.translation import N_, _
+from bot.pages.edit.job import Change, Job
+from bot.pages.lexicon import idle_words, pattern, words_of
+from bot.pages.page import Page
+
+_LOSES_WORDS = ("remove", "remove_text", "set_text", "replace")
+_GIVES_WORDS = ("set_text", "replace", "add", "row")
+_REMOVE_IT = N_("I'm not sure that I read that right. Should I remove this?")
+_CHANGE_IT = N_("I'm not sure that I read that right. Should I change this?")
+_NAME = re.compile(r"(?<=[\w,:] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
+
+
+def require_what_was_named(job: Job, change: Change) -> str:
+    """Words are lost only where, and as, the message says. Returns a doubt for the caption."""
+    wish, named = job.wish, job.named
+    touched = [(node.start, node.end) for node in change.target.nodes] if change.target else []
+    touched += [(one.start, one.end) for one in change.splices]
+    is_elsewhere = named and not any(
+        start <= named[0].end and named[0].start <= end for start, end in touched
+    )
+    if wish.doubted or (is_elsewhere and wish.kind in _LOSES_WORDS):
+        cut = max(change.splices, key=lambda one: len(job.page.source.read(one.start, one.end)))
+        words = excerpt(job.page.source.read(cut.start, cut.end), 40) or excerpt(wish.where, 40)
+        is_removal = wish.kind.startswith("remove")
+        job.confirm(_(_REMOVE_IT if is_removal else _CHANGE_IT), f"“{words}”")
+    elif named and is_elsewhere and wish.kind != "add":
+        name = excerpt(job.page.source.text(named[1]), 40)
+        return _("⚠️ Not confirmed: you mention “{name}”, which I left as it was.", name=name)
+    return ""
+
+
+def unused(jobs: Sequence[Job], after: Page) -> str:
+    """A doubt about a name or a quotation in the request that is on neither version of the page."""
+    wishes = [job.wish for job in jobs]
+    texts = [page.source.text(page.body) for page in (jobs[0].page, after)]
+    texts += [f"{wish.where} {wish.other} {wish.keep} {wish.detail}" for wish in wishes]
+    known = {*words_of(" ".join(texts)), *idle_words()}
+    clauses = [wish.said for wish in wishes if wish.kind in _GIVES_WORDS and not wish.english]
+    finders = (pattern("quoted"), _NAME)
+    given = [m[0] for said in clauses for each in finders for m in each.finditer(said)]
+    lacking = [each for each in given if known.isdisjoint(words_of(each))]
+    if not lacking:
+        return ""
+    return _(
+        "⚠️ Not confirmed: I made no use of “{words}”.", words=excerpt(lacking[0].strip('"“”'), 40)
+    )

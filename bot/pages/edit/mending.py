@@ -1,0 +1,44 @@
+"""The reader knows nothing of the page, so the edges of its marks are checked against it."""
+
+import re
+from typing import TYPE_CHECKING
+
+from bot.pages.lexicon import idle_words, pattern, words_of
+
+if TYPE_CHECKING:
+    from bot.pages.edit.glance import Glance
+
+_MOST_WORDS = 4
+_PLACED = re.compile(r"(?i) (?:for|on|in|at|under) (?=(?:the|my|our) )")
+
+
+def widened(old: str, said: str, new: str, page: "Glance") -> str:
+    """With the neighbouring words that make it a whole label: "On In" of "Come On In"."""
+    before, found, after = said.partition(old)
+    if not found or page.has_line(old):
+        return old
+    left = re.findall(r"[\w'’]+ ", before[-80:])[-_MOST_WORDS:] if before.endswith(" ") else []
+    right = re.findall(r" [\w'’]+", after.partition(new)[0] if new else after)[:_MOST_WORDS]
+    runs = (
+        "".join([*left[start:], old, *right[:end]])
+        for start in range(len(left) + 1)
+        for end in reversed(range(len(right) + 1))
+    )
+    return next((run for run in runs if run in said and page.has_line(run)), old)
+
+
+def finished(new: str, said: str, unmarked: str) -> str:
+    """Unquoted words run to the end of their clause, unless something else plainly begins."""
+    if not (new and said.rstrip(" .!").endswith(f"{new} {unmarked}".rstrip(" .!"))):
+        return new
+    rest = re.split(r"[,.;!?(]| - ", unmarked)[0].strip()
+    is_chatter = pattern("after_new_words").match(rest) or idle_words().issuperset(words_of(rest))
+    return new if is_chatter or pattern("quoted").search(new) else f"{new} {rest}"
+
+
+def parted(new: str, old: str, page: "Glance") -> tuple[str, str]:
+    """ "Leeds for the Stark job" is new words and a place, if the old words lie in that place."""
+    for joint in reversed([*_PLACED.finditer(new)]):
+        if page.says_in(old, new[joint.end() :]):
+            return new[: joint.start()], new[joint.end() :]
+    return new, ""

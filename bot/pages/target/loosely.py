@@ -1,0 +1,103 @@
+"""Parts that share only some words with a phrase, in their text or in their markup."""
+
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from bot.pages import labels
+from bot.pages.lexicon import is_a_noun, name_stems, table, words_of
+from bot.pages.looks import is_a_look
+from bot.pages.outline import Outline
+from bot.pages.source import Node, outermost
+from bot.pages.target.by_relation import SCOPE_WORDS, Finder
+from bot.pages.target.parts import Target, lies_in, together
+from bot.pages.target.vocabulary import is_plural, role_names, telling_of
+
+_A_SLIP, _SHORTEST_ROOT, _A_NAME, _MOST = 0.85, 5, 4, 6
+_VAGUE = ("other", "another", "same", "old", "new", "own")
+_PICTURED = ("image", "logo", "clients", "icon", "button", "label", "link")
+
+
+@dataclass(frozen=True)
+class Likeness:
+    targets: list[Target]
+    is_plain: bool
+    """No word of the phrase speaks against it, as "lemon cake" does against "Carrot cake"."""
+
+
+def resembling(outline: Outline, phrase: str) -> Likeness | None:
+    finder, words = Finder(outline), words_of(phrase)
+    at = next((at for at, w in enumerate(words) if w in SCOPE_WORDS and telling_of(words[:at])), 99)
+    noun, scopes = words[:at], finder.find(words[at + 1 :]) if words[at:] else []
+    telling = telling_of(noun)
+    wanted = [word for word in telling if not (is_a_noun(word) or is_a_look(word))]
+    wanted = [word for word in wanted if word not in (*_VAGUE, *table("words")["ordinals"])]
+    if not wanted or (words[at:] and not scopes):
+        return None
+    role = role_names().get((telling[-1],), "")
+    nodes = [*outline.all_blocks, *outline.role("image")]
+    nodes = [n for n in nodes if outline.page.shows(n) and not outline.is_in(n, "popup")]
+    nodes = [node for node in nodes if lies_in(node, scopes[0] if scopes else None)]
+    shared = {node: _shared(wanted, _words_in(outline, node)) for node in nodes}
+    most = max(map(len, shared.values()), default=0)
+    best = [node for node in nodes if most and len(shared[node]) == most]
+    best = [node for node in best if not outline.is_in(node, "nav")] or best
+    pictures = [node for node in best if node.tag == "img"]
+    names = [node for node in best if len(outline.stems_of(node)) <= _A_NAME]
+    best = (pictures if role in _PICTURED else []) or names or best
+    found = [*dict.fromkeys(filter(None, (_meant(finder, node, role) for node in best)))]
+    if not 0 < len(found) <= _MOST:
+        return None
+    others = set(wanted) - shared[best[0]].keys()
+    is_plain = not (others and _has_a_rival(outline, best[0], wanted, shared[best[0]]))
+    if found[1:] and is_plural(noun):
+        found = [together(found, labels.several(f"the {len(found)} {noun[-1]}", len(found)))]
+    return Likeness(found, is_plain)
+
+
+def _words_in(outline: Outline, node: Node) -> list[str]:
+    if node.tag != "img":
+        return outline.stems_of(node)
+    file = "" if node.get("src").startswith("data:") else node.get("src").rpartition("/")[2]
+    return name_stems(f"{file} {node.get('alt')} {node.get('title')} {node.get('class')}")
+
+
+def _shared(wanted: list[str], own: list[str]) -> dict[str, str]:
+    """Each with the page's spelling of it: "internship" and "Intern"."""
+
+    def are_alike(word: str, other: str) -> bool:
+        if min(len(word), len(other)) < _SHORTEST_ROOT or word[0] != other[0]:
+            return word == other
+        is_a_root = word.startswith(other) or other.startswith(word)
+        return is_a_root or SequenceMatcher(None, word, other).ratio() >= _A_SLIP
+
+    return {word: other for word in wanted for other in own if are_alike(word, other)}
+
+
+def _has_a_rival(outline: Outline, node: Node, wanted: list[str], shared: dict[str, str]) -> bool:
+    """Whether the phrase and a name each say something else beside the word that they share."""
+    own = telling_of(_words_in(outline, node))
+    if len(outline.stems_of(node)) > _A_NAME:  # In a sentence, the phrase's own noun must be there.
+        return wanted[-1] not in shared
+    word, spelt = next(iter(shared.items()))
+    if spelt not in own:
+        return True
+    mine, theirs = wanted.index(word), own.index(spelt)
+    after = [each for each in own[theirs + len(shared) :] if each.isalpha()]
+    is_labelled = ":" in outline.source.text(node)
+    return bool(mine and theirs) or bool(wanted[mine + len(shared) :] and after and not is_labelled)
+
+
+def _meant(finder: Finder, node: Node, role: str) -> Target | None:
+    outline, item = finder.outline, finder.outline.item_of(node)
+    if node.tag == "img":
+        if item and not role:
+            return finder.unit(node)
+        return Target((node,), labels.named(outline.name(node), "image"), "image")
+    if role in ("image", "icon"):  # It is known by its caption.
+        inside = tuple(outermost(outline.within(role, [item]))) if item else ()
+        return Target(inside, labels.named(outline.name(node), role), role) if inside else None
+    if role in ("button", "link"):
+        is_one = outline.is_in(node, "button", "link") and len(outline.stems_of(node)) <= _A_NAME
+        return finder.around(node) if is_one else None
+    is_a_line = role in ("text", "paragraph") or (item and node.tag == "li")
+    return finder.unit(node) if item and not is_a_line else finder.around(node)
