@@ -8,7 +8,7 @@ from bot.core.reply import excerpt, listed
 from bot.core.translation import _, speaking
 from bot.language.times.zones import find_zones, towns_called
 from bot.pages.compose.plan import CHAT_BUTTON, SAMPLE_EMAIL, row_of
-from bot.pages.compose.section import Section, designs
+from bot.pages.compose.section import Section, section
 from bot.pages.contacts import chat_remark, label_of, link_of, shown
 from bot.pages.edit import sections
 from bot.pages.edit.errors import EditError
@@ -91,10 +91,12 @@ def set_contact(job: Job, fact: Fact) -> Change:
 
 def added(job: Job, fact: Fact, place: Target | None = None) -> Change:
     """In a composed page's list of facts, else like a neighbour, else as a plain line."""
-    source, row = job.page.source, row_of(fact, regions_of(job))
-    made = Section(designs()[_HOMES[fact.kind][0]], "", items=[row])
-    if fact.kind is Kind.WHATSAPP and row.link:
-        made.link, made.action = row.link, CHAT_BUTTON
+    with speaking(job.page.language):
+        source, row = job.page.source, row_of(fact, regions_of(job))
+        made = section(_HOMES[fact.kind][0])
+        made.items = [row]
+        if fact.kind is Kind.WHATSAPP and row.link:
+            made.link, made.action = row.link, _(CHAT_BUTTON)
     what = {"fact": noun_of(fact), "text": excerpt(row.title, 80)}
     summary = _("added {fact}, {text}", **what)
     if place:
@@ -102,7 +104,6 @@ def added(job: Job, fact: Fact, place: Target | None = None) -> Change:
     if home := _list_for(job, fact, place):
         splices = _into_list(job, home, fact, made)
     elif sections.is_composed(job) and (not place or place.role == "section"):
-        made.heading = made.design.heading
         splices = sections.put_list(job, made, place)
     else:
         place = place or next(iter(find(job.outline, "contact section")), None)
@@ -345,7 +346,11 @@ def _list_for(job: Job, fact: Fact, place: Target | None) -> Node | None:
 def _into_list(job: Job, home: Node, fact: Fact, made: Section) -> list[Splice]:
     """It takes the place of the samples of its kind."""
     source, (row,) = job.page.source, sections.row_markup(made)
-    labels = ("Phone", "Email") if fact.kind in CONTACT else (made.items[0].aside, fact.label)
+    labels = (
+        ("Phone", "Email")
+        if fact.kind in CONTACT
+        else ("When" if fact.kind in WHEN else "Where", fact.label)
+    )
     lines = (n for n in labelled(source, *labels) if any("sample" in c.classes for c in n.children))
     samples = [line.parent for line in lines if line.parent and home.holds(line)]
     splices = [source.remove([each]) for each in samples] + sections.without_notes(job, samples)
@@ -357,15 +362,19 @@ def _into_list(job: Job, home: Node, fact: Fact, made: Section) -> list[Splice]:
     else:
         splices.append(source.append(home, row))
     for note in source.select("#details .note") if samples and fact.kind not in CONTACT else ():
-        left = "date" if fact.kind is Kind.ADDRESS else "place"
-        splices.append(Splice(note.inner_start, note.inner_end, f"Sample {left}, to be replaced."))
+        with speaking(job.page.language):
+            left = _("date") if fact.kind is Kind.ADDRESS else _("place")
+            text = _("Sample {things}, to be replaced.", things=left)
+        splices.append(Splice(note.inner_start, note.inner_end, escape(text)))
     return splices + (_button(job, home, made.link) if made.link else [])
 
 
 def _button(job: Job, near: Node, href: str) -> list[Splice]:
     """Under a composed page's list of facts."""
     home = next((node for node in near.lineage() if "facts" in node.classes), None)
-    markup = f'<p class="action"><a class="button" href="{href}">{CHAT_BUTTON}</a></p>'
+    with speaking(job.page.language):
+        label = escape(_(CHAT_BUTTON))
+    markup = f'<p class="action"><a class="button" href="{href}">{label}</a></p>'
     return (
         [job.page.source.insert_after(home, markup)] if home and sections.is_composed(job) else []
     )

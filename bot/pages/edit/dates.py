@@ -102,6 +102,8 @@ def _first_when(job: Job, fact: Fact) -> Change:
     source = job.page.source
     if ONLY_A_DAY.fullmatch(fact.text):
         raise EditError(_("Which month is that? Give me both, as in “14 March”."))
+    if re.match("an? [a-z]", job.wish.where):  # "A countdown to 14 March" is no occasion.
+        raise EditError(_("I couldn't find “{text}” on the page.", text=job.wish.where))
     fact = replace(fact, text=_in_the_form_of("", fact, ""))
     if _is_another_occasion(job) and job.wish.where != IT and has_a_date(fact.text):
         return rows.add_row(job, job.wish.where, fact.text)

@@ -163,7 +163,10 @@ def _price(job: Job, new: str) -> Change:
     was = found[0].value
     like = sign_of([*regions_of(job), ""][0]) if was.sample else ""
     text = says = written(new, like or was.fact.text)
-    if (per := re.search(f"{PER}$", was.fact.text)) and re.search(r"\d\W?$", text):
+    per, own = (re.search(f"{PER}$", each) for each in (was.fact.text, text))
+    if per and own and words_of(per[0])[-1][:2] == words_of(own[0])[-1][:2]:  # "a month", "/mo"
+        text = says = text.removesuffix(own[0])
+    if per and re.search(r"\d\W?$", text):
         text += per[0]
     splices = [one for row in found for one in wording.swapped(job, row.value.span, text)]
     subject = (

@@ -8,11 +8,13 @@ from bot.pages.edit.giving import Giving
 from bot.pages.edit.rows import rows_on
 from bot.pages.edit.text_search import occurrences
 from bot.pages.edit.widgets import widget_named
+from bot.pages.edit.wish import IT, Wish
 from bot.pages.facts import Kind
 from bot.pages.lexicon import stems
 from bot.pages.outline import Outline
 from bot.pages.source import Node
 from bot.pages.target import find, role_names
+from bot.pages.target.loosely import resembling
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,23 @@ class Glance:
     def has_row(self, name: str) -> bool:
         """Whether a price is for exactly that."""
         return any(stems(row.name) == stems(name) for row in rows_on(self.outline, Kind.PRICE))
+
+    def bears_out(self, wish: Wish) -> bool:
+        """Whether what it names is on the page, so that it can hardly be about anything else."""
+        if wish.kind in ("replace", "remove_text", "set_value"):
+            return self.says(wish.other)
+        if wish.kind == "restate":
+            return focus.named_in(self.outline, wish.said) is not None
+        if wish.doubted or (
+            wish.kind in ("move", "swap") and wish.other and self.role(wish.other) is None
+        ):
+            return False
+        if wish.kind == "recolour" or wish.where in ("", IT):
+            return wish.kind == "recolour"
+        if (role := self.role(wish.where)) is None:
+            like = resembling(self.outline, wish.where)
+            return bool(like and like.is_plain and wish.kind != "add")
+        return role not in ("page", "text", "list")
 
     def giving(self, said: str) -> Giving:
         return Giving(self.outline, said)

@@ -3,13 +3,30 @@
 import re
 from typing import TYPE_CHECKING
 
-from bot.pages.lexicon import idle_words, pattern, words_of
+from bot.pages.edit.styles import read_style
+from bot.pages.lexicon import idle_words, pattern, says, words_of
 
 if TYPE_CHECKING:
     from bot.pages.edit.glance import Glance
 
 _MOST_WORDS = 4
+_AFTER_AN_ORDER = re.compile(" (?:to|with) ")
+_BECOMES = re.compile(
+    r"(?i) (?:should (?:now )?(?:say|read|be called)|should be(?= (?-i:[A-Z\"“]))|-+>|→) "
+)
 _PLACED = re.compile(r"(?i) (?:for|on|in|at|under) (?=(?:the|my|our) )")
+
+
+def quoting_the_page(said: str, page: "Glance") -> tuple[str, str] | None:
+    """The old words and the new, where the page shows which words of a sentence are its own."""
+    order = re.match(r"(?i)(?:please )?(?:change|replace|rename) ", said)
+    for joint in (_AFTER_AN_ORDER if order else _BECOMES).finditer(said):
+        old, new = said[order.end() if order else 0 : joint.start()], said[joint.end() :]
+        old = old.strip("\"“”'‘’")
+        is_there = page.says(old) if order else page.has_line(old) and not read_style(new).wishes
+        if is_there and not page.is_role(old) and not says("further_change", new):
+            return old, new
+    return None
 
 
 def widened(old: str, said: str, new: str, page: "Glance") -> str:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Annotated, Self
 
 from bot.core.request import UNMARKED, Parse, Request
+from bot.pages.colour_names import named_colour
 from bot.pages.edit import english, mending
 from bot.pages.edit.styles import read_style
 from bot.pages.edit.wish import IT, Screen, Wish
@@ -134,12 +135,9 @@ class Edit(Request):
 
     def meant(self, page: "Glance") -> list[Wish]:
         """Words that fit no kind may still quote the page, or be nothing but a style."""
-        order = re.match(r"(?i)(?:please )?(?:change|replace|rename) ", self.words)
-        for joint in re.finditer(" (?:to|with) ", self.words) if order else ():
-            old = unquoted(self.words[order.end() if order else 0 : joint.start()])
-            if page.says(old) and not page.is_role(old):
-                new, place = mending.parted(self.words[joint.end() :], old, page)
-                return [Wish("replace", place, unquoted(new), other=old)]
+        if swap := mending.quoting_the_page(self.words, page):
+            new, place = mending.parted(swap[1], swap[0], page)
+            return [Wish("replace", place, unquoted(new), other=swap[0])]
         if (style := read_style(english.style(self.words) or "")).wishes and not style.rest:
             return [wish.on("" if style.is_general else IT) for wish in style.wishes]
         return page.giving(self.words).stating() or [Wish("unclear")]
@@ -170,6 +168,9 @@ class Restyle(Edit):
                 return [Wish("words", value=self.style, other=words)]
         if not style.wishes:
             return ChangeLook(part=part, words=self.words).meant(page)
+        hue = part.lower().removeprefix("all ").removeprefix("the ")
+        if named_colour(hue) and [wish.kind for wish in style.wishes] == ["colour"]:
+            return [Wish("recolour", value=style.wishes[0].value, other=hue)]
         is_general = style.is_general and not says("possessive", self.style)
         where = part or ("page" if self.scope else "" if is_general else IT)
         wishes = [wish.on(where) for wish in style.wishes]
@@ -275,6 +276,8 @@ class SetWords(Edit):
     def _mended(self, page: "Glance") -> tuple[str, str, str]:
         """The old words, the new ones and the part."""
         old, new, part = _literal(self.old), unquoted(self.new), self.part
+        if old and part and f"{new} {part}" in self.words and not says("place", part):
+            new, part = f"{new} {part}", ""
         if new == self.new and not (self.fact or english.is_foreign()):
             new = mending.finished(new, self.words, "".join(self.marks.get(UNMARKED, ())[-1:]))
             new, part = (new, part) if part or not old else mending.parted(new, old, page)

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from html import escape
 
 from bot.core.reply import excerpt, listed
-from bot.core.translation import N_, _
+from bot.core.translation import N_, _, speaking
 from bot.pages.compose.section import Item, capitalised, design_named, section
 from bot.pages.edit import sections
 from bot.pages.edit.errors import EditError
@@ -214,7 +214,8 @@ def _inserted(
     source = job.page.source
     named = design_named(job.wish.where)  # "Tickets", for a list that is not there yet
     usual = "pricing" if kind is Kind.PRICE else "dates"
-    made = section(named.name if named and named.layout == "prices" else usual)
+    with speaking(job.page.language):
+        made = section(named.name if named and named.layout == "prices" else usual)
     made.items = items
     if not (rows := _list_meant(job, there)):
         place = sections.place_named(job) or _about_events(job, kind)

@@ -7,9 +7,10 @@ from functools import partial
 from html import escape
 from textwrap import dedent
 
-from bot.core.translation import _
+from bot.core.translation import _, speaking
 from bot.media.apart import at_home
 from bot.pages.compose import themes
+from bot.pages.compose.language import language_of
 from bot.pages.compose.page import NewSection, new_section, rendered
 from bot.pages.compose.plan import position
 from bot.pages.compose.section import Section, unique_id
@@ -30,11 +31,13 @@ _LABEL = '<label style="display: block; margin: 0.5rem 0">'
 async def add_section(job: Job) -> Change:
     page, wish = job.page, job.wish
     request = f"add {_SIZE.sub('', wish.other)}" + (f": {wish.value}" if wish.value else "")
+    request = wish.said if wish.english else request  # The composer has tables of its own.
     taken = [node.get("id") for node in page.source.select("[id]")]
     if wish.where:
         job.target()  # a place that can't be found is said before the model is asked
     job.on_progress(_("Writing the new section…"))
-    write = partial(new_section, job.writer, request, job.outline.about, taken, job.region)
+    about, language = job.outline.about, language_of(page.html)
+    write = partial(new_section, job.writer, request, about, taken, job.region, language)
     made = await at_home(write)
     is_thin = len(Source(made.html).select("details, article, figure")) == 1
     if is_thin and not job.attempt and not wish.value and job.writer.usage.inferences:
@@ -67,14 +70,14 @@ def put_list(job: Job, section: Section, place: Target | None = None) -> list[Sp
     section.id = unique_id(section.design.name, taken)
     if place is None:
         nowhere = replace(job, wish=replace(job.wish, where="", detail=""))
-        return _arrival(nowhere, rendered(section))
+        return _arrival(nowhere, rendered(section, job.page.language))
     markup, styles = list_markup(job, section)
     return [inside(job, markup, place), *styles]
 
 
 def list_markup(job: Job, section: Section) -> tuple[str, list[Splice]]:
     """The section less its heading, and the styles that the page lacks for it."""
-    made = rendered(replace(section, heading=""))
+    made = rendered(replace(section, heading=""), job.page.language)
     if not is_composed(job):
         return dedent(_plain_body(made)).strip(), []
     return dedent(made.html.partition("\n")[2].removesuffix("</section>")).strip(), _css(job, made)
@@ -101,7 +104,10 @@ def without_notes(job: Job, samples: Sequence[Node]) -> list[Splice]:
     if any("sample" in node.classes for node in others):
         return []
     source = job.page.source
-    notes = [n for n in others if n.classes == ["note"] and source.text(n).startswith("Sample ")]
+    with speaking(job.page.language):
+        opening, ending = _("Sample {things}, to be replaced.", things="\0").split("\0")
+    texts = {node: source.text(node) for node in others if node.classes == ["note"]}
+    notes = [n for n, text in texts.items() if text.startswith(opening) and text.endswith(ending)]
     return [source.remove([note]) for note in notes]
 
 

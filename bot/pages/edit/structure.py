@@ -175,7 +175,8 @@ def _to_remove(job: Job) -> Target:
     places = find(job.outline, wish.other) if wish.other and wish.where != IT else []
     if not places or places[0].is_page or places[0].role == "list":
         return job.target()
-    return job.sparing(job.find(f"{wish.where} in {wish.other}"))
+    joint = "" if re.search(r"\b(?:in|on|under|above|below|from|of)$", wish.where) else "in "
+    return job.sparing(job.find(f"{wish.where} {joint}{wish.other}"))
 
 
 def _with_what_it_heads(job: Job, target: Target) -> Target:

@@ -215,11 +215,23 @@ def _meant(job: Job, spans: list[Span]) -> tuple[list[Span], str]:
     alone = {t for t, s in zip(texts, spans, strict=True) if t == source.text(source.node_at(s[0]))}
     if not any(text[:1].isupper() for text in alone):
         return spans, ""
-    labels = [span for span, text in zip(spans, texts, strict=True) if not text.islower()]
+    named = [span for span in spans if _is_the_label(job, span)]
     left = _(
         "I left those words where they are part of a sentence. Say “everywhere” for those too."
     )
-    return labels, left * (labels != spans)
+    return named, left * (named != spans)
+
+
+def _is_the_label(job: Job, span: Span) -> bool:
+    """A capital shows that, except at the start of a line: "Free" is not "Free delivery"."""
+    source, text = job.page.source, job.page.source.read(*span)
+    line = job.outline.block(source.node_at(span[0]))
+    opens_another = (
+        source.text(line).startswith(f"{text} ") and source.text(source.node_at(span[0])) != text
+    )
+    return not (
+        text.islower() or (opens_another and (" " not in text or line in job.outline.levels))
+    )
 
 
 def near_what_is_named(job: Job, spans: list[Span]) -> list[Span]:

@@ -35,6 +35,7 @@ class Finder(ByRole):
             self._found[key] = (
                 self._headed(words)
                 or self._labelled(words)
+                or self._sharing_a_noun(words)
                 or self._holding(words)
                 or self._near(words)
                 or self._scoped(words)
@@ -67,6 +68,16 @@ class Finder(ByRole):
         lines = [node for node in self.outline.all_blocks if self._stems_of(node) == name]
         lines = [node for node in lines if not self.outline.is_in(node, "nav")]
         return [*dict.fromkeys(map(self.around, lines))]
+
+    def _sharing_a_noun(self, words: list[str]) -> list[Target]:
+        """ "The Home and About links"."""
+        noun = singular(words[-1]) if words else ""
+        if "and" not in words[1:-2] or noun == words[-1] or (noun,) not in role_names():
+            return []
+        at = words.index("and", 1)
+        if tuple(telling_of(words[:at])[-1:]) in role_names():
+            return []
+        return self._joined([*words[:at], noun, *words[at:-1], noun])
 
     def _joined(self, words: list[str]) -> list[Target]:
         if "and" not in words:
@@ -108,6 +119,7 @@ class Finder(ByRole):
         """ "The line under the title", "the picture above Prices"."""
         at = next((at for at, w in enumerate(words) if w in _AFTER | _BEFORE | _BESIDE), 0)
         noun, rest = words[:at], [word for word in words[at + 1 :] if word != "to"]
+        rest = rest or ["it"]
         if not noun or (is_plural(noun) and words[at] in _AFTER and self._scoped(words)):
             return []
         role, qualifier = self._role(telling_of(noun))

@@ -56,7 +56,7 @@ class ByRole(ByWords, ABC):
             return found
         if role and telling[1:] and (found := self._by_name(telling, scope, plural, role)):
             return found  # The page has a class of that very name, such as "post-title".
-        if not role and _ANYTHING & set(words) and all(map(is_a_look, telling)):
+        if not role and (scope or _ANYTHING & set(words)) and all(map(is_a_look, telling)):
             role = "band"
         if (
             telling[-1] == "subheading"

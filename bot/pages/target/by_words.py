@@ -115,7 +115,12 @@ class ByWords:
         """The item that it is in, else all that the nearest heading stands over."""
         outline = self.outline
         if item := outline.item_of(node):
+            lines = outline.blocks([item])
+            titled = (n for n in lines[:3] if any("title" in name for name in outline.names[n]))
             heading = next(iter(outline.within("heading", [item])), None)
+            heading = (
+                heading if heading and any(map(heading.holds, lines[:3])) else next(titled, heading)
+            )
             return Target((item,), f"“{outline.name(heading or item)}”", "item", heading)
         part = outline.section_of(node)
         return section_target(outline, part) if part else self._text(node)

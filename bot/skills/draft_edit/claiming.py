@@ -6,7 +6,9 @@ from functools import partial
 
 from bot.core.request import Request
 from bot.core.route import Layer, Route
+from bot.language.phrasing import is_question
 from bot.media.apart import run_apart
+from bot.pages.edit import english
 from bot.pages.edit.corrections import in_sequence
 from bot.pages.edit.joining import wishes_of
 from bot.pages.edit.requests import (
@@ -17,6 +19,7 @@ from bot.pages.edit.requests import (
     RemovePart,
     Restyle,
     SetWords,
+    SwapParts,
 )
 from bot.pages.edit.wish import IT
 from bot.skills.draft_edit import editing
@@ -27,6 +30,8 @@ from bot.skills.turn import Turn
 _OF_THE_PAGE = (Route.DRAFT_NEW, Route.DRAFT_EDIT, Route.DRAFT_UNDO)
 _RECENT_SECONDS = 3600
 _MISTAKEN_FOR = (Route.CHAT, Route.SEARCH, Route.TODO, Route.NOTE, Route.ACTION)
+_ALSO_MISTAKEN_FOR = ("rename_draft", "take_down", "where_live", "send_it", "capabilities")
+_KINDS = (Edit, SetWords, AddPart, RemovePart, MovePart, SwapParts, LinkPart, Restyle)
 _ELSEWHERE = re.compile(
     r"(?i)\b(?:(?!the |price )\w+ list|to-?do|notes?|remind\w*|remember|draft|files?|workspace)\b"
 )
@@ -39,40 +44,38 @@ async def instead(turn: Turn, requests: Sequence[Request], by: str) -> Outcome |
         return None
     if turn.now.timestamp() - turn.conversation.draft_touched_at > _RECENT_SECONDS:
         return None
-    if any(each.route not in _MISTAKEN_FOR for each in requests) or turn.message.part:
+    others = [each for each in requests if each.route is not Route.DRAFT_EDIT]
+    if turn.message.part or (requests and not others) or not all(map(_may_be_an_edit, others)):
         return None
-    if len(turn.text) > editing.LONGEST_REQUEST or _ELSEWHERE.search(turn.text):
+    if len(turn.text) > editing.LONGEST_REQUEST or is_question(turn.text):
         return None
-    # Talk is full of colours and sizes, so there a style does not count.
-    is_talk = any(each.kind() == "chat" for each in requests)
-    kinds = (
-        Edit,
-        SetWords,
-        AddPart,
-        RemovePart,
-        MovePart,
-        LinkPart,
-        *(() if is_talk else (Restyle,)),
-    )
+    if _ELSEWHERE.search(english.gist(turn.text, english.PART)):
+        return None
     edits = in_sequence(await turn.host.edits_in(turn.text))
-    if not all(type(each) in kinds for each in edits) or (is_talk and type(edits[0]) is Edit):
+    if not all(type(each) in _KINDS for each in edits):
         return None
+    is_talk = any(each.kind() == "chat" for each in requests)
     html = (await delivery.load(turn, draft_id)).page.html
-    is_there = await run_apart(partial(_are_on, html, edits), what="that page", warm=True)
+    is_there = await run_apart(partial(_are_on, html, edits, is_talk), what="that page", warm=True)
     return await editing.edit(turn) if is_there else None
 
 
-def _are_on(html: str, edits: Sequence[Edit]) -> bool:
+def _may_be_an_edit(request: Request) -> bool:
+    return request.route in _MISTAKEN_FOR or request.kind() in _ALSO_MISTAKEN_FOR
+
+
+def _are_on(html: str, edits: Sequence[Edit], is_talk: bool) -> bool:
     # Imported here to keep the parsers out of the bot's start-up.
     from bot.pages.edit.glance import Glance
     from bot.pages.outline import Outline
     from bot.pages.page import Page
 
     page = Glance(Outline(Page(html)))
-    return all(
-        page.says(wish.other)
-        if wish.kind in ("replace", "remove_text")
-        else wish.kind in ("recolour", "restate", "set_value")
-        or (wish.where != IT and page.role(wish.where) not in (None, "page", "text", "list"))
-        for wish in wishes_of(edits, page)
-    )
+    # Talk is full of colours and sizes, so there a style needs the page's own words.
+    if is_talk and any(
+        isinstance(each, Restyle) and not page.has_line(each.part) for each in edits
+    ):
+        return False
+    wishes = wishes_of(edits, page)
+    leans = [w for w in wishes[1:] if w.kind != "unclear" and w.where in ("", IT) and not w.other]
+    return all(page.bears_out(wish) for wish in wishes if wish not in leans)
