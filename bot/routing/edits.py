@@ -35,6 +35,8 @@ def edits_in(text: str, tag: Callable[[str], "Tagged"]) -> list[Edit]:
             _restored(each, given["text"])
             for each in edits_in(f"{text[:start]}{_STAND_IN}{text[end:]}", tag)
         ]
+    if rows := _price_list(text):
+        return rows
     whole = (
         m.span() for each in (_UNSPACED, _POSTCODE, pattern("quoted")) for m in each.finditer(text)
     )
@@ -49,6 +51,17 @@ def edits_in(text: str, tag: Callable[[str], "Tagged"]) -> list[Edit]:
             edits[-1], read = same, read[1:]
         edits += read
     return edits or [Edit(words=text)]
+
+
+def _price_list(text: str) -> list[Edit]:
+    """A line for each thing and its price, under a heading or none. Its layout says it all."""
+    first, *rest = [line.strip() for line in text.strip().splitlines() if line.strip()] or [""]
+    is_a_heading = not re.search(r"(?i)\d|\bpage\b", first) and not english.is_foreign()
+    rows = [pattern("priced_line").fullmatch(line) for line in [first] * (not is_a_heading) + rest]
+    if not (rows[1:] and all(rows)) or says("takes_away", first * is_a_heading):
+        return []
+    edits = [SetWords(part=row[1], new=row[2], words=row[0]) for row in rows if row]
+    return [] if any(says("more_than_a_name", each.part) for each in edits) else [*edits]
 
 
 def _named_again(first: Edit, second: Edit, stretch: "Tagged") -> Edit | None:

@@ -19,7 +19,15 @@ from bot.pages.browser import (
     BrowserError,
     PageHangs,
 )
-from bot.pages.edit import accounting, checks, follow_up, guessing, paint, qualifiers, steps
+from bot.pages.edit import (
+    accounting,
+    checks,
+    follow_up,
+    guessing,
+    paint,
+    qualifiers,
+    steps,
+)
 from bot.pages.edit.errors import EditError, NotFound, Unseen
 from bot.pages.edit.follow_up import Note
 from bot.pages.edit.glance import Glance

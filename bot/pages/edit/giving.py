@@ -67,6 +67,8 @@ class Giving:
         if [fact.kind for fact in found] == [Kind.PRICE] and new and self._has_no_row(wish):
             name = re.sub(r"(?i)^(?:the|an?|my|our) |['’]s$", "", " ".join(part.split()))
             return [Wish("row", value=found[0].text, other=name)]
+        if kind_called(label) is Kind.WHATSAPP and found and says("for_calls_too", self.said):
+            return [replace(wish, detail="phone"), wish]
         return _each(wish, found)
 
     def adding(self, thing: str, new: str, link: str, anchor: str, place: str) -> list[Wish]:
@@ -123,6 +125,8 @@ class Giving:
     def _listed(self, part: str, label: str, new: str) -> list[Wish]:
         """Rows whose names came with their values, as in "Tickets: Adults $12"."""
         if kind_called(label) in _REACHES or _is_all(read(label, new), new):
+            return []
+        if kind_called(label) in WHEN and len(_rows_in(new)) == 1 and not part:
             return []
         if len(_rows_in(f"{part} {new}")) > max(1, len(_rows_in(new))):
             return self._rows(f"{part} {new}", "", "")

@@ -236,10 +236,10 @@ class SetWords(Edit):
         old, new, part = self._mended(page)
         if new == self.new and says("further_change", new):  # The reader missed a cut.
             return [Wish("unclear")]
-        if not (old or self.fact) and (line := page.line_like(part, new)):
-            return [Wish("replace", part, new, other=line)]
         if facts := page.giving(self.gist).setting(part, self.fact, old, new):
             return facts
+        if not (old or self.fact) and (line := page.line_like(part, new)):
+            return [Wish("replace", part, new, other=line)]
         return self._as_words(page, old, new, part or self.fact)
 
     def _as_words(self, page: "Glance", old: str, new: str, part: str) -> list[Wish]:
@@ -327,6 +327,10 @@ class AddPart(Placed):
 
     def meant(self, page: "Glance") -> list[Wish]:
         thing, words = self.part, unquoted(self.new)
+        if self.price and (
+            lead := re.search(rf"(?i)\b(?:on|at) (?=the ){re.escape(words)}", self.words)
+        ):
+            words = lead[0][0].upper() + lead[0][1:]  # "On the door" is a kind of ticket.
         if words == self.new and not re.match(r"\S*[@./]\w", words):
             words = words[:1].upper() + words[1:]
         if words.startswith("And "):  # The reader cut the message in the wrong place.

@@ -7,7 +7,7 @@ from functools import partial
 from html import escape
 from textwrap import dedent
 
-from bot.core.translation import _, speaking
+from bot.core.translation import _
 from bot.media.apart import at_home
 from bot.pages.compose import themes
 from bot.pages.compose.language import language_of
@@ -104,10 +104,12 @@ def without_notes(job: Job, samples: Sequence[Node]) -> list[Splice]:
     if any("sample" in node.classes for node in others):
         return []
     source = job.page.source
-    with speaking(job.page.language):
-        opening, ending = _("Sample {things}, to be replaced.", things="\0").split("\0")
-    texts = {node: source.text(node) for node in others if node.classes == ["note"]}
-    notes = [n for n, text in texts.items() if text.startswith(opening) and text.endswith(ending)]
+    notes = [node for node in others if node.classes == ["note"]]
+    notes = [
+        n
+        for n in notes
+        if "data-sample-note" in n.element.attrs or source.text(n).startswith("Sample ")
+    ]
     return [source.remove([note]) for note in notes]
 
 

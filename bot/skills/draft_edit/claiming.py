@@ -33,7 +33,7 @@ _MISTAKEN_FOR = (Route.CHAT, Route.SEARCH, Route.TODO, Route.NOTE, Route.ACTION)
 _ALSO_MISTAKEN_FOR = ("rename_draft", "take_down", "where_live", "send_it", "capabilities")
 _KINDS = (Edit, SetWords, AddPart, RemovePart, MovePart, SwapParts, LinkPart, Restyle)
 _ELSEWHERE = re.compile(
-    r"(?i)\b(?:(?!the |price )\w+ list|to-?do|notes?|remind\w*|remember|draft|files?|workspace)\b"
+    r"(?i)\b(?:(?!the |price )\w+ list|to-?do|^notes?|(?-i:notes?)|remind\w*|remember|draft|files?|workspace)\b"
 )
 
 
@@ -56,7 +56,9 @@ async def instead(turn: Turn, requests: Sequence[Request], by: str) -> Outcome |
         return None
     is_talk = any(each.kind() == "chat" for each in requests)
     html = (await delivery.load(turn, draft_id)).page.html
-    is_there = await run_apart(partial(_are_on, html, edits, is_talk), what="that page", warm=True)
+    is_there = await run_apart(
+        partial(_are_on, html, edits, is_talk, not requests), what="that page", warm=True
+    )
     return await editing.edit(turn) if is_there else None
 
 
@@ -64,7 +66,7 @@ def _may_be_an_edit(request: Request) -> bool:
     return request.route in _MISTAKEN_FOR or request.kind() in _ALSO_MISTAKEN_FOR
 
 
-def _are_on(html: str, edits: Sequence[Edit], is_talk: bool) -> bool:
+def _are_on(html: str, edits: Sequence[Edit], is_talk: bool, is_unsure: bool) -> bool:
     # Imported here to keep the parsers out of the bot's start-up.
     from bot.pages.edit.glance import Glance
     from bot.pages.outline import Outline
@@ -78,4 +80,5 @@ def _are_on(html: str, edits: Sequence[Edit], is_talk: bool) -> bool:
         return False
     wishes = wishes_of(edits, page)
     leans = [w for w in wishes[1:] if w.kind != "unclear" and w.where in ("", IT) and not w.other]
-    return all(page.bears_out(wish) for wish in wishes if wish not in leans)
+    facts = [wish for wish in wishes if is_unsure and wish.kind in ("fact", "row") and wish.value]
+    return all(page.bears_out(wish) for wish in wishes if wish not in (*leans, *facts))
