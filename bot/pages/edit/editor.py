@@ -25,6 +25,7 @@ from bot.pages.edit import (
     follow_up,
     guessing,
     paint,
+    proposing,
     qualifiers,
     steps,
 )
@@ -122,9 +123,10 @@ class Editor:
             try:
                 meant = follow_up.spelt_out(wish, earlier, target, is_first=not done)
                 job = Job(outline, meant, self.writer, target, answers, material, self.on_progress)
-                job = steps.settled(
-                    replace(job, region=self.region, before=target if done else None)
-                )
+                job = replace(job, region=self.region, before=target if done else None)
+                if wish.kind == "unclear":
+                    job = await proposing.proposed(job) or job
+                job = steps.settled(job)
                 step = await self._made(await self._as(job, qualifiers.view_for(job)))
             except PocketdeskError as error:
                 failures.append((wish.said, error))

@@ -33,7 +33,8 @@ _MISTAKEN_FOR = (Route.CHAT, Route.SEARCH, Route.TODO, Route.NOTE, Route.ACTION)
 _ALSO_MISTAKEN_FOR = ("rename_draft", "take_down", "where_live", "send_it", "capabilities")
 _KINDS = (Edit, SetWords, AddPart, RemovePart, MovePart, SwapParts, LinkPart, Restyle)
 _ELSEWHERE = re.compile(
-    r"(?i)\b(?:(?!the |price )\w+ list|to-?do|^notes?|(?-i:notes?)|remind\w*|remember|draft|files?|workspace)\b"
+    r"(?i)\b(?:(?!the |price )\w+ list|to-?do|^notes?|(?-i:notes?)"
+    r"|remind\w*|remember|draft|files?|workspace)\b"
 )
 
 
