@@ -25,7 +25,6 @@ from bot.pages.edit import (
     follow_up,
     guessing,
     paint,
-    proposing,
     qualifiers,
     steps,
 )
@@ -124,8 +123,6 @@ class Editor:
                 meant = follow_up.spelt_out(wish, earlier, target, is_first=not done)
                 job = Job(outline, meant, self.writer, target, answers, material, self.on_progress)
                 job = replace(job, region=self.region, before=target if done else None)
-                if wish.kind == "unclear":
-                    job = await proposing.proposed(job) or job
                 job = steps.settled(job)
                 step = await self._made(await self._as(job, qualifiers.view_for(job)))
             except PocketdeskError as error:

@@ -59,7 +59,7 @@ class Glance:
         return self.outline.source.text(line) if line and line is not named[1] else ""
 
     def restated(self, said: str) -> restating.Restated | None:
-        return restating.figure_in(self.outline, said)
+        return restating.restated(self.outline, said)
 
     def _lines(self, words: str) -> list[Node]:
         source = self.outline.source

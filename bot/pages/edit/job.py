@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from zlib import crc32
 
 from bot.core.reply import excerpt
 from bot.core.translation import _
@@ -26,7 +25,7 @@ from bot.pages.source import Node, Splice
 from bot.pages.target import Target, find, find_within, together, whole_page
 
 MOST_CHOICES = 6
-_ANSWERS = 997
+
 _MULTIPLES = {"twice": 2, "double": 2, "half": 0.5}
 
 
@@ -172,12 +171,10 @@ class Job:
         return offered[self.chosen[among]]
 
     def confirm(self, question: str, answer: str) -> None:
-        """Returns once the user has tapped it. The button's place stands for its words, so a yes
-        holds for no other answer that the model may give the next time."""
-        place = crc32(answer.encode()) % _ANSWERS
-        if self.chosen.get(()) != place and place not in self.picks:
-            raise Ambiguous(question, [""] * place + [_("Yes: {part}", part=answer)])
-        self.chosen[()] = place
+        """Returns once the user has tapped it."""
+        if () not in self.chosen and next(self.picks, None) is None:
+            raise Ambiguous(question, [_("Yes: {part}", part=answer)])
+        self.chosen[()] = 0
 
     def in_source(self, nodes: Sequence[Node]) -> Sequence[Node]:
         if any(node.script_text is not None for node in nodes):

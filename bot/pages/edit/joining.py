@@ -58,7 +58,7 @@ def _all_said(edits: Sequence[Edit]) -> str:
     )
 
 
-def _restates_a_figure(edits: Sequence[Edit], wishes: list[Wish], page: "Glance") -> bool:
+def _restates_a_line(edits: Sequence[Edit], wishes: list[Wish], page: "Glance") -> bool:
     """Whether the message only says a line of the page again, and no other reading is plain."""
     said = _all_said(edits)
 
@@ -71,6 +71,10 @@ def _restates_a_figure(edits: Sequence[Edit], wishes: list[Wish], page: "Glance"
         return wish.kind in ("unclear", "set_text", "replace", "script") and not is_on_a_part
 
     if any(getattr(edit, "old", "") for edit in edits) or "?" in said or says("quoted", said):
+        return False
+    if not re.search(r"\d", said) and (
+        says("one_more", said) or {w.kind for w in wishes} != {"unclear"}
+    ):
         return False
     if not (wishes and all(map(is_doubtful, wishes)) and (found := page.restated(said))):
         return False
@@ -93,7 +97,7 @@ def wishes_of(edits: Sequence[Edit], page: "Glance") -> list[Wish]:
         else:
             wishes.append(wish)
     said = _all_said(edits)
-    if _restates_a_figure(edits, wishes, page):
+    if _restates_a_line(edits, wishes, page):
         return [Wish("restate", said=said)]
     if said and not says("takes_away", said):
         wishes = [replace(w, doubted=w.kind.startswith("remove") and not w.english) for w in wishes]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from bot.pages.edit import focus
-from bot.pages.edit.text_search import Span, text_span
+from bot.pages.edit.text_search import Span, occurrences, text_span
 from bot.pages.facts import Kind, facts_in
 from bot.pages.lexicon import idle_words, stems
 from bot.pages.outline import Outline
@@ -17,6 +17,7 @@ _FIGURE = re.compile(
     rf"(?i)(?<![\w.,:/#$£€-])(?:(?P<years>{_YEAR}(?P<to> ?[-–—] ?| to | until )(?:{_YEAR}|present))"
     rf"|(?P<year>{_YEAR})|(?P<decimal>\d+\.\d+)|\d[\d,]*(?<!,)(?P<unit>[a-z]{{1,3}}|%)?)(?![\w:/-])"
 )
+_NAME = re.compile(r"(?<= )[A-Z][a-z]+(?: (?:(?:of|and|&) )?[A-Z][a-z]+)+")
 _OTHER_FACTS = (Kind.PRICE, Kind.TIME, Kind.PHONE, Kind.ADDRESS, Kind.DATE)
 _BESIDE, _ALIKE, _MOST_LINES = 3, 0.5, 2000
 
@@ -29,7 +30,22 @@ class Restated:
     """The words of those lines and of their item's name."""
 
 
-def figure_in(outline: Outline, said: str) -> Restated | None:
+def restated(outline: Outline, said: str) -> Restated | None:
+    return _figure_in(outline, said) if re.search(r"\d", said) else _name_in(outline, said)
+
+
+def _name_in(outline: Outline, said: str) -> Restated | None:
+    """The message's one name that the page lacks, and the line that it grew out of."""
+    source, named = outline.source, focus.named_in(outline, said)
+    given = [name for name in _NAME.findall(said) if not occurrences(source, name)]
+    lines = outline.blocks([named[0]]) if named else outline.all_blocks[:_MOST_LINES]
+    if len(given) != 1 or not (line := most_alike(outline, lines, given[0])) or not line.written:
+        return None
+    known = stems(f"{given[0]} {source.text(named[1]) if named else ''}")
+    return Restated([text_span(source, line)], given[0], set(known))
+
+
+def _figure_in(outline: Outline, said: str) -> Restated | None:
     """The message's one figure, and those on the page that have its form and its neighbours."""
     given = list(_FIGURE.finditer(said))
     if len(given) != 1 or any(fact.kind in _OTHER_FACTS for fact in facts_in(said)):

@@ -89,7 +89,7 @@ def set_value(job: Job) -> Change:
 
 
 def restate(job: Job) -> Change:
-    found = restating.figure_in(job.outline, job.wish.said)
+    found = restating.restated(job.outline, job.wish.said)
     assert found
     return _in_place_of(job, chosen(job, found.spans), found.new)
 

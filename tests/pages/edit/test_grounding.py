@@ -2,14 +2,12 @@
 
 import pytest
 
-from bot.model.profile import Findings
 from bot.pages.browser import Browser
 from bot.pages.edit.editor import Editor
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Ambiguous
 from bot.pages.edit.requests import AddPart, Edit, RemovePart, Restyle, SetWords
 from bot.pages.source import Source
-from tests.support.trust import PASSED
 
 PLAN = """<div class="plan"><h3>{}</h3><p><span>${}</span> <span>/ mo.</span></p>
 <ul><li>{} seats</li><li>2GB storage</li></ul><a class="btn" href="#">Choose</a></div>"""
@@ -42,6 +40,7 @@ def text_of(edited):
     [
         (Edit(words="Crew has 8 seats now"), "5 seats", "8 seats"),
         (AddPart(new="9GB storage", words="the solo plan gets 9GB storage"), "2GB", "9GB"),
+        (Edit(words="at Tansy I was made Senior Line Cook"), "Line Cook", "Senior Line Cook"),
         (Edit(words="wren bistro was 2015 to 2019"), "2016 - 2019", "2015 - 2019"),
         (Edit(words="Made in the north should say Made to last"), "in the north", "to last"),
         (SetWords(part="Crew", new="$12", words="Crew is going up to $12"), "$9", "$12"),
@@ -138,23 +137,3 @@ async def test_words_that_went_unused_are_named(edit, request_, doubt):
     remark = (await edit(request_)).remark
     assert "Not confirmed" in remark
     assert doubt in remark
-
-
-async def test_a_models_proposal_needs_a_tap_and_the_messages_own_words(edit, writer, ollama):
-    found = Findings(
-        reading_speed=30, writing_speed=8, always_thinks=False, requests=PASSED, instructions=PASSED
-    )
-    (await writer._engine.described()).adopt(found)
-    request = Edit(words="at Tansy they made me Sous Chef")
-    ollama.default = '{"line": "2", "do": "reword", "words": "sous chef"}'
-    with pytest.raises(Ambiguous) as asked:
-        await edit(request)
-    assert asked.value.choices[-1] == "Yes: “Line Cook” → “Sous Chef”"
-    yes = [len(asked.value.choices) - 1]
-    assert "2022 Sous Chef Tansy" in text_of(await edit(request, picks=yes))
-    ollama.default = '{"line": "3", "do": "reword", "words": "Sous Chef"}'
-    with pytest.raises(Ambiguous):
-        await edit(request, picks=yes)
-    ollama.default = '{"line": "2", "do": "reword", "words": "Executive Chef"}'
-    with pytest.raises(EditError, match="didn't follow"):
-        await edit(request)
