@@ -40,6 +40,8 @@ class Giving:
     def setting(self, part: str, label: str, old: str, new: str) -> list[Wish]:
         if not label and _is_a_label(part) and not says("to_be_said", self.said):
             part, label = "", part
+        if not label and _is_a_label(old) and [kind_called(old)] == [f.kind for f in read("", new)]:
+            label, old = old, ""
         if old and not re.search(r"\d", old) and self._is_a_price_for(old, new):
             part, old = old, ""
         elif old and not occurrences(self.outline.source, old):  # "from 12pm to 4pm" is one time

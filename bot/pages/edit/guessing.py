@@ -39,7 +39,9 @@ async def part(job: Job, phrase: str) -> tuple[Target, str] | None:
         return None
     text = excerpt(job.wish.as_written(phrase), 40)
     if like := resembling(job.outline, phrase):
-        parts, is_borne_out = [job.choose(like.targets)], like.is_plain
+        answers = len(job.chosen)
+        parts = [job.choose(like.targets)]
+        is_borne_out = like.is_plain or len(job.chosen) > answers  # The user has just picked it.
         choice: int | None = 0
     else:
         parts = _parts(job.outline) if job.writer.profile.reads_requests else []

@@ -21,7 +21,7 @@ _PICTURED = ("image", "logo", "clients", "icon", "button", "label", "link")
 class Likeness:
     targets: list[Target]
     is_plain: bool
-    """No word of the phrase speaks against it, as "lemon cake" does against "Carrot cake"."""
+    """No word of the phrase speaks against it, as "lemon" does against "Carrot cake"."""
 
 
 def resembling(outline: Outline, phrase: str) -> Likeness | None:
@@ -47,8 +47,8 @@ def resembling(outline: Outline, phrase: str) -> Likeness | None:
     found = [*dict.fromkeys(filter(None, (_meant(finder, node, role) for node in best)))]
     if not 0 < len(found) <= _MOST:
         return None
-    others = set(wanted) - shared[best[0]].keys()
-    is_plain = not (others and _has_a_rival(outline, best[0], wanted, shared[best[0]]))
+    others = set(wanted) - shared[best[0]]
+    is_plain = not others or _is_only_described(outline, best[0], noun, wanted[-1] in others)
     if found[1:] and is_plural(noun):
         found = [together(found, labels.several(f"the {len(found)} {noun[-1]}", len(found)))]
     return Likeness(found, is_plain)
@@ -61,8 +61,8 @@ def _words_in(outline: Outline, node: Node) -> list[str]:
     return name_stems(f"{file} {node.get('alt')} {node.get('title')} {node.get('class')}")
 
 
-def _shared(wanted: list[str], own: list[str]) -> dict[str, str]:
-    """Each with the page's spelling of it: "internship" and "Intern"."""
+def _shared(wanted: list[str], own: list[str]) -> set[str]:
+    """Also in another spelling or form: "internship" and "Intern"."""
 
     def are_alike(word: str, other: str) -> bool:
         if min(len(word), len(other)) < _SHORTEST_ROOT or word[0] != other[0]:
@@ -70,21 +70,14 @@ def _shared(wanted: list[str], own: list[str]) -> dict[str, str]:
         is_a_root = word.startswith(other) or other.startswith(word)
         return is_a_root or SequenceMatcher(None, word, other).ratio() >= _A_SLIP
 
-    return {word: other for word in wanted for other in own if are_alike(word, other)}
+    return {word for word in wanted for other in own if are_alike(word, other)}
 
 
-def _has_a_rival(outline: Outline, node: Node, wanted: list[str], shared: dict[str, str]) -> bool:
-    """Whether the phrase and a name each say something else beside the word that they share."""
-    own = telling_of(_words_in(outline, node))
-    if len(outline.stems_of(node)) > _A_NAME:  # In a sentence, the phrase's own noun must be there.
-        return wanted[-1] not in shared
-    word, spelt = next(iter(shared.items()))
-    if spelt not in own:
-        return True
-    mine, theirs = wanted.index(word), own.index(spelt)
-    after = [each for each in own[theirs + len(shared) :] if each.isalpha()]
-    is_labelled = ":" in outline.source.text(node)
-    return bool(mine and theirs) or bool(wanted[mine + len(shared) :] and after and not is_labelled)
+def _is_only_described(outline: Outline, node: Node, noun: list[str], lacks_its_end: bool) -> bool:
+    """Whether the words that it lacks name nothing else: "the SKU code", "the silly dog one"."""
+    if lacks_its_end:
+        return outline.source.text(node).lower().startswith(f"{' '.join(telling_of(noun)[:-1])}:")
+    return noun[-1] in ("one", "bit") and len(outline.stems_of(node)) > _A_NAME
 
 
 def _meant(finder: Finder, node: Node, role: str) -> Target | None:

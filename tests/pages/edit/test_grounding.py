@@ -102,7 +102,7 @@ async def test_the_item_that_is_named_in_passing_settles_which(edit):
 @pytest.mark.parametrize(
     ("request_", "lost"),
     [
-        (RemovePart(part="the lemon cake", words="remove the lemon cake"), "Carrot cake"),
+        (RemovePart(part="the lemon tart", words="remove the lemon tart"), "Plum tart"),
         (RemovePart(part="Plum tart", words="Plum tart is our favourite"), "Plum tart"),
         (SetWords(part="the footer", new="Hi", words="at Tansy, the footer is Hi"), "Website"),
     ],
