@@ -32,6 +32,9 @@ def require_what_was_named(job: Job, change: Change) -> str:
     elif named and is_elsewhere and wish.kind != "add":
         name = excerpt(job.page.source.text(named[1]), 40)
         return _("⚠️ Not confirmed: you mention “{name}”, which I left as it was.", name=name)
+    many = pattern("how_many").search(wish.said) if wish.kind == "remove" else None
+    if many and len(change.splices) == 1 and wish.amount == 1:
+        return _("⚠️ Not confirmed: I made no use of “{words}”.", words=many[0])
     return ""
 
 

@@ -10,7 +10,7 @@ from bot.pages.edit.text_search import occurrences
 from bot.pages.edit.widgets import widget_named
 from bot.pages.edit.wish import IT, Wish
 from bot.pages.facts import Kind
-from bot.pages.lexicon import stems
+from bot.pages.lexicon import idle_words, stems
 from bot.pages.outline import Outline
 from bot.pages.source import Node
 from bot.pages.target import find, role_names
@@ -38,6 +38,13 @@ class Glance:
     def has_line(self, words: str) -> bool:
         """Whether they are all of a heading, a label or another piece of text."""
         return any(self.outline.stems_of(node) == stems(words) for node in self._lines(words))
+
+    def labels_in(self, said: str) -> list[str]:
+        """The page's lines whose words it has, in their order and in any number."""
+        words, outline = f" {' '.join(stems(said))} ", self.outline
+        lines = (n for n in outline.all_blocks if set(outline.stems_of(n)) - idle_words())
+        found = (n for n in lines if f" {' '.join(outline.stems_of(n))} " in words)
+        return [*dict.fromkeys(map(outline.source.text, found))]
 
     def has_label(self, words: str) -> bool:
         """Whether they stand before a colon and a value."""

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from bot.pages.edit.styles import read_style
-from bot.pages.lexicon import idle_words, pattern, says, words_of
+from bot.pages.lexicon import idle_words, pattern, says, table, words_of
 
 if TYPE_CHECKING:
     from bot.pages.edit.glance import Glance
@@ -27,6 +27,16 @@ def quoting_the_page(said: str, page: "Glance") -> tuple[str, str] | None:
         if is_there and not page.is_role(old) and not says("further_change", new):
             return old, new
     return None
+
+
+def counted_out(said: str, page: "Glance") -> list[str]:
+    """The labels that "those two" points back to, if the words before it hold just so many."""
+    if not (many := pattern("how_many").search(said)):
+        return []
+    labels = page.labels_in(said[: many.start()])
+    return (
+        labels if len(labels) == table("words")["counts"][(many["count"] or "two").lower()] else []
+    )
 
 
 def widened(old: str, said: str, new: str, page: "Glance") -> str:

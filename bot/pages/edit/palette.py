@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from bot.core.translation import _
 from bot.pages import labels
-from bot.pages.colour_names import calm_colour, family, named_colour
+from bot.pages.colour_names import calm_colour, family, might_be_called, named_colour
 from bot.pages.colours import Colour, colours_in, parse_colour
 from bot.pages.css import Declaration, Rule, variables_in
 from bot.pages.edit.errors import EditError
@@ -75,6 +75,8 @@ def recolour(job: Job) -> Change:
     wish, styler = job.wish, Styler(job.page)
     old, new = named_colour(wish.other), calm_colour(wish.value)
     main = old[0] if old else main_colour(job.outline)
+    own = main_colour(job.outline) if old else None
+    main = own if own and wish.other in might_be_called(own) else main  # A reddish orange is both.
     wanted = new[0] if new else _SLATE if old or not main else _turned(main)
     name = wish.value or ("slate grey" if wanted == _SLATE else family(wanted))
     was = labels.look_called(wish.other)

@@ -381,6 +381,8 @@ class RemovePart(Edit):
     def meant(self, page: "Glance") -> list[Wish]:
         if says("keeps_only", self.gist) and not self.keep:
             return [Wish("unclear")]
+        if labels := mending.counted_out(self.words, page):
+            return [Wish("remove", each, amount=len(labels), other=self.anchor) for each in labels]
         if re.search(r"(?i)\bform\b", self.gist) and "form" not in words_of(self.part):
             field = f"{self.part} field"
             if page.role(field) == "input":

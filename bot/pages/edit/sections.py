@@ -60,7 +60,8 @@ def is_composed(job: Job) -> bool:
 
 def place_named(job: Job) -> Target | None:
     """The part that a fact is for, if the wish names one that is there."""
-    found = find(job.outline, job.wish.where)[:1] if job.wish.where else []
+    is_there = job.wish.where and not re.match("an? ", job.wish.where)  # "Add a line with …"
+    found = find(job.outline, job.wish.where)[:1] if is_there else []
     return next((each for each in found if not each.is_page and each.role != "nav"), None)
 
 

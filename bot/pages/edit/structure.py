@@ -50,6 +50,7 @@ def remove(job: Job) -> Change:
     anchors = {f"#{inner.get('id')}" for node in nodes for inner in node.walk() if inner.get("id")}
     links = [n for n in source.select("nav a") if n.get("href") in anchors]
     links = [link for link in links if not job.outline.is_in(link, "logo")]
+    links = links if page.worded_in(nodes) or target.role == "section" else []
     splices = [
         source.remove([node]) for node in _whole(page, [*_ruled(_whole(page, nodes)), *links])
     ]

@@ -52,7 +52,7 @@ def replace_text(job: Job) -> Change:
 def set_text(job: Job) -> Change:
     source, target, new = job.page.source, job.target(), job.wish.value
     if target.is_page or target.role in ("header", "hero"):
-        target = job.find("name" if job.wish.where and target.is_page else "title")
+        target = job.find("name" if job.wish.where not in ("", IT) and target.is_page else "title")
     if (field := job.in_source(target.nodes)[0]).tag == "input":
         splices = [
             source.set_attribute(field, "value" if target.role == "button" else "placeholder", new)
