@@ -96,6 +96,8 @@ def weakened(before: Page, after: Page) -> list[Node]:
         same_shape = len(before.source.nodes) == len(after.source.nodes)
         if same_shape:
             return before.contrast(before.source.nodes[node.index])
+        if node.script_text is None:  # New words must be readable, however faint their neighbours.
+            return LEAST_CONTRAST + 0.05
         return min(LEAST_CONTRAST, was.get((node.tag, f".{node.get('class')}"), math.inf))
 
     return [node for node in short if after.contrast(node) < earlier(node) - 0.05]

@@ -35,7 +35,7 @@ def named_in(outline: Outline, said: str) -> tuple[Node, Node] | None:
     for line, item in lines.items():
         for word in own[line]:
             holders[word].add(item)
-    found = {}
+    found: dict[Node, Node] = {}
     for line, item in lines.items():
         shared = own[line] & words
         is_whole = words.issuperset(outline.stems_of(line)) and len(outline.blocks([item])) > 1
@@ -53,11 +53,9 @@ def _opens(said: str, word: str) -> bool:
 
 
 def _telling(words: Sequence[str]) -> set[str]:
-    return (
-        {w for w in words if w.isalpha() and len(w) > 2 and not (is_a_noun(w) or is_a_look(w))}
-        - idle_words()
-        - table("words")["ordinals"].keys()
-    )
+    usual = {*idle_words(), *table("words")["ordinals"]}
+    plain = (word for word in words if word.isalpha() and len(word) > 2 and word not in usual)
+    return {word for word in plain if not (is_a_noun(word) or is_a_look(word))}
 
 
 def nearest(outline: Outline, mark: Node, others: Sequence[Node]) -> int | None:

@@ -16,7 +16,6 @@ from bot.pages.target.vocabulary import (
     is_plural,
     role_names,
     telling_of,
-    unit_nouns,
 )
 
 SCOPE_WORDS = ("in", "inside", "of", "on", "under", "from", "for", "at", "below", "within")
@@ -98,22 +97,6 @@ class Finder(ByRole):
                 if found := self._with(noun, words[at + 1 :], None):
                     return found
         return []
-
-    def _with(self, noun: list[str], content: list[str], scope: Target | None) -> list[Target]:
-        kind, said = telling_of(noun), telling_of(content)
-        texts = self._texts(said, scope) if said else []
-        if self._role(kind)[0] in TEXTS:
-            return [self._text(node) for node in texts]
-        headings = [node for node in texts if node in self.outline.levels]
-        if kind == ["section"] and headings:
-            return [section_target(self.outline, self.outline.headed_by(n)) for n in headings]
-        inner = texts or [n for t in self.find(content) if not t.is_page for n in t.nodes]
-        if not kind or kind[-1] in unit_nouns():
-            found = [self.unit(node) if kind else self.around(node) for node in inner]
-        else:
-            above = {node for each in inner for node in each.lineage()}
-            found = [t for t in self._phrase(noun, scope, each=True) if above & set(t.nodes)]
-        return self._as_asked(noun, [*dict.fromkeys(found)])
 
     def _near(self, words: list[str]) -> list[Target]:
         """ "The line under the title", "the picture above Prices"."""
@@ -213,8 +196,3 @@ class Finder(ByRole):
                 if (self.outline.section_of(t.nodes[0]), t.nodes[0].depth) == (part, depth)
             ]
         return self._as_asked(noun, found)
-
-    def _as_asked(self, noun: list[str], found: list[Target]) -> list[Target]:
-        if is_plural(noun) and found[1:]:
-            return [together(found, labels.several(f"the {len(found)} {noun[-1]}", len(found)))]
-        return found

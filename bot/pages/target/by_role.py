@@ -7,10 +7,10 @@ from bot.pages.lexicon import (
     listed,
     table,
 )
-from bot.pages.looks import BOXES, is_a_look, looking
+from bot.pages.looks import BOXES, TEXTS, is_a_look, looking
 from bot.pages.source import Node
 from bot.pages.target.by_words import ByWords
-from bot.pages.target.parts import Target, lies_in, together, whole_page
+from bot.pages.target.parts import Target, lies_in, section_target, together, whole_page
 from bot.pages.target.vocabulary import (
     MIDDLE,
     SIDES,
@@ -240,3 +240,24 @@ class ByRole(ByWords, ABC):
     def _usual(self, role: str, nodes: list[Node]) -> list[Node]:
         outside = table("words")["roles"][role].get("outside", ())
         return [node for node in nodes if not self.outline.is_in(node, *outside)] or nodes
+
+    def _with(self, noun: list[str], content: list[str], scope: Target | None) -> list[Target]:
+        kind, said = telling_of(noun), telling_of(content)
+        texts = self._texts(said, scope) if said else []
+        if self._role(kind)[0] in TEXTS:
+            return [self._text(node) for node in texts]
+        headings = [node for node in texts if node in self.outline.levels]
+        if kind == ["section"] and headings:
+            return [section_target(self.outline, self.outline.headed_by(n)) for n in headings]
+        inner = texts or [n for t in self.find(content) if not t.is_page for n in t.nodes]
+        if not kind or kind[-1] in unit_nouns():
+            found = [self.unit(node) if kind else self.around(node) for node in inner]
+        else:
+            above = {node for each in inner for node in each.lineage()}
+            found = [t for t in self._phrase(noun, scope, each=True) if above & set(t.nodes)]
+        return self._as_asked(noun, [*dict.fromkeys(found)])
+
+    def _as_asked(self, noun: list[str], found: list[Target]) -> list[Target]:
+        if is_plural(noun) and found[1:]:
+            return [together(found, labels.several(f"the {len(found)} {noun[-1]}", len(found)))]
+        return found

@@ -86,7 +86,8 @@ class ByWords:
 
     def _texts(self, words: list[str], scope: Target | None) -> list[Node]:
         outline = self.outline
-        blocks = [n for n in self._pool("text", scope) if set(words) <= set(self._stems_of(n))]
+        pool = outline.blocks(scope.nodes) if scope else outline.all_blocks
+        blocks = [n for n in pool if set(words) <= set(self._stems_of(n))]
         exact = [node for node in blocks if telling_of(self._stems_of(node)) == words]
         if self.strict:
             blocks = [node for node in blocks if len(self._stems_of(node)) <= len(words) + 2]
