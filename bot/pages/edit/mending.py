@@ -1,15 +1,17 @@
 """The reader knows nothing of the page, so the edges of its marks are checked against it."""
 
 import re
+from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from bot.pages.edit.styles import read_style
 from bot.pages.lexicon import idle_words, pattern, says, table, words_of
+from bot.pages.prices import SIGN
 
 if TYPE_CHECKING:
     from bot.pages.edit.glance import Glance
 
-_MOST_WORDS = 4
+_MOST_WORDS, _A_SLIP = 4, 0.85
 _AFTER_AN_ORDER = re.compile(" (?:to|with) ")
 _BECOMES = re.compile(
     r"(?i) (?:should (?:now )?(?:say|read|be called)|should be(?= (?-i:[A-Z\"“]))|-+>|→) "
@@ -69,3 +71,12 @@ def parted(new: str, old: str, page: "Glance") -> tuple[str, str]:
         if page.says_in(old, new[joint.end() :]):
             return new[: joint.start()], new[joint.end() :]
     return new, ""
+
+
+def in_full(old: str, new: str, page: "Glance") -> str:
+    """People give again only the word that was wrong, and a sign that the page has already."""
+    slip = get_close_matches(new, old.split(), 1, _A_SLIP)
+    if slip and " " in old and new not in old.split():
+        return old.replace(slip[0], new)
+    has_its_sign = old.isdecimal() and re.fullmatch(rf"{SIGN}\d+", new) and page.says(new[0] + old)
+    return new[1:] if has_its_sign else new

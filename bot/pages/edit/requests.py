@@ -2,94 +2,42 @@
 
 import re
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Self
 
 from bot.core.request import UNMARKED, Parse, Request
 from bot.pages.colour_names import named_colour
 from bot.pages.edit import english, mending
+from bot.pages.edit.fields import (
+    literal,
+    one_line,
+    page_of,
+    part_of,
+    place_of,
+    scope_of,
+    screen_of,
+    unquoted,
+)
 from bot.pages.edit.styles import read_style
 from bot.pages.edit.wish import IT, Screen, Wish
 from bot.pages.lexicon import (
-    first_group,
     idle_words,
     is_a_noun,
     pattern,
     says,
     singular,
-    table,
     words_of,
 )
-from bot.pages.prices import SIGN
 
 if TYPE_CHECKING:
     from bot.pages.edit.glance import Glance
 
 _HAS_HEIGHT = ("header", "hero", "footer", "nav", "image", "button", "canvas", "input")
 _IS_NOW = r"is\b(?!.*\b(?:called|named|spel[lt]\w*|wrong)\b)"
-_A_SLIP = 0.85
+
 _UNREAD = "?"
 _INLINE = ("colour", "declare", "size")
 _NAMES = ("part", "anchor", "keep", "fact")
-
-
-def _screen(words: str) -> Screen | None:
-    words = english.whole(words, "edit_screen") or ""
-    small, wide = says("small_screen", words), says("wide_screen", words)
-    if small == wide:
-        return "" if small else None
-    return "phone" if small != says("negated", words) else "wide"
-
-
-def _place(written: str) -> str | None:
-    """In the words that the steps know."""
-    if (words := english.whole(written, "edit_place")) is None:
-        return None
-    places = table("cues")["places"].items()
-    return next((name for name, cue in places if re.search(rf"(?i)\b(?:{cue})\b", words)), "in")
-
-
-def _scope(written: str) -> str | None:
-    words = english.whole(written, "edit_scope")
-    return words and (words if says("all_of_them", words) else "")
-
-
-def _page(written: str) -> str:
-    """A page is known by what its menu calls it, unless all are meant, or the first."""
-    words = english.gist(written, "edit_scope")
-    return words if says("all_of_them", words) or "home" in words else written
-
-
-def _pronoun(words: str) -> str:
-    plain = english.gist(words, english.PART)
-    if pattern("article").fullmatch(plain):
-        return ""
-    return IT if pattern("only_a_pronoun").fullmatch(plain) else words
-
-
-def unquoted(text: str) -> str:
-    """What is in quotes, if the text is a quotation; else the text as typed."""
-    match = pattern("quoted").fullmatch(text.strip().rstrip(".,"))
-    return first_group(match) if match else text.strip()
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def _literal(phrase: str) -> str:
-    """The page's own words in a phrase such as: the word "fresh"."""
-    return unquoted(pattern("before_literal").sub("", phrase))
-
-
-def _in_full(old: str, new: str, page: "Glance") -> str:
-    """People give again only the word that was wrong, and a sign that the page has already."""
-    slip = get_close_matches(new, old.split(), 1, _A_SLIP)
-    if slip and " " in old and new not in old.split():
-        return old.replace(slip[0], new)
-    has_its_sign = old.isdecimal() and re.fullmatch(rf"{SIGN}\d+", new) and page.says(new[0] + old)
-    return new[1:] if has_its_sign else new
 
 
 class Edit(Request):
@@ -97,12 +45,12 @@ class Edit(Request):
 
     exact = True
 
-    part: Annotated[str, Parse(_pronoun)] = ""
-    page: Annotated[str, Parse(_page, free=True)] = ""
+    part: Annotated[str, Parse(part_of)] = ""
+    page: Annotated[str, Parse(page_of, free=True)] = ""
     """Which page of a site: "the contact page"."""
-    scope: Annotated[str, Parse(_scope)] = ""
+    scope: Annotated[str, Parse(scope_of)] = ""
     """Words such as "everywhere" and "on every page"."""
-    screen: Annotated[Screen, Parse(_screen)] = ""
+    screen: Annotated[Screen, Parse(screen_of)] = ""
     keep: Annotated[str, Parse(joint=" and ")] = ""
     """What is to stay as it is."""
 
@@ -162,7 +110,7 @@ class Restyle(Edit):
         if not part and page.role(style.rest) is not None:
             part, style = style.rest, replace(style, rest="")
         part = part or self._unmarked_part()
-        if (words := _literal(part)) != part.removeprefix("the ") and page.says(words):
+        if (words := literal(part)) != part.removeprefix("the ") and page.says(words):
             is_inline = all(wish.kind in _INLINE for wish in style.wishes)
             if is_inline and (style.wishes or "highlight" in self.style.lower()):
                 return [Wish("words", value=self.style, other=words)]
@@ -250,13 +198,13 @@ class SetWords(Edit):
             return [Wish("set_text", old or part, new, detail="is")]
         if (
             not (old or page.is_role(part))
-            and page.has_label(_literal(part))
+            and page.has_label(literal(part))
             and not says("to_be_said", self.gist)
         ):
-            return [Wish("set_value", value=new, other=_literal(part))]
-        if not (old or page.is_role(part)) and page.says(_literal(part)):
-            old, part = mending.widened(_literal(part), self.words, new, page), ""
-        new = _in_full(old, new, page)
+            return [Wish("set_value", value=new, other=literal(part))]
+        if not (old or page.is_role(part)) and page.says(literal(part)):
+            old, part = mending.widened(literal(part), self.words, new, page), ""
+        new = mending.in_full(old, new, page)
         if old.islower() and old.count(" ") > 1 and new.isalpha() and old == self.old:
             return [Wish("unclear")]  # One word may be meant for all of them, or for one.
         if old and page.says(old):
@@ -275,7 +223,7 @@ class SetWords(Edit):
 
     def _mended(self, page: "Glance") -> tuple[str, str, str]:
         """The old words, the new ones and the part."""
-        old, new, part = _literal(self.old), unquoted(self.new), self.part
+        old, new, part = literal(self.old), unquoted(self.new), self.part
         if old and part and f"{new} {part}" in self.words and not says("place", part):
             new, part = f"{new} {part}", ""
         if new == self.new and not (self.fact or english.is_foreign()):
@@ -307,8 +255,8 @@ class RepriceAll(Edit):
 
 
 class Placed(Edit):
-    place: Annotated[str, Parse(_place)] = ""
-    anchor: Annotated[str, Parse(_pronoun)] = ""
+    place: Annotated[str, Parse(place_of)] = ""
+    anchor: Annotated[str, Parse(part_of)] = ""
 
 
 class AddPart(Placed):
@@ -349,9 +297,9 @@ class AddPart(Placed):
                 Wish(
                     "row",
                     self.anchor,
-                    _one_line(self.price),
+                    one_line(self.price),
                     detail=self.place,
-                    other=_one_line(name),
+                    other=one_line(name),
                 )
             ]
         is_quoted = words.lower() != self.new.lower()
@@ -395,7 +343,7 @@ class RemovePart(Edit):
         style = read_style(unwanted)
         if style.wishes and not style.rest and page.role(self.part) is None:
             return Restyle(part=self.anchor, style=unwanted).meant(page)
-        words = _literal(self.part)
+        words = literal(self.part)
         if words != self.part.removeprefix("the ") and page.says(words):
             return [Wish("remove_text", self.anchor, other=words)]
         # "The visitor fee" is all of its row, and "buttons" may be for sale.

@@ -29,7 +29,8 @@ def resembling(outline: Outline, phrase: str) -> Likeness | None:
     at = next((at for at, w in enumerate(words) if w in SCOPE_WORDS and telling_of(words[:at])), 99)
     noun, scopes = words[:at], finder.find(words[at + 1 :]) if words[at:] else []
     telling = telling_of(noun)
-    wanted = [word for word in telling if not (is_a_noun(word) or is_a_look(word))]
+    has_a_kind = any(map(is_a_noun, telling))  # Without one, "lemon" is no colour.
+    wanted = [w for w in telling if not (is_a_noun(w) or (has_a_kind and is_a_look(w)))]
     wanted = [word for word in wanted if word not in (*_VAGUE, *table("words")["ordinals"])]
     if not wanted or (words[at:] and not scopes):
         return None
