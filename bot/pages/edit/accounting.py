@@ -42,7 +42,9 @@ def unused(jobs: Sequence[Job], after: Page) -> str:
     """A doubt about a name or a quotation in the request that is on neither version of the page."""
     wishes = [job.wish for job in jobs]
     texts = [page.source.text(page.body) for page in (jobs[0].page, after)]
-    texts += [f"{wish.where} {wish.other} {wish.keep} {wish.detail}" for wish in wishes]
+    texts += [
+        f"{wish.where} {wish.value} {wish.other} {wish.keep} {wish.detail}" for wish in wishes
+    ]
     known = {*words_of(" ".join(texts)), *idle_words()}
     clauses = [wish.said for wish in wishes if wish.kind in _GIVES_WORDS and not wish.english]
     finders = (pattern("quoted"), _NAME)

@@ -68,7 +68,7 @@ def _restates_a_line(edits: Sequence[Edit], wishes: list[Wish], page: "Glance") 
         if wish.kind == "remove":
             return not says("takes_away", said)
         is_on_a_part = wish.where not in ("", IT) and page.is_role(wish.where.lower())
-        return wish.kind in ("unclear", "set_text", "replace", "script") and not is_on_a_part
+        return wish.kind in ("unclear", "set_text", "replace") and not is_on_a_part
 
     if any(getattr(edit, "old", "") for edit in edits) or "?" in said or says("quoted", said):
         return False

@@ -63,7 +63,7 @@ def _figure_in(outline: Outline, said: str) -> Restated | None:
                     beside[old.span()] = old
                     known |= set(stems(source.text(line)))
     found = beside or (alike if named and _form(given[0]) and len(alike) == 1 else {})
-    if not found:
+    if not found or any(_is_kept_by_a_script(outline, start) for start, end in found):
         return None
     first, new = next(iter(found.values())), given[0]
     text = new[0].replace(new["to"], first["to"]) if new["to"] else new[0]
@@ -87,6 +87,13 @@ def most_alike(outline: Outline, lines: Sequence[Node], new: str) -> Node | None
     scores = sorted(((likeness(line), at) for at, line in enumerate(lines)), reverse=True)
     is_plain = scores and scores[0][0] >= _ALIKE and (not scores[1:] or scores[1][0] < scores[0][0])
     return lines[scores[0][1]] if is_plain else None
+
+
+def _is_kept_by_a_script(outline: Outline, offset: int) -> bool:
+    """A score's figure is the code's to change."""
+    source = outline.source
+    name = source.node_at(offset).get("id")
+    return bool(name) and any(name in source.inner(script) for script in source.scripts)
 
 
 def _form(figure: re.Match[str]) -> str:

@@ -137,3 +137,9 @@ async def test_words_that_went_unused_are_named(edit, request_, doubt):
     remark = (await edit(request_)).remark
     assert "Not confirmed" in remark
     assert doubt in remark
+
+
+async def test_a_figure_that_a_script_keeps_is_not_rewritten_as_text(writer):
+    html = '<h1>Tap</h1><p id="score">Score: 0</p><script>score.textContent = 1</script>'
+    with pytest.raises(EditError, match="didn't follow"):
+        await Editor(Browser(None), writer).edit(html, [Edit(words="a hit should score 5")])
