@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bot.core.message import Part
-from bot.core.request import Request
+from bot.core.request import UNMARKED, Request
 from bot.core.route import Context, Entrance, Layer, Route
-from bot.language.phrasing import keywords, tidy
+from bot.language.phrasing import is_question, keywords, tidy
 from bot.model.encoder import Encoder
 from bot.model.writer import Writer
 from bot.pages.edit.requests import Edit
@@ -26,7 +26,7 @@ from bot.tasks.job import FIELDS, Job
 if TYPE_CHECKING:
     from bot.routing.tagger import Tagged, Tagger
 
-ROUTINE = "routine"
+ROUTINE, ABOUT_FILES = "routine", "about_machine"
 
 
 class Reader:
@@ -149,9 +149,18 @@ def _covers(request: Request, unsure: Reading) -> bool:
     return all(quoted.intersection(keywords(part)) for part in parts)
 
 
+def _may_ask_of_a_file(words: Words, reading: Reading) -> bool:
+    """After an invitation was read, "what time does it start" is not for the clock."""
+    is_bare = [set(request.marks) <= {UNMARKED} for request in reading.requests] == [True]
+    is_guessed = reading.by is Layer.CLASSIFIER and is_bare and is_question(words.text)
+    return is_guessed and words.context.previous is Route.ACTION is not reading.requests[0].route
+
+
 def _in_context(words: Words, reading: Reading) -> Reading:
     """Adds what only the conversation's open questions and saved data could make of the words."""
     hunches = words.hunches(lambda rule: rule.hunch == "first")
     if reading.is_vague:
         hunches += words.hunches(lambda rule: rule.hunch == "last")
+    elif _may_ask_of_a_file(words, reading):
+        hunches += words.hunches(lambda rule: rule.hunch == "last" and rule.request == ABOUT_FILES)
     return with_answer(words, replace(reading, hunches=[*hunches, *reading.hunches]))

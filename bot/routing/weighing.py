@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from bot.core.request import UNMARKED
 from bot.core.route import Layer, Route
+from bot.language.phrasing import keywords
 from bot.routing import kinds
 from bot.routing.pull import Pull, pull_of
 from bot.routing.reading import CHAT, EDIT, REVISE, Reading, Words, as_hunch
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 _SURE_OF_THE_ROUTE = 0.55
 _SURE_OF_THE_KIND = 0.35
 _SURELY_A_SUM = 0.7
+_SURE_WITH_NO_FIELD = 0.85
 _WORTH_OFFERING = 0.12
 
 
@@ -57,6 +59,8 @@ def _likeliest(words: Words, tagged: "Tagged", chances: Mapping[str, float]) -> 
     )
     if route is Route.CHAT:  # a likely sum that does not parse is a question after all
         reading = _marked(best, words, tagged)
+        if shares[best] < _SURE_WITH_NO_FIELD and _places_nothing(reading, words):
+            return words.taken_as(CHAT)
         return (
             reading if reading.requests or shares[best] >= _SURELY_A_SUM else words.taken_as(CHAT)
         )
@@ -67,6 +71,12 @@ def _likeliest(words: Words, tagged: "Tagged", chances: Mapping[str, float]) -> 
     if pull_of(words.context) is Pull.FOCUS and Route.DRAFT_EDIT not in routes[:2]:
         routes[1:] = [Route.DRAFT_EDIT]
     return Reading(options=(*routes[:2], Route.CHAT))
+
+
+def _places_nothing(reading: Reading, words: Words) -> bool:
+    """A long question that merely has "day" in it does not ask for the date."""
+    is_bare = all(set(request.marks) <= {UNMARKED} for request in reading.requests)
+    return bool(reading.requests) and is_bare and len(keywords(words.text)) > 3
 
 
 def _marked(kind: str, words: Words, tagged: "Tagged") -> Reading:

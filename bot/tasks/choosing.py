@@ -15,6 +15,7 @@ from bot.language.phrasing import is_question
 from bot.model.prompt import Line, assistant, system, user
 from bot.tasks import shell
 from bot.tasks.host import Host
+from bot.tasks.rules import says
 from bot.tasks.task import Compose, Decide, Revise, Say, Step, Task, with_reading
 from bot.tools.commands import RunCommand
 from bot.tools.outputs import gist
@@ -63,7 +64,8 @@ async def decide(host: Host, task: Task, step: Decide) -> list[Step]:
             chosen = shape.validate_json(said.text).model_dump()
             answer = json.dumps(chosen, ensure_ascii=False, separators=(",", ":"))
             if chosen["tool"] in ("answer", "done"):
-                return [Say(by_model=chosen["text"])] if "text" in chosen else []
+                said_so: list[Step] = [Say(by_model=chosen["text"])] if "text" in chosen else []
+                return said_so + _shortfall(task, step, request)
             call = _as_step(host, chosen, step.project)
         except ValidationError as error:
             turns.append((said.text, f"That is not a valid step: {error.errors()[0]['msg']}."))
@@ -78,13 +80,24 @@ async def decide(host: Host, task: Task, step: Decide) -> list[Step]:
         task.warning = "The model chose this, so check it."
         is_last = chosen["tool"] not in ("run_command", "read_file")
         again = step.model_copy(update={"turns": turns, "chosen": answer})
+        again.has_only_looked &= not isinstance(call, RunCommand) or shell.only_looks(call.command)
         return [*with_reading(call), *([] if is_last else [again])]
     if has_acted and task.focus.failure != task.approval_id:
-        return [Say(text="The model had no further step. Check whether that is all you wanted.")]
+        doubt = Say(text="The model had no further step. Check whether that is all you wanted.")
+        return _shortfall(task, step, request) or [doubt]
     raise PocketdeskError(
         f"I couldn't work out how to do “{excerpt(request)}”. "
         "Say it another way, or give me the command, as in: run ls -la"
     )
+
+
+def _shortfall(task: Task, step: Decide, request: str) -> list[Step]:
+    """The model's "done" is not taken on trust."""
+    if task.focus.failure == task.approval_id and not is_question(request):
+        return [Say(text="The last command failed, so that is not done.", ok=False)]
+    if step.has_only_looked and (says("order_to_change", request) or says("other_order", request)):
+        return [Say(text="I only looked, and changed nothing.", ok=False)]
+    return []
 
 
 def _short(host: Host, output: str) -> str:

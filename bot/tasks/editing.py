@@ -14,7 +14,7 @@ from bot.media.apart import run_apart
 from bot.model.prompt import assistant, system, user
 from bot.tasks import looking, source
 from bot.tasks.host import Host
-from bot.tasks.rules import data
+from bot.tasks.rules import data, says
 from bot.tasks.task import MOST_SECONDS, Piece, Say, Step, Task
 from bot.tools.textfile import lines_of, parts_of
 from bot.tools.writing import EditFile, WriteFile
@@ -79,9 +79,12 @@ async def revise(host: Host, task: Task, path: str) -> list[Step]:
         )
     if not fault_in(path, text) and (fault := fault_in(path, after)):
         raise PocketdeskError(f"The model's edit would break {path}, so I left it out. {fault}")
+    asked = says("new_words", wish) if not _CUTS.search(wish) else None
+    if asked and (words := unquoted(asked[1])).lower() not in after.lower():
+        raise PocketdeskError(f"The model's edit lacks “{words}”, so I left {path} as it is.")
     task.warning = note or task.warning
     edit = await run_apart(partial(as_edit, path, text, after), what=path, warm=True)
-    return [edit, Say(text=note)] if note else [edit]
+    return [edit, Say(text=note, ok=not note.startswith("This is partial"))] if note else [edit]
 
 
 def fault_in(path: str, text: str) -> str:
@@ -109,7 +112,8 @@ def with_value(found: looking.Setting, old: str, new: str) -> str | None:
             return None
         is_share = amount[2] in ("%", " %", " percent") and was.startswith("0.")
         new = f"{float(amount[1]) / 100:g}" if is_share else amount[1]
-    is_meant = (is_number and old == was) or looking.terms(old) <= looking.terms(line["key"])
+    name = re.sub(rf"(?:^| ){re.escape(was)}$", "", old) if is_number else old
+    is_meant = looking.terms(name) <= looking.terms(line["key"])
     if new == was or not (is_meant and (found.is_sure or is_number)):
         return None
     return line.string[: line.start("value")] + new + line.string[line.end("value") :]

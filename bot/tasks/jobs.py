@@ -1,22 +1,31 @@
 """The host's own steps for each common job. None of them asks the model what to do."""
 
-import contextlib
 import re
 import shlex
-import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from functools import cached_property
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt, listed
 from bot.language.phrasing import unquoted
-from bot.tasks import editing, looking
+from bot.tasks import committing, editing, looking
 from bot.tasks.job import Job, Kind
 from bot.tasks.phrase import QUOTED, phrase_of
 from bot.tasks.project import Project, project_of, projects_in
-from bot.tasks.rules import argument, swap_in
-from bot.tasks.task import Diagnose, Explain, Focus, Recall, Revise, Say, Step, with_reading
+from bot.tasks.rules import argument, says, swap_in
+from bot.tasks.task import (
+    Commit,
+    Diagnose,
+    Explain,
+    Focus,
+    Recall,
+    Revise,
+    Say,
+    Step,
+    with_reading,
+)
 from bot.tools.commands import RunCommand
 from bot.tools.outputs import ERROR_WORDS
 from bot.tools.reading import ReadFile, SearchFiles
@@ -26,8 +35,7 @@ _TROUBLE = re.compile(
     r"(?i)(?:any )?(?:errors?|problems|failures|exceptions|warnings)"
     r"(?: (?:and|or) \w+|(?: \w+)? log)?"
 )
-_ALL = re.compile(r"(?i)\b(?:all|every\w*|the lot|throughout|across|rename|my (?:changes|work))\b")
-_EXCEPT = re.compile(r"(?i)\b(?:except|but|apart from|not|without|leave)\b")
+_ALL = re.compile(r"(?i)\b(?:all|every\w*|throughout|across|rename)\b")
 _ASKING = looking.terms(
     "find search grep look show list define declare configure set use call mention contain "
     "anywhere code files repo project left live come keep kept"
@@ -66,6 +74,8 @@ class Scene:
         cls, clause: str, words: str, job: Job, project: Project, focus: Focus, is_named: bool
     ) -> "Scene":
         job = job.model_copy(update=swap_in(words) if job.kind is Kind.CHANGE else {})
+        if job.kind is Kind.COMMIT:
+            job.message = committing.message_in(words, job.message)
         own = {
             Kind.COMMIT: [job.message],
             Kind.FIND: [job.pattern],
@@ -131,13 +141,22 @@ class Scene:
     def _in_hand(self) -> list[str]:
         return [self.focus.file] * (self.focus.file in self.project.files)
 
+    def _shared(self, path: str) -> int:
+        text = looking.spaced(f"{self.project.within(path)} {self._texts.get(path, '')}")
+        return sum(word in text for word in looking.topics(self.project, self.words))
+
     def _likeliest(self) -> str | None:
         """The file that is named, else called so, else in hand and apt, else most apt."""
-        apt = looking.ranked(self.project, self._texts, self.words)
+        is_of_it = self._in_hand and says("asks_of_it", self.clause)
+        apt = [] if is_of_it else looking.ranked(self.project, self._texts, self.words)
         if _OF_THE_CODE.search(self.words):
             apt = [path for path in apt if self.project.runner(path)] or apt
-        called = [path for path in looking.by_name(self.project, self.words) if path in apt[:2]]
+        called = [p for p in looking.by_name(self.project, self.words)[:1] if p in apt[:2]]
+        called = [path for path in called if not self.project.runner(path)]
+        is_new = self.project.name.lower() in self.clause.lower()
         held = [path for path in self._in_hand if path in apt[:2] or not apt]
+        if held and (is_new or (apt and self._shared(held[0]) < self._shared(apt[0]))):
+            held = []
         return next(iter(self._files or called or held or apt), None)
 
     def _settle_on(self, fits: Callable[[Project], object]) -> None:
@@ -221,9 +240,15 @@ class Scene:
         return [ReadFile(path=path) for path in found]
 
     def _ask(self) -> list[Step] | None:
-        guides = [path for path in self._texts if self.project.within(path).lower()[:6] == "readme"]
-        path = self._likeliest() or next(iter(guides), None)
-        return with_reading(Explain(path=path)) if path and not self._files[1:] else None
+        if self._files[1:]:
+            return None
+        if not (path := self._likeliest()):
+            guides = [p for p in self._texts if self.project.within(p).lower()[:6] == "readme"]
+            if guides and not says("overview", self.words):
+                nothing = f"I found nothing on that in {self.project.name}. Name the file to read."
+                return [Say(text=nothing, ok=False)]
+            return with_reading(Explain(path=guides[0])) if guides else None
+        return with_reading(Explain(path=path))
 
     def _find(self) -> list[Step] | None:
         text = re.sub(r"(?i)^(?:the|my|our)\b ?", "", self.job.pattern)[:200]
@@ -263,29 +288,44 @@ class Scene:
         said = looking.terms(words) - looking.terms("file repo project folder s")
         return bool(said) and said <= looking.terms(" ".join(names))
 
+    def _is_a_swap(self, old: str, new: str) -> bool:
+        """ "Slugify should be lower case" describes a function, and does not rename it."""
+        if not (old and new) or f"the {old} " in self.clause:
+            return False
+        if "should" in self.clause and looking.function_named(self._texts, old)[0] == old:
+            return SequenceMatcher(None, old, new).ratio() > 0.7
+        if swap_in(self.clause).get("old") == old:
+            return True
+        both = re.escape(old), re.escape(new)
+        between = re.findall("(?={0}(.+?){1}|{1}(.+?){0})".format(*both), self.clause[:600])
+        return any(says("joins_old_to_new", "".join(each)) for each in between)
+
     def _change(self) -> list[Step] | None:
         old, new, files = self.job.old, self.job.new, self._texts
         if new and (place := _A_PLACE.search(new)) and self._names_a_place(place[1]):
             new = new[: place.start()]
         for name in [] if self._files else looking.by_name(self.project, self.words)[:1]:
             files = {name: files[name]} if old and old in files.get(name, "") else files
-        found = (
-            looking.setting(files, f"{self.words} {old} {self.asked_before}", new) if new else None
-        )
+        new = "" if says("by_so_much", self.clause) else new
+        about = f"{self.words} {old} {self.asked_before}"
+        found = looking.setting(files, about, new) if new else None
         if found and (after := editing.with_value(found, old, new)):
             if not found.is_sure:
                 self.warning = f"I took {found.line['key']} to be what you mean."
-            return [editing.as_edit(found.path, files[found.path], after)]
+            edit = editing.as_edit(found.path, files[found.path], after)
+            return [edit, Say(text=self.warning)] if self.warning else [edit]
         whole = re.compile(rf"(?i)(?<!\w){re.escape(old)}(?!\w)")
         holders = [path for path, text in files.items() if whole.search(text)]
-        if old and new and holders and f"the {old} " not in self.clause:
+        if holders and self._is_a_swap(old, new):
             if not (self._files or _ALL.search(self.words)):
                 holders = [path for path in self._in_hand if path in holders] or holders
                 if holders[1:]:
                     raise PocketdeskError(
                         f"“{excerpt(old)}” is in {listed(holders[:9])}. Say which."
                     )
-            return [EditFile(path=path, replace=[(old, new)]) for path in holders]
+            unit = new[len(new.partition(" ")[0]) :]  # "From 85 to 95 euros"
+            olds = {path: old + unit * (old + unit in files[path]) for path in holders}
+            return [EditFile(path=path, replace=[(olds[path], new)]) for path in holders]
         if (path := self._likeliest()) and path not in self._files + self._in_hand:
             shared = looking.terms(self.words) & looking.terms(self._texts.get(path, ""))
             is_called = path in looking.by_name(self.project, self.words)
@@ -302,54 +342,24 @@ class Scene:
             raise PocketdeskError(f"There is no git repository in {self.project.name}.")
         return [self.project.command(f"git {line}")]
 
-    def _spec(self, paths: list[str], sign: str = "") -> str:
-        return "".join(f" {argument(sign + self.project.within(path))}" for path in paths)
-
     @property
     def _only(self) -> str:
-        return f" --{self._spec(self.paths)}" if self.paths else ""
+        paths = " ".join(argument(self.project.within(path)) for path in self.paths)
+        return paths and f" -- {paths}"
 
     def _log(self) -> list[Step]:
         number = re.search(r"\b\d{1,3}\b", self.words)
         count = number[0] if number else 1 if re.search(r"last commit\b", self.words) else 10
-        return self._git(f"log -n {count} --date=short --format='%h %ad %an: %s'{self._only}")
+        how = "--date=short --format='%h %ad %an: %s'" + " --stat" * (count == 1)
+        return self._git(f"log -n {count} {how}{self._only}")
 
     def _commit(self) -> list[Step]:
-        """ "That" is what the bot changed. With paths, what else is staged stays out."""
         self._git("")
-        cue = _EXCEPT.search(self.words)
-        tail = looking.terms(self.words[cue.end() :]) if cue else set()
-        left_out = [
-            p for p in self.paths if tail & looking.terms(p.rpartition("/")[2].split(".")[0])
-        ]
-        paths = [path for path in self.paths if path not in left_out]
-        if not (paths or _ALL.search(self.words)):
-            is_picky = re.search(r"(?i)\b(?:only|just)\b", self.words)
-            changed = sorted(p for p in self.focus.changed if p.startswith(self.project.folder))
-            paths = (looking.by_name(self.project, self.words)[:1] if is_picky else []) or changed
-            if is_picky and not paths:
-                raise PocketdeskError("Which file should I commit? Give me its name.")
-        spec = self._spec(paths) + self._spec(left_out, ":!")
-        spec = spec and f" --{spec}"
-        names = listed([path.rstrip("/").rpartition("/")[2] for path in paths[:3]]) if paths else ""
-        quoted = [unquoted(each) for each in re.findall(QUOTED, self.clause)]
-        said = [each for each in quoted if not "".join(paths).endswith(each)]
-        message = "".join(said[-1:]) or self.job.message or f"Update {names or self.project.name}"
-        commit = f"git{self._identity()} commit -m {shlex.quote(message)}{spec}"
-        return self._git(f"add -A{spec} && {commit}" + " && git status --short" * bool(spec))
-
-    def _identity(self) -> str:
-        """The sandbox hides the owner's own git settings."""
-        here = self.project
-        top = project_of(here.workspace, here.folder, [".git"]) or ""
-        if re.search(r"(?m)^\s*email ?=", Project(here.workspace, top, []).text(".git/config")):
-            return ""
-        said = ""
-        for key, otherwise in {"name": "Pocketdesk", "email": "pocketdesk@localhost"}.items():
-            with contextlib.suppress(OSError):
-                asked = ["git", "config", "--global", "--includes", f"user.{key}"]
-                value = subprocess.run(
-                    asked, capture_output=True, text=True, cwd="/"
-                ).stdout.strip()
-                said += f" -c user.{key}={shlex.quote(value or otherwise)}"
-        return said
+        wish = Commit(
+            project=self.project.folder,
+            words=self.words,
+            paths=self.paths,
+            message=self.job.message,
+            after_a_look=self.asked_before.startswith("git status"),
+        )
+        return committing.steps(self.project, wish, self.focus)

@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -17,8 +16,10 @@ _SETTING = re.compile(
     r"""(?:: ?\w+(?= =))? *+[=:] *+["']?"""
     r"""(?P<value>(?:(?! //)[^"',#;\n=]){0,200}[^"',#;\s=])(?P<rest>.*)"""
 )
-_VERBS = stems(
-    "bump raise lower set change make show read open explain summarise file fix use work"
+_DEFINED = re.compile(r"(?m)\b(?:def|class|function|func|fn) \w+|^(?:\w+ ){0,2}\w{3,} =|^#+ .*")
+_ORDER = re.compile(r"(?i)^(?:bump|raise|lower|set|change|make|show|read|open|fix|update)\b")
+_ASKING = stems(
+    "explain summarise summary gist file use work decide handle calculate say tell code"
 )
 
 
@@ -40,23 +41,48 @@ def texts(project: Project, about: str) -> dict[str, str]:
     return found
 
 
+def spaced(text: str) -> str:
+    """In lower case, with a space before each word, also inside an identifier."""
+    return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", f" {text}").lower()
+
+
+def topics(project: Project, words: str) -> set[str]:
+    """The starts of the words that matter, so that "cancellation" meets "cancelling"."""
+    said = terms(_ORDER.sub("", words)) - terms(project.folder) - _ASKING
+    return {f" {word[:6]}" for word in said if len(word) > 2}
+
+
 def ranked(project: Project, files: Mapping[str, str], words: str) -> list[str]:
-    """The files that share words with these, best first. A name counts most, then a rare word."""
-    wanted = {word for word in terms(words) - terms(project.folder) - _VERBS if len(word) > 2}
-    lowered = {path: text.lower() for path, text in files.items()}
-    holds = {path: {word for word in wanted if word in text} for path, text in lowered.items()}
-    spread = Counter(word for each in holds.values() for word in each)
-
-    def score(path: str) -> float:
-        name = project.within(path)
-        fit = 2 * len(wanted & terms(name)) + sum(1 / spread[word] for word in holds[path])
-        return fit / (4 if is_test(name) and "test" not in wanted else 1)
-
-    return sorted(filter(score, files), key=score, reverse=True)
+    """The files that share words with these, best first. The rarer a word, the more it counts:
+    most in a file's name, then in what the file defines, then in its text."""
+    wanted, scores = topics(project, words), dict.fromkeys(files, 0.0)
+    names = {path: {f" {word[:6]}" for word in terms(project.within(path))} for path in files}
+    own = {path: text.replace(project.name, "") for path, text in files.items()}
+    lowered = {path: spaced(text) for path, text in own.items()}
+    defined = {path: spaced(" ".join(_DEFINED.findall(text))) for path, text in own.items()}
+    for word in wanted:
+        for weight, holders in (
+            (2, [path for path in files if word in names[path]]),
+            (1, [path for path in files if word in defined[path]]),
+            (1, [path for path in files if word in lowered[path]]),
+        ):
+            for path in holders:
+                is_aside = is_test(project.within(path)) and " test" not in wanted
+                scores[path] += weight / len(holders) / (8 if is_aside else 1)
+    return sorted(filter(scores.get, files), key=lambda path: -scores[path])
 
 
 def by_name(project: Project, words: str) -> list[str]:
     return ranked(project, dict.fromkeys(project.files, ""), words)
+
+
+def function_named(files: Mapping[str, str], words: str) -> tuple[str, str]:
+    """The first of these words that names a function, and the file that defines it."""
+    for word in re.findall(r"\w{4,}", words)[:30]:
+        defines = re.compile(rf"\b(?:def|function|func|fn) {word}\b|\b{word} = .*=>").search
+        if home := next((p for p, text in files.items() if word in text and defines(text)), ""):
+            return word, home
+    return "", ""
 
 
 def spellings(files: Mapping[str, str], phrase: str) -> list[str]:

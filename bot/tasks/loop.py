@@ -4,13 +4,14 @@ import time
 
 from bot.core.errors import PocketdeskError
 from bot.core.record import Status
-from bot.tasks import choosing, editing, mending, planning
+from bot.tasks import choosing, committing, editing, mending, planning
 from bot.tasks.host import Host
 from bot.tasks.job import Kind
-from bot.tasks.project import project_of
+from bot.tasks.project import Project, project_of
 from bot.tasks.task import (
     MOST_SECONDS,
     MOST_STEPS,
+    Commit,
     Compose,
     Decide,
     Diagnose,
@@ -75,6 +76,9 @@ async def _worked_out(host: Host, task: Task, step: Intent) -> list[Step]:
             return await mending.mend(host, task, step)
         case Verify():
             return await mending.verify(host, task, step)
+        case Commit():
+            here = Project(host.workspace, step.project, [])
+            return committing.steps(here, step, task.focus, await host.output_of(task.approval_id))
         case Decide():
             return await choosing.decide(host, task, step)
     assert isinstance(step, Keep | Recall)

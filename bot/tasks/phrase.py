@@ -31,7 +31,7 @@ _THEN = r"(?:then|after that|afterwards|next|finally|lastly|also|(?:when|once) (
 # A run of white space is tried once, from its start, and not again from each place inside it.
 _JOINT = re.compile(
     rf"(?!(?<=\s)\s)(?:(?:(?:[,;.?!]\s++|[^\S\n]*+\n\s*+)(?:and\s+)?(?:{_THEN},?\s+)?"
-    rf"|\s+and\s+(?:{_THEN},?\s+)?|\s+then\s+)"
+    rf"|\s+(?:and|&|\+)\s+(?:{_THEN},?\s+)?|\s+then\s+)"
     rf"(?=(?:please\s+)?(?:{_VERBS}|cat|ls)\b)|,?\s+and then\s+|,\s+then\s+)",
     re.IGNORECASE,
 )
@@ -52,6 +52,15 @@ _CREATES = re.compile(r"(?:create|make|write|save|put an? (?:new|empty))\b", re.
 _FIX_IT = re.compile(r"(?:please )?(?:fix|correct) (?:it|them|that)\b", re.IGNORECASE)
 _OPENS_TO_EDIT = re.compile(r"(?:edit|update|modify) \S+$", re.IGNORECASE)
 _GOES_TO = re.compile(r"(?:go|cd|navigate) (?:to|into) (.+?),? (?:and then|and|then) (.+)", re.I)
+_TESTS_PASS = (
+    r"(?:if|when|once|provided|as long as) (?:the |all (?:the )?)?"
+    r"(?:tests?|they|it|that|everything)(?:['’](?:re|s)| are| is)? (?:all )?(?:pass\w*|green)"
+)
+_CONDITION = re.compile(rf"(?i),? (?:and |but )?(?:only )?{_TESTS_PASS},?(?: then)?")
+_TWO_CHANGES = re.compile(
+    r"(?i)(.*?\b(?:replace|change|set|swap) ).+? (to|with|for) [^,]+?(,? and |, )"
+    rf"(?!(?:{_VERBS}|we|i|it|they|he|she)\b)(?:\S+ ){{1,4}}?\2 .+?((?: in .+)?)"
+)
 # Two clauses, of which the first does the second's work too.
 _NOTHING_MORE = re.compile(
     r"(?:run|execute|check|count) .*\|(?:tell|show|give) me (?:the (?:output|results?|answer)"
@@ -134,6 +143,14 @@ def clauses(request: str) -> list[str]:
         first, *others = clauses(goes[2]) or [""]
         return [f"{first} in {goes[1]}", *others]
     masked = re.sub(QUOTED, lambda quote: "_" * len(quote[0]), request, flags=re.DOTALL)
+    condition = _CONDITION.search(f" {masked}")
+    if condition and re.search(r"(?i)\b(?:commit|push)\b", masked):  # A failure ends the task.
+        before, after = request[: max(condition.start() - 1, 0)], request[condition.end() :]
+        if not (after.strip(" .!") and re.search(r"(?i)\btests?\b", before)):
+            before, after = "run the tests", f"{before} {after}"
+            place = re.search(r" in [\w-]+", masked)
+            before += place[0] if place else ""
+        return [*clauses(before), *clauses(after)]
     found, start = [], 0
     for joint in _JOINT.finditer(masked):
         before, after = _OPENING.sub("", masked[start : joint.start()]), masked[joint.end() :]
@@ -141,13 +158,23 @@ def clauses(request: str) -> list[str]:
             found.append(request[start : joint.start()])
             start = joint.end()
     found.append(request[start:])
-    steps = [clause for clause in map(_without_courtesies, found) if clause]
+    steps = [one for each in map(_without_courtesies, found) if each for one in _changes_in(each)]
     pairs = itertools.pairwise(["", *steps])
     return [clause for before, clause in pairs if not _NOTHING_MORE.fullmatch(f"{before}|{clause}")]
 
 
+def _changes_in(clause: str) -> list[str]:
+    """ "Replace a with b and c with d in x" is two."""
+    both = _TWO_CHANGES.fullmatch(re.sub(QUOTED, lambda quote: "_" * len(quote[0]), clause[:300]))
+    if not both or clause[300:]:
+        return [clause]
+    first, second = clause[: both.start(3)], clause[: both.end(1)] + clause[both.end(3) :]
+    return [first + clause[both.start(4) :] * (" in " not in first), *_changes_in(second)]
+
+
 def gives_an_order(clause: str) -> bool:
-    return is_question(clause) or bool(re.match(rf"(?i)(?:{_VERBS})\b", clause))
+    order = rf"(?i)^(?:{_VERBS})\b|\b(?:replace|change|swap|set) .+ (?:with|to|for) "
+    return is_question(clause) or bool(re.search(order, clause[:300]))
 
 
 def _without_courtesies(clause: str) -> str:
@@ -158,6 +185,10 @@ def _without_courtesies(clause: str) -> str:
 
 def _is_a_joint(before: str, joint: str, after: str) -> bool:
     if _OPENS_TO_EDIT.match(before) or (_COMPOSES.match(before) and _SAVE_IT.match(after)):
+        return False
+    if is_question(before) and re.match(
+        r"(?i)explain(?: it| me)?(?: like| simply| in |\W*$)", after
+    ):
         return False
     if _FIX_IT.match(after):  # What came first says what is wrong, unless it finds that out.
         return bool(re.match(r"(?i)run|test|rerun", before))
@@ -308,7 +339,7 @@ class _Finder:
         for match in self._matches(
             rf"(?:\b(?:the|my|our|an?(?: new| empty)*(?= {label} | {PATH})) )?"
             rf"(?:\b{label} (?:called |named )?)?"
-            rf"({PATH})(?: {label}\b)?"
+            rf"({PATH})(?: (?:{label}|list|doc|document)\b)?"
         ):
             if match[0] != match[1]:
                 self._mark(match.span(), *self._phrase.paths(match[1]))

@@ -10,18 +10,20 @@ from bot.tasks import choosing, looking, rules, shell
 from bot.tasks.host import Host
 from bot.tasks.job import Job, Kind
 from bot.tasks.jobs import Scene
-from bot.tasks.phrase import gives_an_order, phrase_of
+from bot.tasks.phrase import QUOTED, gives_an_order, phrase_of
 from bot.tasks.project import Project, folder_named, project_of, projects_in
-from bot.tasks.task import Decide, Explain, Focus, Step, Task
+from bot.tasks.task import Decide, Explain, Focus, Revise, Say, Step, Task, with_reading
 from bot.tools.commands import RunCommand
 from bot.tools.sandbox import Mode
 from bot.tools.tool import Tool
 from bot.tools.workspace import Workspace
+from bot.tools.writing import EditFile
 
 GOES_ON = re.compile(r"(?i)(?:and|so|also|(?:what|how) about)\b")
 CHANGES = re.compile(
     r"(?i)(?:add|append|insert|put|change|set|replace|swap|update|bump|raise|lower"
-    r"|make (?:it|that))\b(?! (?:up|me|together)\b)"
+    r"|make (?:it|that)|increase|decrease|reduce|double|halve|(?:it )?should be|actually(?=,? \d))"
+    r"\b(?! (?:up|me|together|check)\b)"
 )
 _A_WISH = re.compile(
     r"(?i)\b(?:should|must|needs?|wants?|typo|wrong|instead|to|into|re\w+|translate|shorten|tidy|it)\b"
@@ -35,6 +37,14 @@ _THE_WEB = re.compile(r"(?i)\b(?:the (?:web|internet)(?= for|\W*$)|online\W*$|^g
 _NEEDS_A_PROJECT = ("git", "npm", "npx", "cargo", "go", "make", "pytest")
 _VAGUE = (Kind.OTHER, Kind.ASK, Kind.CHANGE)
 _NO_CHANGE = (Kind.ASK, Kind.SHOW, Kind.FIND, Kind.REMARK)
+_ONLY_LOOK = (*_NO_CHANGE, Kind.STATUS, Kind.DIFF, Kind.LOG, Kind.ERRORS, Kind.WHY)
+# Each sort of order, and the jobs that carry it out.
+_ORDERS = {
+    "order_to_change": (Kind.CHANGE, Kind.FIX),
+    "order_to_commit": (Kind.COMMIT,),
+    "order_to_test": (Kind.TEST, Kind.AGAIN, Kind.FIX, Kind.WHY),
+    "other_order": (Kind.CHANGE, Kind.FIX),
+}
 _LEADS_IN = (Kind.REMARK, Kind.OTHER, Kind.ASK, Kind.WHY, Kind.FIX, Kind.CHANGE)
 
 
@@ -53,13 +63,15 @@ async def begin_clause(host: Host, task: Task) -> None:
         before = folder_named(focus.asked, labels)
         clause = f"{before[1] if before else focus.asked} in {named[0]}" if named else focus.asked
         job = await host.job_in(clause)
+    if task.done:  # "Fix it and commit"
+        clause = re.sub(r"(?i)^commit(?= with| as|\W*$|,? ?[\"“'])", "commit that", clause)
     steps, task.warning = await asyncio.to_thread(plan, clause, job, host.workspace, labels, focus)
     if isinstance(steps[0], Decide) and host.model.profile.has_failed_the_probe:
         raise PocketdeskError(
             f"Working out “{excerpt(clause)}” needs a larger model. With this one I can read, "
             "search, run, test, replace words and use git, or run a command that you give me."
         )
-    if all(each.is_read if isinstance(each, Tool) else isinstance(each, Explain) for each in steps):
+    if all(s.is_read if isinstance(s, Tool) else isinstance(s, Explain) for s in steps):
         focus.asked = clause
     task.clause, task.clauses, task.steps, task.worded_by_model = clause, later, steps, False
 
@@ -71,8 +83,9 @@ def plan(
     words, mode = shell.place_asked(clause)
     named = folder_named(words, labels) if len(words) < rules.LONGEST_MATCHED else None
     folder, short = named or ("" if _EVERYWHERE.search(words) else focus.project, words)
-    asked_before = focus.asked if re.search(r"(?i)\b(?:it|that)\b", words) else ""
-    follows_on, focus.asked = bool(focus.asked and focus.file and GOES_ON.match(clause)), ""
+    asked_before = focus.asked if rules.says("points_back", words) else ""
+    follows_on = bool(focus.asked and focus.file and (GOES_ON.match(clause) or asks_on(clause)))
+    focus.asked = ""
     if named and (project := project_of(workspace, folder)):
         focus.project = project
     bare = short.rstrip(".?!")
@@ -81,13 +94,14 @@ def plan(
         here = Project(workspace, folder if is_told else focus.project, labels)
         return [_placed(typed, here, mode, is_told)], ""
     # As it was said; else without its project; else about the file in hand.
-    tries = [words, short] + [f"{words} in the file"] * (job.kind in _VAGUE and not named)
+    is_vague = job.kind in _VAGUE and not (named or rules.swap_in(words).get("old"))
+    tries = [words, short] + [f"{words} in the file"] * is_vague
     for at, each in enumerate(tries):
         found = rules.steps_for(phrase_of(each, labels, focus, folder if named else ""), folder)
         if found := found if at < 2 or isinstance(found, list) else None:
             break
     if isinstance(found, list):
-        return _in_mode(found, mode), ""
+        return _in_mode(_as_narrow_as_asked(found, words, workspace), mode), ""
     if found:
         job = job.model_copy(update=found.model_dump(exclude_defaults=True))
     elif not named and (question := rules.machine_question(words)):
@@ -95,10 +109,12 @@ def plan(
     elif _THE_WEB.search(words):
         job = Job()
     else:
-        job = _by_its_form(job, words, follows_on, bool(asked_before))
+        job = _by_its_form(job, short, follows_on, bool(asked_before))
+    job = _by_the_project(job, short, Project(workspace, folder, labels), focus)
     scene = Scene.of(clause, short, job, Project(workspace, folder, labels), focus, bool(named))
     scene.asked_before = asked_before
     if steps := scene.steps():
+        steps = _as_narrow_as_asked(steps, words, workspace) + _left_undone(scene)
         return _in_mode(steps, mode), scene.warning
     if not scene.paths and (typed := shell.explicit(short, loosely=True)):
         return [_placed(typed, scene.project, mode, is_told=bool(named))], ""
@@ -109,16 +125,59 @@ def plan(
     return [Decide(project=here.folder, named=ours, files=others, tests=here.tests())], ""
 
 
+def asks_on(question: str) -> bool:
+    """Whether it can only be about what was just read: "and for children?", "when does it end"."""
+    goes_on = GOES_ON.match(question) and question.endswith("?")
+    return bool(goes_on or rules.says("asks_of_it", question))
+
+
 def _by_its_form(job: Job, words: str, follows_on: bool, points_back: bool) -> Job:
     """An order to change is never a question, whose answer would pass for the deed."""
     if CHANGES.match(words) and (job.kind in _NO_CHANGE or (points_back and rules.swap_in(words))):
         return job.model_copy(update={"kind": Kind.CHANGE})
+    if job.kind is Kind.AGAIN and len(looking.terms(words)) > 3 and not rules.says("again", words):
+        return Job()
+    if job.kind in _ONLY_LOOK and (order := rules.says("other_order", words)) and not order.start():
+        return Job()
+    if job.kind in _ONLY_LOOK and rules.says("order_to_change", re.sub(QUOTED, "", words)):
+        return job.model_copy(update={"kind": Kind.CHANGE})
     if job.kind is Kind.ASK and not (is_question(words) or _ASKS.search(words)):
         # A statement with a new figure wants it put in.
         return job.model_copy(update={"kind": Kind.CHANGE}) if re.search(r"\d", words) else job
-    if job.kind is Kind.CHANGE and not (job.new or gives_an_order(words) or _A_WISH.search(words)):
+    is_a_wish = _A_WISH.search(words) or rules.says("order_to_change", words)
+    if job.kind is Kind.CHANGE and not (job.new or gives_an_order(words) or is_a_wish):
         return Job(kind=Kind.ASK)
     return Job(kind=Kind.ASK) if follows_on and job.kind in (Kind.OTHER, Kind.REMARK) else job
+
+
+def _by_the_project(job: Job, words: str, here: Project, focus: Focus) -> Job:
+    """What the words can only mean where there are tests or a failure."""
+    kind = job.kind
+    if kind in (*_NO_CHANGE, Kind.STATUS, Kind.OTHER) and rules.says("tests_well", words):
+        kind = Kind.TEST if here.tests() else kind
+    elif kind in (*_VAGUE, Kind.AGAIN, Kind.REMARK) and focus.failure and rules.says("mend", words):
+        kind = Kind.FIX
+    return job.model_copy(update={"kind": kind})
+
+
+def _as_narrow_as_asked(steps: list[Step], words: str, workspace: Workspace) -> list[Step]:
+    """A replacement changes every place, so "only the first" is for the model."""
+    edit, cue = steps[0], rules.says("narrows", re.sub(QUOTED, "", words))
+    if not (cue and isinstance(edit, EditFile) and edit.replace):
+        return steps
+    (old, new), text = edit.replace[0], Project(workspace, "", []).text(edit.path)
+    is_wide = cue[0] not in old and (cue[0] in new or text.count(old) > 1)
+    return with_reading(Revise(path=edit.path)) if is_wide else steps
+
+
+def _left_undone(scene: Scene) -> list[Step]:
+    """An order in the clause that its job does not carry out is named, and the task fails."""
+    words = re.sub(QUOTED, "", scene.words)
+    found = (rules.says(cue, words) for cue, jobs in _ORDERS.items() if scene.job.kind not in jobs)
+    if not (order := next(filter(None, found), None)):
+        return []
+    left = excerpt(words[order.start("verb") :])
+    return [Say(text=f"Not done: “{left}”. Ask me for that by itself.", ok=False)]
 
 
 def without_place(question: str, path: str) -> str:

@@ -61,11 +61,17 @@ def folder_named(words: str, labels: list[str]) -> tuple[str, str] | None:
         spelt = f"(?:{re.escape(folder[:-1])}|{'[-_ .]?'.join(parts) or '$^'})"
         name = rf"(?:the |my |our )?{spelt}/?(?: (?:repo\w*|project|folder|directory|app))?"
         placed = rf"(?:^| )(?:over )?(?:in|inside|from|for|on|of) {name}(?:,|(?=[ .?!:]|$)(?!\.\w))"
+        owner = rf"(?i)(?:(?<=the )|(?<=our )){spelt} (?=(\w+))|(?<= ){spelt} (?=(\w+)[\w/-]*\.\w)"
+        if found := re.search(owner, unquoted):  # "the shop readme" is the readme in the shop.
+            own = " ".join(
+                label.removeprefix(folder) for label in labels if label.startswith(folder)
+            )
+            if stems(found[1] or found[2]) & stems(own):
+                return folder, words[: found.start()] + words[found.end() :]
         if found := re.search(rf"{placed}|^{name}(?: ?[:,–—]| -)", unquoted, re.IGNORECASE):
             return folder, (words[: found.start()] + words[found.end() :]).strip()
-        if folder in projects and re.search(
-            rf"(?i)(?<![\w.-])(?<!\ba ){spelt}\b(?![.-]\w)", unquoted
-        ):
+        found = re.search(rf"(?i)(?<![\w.-])(?<!\ba ){spelt}\b(?![.-]\w)", unquoted)
+        if found and folder in projects:
             return folder, words
     return None
 

@@ -31,7 +31,7 @@ _SLOTS = {
     "anypath": PATH,
     "nopath": f"(?:(?!{PATH}).)",
     "text": "(?P<text>.+?)",
-    "new": "(?P<new>.+?)(?:,? <throughout>)*",
+    "new": "(?P<new>.+?)(?:,? <throughout>)*<aside>?",
     "count": r"(?P<count>\d+|two|three|four|five|six|seven|eight|nine|ten)",
     "kind": r"(?P<kind>\*?\.\w+|[a-z]\w*)",
 }
@@ -66,12 +66,18 @@ def _rules() -> list[Rule]:
     ]
 
 
+def says(cue: str, words: str) -> re.Match[str] | None:
+    """Where the words hold one of the `cues` of data/rules.toml."""
+    return _compiled(data("rules")["cues"][cue]).search(words[:LONGEST_MATCHED])
+
+
 def swap_in(clause: str) -> dict[str, str]:
     """The old and new words of a change, where it states them in a usual way."""
     searches = (_compiled(each).search(clause[:LONGEST_MATCHED]) for each in data("rules")["swaps"])
     if not (found := next(filter(None, searches), None)):
         return {}
-    return {"old": unquoted(found.groupdict().get("text", "")), "new": unquoted(found["new"])}
+    old, new = found.groupdict().get("text", ""), found["new"]
+    return {"old": unquoted(old), "new": unquoted(q[0] if (q := re.match(QUOTED, new)) else new)}
 
 
 def machine_question(text: str) -> RunCommand | None:

@@ -34,6 +34,7 @@ _TAKE_PATHS = _words("head tail sort touch tree")
 _TAKE_NO_WORDS = _words("free top date cal uptime sensors users groups id sync false expr seq")
 _TAKE_TWO = _words("diff grep test")
 _FILTERS = _words("cut grep head tail sort wc")
+_LOOK = _FILTERS | _words("cat ls find echo git sed awk diff pwd")
 _RUN = re.compile(
     r"(?:please )?(?:run|execute|exec)\b(?: (?:the |this )?(?:shell )?command| this(?=:))?:?\s+"
     r"|\$ ",
@@ -127,6 +128,11 @@ def is_about_the_machine(command: str) -> bool:
     programs = set(_programs(command))
     is_plain = programs <= _ABOUT_THE_MACHINE | _FILTERS and not re.search(r"[;&<>$`\n]", command)
     return is_plain and bool(programs & _ABOUT_THE_MACHINE)
+
+
+def only_looks(command: str) -> bool:
+    changes = re.search(r">|-delete|-exec| -[io]\b|\bgit (?!status|diff|log|show|grep)", command)
+    return not changes and set(_programs(command)) <= _LOOK
 
 
 def asks_to_remove(request: str) -> bool:

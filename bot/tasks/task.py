@@ -29,6 +29,8 @@ class Focus(BaseModel):
     """The turn that put one of its tables in hand."""
     changed: list[str] = []
     """Since the last commit."""
+    message: str = ""
+    """For the commit that it asked about."""
     failed: RunCommand | None = None
     """The last command to fail, until it passes."""
     failure: int = 0
@@ -45,7 +47,7 @@ class Focus(BaseModel):
         if isinstance(call, Undo) and not call.kept:
             self.changed = [path for path in self.changed if path not in (call.path, call.moved)]
         if result.undo or isinstance(call, Undo):
-            self.failure = 0
+            self.failure, self.message = 0, ""
         if isinstance(call, RunCommand):
             this = call.model_copy(update={"mode": None})
             if not result.ok:
@@ -54,6 +56,8 @@ class Focus(BaseModel):
                 self.failed, self.failure = None, 0
             if result.ok and " commit " in call.command:
                 self.changed = []
+            if call.command.startswith("git status"):
+                self.asked = call.command
 
 
 class Revise(BaseModel):
@@ -112,6 +116,18 @@ class Piece(BaseModel, frozen=True):
         return self.path == other.path and self.start < other.end and other.start < self.end
 
 
+class Commit(BaseModel):
+    """Choose what to commit, from the status that git has just given."""
+
+    tool: Literal["commit"] = "commit"
+    project: str
+    words: str
+    paths: list[str]
+    message: str
+    after_a_look: bool
+    """ "That" may be what was just shown, and not what the bot changed."""
+
+
 class Diagnose(BaseModel):
     """Find the code behind a command's failure, to explain or to fix it."""
 
@@ -153,9 +169,11 @@ class Decide(BaseModel):
     tests: str | None = None
     turns: list[tuple[str, str]] = []
     chosen: str = ""
+    has_only_looked: bool = True
 
 
-Intent = Revise | Explain | Compose | Keep | Recall | Say | Diagnose | Mend | Verify | Decide
+_OnCode = Diagnose | Mend | Verify | Commit
+Intent = Revise | Explain | Compose | Keep | Recall | Say | Decide | _OnCode
 """A step that has yet to become tool calls or an answer."""
 Step = Annotated[Call | Intent, Field(discriminator="tool")]
 
@@ -200,6 +218,6 @@ class Task(BaseModel):
     @property
     def reads_for_the_model(self) -> bool:
         after = next((step for step in self.steps if not isinstance(step, ReadFile)), None)
-        return isinstance(after, Mend) or any(
+        return isinstance(after, Mend | Commit) or any(
             isinstance(step, Revise | Explain) for step in self.steps[:1]
         )

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.projects import approving, furnish, git, repository, write
+from tests.support.projects import furnish, git, repository, write
 from tests.support.trust import trust
 
 pytestmark = pytest.mark.needs("encoder", "bwrap")
@@ -30,17 +30,6 @@ def fix(code):
 @pytest.fixture
 def invoicer(desk):
     return repository(desk.workspace / "invoicer", INVOICER)
-
-
-@pytest.fixture
-def ask(ann):
-    async def approved(request):
-        cards, messages = await approving(ann, request)
-        approved.commands = [c.marked("pre")[0] for c in cards if "Run this command" in c.text]
-        approved.cards = "\n".join(card.text for card in cards)
-        return "\n".join(message.text for message in messages)
-
-    return approved
 
 
 async def test_a_script_runs_in_its_project_and_its_failure_is_explained(ask, invoicer, ollama):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.tasks import rules, shell
+from bot.tasks import committing, rules, shell
 from bot.tasks.job import Job
 from bot.tasks.phrase import clauses, phrase_of
 from bot.tasks.task import Focus
@@ -74,8 +74,6 @@ def test_commands_are_told_from_english(typed, command):
         ("edit notes.txt and fix the spelling", "change_text"),
         ("first five lines of notes.txt", "run_command head -n 5 notes.txt"),
         ("how many .txt files are there", "run_command find . -type f -name '*.txt' | wc -l"),
-        ("commit it as 'fix vat and tax', don't push", "git_commit fix vat and tax"),
-        ("commit that with message fix vat but don't push", "git_commit fix vat"),
         ("don't delete notes.txt", ""),
         ("delete everything except notes.txt", ""),
         ("free up some disk space", ""),
@@ -149,3 +147,15 @@ def test_long_dictated_content_is_kept_whole():
     assert (
         understood(f"create big.py:\n```python\n{content}\n```") == f"write_file big.py {content}"
     )
+
+
+@pytest.mark.parametrize(
+    ("request_", "message"),
+    [
+        ("commit it as 'fix vat and tax', don't push", "fix vat and tax"),
+        ("commit that with message fix vat but don't push", "fix vat"),
+        ("commit 'my notes.txt' as well", ""),
+    ],
+)
+def test_a_commits_message(request_, message):
+    assert committing.message_in(clauses(request_)[0], "") == message

@@ -168,7 +168,7 @@ def _follows_on(text: str, job: Job, workspace: Workspace, focus: Focus) -> bool
         return True
     if job.kind in (Kind.REMARK, Kind.OTHER) and not is_question(text):
         return False
-    if focus.asked and focus.file and planning.GOES_ON.match(text) and text.endswith("?"):
+    if focus.asked and focus.file and planning.asks_on(text):
         return True
     project = Project(
         workspace, focus.project, workspace.labels() if focus.project else [focus.file]
