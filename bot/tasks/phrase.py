@@ -63,7 +63,7 @@ _TWO_CHANGES = re.compile(
 )
 # Two clauses, of which the first does the second's work too.
 _NOTHING_MORE = re.compile(
-    r"(?:run|execute|check|count) .*\|(?:tell|show|give) me (?:the (?:output|results?|answer)"
+    r"(?:run|execute|check|count) .*\|(?:tell|show|give|send) me (?:the (?:output|results?|answer)"
     r"|what (?:it (?:prints|says|outputs)|happens|you (?:get|find)))\.?"
     r"|.* branch .*\|(?:switch to it|check it out)\.?",
     re.IGNORECASE,

@@ -32,6 +32,7 @@ _ASKS = re.compile(
     r"(?i)\b(?:wh(?:at|o|en|ere|y|ich)\w*|how|explain|summar\w+|describe|tell|show|list"
     r"|read|find|check|total|sum|count|average|know|gist|tl;?dr|rundown|overview|any\w*)\b"
 )
+_OF_OUTPUT = re.compile(r"(?i)(?:run|execute) .*\|tell me (?:wh|how|if)[^./]*$")
 _EVERYWHERE = re.compile(r"(?i)\b(?:workspace|my files|all (?:my |the )?projects)\b")
 _THE_WEB = re.compile(r"(?i)\b(?:the (?:web|internet)(?= for|\W*$)|online\W*$|^google )")
 _NEEDS_A_PROJECT = ("git", "npm", "npx", "cargo", "go", "make", "pytest")
@@ -65,7 +66,10 @@ async def begin_clause(host: Host, task: Task) -> None:
         job = await host.job_in(clause)
     if task.done:  # "Fix it and commit"
         clause = re.sub(r"(?i)^commit(?= with| as|\W*$|,? ?[\"“'])", "commit that", clause)
-    steps, task.warning = await asyncio.to_thread(plan, clause, job, host.workspace, labels, focus)
+    steps: list[Step] = [Explain(path="the output")]
+    if not (task.output_id and job.kind in _VAGUE and _OF_OUTPUT.match(f"{task.clause}|{clause}")):
+        planned = await asyncio.to_thread(plan, clause, job, host.workspace, labels, focus)
+        steps, task.warning = planned
     if isinstance(steps[0], Decide) and host.model.profile.has_failed_the_probe:
         raise PocketdeskError(
             f"Working out “{excerpt(clause)}” needs a larger model. With this one I can read, "
@@ -141,10 +145,12 @@ def _by_its_form(job: Job, words: str, follows_on: bool, points_back: bool) -> J
         return Job()
     if job.kind in _ONLY_LOOK and rules.says("order_to_change", re.sub(QUOTED, "", words)):
         return job.model_copy(update={"kind": Kind.CHANGE})
-    if job.kind is Kind.ASK and not (is_question(words) or _ASKS.search(words)):
+    is_statement = not (is_question(words) or _ASKS.search(words) or job.pattern)
+    if job.kind in (Kind.ASK, Kind.FIND) and is_statement:
         # A statement with a new figure wants it put in.
         return job.model_copy(update={"kind": Kind.CHANGE}) if re.search(r"\d", words) else job
     is_a_wish = _A_WISH.search(words) or rules.says("order_to_change", words)
+    is_a_wish = is_a_wish or (re.search(r"\d", words) if is_statement else None)
     if job.kind is Kind.CHANGE and not (job.new or gives_an_order(words) or is_a_wish):
         return Job(kind=Kind.ASK)
     return Job(kind=Kind.ASK) if follows_on and job.kind in (Kind.OTHER, Kind.REMARK) else job

@@ -120,3 +120,8 @@ async def test_a_question_on_the_file_in_hand_is_not_for_the_clock(ask, office, 
     await ask("what day is it on")
     assert "16 October" in ollama.prompt and "invitation.md" in ask.cards
     assert "UTC" in await ask("what time is it")
+
+
+async def test_a_question_after_a_run_is_answered_from_its_output(ask, kiln, ollama):
+    await ask("run plan.py in kilnlog and tell me what the peak is")
+    assert "peak 1220 C" in ollama.prompt and "Read" not in ask.cards
