@@ -152,7 +152,9 @@ class Scene:
         if _OF_THE_CODE.search(self.words):
             apt = [path for path in apt if self.project.runner(path)] or apt
         called = [p for p in looking.by_name(self.project, self.words)[:1] if p in apt[:2]]
-        called = [path for path in called if not self.project.runner(path)]
+        code = max(map(self._shared, filter(self.project.runner, apt[:2])), default=0)
+        called = [p for p in called if not self.project.runner(p) and self._shared(p) >= code]
+        apt.sort(key=lambda path: self._shared(path) < code)
         is_new = self.project.name.lower() in self.clause.lower()
         held = [path for path in self._in_hand if path in apt[:2] or not apt]
         if held and (is_new or (apt and self._shared(held[0]) < self._shared(apt[0]))):
