@@ -12,7 +12,9 @@ from bot.media.tables.answers import read_tables
 from bot.media.tables.lexicon import senses
 from tests.support.table_cases import BENCH, TODAY, judge, saved_as, tables_in
 
-CASES = [t for n in ("dev", "second", "third") for t in tables_in(BENCH / f"tables_{n}.toml")]
+CASES = [
+    t for n in ("dev", "second", "third", "fifth") for t in tables_in(BENCH / f"tables_{n}.toml")
+]
 
 
 def ask(question, text, name="x.csv"):
@@ -319,3 +321,80 @@ def test_any_words_get_a_reply_and_a_strange_one_never_gets_a_figure(table, data
     assert ask(" ".join(words), table["text"]).text
     words.insert(data.draw(st.integers(0, len(words))), "giraffes")
     assert ask(" ".join(words), table["text"]).kind != "figures"
+
+
+HOME = """Date,Payee,Category,Amount
+2027-01-04,Tesco,Groceries,-10
+2027-01-15,Mortgage,Housing,-500
+2027-02-05,Tesco,Groceries,-20
+2027-02-09,Aldi,Groceries,-7
+2027-02-14,Luigi,Restaurants,-40
+2027-02-26,Salary,Wages,900
+"""
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "how much is unpaid on the mortgage",
+        "how much is still to be paid on the mortgage",
+        "how much have I not paid on the mortgage",
+        "didn't I pay Tesco in January?",
+        "total spending, not just Tesco",
+        "no, Tesco",
+        "nothing from Aldi?",
+        "were there no Aldi payments",
+        "how much did I pay my ex in February",
+        "how much did I spend on drains",
+        "how much am I setting aside for the mortgage",
+        "how much is leaving for Tesco",
+        "did I spend less at Tesco",
+        "how much did my spending drop in February",
+        "spending on groceries including restaurants",
+        "how many payments include Tesco",
+        "how much did I pay for my accountant",
+        "how much did we spend for the committee meeting",
+        "I need the total for the accountant",
+        "I need total spending for the meeting on Friday",
+        "total spending for the whole holiday",
+        "I joined a gym. How much have I spent?",
+        "starbucks is my weakness, how much did I spend in February?",
+        "I was in Paris. How much on restaurants?",
+        "my wife wants to know how much she spent",
+        "the plumber wants the money, how much is it?",
+        "total for my three Tesco payments",
+    ],
+)
+def test_a_word_that_may_mean_something_else_gives_no_figure(question):
+    assert ask(question, HOME).kind != "figures"
+
+
+@pytest.mark.parametrize(
+    ("question", "figure", "aside"),
+    [
+        ("spending apart from what I paid for the mortgage", "77", ""),
+        ("leaving the mortgage aside, what did I spend", "77", ""),
+        ("spending less the mortgage", "77", ""),
+        ("not counting Aldi, how much on groceries", "30", ""),
+        ("what did I spend, counting only Tesco", "30", ""),
+        ("total for my two Tesco payments", "30", ""),
+        ("I don't know how much I spent at Tesco", "30", "I don't know"),
+        ("This is our Spanish account. How much came in?", "900", "This is our Spanish account"),
+        ("Just got this statement. Total at Tesco?", "30", "Just got this statement"),
+        ("Priya is asking how much we spent", "577", "Priya is asking"),
+        ("my husband wants to know what we spent", "577", "my husband wants to know"),
+        ("total spending for tomorrow's board meeting", "577", "for tomorrow's board meeting"),
+        ("I need our total income for the annual report", "900", "for the annual report"),
+        ("Doing the books tonight. What did we spend?", "577", "Doing the books tonight"),
+        ("how much at Aldi because it feels steep", "7", "because it feels steep"),
+        ("the kids are ravenous. How much on groceries?", "37", "the kids are ravenous"),
+    ],
+)
+def test_a_plain_exclusion_or_a_reason_for_asking_is_answered(question, figure, aside):
+    found = ask(question, HOME)
+    assert found.text.splitlines()[0].endswith(f": {figure}")
+    assert not aside or f"I passed over “{aside}”." in found.how
+
+
+def test_it_asks_whether_the_one_who_wants_the_figure_is_also_its_subject():
+    assert ask("Luigi wants to know the total spending", HOME).kind == "question"

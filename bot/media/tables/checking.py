@@ -108,6 +108,7 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
     ranks = bool(does & {"highest", "lowest"})
     is_grouped = any(query.by for query in queries)
     has_sides = len(queries) > 1 or any(q.compares for q in queries)
+    is_chosen = bool(question.asked or question.ranked or question.by) or question.has("which")
     is_money = any(column.is_money or not column.role for column in columns)
     is_vague = {*map(key, question.saying("money"))} == {"amount"}  # "the amount of rain"
     roles = {column.role for column in columns}
@@ -116,7 +117,8 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
     noun = question.counted or Mark("")
     is_tallied = bool(columns & {*noun.whole, *noun.in_part})
     is_counted = question.has("count", "sell") and "score" not in roles
-    is_a_line_total = table.first("quantity") and roles & {"amount", "net"}
+    pieces = table.first("quantity")
+    is_a_line_total = pieces and roles & {"amount", "net"} and pieces.distinct != ["1"]
     spenders = [mark for mark in question.marks if mark.has("in", "out", "pay")]
     is_spent = is_money or not columns or any(columns & {*m.numbers} for m in spenders)
     is_spent = is_spent or all(c in table.called(names("lengths")) for c in columns)
@@ -133,7 +135,7 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
         "share": "share" in does and any(query.filters or query.by for query in queries),
         "count": counts or is_tallied or not all(c.is_money for c in columns) or "share" in does,
         "different": "distinct" in does or "list" in does or is_grouped,
-        "versus": has_sides or is_grouped or bool(ranks and (question.asked or question.ranked)),
+        "versus": has_sides or (is_chosen if ranks else is_grouped),
         "than": has_sides,
         "cash": is_money or not columns or is_tallied or not question.has("much"),
         "often": counts or ranks or question.has("count"),

@@ -186,11 +186,13 @@ class Scanner:
         is_a_noun = not said.endswith("ed") and (not before.text or before.has(*ASKS))
         if "verb" in meant and (is_a_noun or before.has("leads")):
             meant -= {"verb", "filler"}  # "on swimming"
+        meant = frozenset() if "twofold" in meant and before.has("leads") else meant  # "my ex"
         is_plural = said.lower().endswith("s") and before.has("count", "most", "least")
         meant = frozenset() if is_plural and meant == {"filler"} else meant  # "the most tries"
         if not (before.has("article") or key(before.text) in ("", "this", "whole", "entire")):
             meant -= {"whole"}
-        if phrase == "that" and not (before.is_idle or before.has(*_BEFORE_THAT)):
+        is_a_card = phrase in ("credit", "debit") and key(rest).split()[:1] == ["card"]
+        if is_a_card or (phrase == "that" and not (before.is_idle or before.has(*_BEFORE_THAT))):
             return [_idle(said)]  # "orders that shipped"
         if coin := self._coin(said, before):
             return [coin]
@@ -199,7 +201,9 @@ class Scanner:
             return [Mark(said, match=match)]
         if expands and not mark.names_columns and "," not in said and phrase in meanings("means"):
             marks = self.scan(meanings("means")[phrase][0], expands=False)
-            if not meant or any(each.match or each.names_columns for each in marks):
+            # The "not" of "unpaid" is about a Paid in the table, never about the next word.
+            is_free = not (meant or marks[0].has("not"))
+            if is_free or any(each.match or each.names_columns for each in marks):
                 return [replace(each, text=said) for each in marks]
         return [mark] if not mark.is_stray or phrase in meanings("columns") else None
 

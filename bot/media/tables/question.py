@@ -10,7 +10,7 @@ from bot.media.tables.doubt import Declined, Picks
 from bot.media.tables.ledger import bears_out, ledger_of
 from bot.media.tables.lexicon import key, meanings, mentions, sign_of
 from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, TIMES, Mark
-from bot.media.tables.query import Bound, Filter, Match
+from bot.media.tables.query import Bound, Filter, Match, select
 from bot.media.tables.table import Table
 
 OUTPUTS = frozenset({"chart", "file", "csv", "shape"})
@@ -133,6 +133,8 @@ def fit(marks: list[Mark], table: Table, picks: Picks) -> Question:
     for at, mark in enumerate(marks):
         if _is_loose(mark) and not _names_the_rows(question, at, table, picks):
             mark.used = False
+        elif mark.number and not mark.used and at and marks[at - 1].has("article", "every"):
+            mark.used = mark.number == len(select(table.size, question.filters))  # "my two visits"
         elif not mark.used:
             mark.used = _takes_the_rest(question, mark, table)
     return question
@@ -226,26 +228,57 @@ def _take_filters(question: Question, telling: list[Mark]) -> None:
     for at, mark in enumerate(telling):
         if mark.has("any") and mark.has("not") and at and telling[at - 1].numbers:  # "paid nothing"
             mark.used = _has_none(question, telling[at - 1])
-        elif key(mark.text) in ("minus", "less") and _leaves_out(question, telling[at + 1 :]):
+        elif key(mark.text) in ("minus", "less") and _leaves_out(question, mark, telling[at + 1 :]):
             pending, last = mark, None
             mark.senses, question.senses = frozenset({"not"}), question.senses - mark.senses
         elif mark.has("not", "including"):
             pending, last = mark, None
         elif mark.match:
+            pending = pending if pending and _reaches(question, pending, mark) else None
             last = _take_match(question, mark.match, pending, last, joined)
             mark.used = (pending or mark).used = True
             pending, joined = None, False
         elif pending and mark.names_columns and not mark.used:
-            pending.used, pending = _take_column(question, pending, mark), None
+            pending.used = _reaches(question, pending, mark) and _take_column(
+                question, pending, mark
+            )
+            pending = None
         else:
             joined |= mark.has("and", "minus")
             last = last if joined or question.has("versus", "and") or mark.is_a_row else None
-            pending = None if mark.bound else pending
+            last = None if last and last.negated and mark.has(*ASKS, "which", "who") else last
 
 
-def _leaves_out(question: Question, rest: Sequence[Mark]) -> bool:
-    """ "Spending minus rent" does, and "income minus rent" doesn't."""
-    is_next = any(mark.match and not mark.match.is_period for mark in rest[:1])
+def _reaches(question: Question, word: Mark, mark: Mark) -> bool:
+    """Whether a "not" or an "including" is surely about the mark. If not, it stays unread."""
+    at, said = question.marks.index(word), key(word.text)
+    before = question.marks[at - 1] if at else Mark("")
+    gap = [m for m in question.marks[at + 1 : question.marks.index(mark)] if not m.has("article")]
+    is_of_rows = bool(question.asked) or question.has("count", "list")
+    if any(m.bound or m.has("and", "only", *ASKS) or mentions(m.text, "minding") for m in gap):
+        return False  # "not just Tesco", "I don't know how much at Tesco"
+    if word.has("never") and said not in ("not", "never") and (not at or before.has("and")):
+        return False  # "Didn't I pay Tesco?"
+    if not mark.match:
+        return True
+    if word.has("including"):  # "Orders that include a latte" are only some.
+        is_a_state = any(column.role == "status" for column in mark.match.columns)
+        is_beside = any(not mark.match.rows & m.rows for f in question.filters for m in f.any_of)
+        return is_a_state or not (is_of_rows or is_beside or key(before.text) in ("that", "which"))
+    if said == "no" or (word.has("any") and not word.has("never")):  # "Nothing from Tesco?"
+        return said == "no" and before.has("with", "and") and not gap
+    if word.has("twofold"):  # "setting aside the rent", but not "for the rent"
+        return not gap
+    # What was "not paid on the mortgage" is not all the rest.
+    return word.has("except") or is_of_rows or not any(m.has(*FLOWS, "money") for m in gap)
+
+
+def _leaves_out(question: Question, word: Mark, rest: Sequence[Mark]) -> bool:
+    """ "Spending minus rent" does. "Income minus rent" and "less on rent" don't."""
+    following = next(
+        (m for m in question.marks[question.marks.index(word) + 1 :] if not m.has("article")), word
+    )
+    is_next = bool(following.match and not following.match.is_period)
     is_a_choice = question.has("in") or question.values or any(m.has("and") for m in rest[1:2])
     return is_next and question.has("out") and not is_a_choice
 

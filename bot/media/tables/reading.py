@@ -1,20 +1,34 @@
 """A message as one or two questions, with its typos mended and the talk so far behind it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from enum import IntEnum
+from itertools import pairwise
 
 from bot.language.phrasebook import pattern
 from bot.language.times.grammar.rule import MONTHS
 from bot.media.tables.doubt import Declined
-from bot.media.tables.lexicon import PHRASES, book, dictionary, key, meanings, mentions, senses
-from bot.media.tables.marks import ASKS, FLOWS, NOUNS, TIMES, Mark, Scanner
+from bot.media.tables.lexicon import (
+    PHRASES,
+    book,
+    dictionary,
+    key,
+    meanings,
+    mentions,
+    senses,
+    senses_of,
+)
+from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, TIMES, Mark, Scanner
 from bot.media.tables.question import OUTPUTS, Question, fit
 
 _MOST_FOLLOW_UPS, _MOST_TYPOS = 20, 3
-_TELLING = ("not", "only", *ASKS, *FLOWS, *TIMES)
+_PLACING = ("at", "in", "on", "from", "with")
+_STOPS = " ,.;:!?-–—"
+_TELLING = ("not", "only", "in", "net", *ASKS, *TIMES)
+_REASONS = ("the_file", "asker", "errand", "unsure", "mood", "occasion", "needed_for")
+_REMARKS = ("before_it", "after_it", "audience")
 _MONEY = FLOWS - {"get"} | {"money", "sell"}
 _FIGURES = ("total", "much", "count", "average", "median", "share", "each")
 
@@ -94,28 +108,45 @@ def read(text: str, earlier: Sequence[str], scanner: Scanner) -> Reading:
             if not any(mended in each.unread for each in again):
                 own, text = again, retyped
                 typos.append(f"I read “{word}” as “{mended}”.")
-    for idle in _asides(text, scanner) if own[0].unread and not own[1:] else ():
-        again = _questions(shorter := text.replace(idle, " ", 1), scanner)
-        is_a_time = PHRASES.whole("this_time", idle)
-        if not again[0].unread and (is_a_time or _has_a_subject(again[0])):
-            own, text = again, shorter
-            typos.append(f"I passed over “{idle.strip(' ,.;:!?')}”.")
-            break
+    shorter, asides = _without_asides(text, own, scanner)
+    if asides:
+        own, text = _questions(shorter, scanner), shorter
+        typos += [f"I passed over “{aside}”." for aside in asides]
     earlier = earlier[-_MOST_FOLLOW_UPS:] if _follows(text, own[0]) else []
     before = [question for words in earlier for question in _questions(words, scanner)]
     return Reading(own, before, [*earlier, text], typos)
 
 
-def _asides(text: str, scanner: Scanner) -> Iterator[str]:
-    """Remarks around the question, and “this week” where the table is all one time."""
-    for name in "before_it", "after_it":
-        if found := PHRASES.find(name, text):
-            marks = scanner.scan(found[0])
-            is_telling = any(m.match or m.bound or m.has(*_TELLING) for m in marks)
-            if not (is_telling or re.search(r" [A-Z]\w|\d", found[0])):
-                yield found[0]
-    if not scanner.calendar and (found := PHRASES.find("this_time", text)):
-        yield found[0]
+def _without_asides(text: str, own: Sequence[Question], scanner: Scanner) -> tuple[str, list[str]]:
+    """A reason names nothing to count. A remark may, so the question needs its own subject."""
+    asides, needs_a_subject = [], False
+    for name in (*_REASONS, *["all_rows"] * (not scanner.calendar), *_REMARKS):
+        unread = [word for each in own for word in each.unread]
+        if not (found := PHRASES.find(name, text)):
+            continue
+        start, end = found.span("aside" if found.groupdict() else 0)
+        is_needed = any(word in text[start:end] for word in unread) or name in _REASONS
+        if is_needed and _is_idle(text[start:end], scanner, is_a_remark=name in _REMARKS):
+            asides.append(text[start:end].strip(_STOPS))
+            text = f"{text[:start].rstrip(_STOPS)} {text[end:].lstrip(_STOPS)}".strip()
+            own, needs_a_subject = _questions(text, scanner), needs_a_subject or name in _REMARKS
+    points_back = any(each.has("they") for each in own) or (needs_a_subject and own[0].has("back"))
+    nouns = filter(None, (own[0].asked, own[0].ranked, own[0].by))
+    has_a_subject = own[0].values or any(not (m.is_a_row or m.is_a_time) for m in nouns)
+    is_whole = has_a_subject if needs_a_subject else own[0].marks
+    return text, asides if is_whole and not (points_back or any(q.unread for q in own)) else []
+
+
+def _is_idle(aside: str, scanner: Scanner, *, is_a_remark: bool) -> bool:
+    """It has no number, header or cell. Whether the Jo of "Jo wants the total" counts, I ask."""
+    marks = scanner.scan(aside)
+    if re.search(r"\d", aside) or any(m.number or (m.whole and not m.senses) for m in marks):
+        return False
+    if is_a_remark:
+        is_telling = any(m.match or m.bound or m.has(*_TELLING) for m in marks)
+        is_telling |= any(key(a.text) in _PLACING and b.is_stray for a, b in pairwise(marks))
+        return not (is_telling or re.search(r" [A-Z]\w", aside))
+    return not any(m.match and scanner.values.in_doubt(m.text, m.match) for m in marks)
 
 
 def _questions(text: str, scanner: Scanner) -> list[Question]:
@@ -135,6 +166,8 @@ def _questions(text: str, scanner: Scanner) -> list[Question]:
 
 def _question(text: str, scanner: Scanner) -> Question:
     marks = scanner.scan(text)
+    named = [column for mark in marks for column in (*mark.whole, *mark.in_part)]
+    is_a_record = any(senses_of(column.key.partition(" ")[0]) & RANKS for column in named)
     for at, mark in enumerate(marks):
         # A small word is telling where a column could be about it.
         about = ["@status"] * mark.has("state") + ["age", "born", "birth"] * mark.has("young")
@@ -150,6 +183,14 @@ def _question(text: str, scanner: Scanner) -> Question:
         if fees and takes and mentions(mark.text, "processors"):  # "what did Stripe charge"
             marks[at] = Mark(mark.text, in_part=fees)
             marks[at + 1] = replace(marks[at + 1], senses=frozenset(), in_part=fees)
+        elif (
+            at
+            and is_a_record
+            and key(marks[at - 1].text) in ("a", "an")
+            and mark is marks[-1]
+            and (mark.numbers or mark.is_a_row)
+        ):
+            marks[at] = Mark(mark.text, frozenset({"filler"}))  # A High Score is "in an innings".
         elif mark.is_stray and at and marks[at - 1].match and mentions(mark.text, "packs"):
             marks[at] = Mark(mark.text, frozenset({"filler"}))  # "rye loaves"
         elif is_free and not mark.has(*FLOWS) and scanner.values.is_topic(mark.text):

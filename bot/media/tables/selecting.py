@@ -14,7 +14,7 @@ from bot.media.tables.cells import Numbers, written
 from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined
 from bot.media.tables.ledger import says
-from bot.media.tables.lexicon import PHRASES, folded
+from bot.media.tables.lexicon import PHRASES, folded, key
 from bot.media.tables.marks import RANKS, TIMES, Mark
 from bot.media.tables.measuring import Measuring
 from bot.media.tables.periods import start_of
@@ -194,6 +194,8 @@ class Selecting(Measuring):
             return next(iter(sides[0]))
         if mark and (options := mark.texts or mark.numbers):
             options = options if options[0] in mark.in_part and not mark.whole else options[:1]
+            said = {key(each.text) for each in question.marks}  # "tickets by type"
+            options = [c for c in options if {*c.key.split()} <= said] or options
         else:
             usual = next((word for word in ("who", "where") if mark and mark.has(word)), usual)
             if usual == "who" and question.has("i") and question.has("pay", "out"):
