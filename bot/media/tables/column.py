@@ -10,16 +10,7 @@ from itertools import compress, count, islice
 from bot.core.reply import excerpt
 from bot.media.tables import cells as read
 from bot.media.tables.cells import Numbers
-from bot.media.tables.lexicon import (
-    book,
-    entries,
-    folded,
-    key,
-    mentions,
-    names,
-    pattern_of,
-    senses_of,
-)
+from bot.media.tables.lexicon import book, entries, folded, key, mentions, names, pattern_of, senses
 
 _MONEY = {"amount", "net", "paid", "owed", "due", "out", "in", "price", "tax", "part", "balance"}
 _MONEY |= {"line"}  # Quantity × Price, beside an order's total
@@ -69,7 +60,7 @@ class Column:
                 for rank, name in enumerate(entries(listed)):
                     if self.is_called(f"={name.lstrip('=')}" if whole else name):
                         return role, (not whole, 100 * place + rank)
-        is_people = self.kind == "text" and "people" in senses_of(self.short)
+        is_people = self.kind == "text" and "people" in senses().get(self.short, ())
         return ("person", (True, 10**6)) if is_people else ("", (True, 0))
 
     @property

@@ -202,8 +202,7 @@ class Scanner:
         if expands and not mark.names_columns and "," not in said and phrase in meanings("means"):
             marks = self.scan(meanings("means")[phrase][0], expands=False)
             # The "not" of "unpaid" is about a Paid in the table, never about the next word.
-            is_free = not (meant or marks[0].has("not"))
-            if is_free or any(each.match or each.names_columns for each in marks):
+            if not (meant or marks[0].has("not")) or any(m.match or m.names_columns for m in marks):
                 return [replace(each, text=said) for each in marks]
         return [mark] if not mark.is_stray or phrase in meanings("columns") else None
 

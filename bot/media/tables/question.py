@@ -239,10 +239,7 @@ def _take_filters(question: Question, telling: list[Mark]) -> None:
             mark.used = (pending or mark).used = True
             pending, joined = None, False
         elif pending and mark.names_columns and not mark.used:
-            pending.used = _reaches(question, pending, mark) and _take_column(
-                question, pending, mark
-            )
-            pending = None
+            pending.used, pending = _take_column(question, pending, mark), None
         else:
             joined |= mark.has("and", "minus")
             last = last if joined or question.has("versus", "and") or mark.is_a_row else None
@@ -275,10 +272,8 @@ def _reaches(question: Question, word: Mark, mark: Mark) -> bool:
 
 def _leaves_out(question: Question, word: Mark, rest: Sequence[Mark]) -> bool:
     """ "Spending minus rent" does. "Income minus rent" and "less on rent" don't."""
-    following = next(
-        (m for m in question.marks[question.marks.index(word) + 1 :] if not m.has("article")), word
-    )
-    is_next = bool(following.match and not following.match.is_period)
+    after = [m for m in question.marks[question.marks.index(word) + 1 :] if not m.has("article")]
+    is_next = any(mark.match and not mark.match.is_period for mark in after[:1])
     is_a_choice = question.has("in") or question.values or any(m.has("and") for m in rest[1:2])
     return is_next and question.has("out") and not is_a_choice
 
@@ -286,6 +281,8 @@ def _leaves_out(question: Question, word: Mark, rest: Sequence[Mark]) -> bool:
 def _take_column(question: Question, word: Mark, mark: Mark) -> bool:
     """After "without" or "including": a part of the sum, or rows with nothing in that column."""
     is_of_rows = question.has("count", "list") or question.asked
+    if not _reaches(question, word, mark):
+        return False
     if any(column.role in ("part", "tax") for column in mark.numbers[:1]) and not is_of_rows:
         question.part, mark.used = (mark.numbers[0], word.has("including")), True
         return True

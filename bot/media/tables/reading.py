@@ -10,23 +10,13 @@ from itertools import pairwise
 from bot.language.phrasebook import pattern
 from bot.language.times.grammar.rule import MONTHS
 from bot.media.tables.doubt import Declined
-from bot.media.tables.lexicon import (
-    PHRASES,
-    book,
-    dictionary,
-    key,
-    meanings,
-    mentions,
-    senses,
-    senses_of,
-)
-from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, TIMES, Mark, Scanner
+from bot.media.tables.lexicon import PHRASES, book, dictionary, key, meanings, mentions, senses
+from bot.media.tables.marks import ASKS, FLOWS, NOUNS, TIMES, Mark, Scanner
 from bot.media.tables.question import OUTPUTS, Question, fit
 
 _MOST_FOLLOW_UPS, _MOST_TYPOS = 20, 3
-_PLACING = ("at", "in", "on", "from", "with")
-_STOPS = " ,.;:!?-–—"
-_TELLING = ("not", "only", "in", "net", *ASKS, *TIMES)
+_PLACING, _STOPS = ("at", "in", "on", "from", "with"), " ,.;:!?-–—"
+_TELLING = ("not", "only", "in", "get", "net", *ASKS, *TIMES)
 _REASONS = ("the_file", "asker", "errand", "unsure", "mood", "occasion", "needed_for")
 _REMARKS = ("before_it", "after_it", "audience")
 _MONEY = FLOWS - {"get"} | {"money", "sell"}
@@ -109,9 +99,8 @@ def read(text: str, earlier: Sequence[str], scanner: Scanner) -> Reading:
                 own, text = again, retyped
                 typos.append(f"I read “{word}” as “{mended}”.")
     shorter, asides = _without_asides(text, own, scanner)
-    if asides:
-        own, text = _questions(shorter, scanner), shorter
-        typos += [f"I passed over “{aside}”." for aside in asides]
+    own, text = (_questions(shorter, scanner), shorter) if asides else (own, text)
+    typos += [f"I passed over “{aside}”." for aside in asides]
     earlier = earlier[-_MOST_FOLLOW_UPS:] if _follows(text, own[0]) else []
     before = [question for words in earlier for question in _questions(words, scanner)]
     return Reading(own, before, [*earlier, text], typos)
@@ -166,8 +155,7 @@ def _questions(text: str, scanner: Scanner) -> list[Question]:
 
 def _question(text: str, scanner: Scanner) -> Question:
     marks = scanner.scan(text)
-    named = [column for mark in marks for column in (*mark.whole, *mark.in_part)]
-    is_a_record = any(senses_of(column.key.partition(" ")[0]) & RANKS for column in named)
+    is_a_record = any(c.is_called("high") for m in marks for c in (*m.whole, *m.in_part))
     for at, mark in enumerate(marks):
         # A small word is telling where a column could be about it.
         about = ["@status"] * mark.has("state") + ["age", "born", "birth"] * mark.has("young")
@@ -183,13 +171,7 @@ def _question(text: str, scanner: Scanner) -> Question:
         if fees and takes and mentions(mark.text, "processors"):  # "what did Stripe charge"
             marks[at] = Mark(mark.text, in_part=fees)
             marks[at + 1] = replace(marks[at + 1], senses=frozenset(), in_part=fees)
-        elif (
-            at
-            and is_a_record
-            and key(marks[at - 1].text) in ("a", "an")
-            and mark is marks[-1]
-            and (mark.numbers or mark.is_a_row)
-        ):
+        elif is_a_record and mark.numbers and at and key(marks[at - 1].text) in ("a", "an"):
             marks[at] = Mark(mark.text, frozenset({"filler"}))  # A High Score is "in an innings".
         elif mark.is_stray and at and marks[at - 1].match and mentions(mark.text, "packs"):
             marks[at] = Mark(mark.text, frozenset({"filler"}))  # "rye loaves"

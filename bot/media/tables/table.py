@@ -14,12 +14,7 @@ from bot.media.tables.cells import Numbers
 from bot.media.tables.column import SAMPLE, Column, computed
 from bot.media.tables.doubt import Picks
 from bot.media.tables.layout import Layout
-from bot.media.tables.lexicon import (
-    key,
-    mentions,
-    names,
-    senses_of,
-)
+from bot.media.tables.lexicon import key, mentions, names, senses_of
 
 
 class Table:
