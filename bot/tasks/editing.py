@@ -119,6 +119,25 @@ def with_value(found: looking.Setting, old: str, new: str) -> str | None:
     return line.string[: line.start("value")] + new + line.string[line.end("value") :]
 
 
+def reckoned(found: looking.Setting, words: str, new: str) -> str:
+    """The value that "by 5", "double it" or "2 seconds" comes to for this setting."""
+    if not re.fullmatch(r"\d+(?:\.\d+)?", was := found.line["value"]):
+        return new
+    step, seconds = says("by_so_much", words), data("rules")["seconds"]
+    if not (figure := re.match(r"\d+(?:\.\d+)?", step["by"] or "0" if step else new)):
+        return new
+    amount = figure[0]
+    unit = re.search(rf"{re.escape(amount)} ?(ms|[a-z]+?)(?:e?s|e)?\b", words)
+    own = next((seconds[each] for each in looking.terms(found.line["key"]) if each in seconds), 0)
+    scale = seconds.get(unit[1], own) / own if unit and own else 1
+    if not step:
+        return new if scale == 1 else f"{float(amount) * scale:.10g}"
+    change = float(amount) * (float(was) / 100 if step["share"] else scale)
+    change *= -1 if says("lessens", words) else 1
+    value = float(was) * (2 if step["double"] else 0.5 if step["half"] else 1) + change
+    return f"{value:.10g}"
+
+
 def _by_rule(text: str, wish: str) -> str | None:
     switch = re.search(r"(?i)\b(?:(enable|(?:turn|switch) on)|disable|(?:turn|switch) off)\b", wish)
     found = looking.setting({"": text}, wish) if switch else None

@@ -9,8 +9,8 @@ from functools import cached_property
 
 from bot.core.errors import PocketdeskError
 from bot.core.reply import excerpt, listed
-from bot.language.phrasing import unquoted
-from bot.tasks import committing, editing, looking
+from bot.language.phrasing import is_question, unquoted
+from bot.tasks import committing, editing, looking, source
 from bot.tasks.job import Job, Kind
 from bot.tasks.phrase import QUOTED, phrase_of
 from bot.tasks.project import Project, project_of, projects_in
@@ -24,13 +24,17 @@ from bot.tasks.task import (
     Revise,
     Say,
     Step,
+    Study,
     with_reading,
 )
 from bot.tools.commands import RunCommand
 from bot.tools.outputs import ERROR_WORDS
 from bot.tools.reading import ReadFile, SearchFiles
+from bot.tools.textfile import lines_of
 from bot.tools.writing import EditFile
 
+STUDY_CHARACTERS = 1500
+_IDENTIFIER = re.compile(r"\b[a-z]+[_A-Z]\w+")
 _TROUBLE = re.compile(
     r"(?i)(?:any )?(?:errors?|problems|failures|exceptions|warnings)"
     r"(?: (?:and|or) \w+|(?: \w+)? log)?"
@@ -123,7 +127,7 @@ class Scene:
             Kind.COMMIT: self._commit,
         }
         try:
-            return doers.get(self.job.kind, list)()
+            return doers.get(self.job.kind, list)() or self._of_a_document()
         except _WhichProjectError as question:
             self.focus.asked = self.clause
             return [Say(text=str(question), ok=False)]
@@ -232,7 +236,8 @@ class Scene:
         fix, is_code = self.job.kind is Kind.FIX, all(map(self.project.runner, self._files))
         if not (command := self._suspect() if is_code else None):
             return self._change() if fix else self._ask()
-        step = Diagnose(fix=fix, command=command, path="".join(self._files[:1]))
+        name, home = looking.function_named(self._texts, " ".join(_IDENTIFIER.findall(self.words)))
+        step = Diagnose(fix=fix, command=command, path="".join(self._files[:1]) or home, name=name)
         return [step] if command == self.focus.failed and self.focus.failure else [command, step]
 
     # Reading and changing
@@ -244,13 +249,35 @@ class Scene:
     def _ask(self) -> list[Step] | None:
         if self._files[1:]:
             return None
+        found = looking.setting(self._texts, self.words) if says("a_value", self.words) else None
+        if found and found.shared > 1:
+            self.focus.setting = found.line["key"]
+            return [SearchFiles(text=found.line["key"], path=found.path)]
         if not (path := self._likeliest()):
             guides = [p for p in self._texts if self.project.within(p).lower()[:6] == "readme"]
             if guides and not says("overview", self.words):
                 nothing = f"I found nothing on that in {self.project.name}. Name the file to read."
                 return [Say(text=nothing, ok=False)]
             return with_reading(Explain(path=guides[0])) if guides else None
+        if self.project.runner(path) and self._texts.get(path):
+            files = {p: lines_of(t) for p, t in looking.texts(self.project, path).items()}
+            wanted = looking.topics(self.project, self.words)
+
+            def fit(code: str) -> int:
+                return sum(word in looking.spaced(code) for word in wanted)
+
+            if pieces := source.about(files, path, fit, STUDY_CHARACTERS):
+                paths = dict.fromkeys(piece.path for piece in pieces)
+                return [*(ReadFile(path=each) for each in paths), Study(pieces=pieces)]
         return with_reading(Explain(path=path))
+
+    def _of_a_document(self) -> list[Step] | None:
+        """A question that is no known job, in the words of a document."""
+        if not is_question(self.clause) or says("of_the_files", self.words):
+            return None
+        path = self._likeliest() or ""
+        is_apt = path.endswith((".md", ".txt")) and self._shared(path) > (path not in self._in_hand)
+        return with_reading(Explain(path=path)) if is_apt else None
 
     def _find(self) -> list[Step] | None:
         text = re.sub(r"(?i)^(?:the|my|our)\b ?", "", self.job.pattern)[:200]
@@ -273,6 +300,8 @@ class Scene:
         where = self.paths or [self.project.folder if is_here else ""]
         if not (text or spelt):
             return None
+        if (held := looking.setting(self._texts, " ".join(spelt))) and held.is_sure:
+            self.focus.setting = held.line["key"]
         also = [each for each in spelt[:5] if each.lower() != text.lower()]
         return [SearchFiles(text=text or also[0], also=also, path=each or ".") for each in where]
 
@@ -308,17 +337,21 @@ class Scene:
             new = new[: place.start()]
         for name in [] if self._files else looking.by_name(self.project, self.words)[:1]:
             files = {name: files[name]} if old and old in files.get(name, "") else files
-        new = "" if says("by_so_much", self.clause) else new
+        number = "0" if says("by_so_much", self.clause) else new
         about = f"{self.words} {old} {self.asked_before}"
-        found = looking.setting(files, about, new) if new else None
-        if found and (after := editing.with_value(found, old, new)):
+        found = looking.setting(files, about, number) if number else None
+        if found and number != new:
+            old = ""
+        value = editing.reckoned(found, self.clause, new) if found else ""
+        if found and (after := editing.with_value(found, old, value)):
+            self.focus.asked = self.focus.setting = found.line["key"]
             if not found.is_sure:
                 self.warning = f"I took {found.line['key']} to be what you mean."
             edit = editing.as_edit(found.path, files[found.path], after)
             return [edit, Say(text=self.warning)] if self.warning else [edit]
         whole = re.compile(rf"(?i)(?<!\w){re.escape(old)}(?!\w)")
         holders = [path for path, text in files.items() if whole.search(text)]
-        if holders and self._is_a_swap(old, new):
+        if new == number and holders and self._is_a_swap(old, new):
             if not (self._files or _ALL.search(self.words)):
                 holders = [path for path in self._in_hand if path in holders] or holders
                 if holders[1:]:
@@ -328,6 +361,8 @@ class Scene:
             unit = new[len(new.partition(" ")[0]) :]  # "From 85 to 95 euros"
             olds = {path: old + unit * (old + unit in files[path]) for path in holders}
             return [EditFile(path=path, replace=[(olds[path], new)]) for path in holders]
+        if home := looking.function_named(files, " ".join(_IDENTIFIER.findall(self.clause)))[1]:
+            return with_reading(Revise(path=home))
         if (path := self._likeliest()) and path not in self._files + self._in_hand:
             shared = looking.terms(self.words) & looking.terms(self._texts.get(path, ""))
             is_called = path in looking.by_name(self.project, self.words)

@@ -97,6 +97,7 @@ class Setting(NamedTuple):
     line: re.Match[str]
     is_sure: bool
     """Every word of its key was said."""
+    shared: int
 
 
 def setting(files: Mapping[str, str], words: str, new: str = "") -> Setting | None:
@@ -115,7 +116,7 @@ def setting(files: Mapping[str, str], words: str, new: str = "") -> Setting | No
                     near = said & terms(f"{PurePosixPath(path).stem} {line['rest']}") - key
                     yield (
                         (len(key & said), key <= said, len(near)),
-                        Setting(path, line, key <= said),
+                        Setting(path, line, key <= said, len(key & said)),
                     )
 
     best = sorted(fitting(), key=lambda each: each[0], reverse=True)[:2]

@@ -23,6 +23,7 @@ from bot.tasks.task import (
     Revise,
     Say,
     Step,
+    Study,
     Task,
     Verify,
 )
@@ -76,6 +77,8 @@ async def _worked_out(host: Host, task: Task, step: Intent) -> list[Step]:
             return await mending.mend(host, task, step)
         case Verify():
             return await mending.verify(host, task, step)
+        case Study():
+            return await mending.study(host, task, step)
         case Commit():
             here = Project(host.workspace, step.project, [])
             return committing.steps(here, step, task.focus, await host.output_of(task.approval_id))

@@ -12,7 +12,7 @@ from bot.tasks.job import Job, Kind
 from bot.tasks.jobs import Scene
 from bot.tasks.phrase import QUOTED, gives_an_order, phrase_of
 from bot.tasks.project import Project, folder_named, project_of, projects_in
-from bot.tasks.task import Decide, Explain, Focus, Revise, Say, Step, Task, with_reading
+from bot.tasks.task import Decide, Explain, Focus, Revise, Say, Step, Study, Task, with_reading
 from bot.tools.commands import RunCommand
 from bot.tools.sandbox import Mode
 from bot.tools.tool import Tool
@@ -75,7 +75,7 @@ async def begin_clause(host: Host, task: Task) -> None:
             f"Working out “{excerpt(clause)}” needs a larger model. With this one I can read, "
             "search, run, test, replace words and use git, or run a command that you give me."
         )
-    if all(s.is_read if isinstance(s, Tool) else isinstance(s, Explain) for s in steps):
+    if all(s.is_read if isinstance(s, Tool) else isinstance(s, Explain | Study) for s in steps):
         focus.asked = clause
     task.clause, task.clauses, task.steps, task.worded_by_model = clause, later, steps, False
 
@@ -88,6 +88,8 @@ def plan(
     named = folder_named(words, labels) if len(words) < rules.LONGEST_MATCHED else None
     folder, short = named or ("" if _EVERYWHERE.search(words) else focus.project, words)
     asked_before = focus.asked if rules.says("points_back", words) else ""
+    key, focus.setting = focus.setting if focus.asked and not named else "", ""
+    key = key if CHANGES.match(words) or rules.says("new_value", words) else ""
     follows_on = bool(focus.asked and focus.file and (GOES_ON.match(clause) or asks_on(clause)))
     focus.asked = ""
     if named and (project := project_of(workspace, folder)):
@@ -114,9 +116,9 @@ def plan(
         job = Job()
     else:
         job = _by_its_form(job, short, follows_on, bool(asked_before))
-    job = _by_the_project(job, short, Project(workspace, folder, labels), focus)
+    job = _by_the_project(job, short, Project(workspace, folder, labels), focus, key)
     scene = Scene.of(clause, short, job, Project(workspace, folder, labels), focus, bool(named))
-    scene.asked_before = asked_before
+    scene.asked_before = job.pattern or asked_before if job.kind is Kind.CHANGE else asked_before
     if steps := scene.steps():
         steps = _as_narrow_as_asked(steps, words, workspace) + _left_undone(scene)
         return _in_mode(steps, mode), scene.warning
@@ -127,6 +129,13 @@ def plan(
     ours = [here.within(path) for path in scene.paths or phrase_of(words, labels, focus).paths()]
     others = [name for name in map(here.within, near) if name not in ours][: choosing.MOST_FILES]
     return [Decide(project=here.folder, named=ours, files=others, tests=here.tests())], ""
+
+
+def changes_on(text: str, focus: Focus) -> bool:
+    """Whether it changes what was just found: "make it 25", "can we go with 85"."""
+    if focus.asked and focus.setting:
+        return bool(CHANGES.match(text) or rules.says("new_value", text))
+    return bool(CHANGES.match(text) and rules.swap_in(text))
 
 
 def asks_on(question: str) -> bool:
@@ -156,13 +165,30 @@ def _by_its_form(job: Job, words: str, follows_on: bool, points_back: bool) -> J
     return Job(kind=Kind.ASK) if follows_on and job.kind in (Kind.OTHER, Kind.REMARK) else job
 
 
-def _by_the_project(job: Job, words: str, here: Project, focus: Focus) -> Job:
-    """What the words can only mean where there are tests or a failure."""
+def _by_the_project(job: Job, words: str, here: Project, focus: Focus, key: str) -> Job:
+    """What the words can only mean where there are tests, a failure or such a setting."""
     kind = job.kind
     if kind in (*_NO_CHANGE, Kind.STATUS, Kind.OTHER) and rules.says("tests_well", words):
         kind = Kind.TEST if here.tests() else kind
     elif kind in (*_VAGUE, Kind.AGAIN, Kind.REMARK) and focus.failure and rules.says("mend", words):
         kind = Kind.FIX
+    elif (key and kind in (*_VAGUE, *_NO_CHANGE)) or (
+        kind in (Kind.OTHER, Kind.CHANGE) and not job.new
+    ):
+        figures = {*re.findall(r"(?<![\w.:])\d+(?:\.\d+)?%?(?![\w:])", words)}
+        texts = looking.texts(here, words) if figures else {}
+        found = looking.setting(texts, words, "0")
+        if key and not (found or rules.says("other_thing", words)):
+            found = looking.setting(texts, key, "0")
+        elif found and not (found.is_sure and found.shared > 1):
+            found = None
+        if (
+            found
+            and len(figures := figures - {found.line["value"]}) == 1
+            and not _ASKS.search(words)
+        ):
+            return Job(kind=Kind.CHANGE, new=figures.pop(), pattern=found.line["key"])
+        kind = Kind.CHANGE if key and CHANGES.match(words) else kind
     return job.model_copy(update={"kind": kind})
 
 

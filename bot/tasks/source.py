@@ -2,8 +2,9 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import filterfalse
 from operator import itemgetter
 
@@ -29,7 +30,7 @@ def _indent(line: str) -> str:
     return line[: len(line) - len(line.lstrip())]
 
 
-def _name(line: str) -> str:
+def name_in(line: str) -> str:
     found = _DEFINES.match(line[:200])
     return found[found.lastindex or 0].rpartition(".")[2] if found else ""
 
@@ -45,10 +46,16 @@ def _end(lines: list[str], start: int) -> int:
     return end
 
 
+def end_of_imports(lines: list[str]) -> int | None:
+    """The last line of the last import, or of a "#!" line."""
+    heads = [at for at, line in enumerate(lines[:80]) if _IMPORT.match(line) or line[:2] == "#!"]
+    return max((_end(lines, at) - 1 for at in heads if not _indent(lines[at])), default=None)
+
+
 def _around(path: str, lines: list[str], at: int) -> Piece:
     """The function or test that holds this line, else the lines near it."""
     for start in range(at, max(at - _MOST_LINES, -1), -1):
-        end, opens = _end(lines, start), _name(lines[start])
+        end, opens = _end(lines, start), name_in(lines[start])
         if at < end and ((end > start + 1 and opens) or _A_TEST.match(lines[start])):
             return Piece(path=path, start=start, end=min(end, start + _MOST_LINES))
     return Piece(path=path, start=max(at - 6, 0), end=min(at + 3, len(lines)))
@@ -72,7 +79,7 @@ def _definitions(files: Lines) -> dict[tuple[str, str], Piece]:
     defined: dict[tuple[str, str], Piece] = {}
     for path, lines in files.items():
         for at, line in enumerate(lines):
-            if name := _name(line):
+            if name := name_in(line):
                 piece = Piece(path=path, start=at, end=min(_end(lines, at), at + _MOST_LINES))
                 defined.setdefault((path, name), piece)
                 is_local = name.islower() and re.search(rf"{name} = (?!.*(?:=> |function))", line)
@@ -83,21 +90,38 @@ def _definitions(files: Lines) -> dict[tuple[str, str], Piece]:
     return defined
 
 
+def _used(defined: Mapping[tuple[str, str], Piece], text: str, path: str = "") -> list[Piece]:
+    names = re.findall(r"\w+", text) + re.findall(r"[\w-]+\.\w+", text) + ["setUp"]
+    found = (defined.get(("", name)) or defined.get((path, name)) for name in names)
+    return [piece for piece in found if piece]
+
+
 def suspects(files: Lines, output: str, words: str, size: int) -> list[Piece]:
     """Where the output points, what the request names, and what those lines use, nearest first."""
-    defined, places = _definitions(files), frames(files, output)
-
-    def used(text: str, path: str = "") -> list[Piece]:
-        names = re.findall(r"\w+", text) + re.findall(r"[\w-]+\.\w+", text) + ["setUp"]
-        found = (defined.get(("", name)) or defined.get((path, name)) for name in names)
-        return [piece for piece in found if piece]
-
+    used, places = partial(_used, _definitions(files)), frames(files, output)
     own = [(path, at) for path, at in places if not is_test(path)][:2]
     tests = [(path, at) for path, at in places if is_test(path)][:1]
     queue = [_around(path, files[path], at) for path, at in own + tests]
     queue += [piece for path, at in own[:1] + tests for piece in used(files[path][at], path)]
     queue += used(" ".join(re.findall(r"\w+[_A-Z]\w+", words)) if places else words)
     queue += [] if places else used(re.sub(r"\b[Tt]est_?", "", output))
+    return _with_what_they_use(files, queue, used, size)
+
+
+def about(files: Lines, path: str, fit: Callable[[str], int], size: int) -> list[Piece]:
+    """A short file, or the definitions that fit best in a long one, and what they use."""
+    defined, whole = _definitions(files), Piece(path=path, start=0, end=len(files[path]))
+    used, own = partial(_used, defined), [p for (home, _), p in defined.items() if home == path]
+    if len(text := text_of(files, whole)) <= size:
+        return _with_what_they_use(files, [whole, *used(text)], used, size)
+    fits = {each: fit(files[path][each.start]) + fit(text_of(files, each)) for each in own}
+    best = sorted(filter(fits.get, own), key=lambda each: -fits[each])[:2]
+    return _with_what_they_use(files, best, used, size)
+
+
+def _with_what_they_use(
+    files: Lines, queue: list[Piece], used: Callable[[str, str], list[Piece]], size: int
+) -> list[Piece]:
     chosen: list[Piece] = []
     for piece in queue:
         text, paths = text_of(files, piece), {each.path for each in (*chosen, piece)}
@@ -105,7 +129,7 @@ def suspects(files: Lines, output: str, words: str, size: int) -> list[Piece]:
         if fits and not any(map(piece.overlaps, chosen)):
             chosen.append(piece)
             size -= len(text)
-            queue += used(text, piece.path) if is_test(piece.path) or _name(text) else []
+            queue += used(text, piece.path) if is_test(piece.path) or name_in(text) else []
     return chosen
 
 
@@ -128,7 +152,7 @@ def _bare(code: str) -> str:
 
 def _likeness(old: str, new: str) -> float:
     names, ratio = (
-        {_name(old), _name(new)},
+        {name_in(old), name_in(new)},
         SequenceMatcher(None, _bare(old)[:900], _bare(new)[:900], False).ratio(),
     )
     if "" in names:

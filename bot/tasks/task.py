@@ -25,6 +25,8 @@ class Focus(BaseModel):
     """What "it" and "them" mean."""
     asked: str = ""
     """The last clause, if it only looked, or lacked its project."""
+    setting: str = ""
+    """The key that this clause found or changed."""
     table: int = 0
     """The turn that put one of its tables in hand."""
     changed: list[str] = []
@@ -116,6 +118,21 @@ class Piece(BaseModel, frozen=True):
         return self.path == other.path and self.start < other.end and other.start < self.end
 
 
+class Swap(BaseModel, frozen=True):
+    """New text for the line at this index of a file."""
+
+    path: str
+    at: int
+    new: str
+
+
+class Study(BaseModel):
+    """Answer the clause from this code, now read."""
+
+    tool: Literal["study"] = "study"
+    pieces: list[Piece]
+
+
 class Commit(BaseModel):
     """Choose what to commit, from the status that git has just given."""
 
@@ -135,7 +152,8 @@ class Diagnose(BaseModel):
     fix: bool
     command: RunCommand
     path: str = ""
-    """The file that the request names."""
+    """The file that the request names, or that defines `name`."""
+    name: str = ""
 
 
 class Mend(BaseModel):
@@ -146,6 +164,11 @@ class Mend(BaseModel):
     run: int
     pieces: list[Piece]
     hint: str = ""
+    guess: Swap | None = None
+    """The host's own fix, which goes before the model's."""
+    slips: list[Swap] = []
+    """Those that the command just before has tried."""
+    may_try: bool = False
     turns: list[tuple[str, str]] = []
     """The model's earlier answers, and what was wrong with each."""
 
@@ -172,7 +195,7 @@ class Decide(BaseModel):
     has_only_looked: bool = True
 
 
-_OnCode = Diagnose | Mend | Verify | Commit
+_OnCode = Study | Diagnose | Mend | Verify | Commit
 Intent = Revise | Explain | Compose | Keep | Recall | Say | Decide | _OnCode
 """A step that has yet to become tool calls or an answer."""
 Step = Annotated[Call | Intent, Field(discriminator="tool")]
@@ -218,6 +241,6 @@ class Task(BaseModel):
     @property
     def reads_for_the_model(self) -> bool:
         after = next((step for step in self.steps if not isinstance(step, ReadFile)), None)
-        return isinstance(after, Mend | Commit) or any(
+        return isinstance(after, Mend | Study | Commit) or any(
             isinstance(step, Revise | Explain) for step in self.steps[:1]
         )

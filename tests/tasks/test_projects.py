@@ -37,10 +37,17 @@ async def test_a_script_runs_in_its_project_and_its_failure_is_explained(ask, in
     assert ask.commands == ["python3 report.py"] and str(invoicer) in ask.cards
     assert "NameError" in said and "network" not in said and not ollama.requests
 
-    ollama.says("The name amout is a misspelling of amount.")
-    assert "misspelling" in await ask("why did that fail")
-    assert "NameError" in ollama.prompt and "amount = 30" in ollama.prompt
+    assert "report.py has “amount”" in await ask("why did that fail")
     assert "Read invoicer/report.py" in ask.cards and not ask.commands
+    assert "Total 30" in await ask("fix it") and not ollama.requests
+
+
+async def test_the_model_explains_and_fixes_what_the_host_cannot(ask, invoicer, ollama):
+    write(invoicer, {"report.py": 'amount = 30\nprint("Total " + amount)\n'})
+    await ask("run report.py in invoicer")
+    ollama.says("A number is added to a string.")
+    assert "added to a string" in await ask("why did that fail")
+    assert "TypeError" in ollama.prompt and "amount = 30" in ollama.prompt
 
     explained = ollama.prompt.rpartition("\n")[0]
     ollama.says(fix('print("Total", amount)'))
@@ -137,6 +144,8 @@ async def test_a_fix_waits_for_its_cards_whatever_is_allowed(ann, invoicer, desk
         await ann.forge(f"permit:{tool}:allow")
     ollama.says(fix(RIGHT))
     seen = await ann.say("run the tests in invoicer and fix whatever fails")
+    assert "on a copy" in seen[-1].text
+    seen = await ann.tap("Approve")
     assert "+    return net * (1 + RATE)" in seen[-1].text and seen[-1].button("Approve")
     await desk.restart()
     assert "Run this command" in (await ann.tap("Approve"))[-1].text
@@ -148,9 +157,8 @@ async def test_among_several_projects_it_asks_which_and_remembers(ask, desk, inv
     cart = furnish(desk.workspace, "dev_node")
     assert "Which project?" in await ask("run the tests") and not ask.cards
     assert "1 of 4 tests failed" in await ask("cartcalc")
-    ollama.says(fix("return items.reduce((count, item) => count + item.qty, 0);"))
     assert "all 4 tests passed" in await ask("fix it")
-    assert "totalWeight" not in ollama.prompt
+    assert "item.qty, 0);" in ask.cards and not ollama.requests
     assert "lib/cart.js" in await ask("git status")
     await ask("raise the base fee to 5")
     assert "BASE_FEE = 5;" in (cart / "lib/shipping.js").read_text()
@@ -160,7 +168,7 @@ async def test_among_several_projects_it_asks_which_and_remembers(ask, desk, inv
 async def test_a_missing_file_is_matched_with_the_one_that_is_there(ask, desk, ollama):
     furnish(desk.workspace, "dev_node")
     said = await ask("why does npm run check fail in cartcalc")
-    assert ask.commands == ["npm run check"] and "but sample-order.json is" in said
+    assert ask.commands == ["npm run check"] and "sample-order.json is there" in said
 
 
 @pytest.mark.parametrize(

@@ -164,7 +164,7 @@ def _is_about_here(text: str, job: Job, workspace: Workspace, focus: Focus) -> b
 
 def _follows_on(text: str, job: Job, workspace: Workspace, focus: Focus) -> bool:
     """A question or an order in the words of the file or project in hand."""
-    if focus.file and planning.CHANGES.match(text) and rules.swap_in(text):
+    if focus.file and planning.changes_on(text, focus):
         return True
     if job.kind in (Kind.REMARK, Kind.OTHER) and not is_question(text):
         return False
