@@ -41,6 +41,9 @@ def resembling(outline: Outline, phrase: str) -> Likeness | None:
     shared = {node: _shared(wanted, _words_in(outline, node)) for node in nodes}
     most = max(map(len, shared.values()), default=0)
     best = [node for node in nodes if most and len(shared[node]) == most]
+    if not best:
+        may_be_shown = role == "image" or (scopes and not has_a_kind)
+        return _by_what_it_shows(outline, nodes, is_plural(noun)) if may_be_shown else None
     best = [node for node in best if not outline.is_in(node, "nav")] or best
     pictures = [node for node in best if node.tag == "img"]
     names = [node for node in best if len(outline.stems_of(node)) <= _A_NAME]
@@ -53,6 +56,21 @@ def resembling(outline: Outline, phrase: str) -> Likeness | None:
     if found[1:] and is_plural(noun):
         found = [together(found, labels.several(f"the {len(found)} {noun[-1]}", len(found)))]
     return Likeness(found, is_plain)
+
+
+def _by_what_it_shows(outline: Outline, nodes: list[Node], plural: bool) -> Likeness | None:
+    """Nothing here can see a picture, so the only one, or the only set, is a mere guess."""
+    pictures = [n for n in nodes if n.tag == "img" and not outline.is_in(n, "logo", "nav")]
+    if len({(node.get("class"), node.depth) for node in pictures}) != 1:
+        return None
+    if pictures[1:] and not plural:
+        return None
+    label = (
+        labels.called("image", plural=True)
+        if plural
+        else labels.named(outline.name(pictures[0]), "image")
+    )
+    return Likeness([Target(tuple(pictures), label, "image")], is_plain=False)
 
 
 def _words_in(outline: Outline, node: Node) -> list[str]:

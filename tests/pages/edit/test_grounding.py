@@ -129,6 +129,7 @@ async def test_a_reading_that_its_words_speak_against_is_not_followed(edit, requ
 @pytest.mark.parametrize(
     ("request_", "doubt"),
     [
+        (Restyle(part="the chef at the top", style="smaller"), "I guessed that “the chef"),
         (Restyle(part="the footer", style="red", words="footer red for Tansy"), "“Tansy Hotel”"),
         (SetWords(part="title", new="Hi", words="title is Hi, with Big Bakes"), "“Big Bakes”"),
     ],
