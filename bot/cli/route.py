@@ -10,6 +10,8 @@ from bot.core.errors import PocketdeskError
 from bot.core.request import Request
 from bot.core.route import Route
 from bot.core.settings import load_settings
+from bot.core.translation import ENGLISH
+from bot.language import tongue
 from bot.model.encoder import Encoder
 from bot.routing.pull import bare_context
 from bot.routing.reading import EDIT, Reading
@@ -48,16 +50,17 @@ def route() -> None:
             faults += 1
             click.echo(json.dumps({"error": f"line {number}: {_cause(error)}"}))
         else:
-            context = bare_context(case.draft_open, case.previous)
-            reading = reader.understand(case.text, context)
-            told = {
-                "route": reading.route_in(context),
-                "by": reading.by,
-                **_requests(reader, reading),
-            }
-            click.echo(json.dumps(told))
+            click.echo(json.dumps(_routed(reader, case)))
     if faults:
         raise PocketdeskError(f'{faults} of the lines could not be read; each has an "error" line.')
+
+
+def _routed(reader: Reader, case: _Case) -> dict[str, object]:
+    context, language = bare_context(case.draft_open, case.previous), reader.language_of(case.text)
+    with tongue.reading(language):
+        reading = reader.understand(case.text, context)
+        told = {"route": reading.route_in(context), "by": reading.by, **_requests(reader, reading)}
+    return told if language == ENGLISH else told | {"language": language}
 
 
 def _told(request: Request) -> dict[str, object]:

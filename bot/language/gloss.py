@@ -3,11 +3,14 @@
 A language has a table for each topic. Its keys are patterns over whole words in lower case, applied
 in order, and its values are English in CAPITALS. So no rule mistakes English for its own language,
 a later rule can rearrange what earlier ones wrote, and a small letter at the end is a word unread.
+`BEFORE(8)` is the hour before eight, and `MONTH(3)` is March.
 """
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 from bot.core.translation import ENGLISH
 from bot.language.spelled import with_digits, with_english_marks
@@ -16,6 +19,8 @@ from bot.language.tongue import loosened, tongue, words_of
 LONGEST = 600
 _WITH_AMOUNTS = ("sum", "measure")
 _HOUR_BEFORE = re.compile(r"BEFORE\((\d{1,2})\)")
+_MONTH = re.compile(r"MONTH\((0?[1-9]|1[0-2])\)")
+_MONTHS = "JAN FEB MARCH APR MAY JUN JUL AUG SEP OCT NOV DEC"
 
 
 def in_english(text: str, topic: str) -> str | None:
@@ -33,6 +38,15 @@ def glossed(text: str, topic: str, *, digits: bool = False) -> str:
     return text if tongue() == ENGLISH else _rewritten(text[:LONGEST], topic, digits).lower()
 
 
+def respelled(topic: str, parser: Callable[..., Any]) -> Callable[..., Any]:
+    """An English parser, for any language. It must refuse a word that it cannot place."""
+
+    def parse(text: str, *more: object) -> Any:
+        return parser(text if len(text) > LONGEST else glossed(text, topic, digits=True), *more)
+
+    return parse
+
+
 def _rewritten(text: str, topic: str, digits: bool) -> str:
     language = tongue()
     text = unicodedata.normalize("NFC", text).lower().replace("’", "'")
@@ -41,6 +55,7 @@ def _rewritten(text: str, topic: str, digits: bool) -> str:
         text = with_english_marks(text, language)
     text = _applied(with_digits(text, language) if digits else text, language, topic)
     text = _HOUR_BEFORE.sub(lambda hour: str(int(hour[1]) - 1 or 12), text)
+    text = _MONTH.sub(lambda month: _MONTHS.split()[int(month[1]) - 1], text)
     return re.sub(r"(?<=\d)[ºª]", "TH", text)
 
 

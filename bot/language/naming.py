@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.language.gloss import in_english
 from bot.language.phrasing import COMMON, unquoted
 from bot.language.times.words import ORDINAL, read_words
 
@@ -26,11 +27,12 @@ class Target:
 
 def read_target(text: str) -> Target:
     text = unquoted(text.strip(" ,:"))
-    if COMMON.whole("that", text):
+    said = text if (english := in_english(text, "pick")) is None else english
+    if COMMON.whole("that", said):
         return Target()
-    if COMMON.whole("everything", text):
+    if COMMON.whole("everything", said):
         return Target(everything=True)
-    words = read_words(re.sub(r"(?i)(st|nd|rd|th|recent|bottom) one$", r"\1", text))
+    words = read_words(re.sub(r"(?i)(st|nd|rd|th|recent|bottom) one$", r"\1", said))
     spelled = " ".join(word.text for word in words if word.text not in _NOISE)
     if spelled in ("last", "latest", "newest", "most recent", "bottom"):
         return Target((LAST,), by_position=True)

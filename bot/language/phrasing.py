@@ -15,7 +15,6 @@ Thing = TypeVar("Thing")
 COMMON = Phrasebook(__package__)
 _LONGEST_CLOSING = 60
 _LONGEST_TIDIED = 600
-_LAST_LATIN_LETTER = "\u024f"
 _TYPOGRAPHY = str.maketrans("’‘“”", "''\"\"")
 _LONE_WORD = re.compile(r"(?<!\S)[a-z']+(?![^\s?!,.])")
 _SHORTHAND = {
@@ -129,9 +128,3 @@ def tidy(text: str) -> str:
 def spoken(text: str) -> str:
     """The tidied words alone, without punctuation."""
     return " ".join(re.findall(r"\w+(?:['-]\w+)*", tidy(text)))
-
-
-def in_another_script(text: str) -> bool:
-    """Whether most of the letters are outside the Latin alphabets."""
-    letters = [letter for letter in text if letter.isalpha()]
-    return 2 * sum(letter > _LAST_LATIN_LETTER for letter in letters) > len(letters)

@@ -8,9 +8,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from bot.core.route import Route
-from bot.language.phrasing import bare, in_another_script, is_question, tidy
+from bot.core.translation import ENGLISH
+from bot.language.phrasing import bare, is_question, tidy
+from bot.language.tongue import tongue
+from bot.routing.languages import is_taught
 from bot.routing.pull import DRAFT_WORK, Pull, pull_of
-from bot.routing.reading import CHAT, EDIT, REVISE, Words
+from bot.routing.reading import CHAT, DECLINE, EDIT, REVISE, Words
 from bot.routing.rules import PHRASES
 from bot.tasks.job import Kind
 
@@ -48,7 +51,7 @@ _ON_THE_DRAFT = (
 # These may name a draft that is not open.
 _ON_ANY_DRAFT = ("as_pdf", "publish", "take_down", "where_live", "who_changed")
 _LISTS = (Route.NOTE, Route.TODO, Route.REMINDER, Route.SEARCH, Route.ACTION)
-_FOREIGN = 0.35
+_UNDOABLE = (Route.NOTE, Route.TODO, Route.REMINDER)
 
 # How much likelier than in the examples a kind is, in its context.
 _BY_PULL = {Pull.NONE: 0.15, Pull.FADED: 0.15, Pull.NEAR: 0.6, Pull.FOCUS: 2.0}
@@ -56,10 +59,6 @@ _SAME_SKILL_AGAIN = 2.0
 _EXPECTED_FOLLOW_UP = 6.0
 _STRAY_FOLLOW_UP = 0.4
 _MERE_QUESTION = 0.05
-
-
-def is_foreign(chances: Mapping[str, float], text: str) -> bool:
-    return chances["foreign"] >= _FOREIGN or in_another_script(text)
 
 
 def shares(chances: Mapping[str, float], words: Words) -> dict[str, float]:
@@ -90,6 +89,8 @@ def strays(chances: Mapping[str, float], words: Words) -> list[str]:
 
 def _meaning(kind: str, words: Words) -> tuple[str, float]:
     pull, previous, types = pull_of(words.context), words.context.previous, words.types
+    if tongue() != ENGLISH and (request := _in_another_language(kind, words)):
+        return request, 1.0
     is_a_job = kind in JOBS or (kind == "who_changed" and previous is Route.ACTION)
     kind = Kind.OTHER.value if is_a_job else kind
     if kind == "send_it" and previous in (Route.NOTE, Route.TODO):
@@ -111,3 +112,10 @@ def _meaning(kind: str, words: Words) -> tuple[str, float]:
     if kind in FRAGMENTS:
         return (USUAL[Route.TODO] if kind == "item" else CHAT), _STRAY_FOLLOW_UP
     return CHAT, 1.0
+
+
+def _in_another_language(kind: str, words: Words) -> str | None:
+    if kind == "cannot" or not is_taught(kind):  # a model would say that it had done it
+        return DECLINE
+    follows_a_deed = words.context.previous in _UNDOABLE and not pull_of(words.context)
+    return "undo" if kind == "change_version" and follows_a_deed else None

@@ -6,10 +6,12 @@ from functools import cached_property
 
 from bot.core.request import Marks, Request
 from bot.core.route import Asked, Context, Entrance, Layer, Route
+from bot.core.translation import ENGLISH
+from bot.language.tongue import tongue
 from bot.routing import rules
 from bot.routing.rules import Rule
 
-CHAT, REVISE, EDIT = "chat", "revise", "edit_page"
+CHAT, REVISE, EDIT, DECLINE = "chat", "revise", "edit_page", "decline"
 Wanted = Callable[[Rule], object]
 
 
@@ -42,7 +44,7 @@ class Reading:
     def is_unsure(self) -> bool:
         """The tagger would ask, or could not place the words of what may be one request."""
         is_in_doubt = bool(self.options or self.unread) and len(self.requests) < 2
-        return is_in_doubt and self.by is Layer.CLASSIFIER and self.kind != "foreign"
+        return is_in_doubt and self.by is Layer.CLASSIFIER and tongue() == ENGLISH
 
     @property
     def is_vague(self) -> bool:

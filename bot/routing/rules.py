@@ -3,16 +3,15 @@
 import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 from bot.core.request import Marks
 from bot.core.route import Context
-from bot.core.translation import ENGLISH
 from bot.language.phrasebook import Phrasebook, pattern
 from bot.language.phrasing import bare, single_spaced, spoken, tidy, without_opening
-from bot.language.tongue import reading
+from bot.language.tongue import tongue
 from bot.routing.pull import Pull, pull_of
 
 PHRASES = Phrasebook(__package__)
@@ -38,10 +37,9 @@ class Rule:
     hunch: Literal["", "first", "last"] = ""
     guess: bool = False
 
-    @cached_property
+    @property
     def _sources(self) -> tuple[str, str]:
-        with reading(ENGLISH):
-            return PHRASES.expand(self.match), PHRASES.expand(self.unless)
+        return _expanded(self.match, tongue()), _expanded(self.unless, tongue())
 
     def holds_in(self, context: Context) -> bool:
         return (
@@ -85,3 +83,9 @@ def compile_all() -> None:
 def _rules() -> list[Rule]:
     book = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     return [Rule(**entry) for entry in book["rule"]]
+
+
+@cache
+def _expanded(source: str, language: str) -> str:
+    """A language may have added to the entries that it names."""
+    return PHRASES.expand(source)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from heapq import nlargest
@@ -18,7 +18,17 @@ from bot.model.encoder import Encoder
 
 WEIGHTS = Path(__file__).with_name("tagger.npz")
 EDIT_WEIGHTS = Path(__file__).with_name("edits.npz")
-WORD = re.compile(r"\d+(?:[.,:/]\d+)*\w*|\w+(?:['’]\w+)*|\S")
+LANGUAGE_WEIGHTS = Path(__file__).with_name("languages.npz")
+WORD = re.compile(
+    r"""[\u0e00-\u0eff\u3040-\u9fff]{1,6}  # scripts without spaces
+      | [\u0900-\u0963\u0970-\u0dff]+  # and those whose vowels are not letters
+      | \d+(?:[.,:/]\d+)*\w*
+      | \w+(?:['’](?![aeiouhy\xe0-\xff])\w+)*  # "don't" is one word, and "l'eau" two
+      | \S""",
+    re.VERBOSE | re.IGNORECASE,
+)
+ANSWER = "§"
+"""Goes before a sentence of the model's, which has kinds of its own."""
 # A long message is known by its two ends.
 _FIRST_WORDS, _LAST_WORDS = 64, 16
 _MOST_TOKENS_IN_A_WORD, _MOST_TOKENS = 5, 160
@@ -49,6 +59,8 @@ class Tagged:
     field_scores: Floats
     kind_names: Sequence[str]
     field_names: Sequence[str]
+    languages: Mapping[str, float]
+    """The whole message's, if the weights tell languages apart."""
 
     @property
     def text(self) -> str:
@@ -128,7 +140,8 @@ class Tagged:
 
     def _slice(self, words: slice) -> "Tagged":
         scores = self.opens[words], self.kind_scores[words], self.field_scores[words]
-        return Tagged(self.message, self.spans[words], *scores, self.kind_names, self.field_names)
+        names = self.kind_names, self.field_names
+        return Tagged(self.message, self.spans[words], *scores, *names, self.languages)
 
 
 class Tagger:
@@ -139,6 +152,7 @@ class Tagger:
                 word_tokens, tokens_of=encoder.tokens, cased=stored["cased"].item()
             )
             self._kinds, self._fields = stored["kinds"].tolist(), stored["fields"].tolist()
+            self._languages = stored["languages"].tolist() if "languages" in stored else []
             self._head, self._bias = stored["head"].astype(np.float32), stored["bias"]
             self._adapter = {
                 name: stored[name].astype(np.float32)
@@ -162,8 +176,11 @@ class Tagger:
         if len(read) < len(spans):  # the middle goes with the word before it
             read[_FIRST_WORDS - 1] = read[_FIRST_WORDS - 1][0], spans[-_LAST_WORDS - 1][1]
             scores[:, 0] -= 0 if self._cuts_long_messages else np.inf
-        opens, kinds, fields = np.split(scores, [1, 1 + len(self._kinds)], axis=1)
-        return Tagged(message, read, opens[:, 0], kinds, fields, self._kinds, self._fields)
+        ends = list(accumulate([1, len(self._kinds), len(self._fields)]))
+        opens, kinds, fields, tongues = np.split(scores, ends, axis=1)
+        chances = _softmax(tongues.mean(axis=0)).tolist() if self._languages else []
+        names, languages = (self._kinds, self._fields), zip(self._languages, chances, strict=True)
+        return Tagged(message, read, opens[:, 0], kinds, fields, *names, dict(languages))
 
 
 def _softmax(scores: Floats) -> Floats:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from bot.core.message import Part
 from bot.core.request import UNMARKED, Request
 from bot.core.route import Context, Entrance, Layer, Route
+from bot.core.translation import ENGLISH
 from bot.language.phrasing import is_question, keywords, tidy
+from bot.language.tongue import OTHER, tongue
 from bot.model.encoder import Encoder
 from bot.model.writer import Writer
 from bot.pages.edit.requests import Edit
@@ -18,6 +20,7 @@ from bot.routing.corrections import repeated, resembling
 from bot.routing.cutting import Cutter
 from bot.routing.edits import edits_in, plain_edit
 from bot.routing.forms import Saved
+from bot.routing.languages import language_of
 from bot.routing.reading import CHAT, EDIT, Reading, Words
 from bot.routing.rules import PHRASES
 from bot.routing.weighing import weigh, weigh_on
@@ -33,6 +36,20 @@ class Reader:
     def __init__(self, encoder: Encoder, types: Iterable[type[Request]]) -> None:
         self._encoder = encoder
         self._types = {each.kind(): each for each in types}
+
+    def language_of(self, text: str, usual: str = ENGLISH) -> str:
+        """The methods below take their text to be in `tongue()`."""
+        if not self._encoder.ready:
+            return usual
+        return language_of(text, usual, lambda words: self._language_tagger.tag(words))
+
+    def kinds_of_answer(self, sentence: str) -> dict[str, float]:
+        """How likely a model's sentence, in any language, is a claim, ghostwriting or talk."""
+        from bot.routing.tagger import ANSWER
+
+        if not self._encoder.ready:
+            return {}
+        return self._language_tagger.tag(f"{ANSWER} {sentence}").kinds()
 
     def understand(self, text: str, context: Context) -> Reading:
         words = Words(text, context, self._types)
@@ -93,7 +110,7 @@ class Reader:
         return replace(reading or words.taken_as(kinds.USUAL[route]), by=by)
 
     def _cut(self, words: Words, ruled: Reading | None) -> Reading | None:
-        if not (self._encoder.ready and words.text.strip()):
+        if not (self._encoder.ready and words.text.strip()) or tongue() == OTHER:
             return None
         cutter = Cutter(words, self._tagger.tag, self._one)
         if not ruled:
@@ -128,11 +145,21 @@ class Reader:
     def _tag(self, words: Words) -> "Tagged | None":
         return self._tagger.tag(words.text) if self._encoder.ready and words.text.strip() else None
 
-    @cached_property
+    @property
     def _tagger(self) -> "Tagger":
+        return self._english_tagger if tongue() == ENGLISH else self._language_tagger
+
+    @cached_property
+    def _english_tagger(self) -> "Tagger":
         from bot.routing.tagger import Tagger  # numpy would slow the start
 
         return Tagger(self._encoder)
+
+    @cached_property
+    def _language_tagger(self) -> "Tagger":
+        from bot.routing.tagger import LANGUAGE_WEIGHTS, Tagger
+
+        return Tagger(self._encoder, LANGUAGE_WEIGHTS)
 
     @cached_property
     def _edit_tagger(self) -> "Tagger":

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bot.core.request import UNMARKED
-from bot.core.route import Layer, Route
+from bot.core.route import Route
 from bot.language.phrasing import keywords
+from bot.language.tongue import OTHER, tongue
 from bot.routing import kinds
 from bot.routing.pull import Pull, pull_of
-from bot.routing.reading import CHAT, EDIT, REVISE, Reading, Words, as_hunch
+from bot.routing.reading import CHAT, DECLINE, EDIT, REVISE, Reading, Words, as_hunch
 from bot.routing.rules import PHRASES
 
 if TYPE_CHECKING:
@@ -20,12 +21,13 @@ _SURE_OF_THE_KIND = 0.35
 _SURELY_A_SUM = 0.7
 _SURE_WITH_NO_FIELD = 0.85
 _WORTH_OFFERING = 0.12
+_SURELY_TALK = 0.75
+_ABOUT_THE_BOT = ("capabilities", "status")
 
 
 def weigh(words: Words, tagged: "Tagged") -> Reading:
     chances = tagged.kinds()
-    foreign = kinds.is_foreign(chances, words.text)
-    reading = _in_another_language(words) if foreign else _likeliest(words, tagged, chances)
+    reading = (_in_an_unknown_language if tongue() == OTHER else _likeliest)(words, tagged, chances)
     return replace(reading, kind=max(chances, key=chances.__getitem__))
 
 
@@ -57,6 +59,8 @@ def _likeliest(words: Words, tagged: "Tagged", chances: Mapping[str, float]) -> 
         shares[best] >= _SURE_OF_THE_KIND
         and sum(shares.get(k, 0) for k in alike) >= _SURE_OF_THE_ROUTE
     )
+    if best == DECLINE:
+        return words.taken_as(DECLINE)
     if route is Route.CHAT:  # a likely sum that does not parse is a question after all
         reading = _marked(best, words, tagged)
         if shares[best] < _SURE_WITH_NO_FIELD and _places_nothing(reading, words):
@@ -96,10 +100,12 @@ def _marked(kind: str, words: Words, tagged: "Tagged") -> Reading:
     return Reading([request], unread=unread)
 
 
-def _in_another_language(words: Words) -> Reading:
-    """The tagger was taught in English, so nothing is done on its word."""
-    if words.context.replying_to_draft:
-        return words.taken_as(EDIT, Layer.RULE)
-    if pull_of(words.context) is Pull.FOCUS:
-        return Reading(options=(Route.DRAFT_EDIT, Route.CHAT))
-    return words.taken_as(CHAT)
+def _in_an_unknown_language(
+    words: Words, tagged: "Tagged", chances: Mapping[str, float]
+) -> Reading:
+    """No field can be read, so whatever may be an order is declined, and never left to a model."""
+    shares = kinds.shares(chances, words)
+    if (best := next(iter(shares))) in _ABOUT_THE_BOT:
+        return words.taken_as(best)
+    is_talk = shares.get(CHAT, 0) + shares.get(REVISE, 0) >= _SURELY_TALK
+    return words.taken_as(CHAT if is_talk else DECLINE)

@@ -8,7 +8,7 @@ import random
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
@@ -43,6 +43,7 @@ class Piece:
 
     kind: str
     words: list[tuple[str, str]]
+    language: str = ""
 
 
 @cache
@@ -64,6 +65,8 @@ class Examples:
     """Those of the tagger that finds a message's requests."""
 
     weights, cased = WEIGHTS, False
+    languages: Sequence[str] = ()
+    """Those that the tagger learns to tell apart."""
 
     def __init__(self, chance: random.Random) -> None:
         self.chance = chance
@@ -92,6 +95,10 @@ class Examples:
         lines = _files("examples.txt") + sorted(shared.glob("*.txt"))
         return lines, _files("slots.toml") + sorted(shared.glob("*.toml"))
 
+    def stored(self) -> dict[str, object]:
+        """What is kept with the weights."""
+        return {name: getattr(self, name) for name in ("kinds", "fields", "cased", "fingerprint")}
+
     def fields_of(self, kind: str) -> set[str]:
         return {mark[1] for line in self.lines[kind] for mark in _MARK.finditer(line)}
 
@@ -109,7 +116,7 @@ class Examples:
         weights = [self._weight(kind, line) for kind, line in pool]
         gluable = set(self._slots["glued_kinds"])
         glued = [(kind in gluable) * w for (kind, _), w in zip(pool, weights, strict=True)]
-        others = iter(self.chance.choices(pool, glued, k=2 * count))
+        others = iter(self.chance.choices(pool, glued, k=2 * count) if any(glued) else ())
         leading = set(self._slots["leading_kinds"])
         joined = gluable | leading | set(self._slots["joined_kinds"])
         for kind, line in self.chance.choices(pool, weights, k=count):

@@ -8,6 +8,7 @@ from bot.core.errors import PocketdeskError
 from bot.core.request import Parse, Request
 from bot.core.route import Route
 from bot.core.translation import _, ngettext, pgettext
+from bot.language.gloss import respelled
 from bot.language.numbers import read_number
 from bot.skills.outcome import Outcome
 from bot.skills.reckoning.answers import answer
@@ -32,14 +33,14 @@ def _dice(text: str) -> tuple[int, int, int] | None:
 
 class FlipCoin(Request):
     route = Route.CHAT
-    count: Annotated[int | None, Parse(_count)] = None
+    count: Annotated[int | None, Parse(respelled("sum", _count))] = None
 
 
 class RollDice(Request):
     route = Route.CHAT
     exact = True
-    count: Annotated[int | None, Parse(_count)] = None
-    sides: Annotated[tuple[int, int, int] | None, Parse(_dice)] = None
+    count: Annotated[int | None, Parse(respelled("sum", _count))] = None
+    sides: Annotated[tuple[int, int, int] | None, Parse(respelled("sum", _dice))] = None
 
 
 async def flip_coin(turn: Turn, request: FlipCoin) -> Outcome:

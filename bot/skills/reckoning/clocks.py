@@ -10,6 +10,7 @@ from bot.core.reply import excerpt
 from bot.core.request import Marks, Parse, Request
 from bot.core.route import Route
 from bot.core.translation import N_, _
+from bot.language.times.exonyms import place_in_english
 from bot.language.times.when import CLOCK_FIELDS, DAY_FIELDS, When
 from bot.language.times.wording import long_date, short_date, so_many, weekday_name
 from bot.language.times.zones import region_in, similar_zones, zone_label, zones_across
@@ -42,7 +43,7 @@ def _clock(text: str, today: date) -> str | None:
 
 class TellTime(Request):
     route = Route.CHAT
-    place: str = ""
+    place: Annotated[str, Parse(place_in_english, free=True)] = ""
 
     @classmethod
     def read(cls, words: str, marks: Marks, today: date) -> Self | None:

@@ -11,6 +11,7 @@ from bot.core.errors import PocketdeskError
 from bot.core.request import Parse, Request
 from bot.core.route import Route
 from bot.core.translation import _, joined, ngettext
+from bot.language.gloss import respelled
 from bot.language.times.when import When
 from bot.language.times.wording import length, long_date, near_day, short_date, so_many
 from bot.language.times.zones import zone_label
@@ -48,15 +49,15 @@ def _unit(text: str) -> str | None:
 class TellDate(Request):
     route = Route.CHAT
     exact = True
-    when: Annotated[str | None, Parse(_day, dated=True)] = None
+    when: Annotated[str | None, Parse(respelled("time", _day), dated=True)] = None
 
 
 class CountDays(Request):
     route = Route.CHAT
     exact = True
-    when: Annotated[str | None, Parse(_day_or_time, dated=True)] = None
-    since: Annotated[str | None, Parse(_day, dated=True)] = None
-    unit: Annotated[str | None, Parse(_unit)] = None
+    when: Annotated[str | None, Parse(respelled("time", _day_or_time), dated=True)] = None
+    since: Annotated[str | None, Parse(respelled("time", _day), dated=True)] = None
+    unit: Annotated[str | None, Parse(respelled("time", _unit))] = None
 
 
 async def tell_date(turn: Turn, request: TellDate) -> Outcome:

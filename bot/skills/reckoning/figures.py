@@ -11,6 +11,7 @@ from bot.core.request import Marks, Parse, Request
 from bot.core.route import Route
 from bot.core.translation import ENGLISH, _, figure
 from bot.language import units
+from bot.language.gloss import respelled
 from bot.language.numbers import NUMERAL, priced, read_number, split, written
 from bot.language.sums import Sum, read_sum, work_out
 from bot.language.tongue import reading
@@ -54,27 +55,27 @@ def _amount(text: str) -> Measure | None:
 class Calculate(Request):
     route = Route.CHAT
     exact = True
-    sum: Annotated[Sum | None, Parse(read_sum)] = None
+    sum: Annotated[Sum | None, Parse(respelled("sum", read_sum))] = None
 
 
 class SplitBill(Request):
     route = Route.CHAT
     exact = True
-    amount: Annotated[str | None, Parse(_money)] = None
-    people: Annotated[int | None, Parse(_people)] = None
-    tip: Annotated[str | None, Parse(_tip)] = None
+    amount: Annotated[str | None, Parse(respelled("sum", _money))] = None
+    people: Annotated[int | None, Parse(respelled("sum", _people))] = None
+    tip: Annotated[str | None, Parse(respelled("sum", _tip))] = None
 
 
 class Convert(Request):
     route = Route.CHAT
     exact = True
-    amount: Annotated[Measure | None, Parse(_amount)] = None
-    to: Annotated[Measure | None, Parse(read_target)] = None
+    amount: Annotated[Measure | None, Parse(respelled("measure", _amount))] = None
+    to: Annotated[Measure | None, Parse(respelled("measure", read_target))] = None
 
     @classmethod
     def read(cls, words: str, marks: Marks, today: date) -> Self | None:
         """After "convert", one known unit is enough to be told that the other is not."""
-        if (request := super().read(words, marks, today)) or "convert" not in words.lower():
+        if (request := super().read(words, marks, today)) or not re.search(r"(?i)convert\b", words):
             return request
         amount, to = (" ".join(marks.get(name, ())) for name in ("amount", "to"))
         source, target = read_measure(amount), read_target(to)

@@ -3,17 +3,22 @@ from typing import Annotated, ClassVar, Self
 
 from bot.core.request import UNMARKED, Marks, Parse, Request
 from bot.core.route import Route
+from bot.core.translation import ENGLISH
+from bot.language.gloss import respelled
 from bot.language.phrasing import single_spaced
 from bot.language.times.sentence import find_time
 from bot.language.times.when import Span, When
-from bot.skills.reminders import fields
+from bot.language.tongue import tongue
+from bot.skills.reminders import fields, translated
 from bot.skills.reminders.fields import PHRASES, Period, Which
 from storage.reminders import Reminder, Sort
 
 MAX_LENGTH = 1000
 
-Length = Annotated[Span | None, Parse(fields.read_length, dated=True, joint=" or ")]
-Day = Annotated[When, Parse(fields.read_day, dated=True)]
+Length = Annotated[
+    Span | None, Parse(respelled("time", fields.read_length), dated=True, joint=" or ")
+]
+Day = Annotated[When, Parse(respelled("time", fields.read_day), dated=True)]
 
 
 class ReminderRequest(Request):
@@ -35,6 +40,18 @@ class Remind(ReminderRequest):
         """A subject can hold a time and a time can be split, so the two are read together."""
         if len(words) > MAX_LENGTH:
             return cls(words=words)  # to be refused
+        if tongue() != ENGLISH:
+            about, times, guesses = translated.subject_and_times(words, marks, today)
+            times = tuple(fields.hinted(each, f"{words} {cls.sort}") for each in times)
+            anchored = [set(each.said) for each in times] == [{"shift"}]
+            return cls(
+                words=words,
+                marks=marks,
+                about=about,
+                when=times,
+                guesses=guesses,
+                anchored=anchored,
+            )
         if not PHRASES.find("asks", " ".join(marks.get(UNMARKED, ["remind"]))):
             marks = {}  # nothing in it is a way to ask, so all of it is what was asked
         about, when = (" ".join(marks.get(name, ())) for name in ("about", "when"))
@@ -63,7 +80,7 @@ class Remind(ReminderRequest):
         return cls(
             words=words,
             marks={**given, UNMARKED: rest} if marks else {},
-            about=subject or ("wake up" if PHRASES.find("wakes", words) else ""),
+            about=subject or (_("wake up") if PHRASES.find("wakes", words) else ""),
             when=tuple(fields.hinted(each, hint) for each in times),
             guesses=guesses,
             anchored=text != said or [set(each.said) for each in times] == [{"shift"}],
@@ -134,7 +151,7 @@ class MoveReminder(Change):
     erases = True
     continues: ClassVar[tuple[str, ...]] = ("when",)
 
-    when: Annotated[When | None, Parse(fields.read_new_time, dated=True)] = None
+    when: Annotated[When | None, Parse(respelled("time", fields.read_new_time), dated=True)] = None
     asked_about: Annotated[int, Parse(int)] = 0
     """The reminder whose time was asked for."""
 
@@ -152,7 +169,7 @@ class DropQuestion(ReminderRequest):
 
 
 class SkipReminder(Change):
-    when: Annotated[Period | None, Parse(fields.read_period, dated=True)] = None
+    when: Annotated[Period | None, Parse(respelled("time", fields.read_period), dated=True)] = None
 
 
 class PauseReminder(SkipReminder):

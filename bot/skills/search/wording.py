@@ -3,20 +3,11 @@
 import re
 from typing import NamedTuple
 
+from bot.language.phrasebook import Phrasebook
 from bot.language.phrasing import without_opening
 from bot.tools.web.urls import without_urls
 
-_WHERE = r"(?:(?:on |in |using )?(?:the )?(?:web|internet|net|online|google|duckduckgo))"
-_LEAD_IN = re.compile(
-    r"(?i)^(?:i(?: want| need|['’]d like| would like)(?: you)? to |go |quickly |do a (?:quick )?)*"
-    rf"(?:(?:web |online )?search(?: up)?|google|look ?up|find(?: out| me)?|research"
-    rf"|(?:look|check|see|browse|ask)(?= {_WHERE}\b))\b"
-    rf"(?: {_WHERE}\b)?(?: (?:for|about|on|and (?:tell me|find|see)|to see)\b)?[\s:,]*"
-)
-_TAIL = re.compile(
-    r"(?i)(?:,? (?:on(?: the)? (?:web|internet|google)|online|for me|please|thanks"
-    r"|(?:search|google|look) it(?: up)?)){1,3}[\s.!?]*$"
-)
+_PHRASES = Phrasebook(__package__)
 _POINTER = re.compile(r"(?i)(?:(?:look|search) )?(?:it|this|that)(?: up)?\W*")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -41,7 +32,9 @@ _READING = re.compile(
 
 def query_in(text: str) -> str:
     """The words to search for; empty if the message only points at something else."""
-    query = _TAIL.sub("", _LEAD_IN.sub("", " ".join(without_opening(text).split()))).strip()
+    query = " ".join(without_opening(text).split())
+    query = query[len(lead[0]) :] if (lead := _PHRASES.start("lead_in", query)) else query
+    query = (query[: tail.start()] if (tail := _PHRASES.find("tail", query)) else query).strip()
     return "" if _POINTER.fullmatch(query) else query
 
 
@@ -75,7 +68,9 @@ def about_the_page(text: str) -> str:
 
 def asks_to_search(text: str) -> bool:
     """As "search for reviews of example.com" does, though it holds an address."""
-    return bool(_LEAD_IN.match(without_opening(text))) and not re.search(r"(?i)https?://", text)
+    return bool(_PHRASES.start("lead_in", without_opening(text))) and not re.search(
+        r"(?i)https?://", text
+    )
 
 
 def points_at_link(text: str, quoted: str) -> bool:

@@ -25,7 +25,7 @@ def _split_line(line: str) -> list[str]:
     masked = pattern(PHRASES.source("unsplit")).sub(lambda match: "x" * len(match[0]), line)
     cuts = list(pattern(PHRASES.source("separator")).finditer(masked))
     # After a verb, "and" joins that verb's objects, and so do commas that lead up to an "and".
-    enumerates = bool(cuts) and "and" in cuts[-1][0].lower()
+    enumerates = bool(cuts) and PHRASES.find("last_joint", cuts[-1][0])
     items, start = [], 0
     for cut in cuts:
         joins = starts_with_verb(line[start:]) and not starts_with_verb(line[cut.end() :])
