@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -13,7 +14,7 @@ from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply
 from bot.core.request import Request, Spoken
 from bot.core.route import Context, Decision, Entrance, Layer, Route
-from bot.core.translation import _, figure, pgettext, speaking
+from bot.core.translation import ENGLISH, _, figure, languages, pgettext, speaking, spoken
 from bot.language.tongue import reading as reading_in
 from bot.model.encoder import Encoder
 from bot.pages.edit.requests import Edit
@@ -24,7 +25,7 @@ from bot.routing.understand import Reader
 from bot.skills import several
 from bot.skills.everyday.zone import today_of
 from bot.skills.forwarded import offer_uses
-from bot.skills.language import language_for, note_client
+from bot.skills.language import follow, language_for, note_client
 from bot.skills.models import cloud
 from bot.skills.outcome import Outcome, say, toast
 from bot.skills.record.redo import ask_which, model_button
@@ -55,8 +56,8 @@ class Assistant:
 
     async def take(self, turn: Turn, inbox_ids: Sequence[int], replays: int) -> Outcome:
         """Its changes, journal row, replies and inbox mark commit together."""
-        code = (await language_for(turn.db, turn.message)).code
-        with speaking(code), reading_in(code):
+        turn.language = (await language_for(turn.db, turn.message)).code
+        with speaking(turn.language), reading_in(turn.language):
             return await self._take(turn, inbox_ids, replays)
 
     async def _take(self, turn: Turn, inbox_ids: Sequence[int], replays: int) -> Outcome:
@@ -72,6 +73,8 @@ class Assistant:
             replies = outcome.replies
             if part and part.reported_by:
                 replies = await several.report(turn, part, outcome)
+            if turn.language != spoken():
+                await follow(turn.db, turn.place.chat_id, turn.language)
             await _post(turn, replies, had_progress=turn.showed_progress or replays > 0)
             await journal.add(turn.db, _entry(turn, outcome, draft_open, started))
             for earlier in turn.reran:
@@ -111,7 +114,8 @@ class Assistant:
                 raise
             outcome = Outcome(status=Status.STOPPED)
         except PocketdeskError as error:
-            outcome = _explained(turn, error)
+            with speaking(turn.language):
+                outcome = _explained(turn, error)
         await turn.db.rollback()
         return outcome
 
@@ -126,18 +130,42 @@ class Assistant:
             )
         if route:
             context = await context_of(turn)
-            return await self._follow(turn, self.reader.understand_as(route, message.text, context))
+            async with self._in_its_language(turn):
+                reading = self.reader.understand_as(route, message.text, context)
+                return await self._follow(turn, reading)
         if message.signal:
             return await self._signal(turn, message.signal)
         if message.button is not None:
             return await self._button(turn, message.button)
         if message.command:
-            return await self._command(turn, message.command)
+            with reading_in(self.reader.language_of(message.text, spoken())):
+                return await self._command(turn, message.command)
         if message.attachments:
             return await self._attachments(turn)
         if message.forwarded:
             return await offer_uses(turn)
-        return await self._words(turn)
+        if not message.part:
+            if outcome := await self._offer(turn, lambda skill: skill.before_routing):
+                return outcome
+            await self._encoder_settled.wait()
+        async with self._in_its_language(turn):
+            return await self._words(turn)
+
+    @asynccontextmanager
+    async def _in_its_language(self, turn: Turn) -> AsyncIterator[None]:
+        """Replies follow it, unless the chat has fixed another."""
+        if part := turn.message.part:
+            written = part.language or ENGLISH
+        else:
+            written = self.reader.language_of(turn.text, spoken())
+            is_new = written != spoken() and written in languages()
+            if is_new and not (await language_for(turn.db, turn.message)).fixed:
+                turn.language = written
+        with speaking(turn.language), reading_in(written):
+            yield
+
+    def kinds_of_answer(self, sentence: str) -> Mapping[str, float]:
+        return self.reader.kinds_of_answer(sentence)
 
     async def understand(self, turn: Turn, text: str) -> tuple[Sequence[Request], str]:
         await self._encoder_settled.wait()
@@ -161,10 +189,7 @@ class Assistant:
         if part := turn.message.part:
             await several.wait_for_earlier_parts(turn, part)
             reading = self.reader.understand_part(part, turn.text, await context_of(turn))
-        elif outcome := await self._offer(turn, lambda skill: skill.before_routing):
-            return outcome
         else:
-            await self._encoder_settled.wait()
             reading = self.reader.understand(turn.text, await context_of(turn))
         if not reading.answers and (outcome := await self._offer(turn, partial(_instead, reading))):
             return outcome

@@ -78,6 +78,8 @@ class Part:
     """The turn that sends this one's reply together with others."""
     depends: bool = False
     """It points back at what an earlier part makes."""
+    language: str = ""
+    """That of the whole message."""
 
 
 @dataclass(frozen=True)

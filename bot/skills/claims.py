@@ -2,9 +2,11 @@
 
 Every pattern is anchored at the start of a sentence. So as soon as the words so far can no longer
 grow into a match, the sentence is safe to stream, and what has been shown is never taken back.
+In other languages the tagger judges each sentence as well, so only finished ones are shown.
 """
 
 import json
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -89,9 +91,12 @@ _GHOSTWRITING = r"""
         |.{0,40}\bhere(?:'s|\ is|\ are)\ .{0,60}\b(?:e-?mail|letter|message|reply|story|poem|post
             |translation|example|sentence|version|speech|entry|template|summary)s?\b)
 """
-_SENTENCE = r"(?s)```.*?(?:```\s*|\Z)|.*?(?:[.!?…][*_]*\s+|\n\s*|\Z)"
-_FINISHED = r"(?:[.!?…][*_]*\s|\n)\s*\Z"
-_QUOTED = r"\s*(?:[\"“>]|```)"
+_SENTENCE = r"(?s)```.*?(?:```\s*|\Z)|.*?(?:[.!?…।؟][*_]*\s+|[。！？\n]\s*|\Z)"
+_FINISHED = r"(?:[.!?…।؟][*_]*\s|[。！？\n])\s*\Z"
+_QUOTED = r"\s*(?:[\"“„«「>]|```)"
+_LIKELY_A_CLAIM, _SURELY_GHOSTWRITING = 0.4, 0.8
+
+Judge = Callable[[str], Mapping[str, float]]
 
 
 @cache
@@ -106,7 +111,9 @@ class Screened:
     withheld: bool
 
 
-def screen(text: str, *, final: bool, explaining: bool = False) -> Screened:
+def screen(
+    text: str, *, final: bool, explaining: bool = False, judge: Judge | None = None
+) -> Screened:
     """The part of the answer so far that may be shown, and whether anything was dropped.
 
     `explaining` is for an answer that was asked to describe something, not to do anything."""
@@ -125,8 +132,14 @@ def screen(text: str, *, final: bool, explaining: bool = False) -> Screened:
         growing = not final and not _compiled(_FINISHED).search(sentence)
         kinds = [_ANYWHERE] + [_IMPERSONAL] * (not explaining)
         kinds += [_OPENING] * (len(shown) < _OPENING_SENTENCES)
-        if not _is_claim(sentence, _THERE * (not explaining), kinds, growing=growing):
-            if _compiled(_GHOSTWRITING).match(sentence) and not growing:
+        if judge and growing:
+            break
+        judged = judge(sentence) if judge and not _compiled(_QUOTED).match(sentence) else {}
+        if judged.get("claim", 0) < _LIKELY_A_CLAIM and not _is_claim(
+            sentence, _THERE * (not explaining), kinds, growing=growing
+        ):
+            writes_for_them = judged.get("ghostwriting", 0) > _SURELY_GHOSTWRITING
+            if writes_for_them or (_compiled(_GHOSTWRITING).match(sentence) and not growing):
                 return Screened("".join(shown) + text[start:], withheld)
             shown.append(text[start : start + len(sentence)])
         elif not growing:

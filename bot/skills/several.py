@@ -12,6 +12,7 @@ from bot.core.reply import Button, Reply, Span, excerpt, italic, listed, pieces
 from bot.core.request import Request
 from bot.core.route import Route
 from bot.core.translation import _, pgettext
+from bot.language.tongue import tongue
 from bot.skills.asking import NeverMind, never_mind
 from bot.skills.outcome import Outcome, say
 from bot.skills.record.account import took_effect
@@ -63,7 +64,7 @@ async def split(turn: Turn, requests: Sequence[Request], unread: Sequence[str], 
     for number, request in enumerate(quick + later):
         reporter = turn.id + len(quick) if number < len(quick) else None
         depends = number > len(quick) and request.points_back
-        part = Part(turn.id, request.kind(), request.marks, by, reporter, depends)
+        part = Part(turn.id, request.kind(), request.marks, by, reporter, depends, tongue())
         messages.append(replace(turn.message, text=request.words, part=part))
     stored = [message.to_json() for message in messages]
     await inbox.add_parts(turn.db, turn.id, turn.place.chat_id, stored, turn.now.timestamp())

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -18,7 +18,7 @@ from bot.core.record import Handling, Record, Status
 from bot.core.reply import Reply
 from bot.core.request import Request
 from bot.core.route import Decision, Entrance, Route
-from bot.core.translation import N_, _
+from bot.core.translation import ENGLISH, N_, _
 from bot.model.writer import Writer
 from bot.pages.edit.requests import Edit
 from bot.skills.lanes import Lane, Lanes
@@ -53,6 +53,9 @@ class Host(Protocol):
     async def edits_in(self, text: str) -> Sequence[Edit]:
         """What words ask of a page."""
 
+    def kinds_of_answer(self, sentence: str) -> Mapping[str, float]:
+        """What a model's sentence in any language is: a claim, ghostwriting or plain telling."""
+
     async def carry_out(self, turn: "Turn", request: Request) -> Outcome | None:
         """Hand a request to its skill, which may decline it."""
 
@@ -79,6 +82,8 @@ class Turn:
             services.engine, self.place, self._before_model, self._show_thinking, self.count_replay
         )
         self.replays = 0
+        self.language = ENGLISH
+        """That of its replies."""
         self.decision: Decision | None = None
         self.route: Route | None = None
         self.decided_by = ""

@@ -1,13 +1,16 @@
 import asyncio
 from dataclasses import replace
+from functools import cache
 
 from bot.core.errors import ModelError, TooLongError
 from bot.core.record import Handling, Status
 from bot.core.registry import Ability
 from bot.core.reply import Button, Reply, Span, italic, markdown
-from bot.core.request import Spoken
+from bot.core.request import Request, Spoken
 from bot.core.route import Route
+from bot.core.translation import ENGLISH, N_, _, figure, joined, languages, name_of, spoken
 from bot.language.phrasing import bare
+from bot.language.tongue import OTHER, tongue
 from bot.model.writer import LEAST_ANSWER, Completion
 from bot.skills import claims, forwarded, record
 from bot.skills.chat.background import background
@@ -15,17 +18,17 @@ from bot.skills.chat.history import prompt_for, worth_keeping
 from bot.skills.chat.signature import PHRASES, Signature, asked_for
 from bot.skills.lanes import Lane
 from bot.skills.outcome import Outcome, say
-from bot.skills.skill import Command, Skill
+from bot.skills.skill import Command, Skill, in_words
 from bot.skills.turn import Turn
 from storage import conversations
 
-_NOTHING_DONE = (
+_NOTHING_DONE = N_(
     "To be clear: I didn't save, change or run anything. If you want that done, say it "
     "directly, such as “note: …” or “remind me at 5 to …”. /help lists the ways."
 )
-_CUT_OFF = "I ran out of room there. Say “continue” for the rest."
+_CUT_OFF = N_("I ran out of room there. Say “continue” for the rest.")
 _TRY_HARDER = "Write the whole text again with that change. It must differ from the last one."
-_UNCHANGED = "The model gave the same text back twice. Tell me which words should change."
+_UNCHANGED = N_("The model gave the same text back twice. Tell me which words should change.")
 _SIGNER = "signer"
 
 
@@ -37,6 +40,24 @@ class Revise(Spoken):
     """A change to the text that was just written."""
 
 
+class Decline(Request):
+    """An order in another language that cannot be carried out. No model gets it."""
+
+
+async def decline(turn: Turn) -> Outcome:
+    if tongue() == OTHER:
+        text = _(
+            "I did nothing: I can chat in that language, but I take orders only in {languages}.",
+            languages=joined([name_of(code, code) for code in languages()]),
+        )
+    else:
+        text = _(
+            "I can't do that, so I did nothing. /help shows what I can do. Work on files, "
+            "routines and publishing need English."
+        )
+    return say(text, status=Status.REFUSED)
+
+
 class _Stream:
     """Shows an answer as it grows, after the claims filter, once it departs from `old`."""
 
@@ -45,9 +66,10 @@ class _Stream:
         self.shown = ""
         self._screened = 0
         self._explains = _wants_no_deed(turn.text)
+        self._judge = None if tongue() == spoken() == ENGLISH else cache(turn.host.kinds_of_answer)
 
     def screen(self, text: str, *, final: bool) -> claims.Screened:
-        return claims.screen(text, final=final, explaining=self._explains)
+        return claims.screen(text, final=final, explaining=self._explains, judge=self._judge)
 
     def __call__(self, text: str) -> None:
         # Screening a long answer at every token is slow. A shorter text is a second try.
@@ -91,9 +113,13 @@ async def _write(
     history = await conversations.history(turn.db, turn.place.chat_id, turn.place.topic_id)
     if model.room(prompt_for((), asked)) < LEAST_ANSWER:
         raise TooLongError(
-            f"That is too long for the model to read at once: about {model.estimate(asked):,} "
-            f"tokens, in a window of {model.window:,}. Send it in parts, or as a .txt file, "
-            "which I read piece by piece."
+            _(
+                "That is too long for the model to read at once: about {size} "
+                "tokens, in a window of {window}. Send it in parts, or as a .txt file, "
+                "which I read piece by piece.",
+                size=figure(f"{model.estimate(asked):,}"),
+                window=figure(f"{model.window:,}"),
+            )
         )
     async with model.hold():
         await turn.services.engine.described()  # The window may be smaller than the setting.
@@ -119,13 +145,15 @@ def _outcome(answer: str, remark: str, status: Status, *buttons: Button) -> Outc
     if remark:
         text += ["\n\n", italic(remark)] if text else [remark]
     replies = [Reply(text, [buttons] if buttons else (), streamed=True)] if text else []
-    return Outcome(replies, Handling.CONVERSATION, status, summary="answered in conversation")
+    return Outcome(replies, Handling.CONVERSATION, status, summary=_("answered in conversation"))
 
 
 async def _correction(turn: Turn) -> str:
     """What stands in for a withheld claim. It must not deny what the turn before really did."""
     deed = await record.last_deed(turn)
-    return f"This answer changed nothing. Before it: {deed}" if deed else _NOTHING_DONE
+    return (
+        _("This answer changed nothing. Before it: {deed}", deed=deed) if deed else _(_NOTHING_DONE)
+    )
 
 
 async def converse(turn: Turn, request: Chat | Revise) -> Outcome:
@@ -143,7 +171,7 @@ async def _revise(turn: Turn, old: str) -> Outcome:
     if signature and not words:
         signed = signature.under(old, signer)
         if _gist(signed) == _gist(old):
-            return say("It is already signed that way.")
+            return say(_("It is already signed that way."))
         await turn.remember(_SIGNER, signature.name)
         await turn.remember_answer(signed, asked="Sign it.")
         return _outcome(signed, "", Status.DONE)
@@ -181,17 +209,17 @@ async def _answer(
         if not stream.shown.strip():
             raise
         return _outcome(
-            stream.shown, str(error), Status.FAILED, Button("Retry", f"retry:{turn.id}")
+            stream.shown, str(error), Status.FAILED, Button(_("Retry"), f"retry:{turn.id}")
         )
     if not completion.text.strip():
-        raise ModelError("The model gave an empty answer.")
+        raise ModelError(_("The model gave an empty answer."))
     answer = stream.screen(completion.text, final=True)
     shown = answer.shown.strip()
-    remark = await _correction(turn) if answer.withheld else _CUT_OFF * completion.cut_off
+    remark = await _correction(turn) if answer.withheld else _(_CUT_OFF) * completion.cut_off
     if is_old(completion.text):
         if not signature or _gist(signed(old)) == _gist(old):
-            return _outcome("", _UNCHANGED, Status.FAILED)
-        remark = f"I only signed it. {_UNCHANGED}"
+            return _outcome("", _(_UNCHANGED), Status.FAILED)
+        remark = " ".join([_("I only signed it."), _(_UNCHANGED)])
     if signature and shown and not completion.cut_off:
         shown = signed(shown)
         await turn.remember(_SIGNER, signature.name)
@@ -210,7 +238,7 @@ async def _keep(turn: Turn, asked: str, answer: str, first_kept: int | None) -> 
 async def ask(turn: Turn) -> Outcome:
     message = turn.message
     if not message.text and not message.attachments:
-        return say("Put your message after it, like this: /ask what rhymes with orange?")
+        return say(_("Put your message after it, like this: /ask what rhymes with orange?"))
     return await turn.handle(replace(message, command=None))
 
 
@@ -219,12 +247,12 @@ SKILL = Skill(
     abilities=[
         Ability(
             "chat",
-            "Chat",
-            "answer questions and help you write",
-            example="write a short thank-you message",
+            N_("Chat"),
+            N_("answer questions and help you write"),
+            example=N_("write a short thank-you message"),
             topics=("talk", "question", "translate", "explain"),
         )
     ],
-    requests={Chat: converse, Revise: converse},
-    commands=[Command("ask", "Ask me anything; use this in groups", ask)],
+    requests={Chat: converse, Revise: converse, Decline: in_words(decline)},
+    commands=[Command("ask", N_("Ask me anything; use this in groups"), ask)],
 )

@@ -4,7 +4,9 @@ import asyncio
 
 from bot.core.reply import excerpt
 from bot.core.route import Route
+from bot.core.translation import ENGLISH, name_of, spoken
 from bot.language.phrasing import keywords
+from bot.language.tongue import OTHER, tongue
 from bot.model.encoder import DIMENSIONS
 from bot.skills.chat.signature import PHRASES
 from bot.skills.everyday.zone import today_of
@@ -31,6 +33,10 @@ async def background(turn: Turn, words: str) -> str:
     elif found := await _notes(turn, words):
         told = "; ".join(f"“{excerpt(note.text, _LONGEST_NOTE)}”" for note in found)
         lines.append(f"From my notes, if it matters here: {told}.")
+    if tongue() == OTHER:
+        lines.append("Answer in the language of this message.")
+    elif not tongue() == spoken() == ENGLISH:
+        lines.append(f"Answer in {name_of(spoken())}.")
     return "\n".join(f"({line})" for line in lines if line)
 
 
