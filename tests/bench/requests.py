@@ -64,7 +64,7 @@ def with_words(label, text):
     return _POSITIONS.sub(lambda at: " ".join(words[int(at[1]) - 1 : int(at[2] or at[1])]), label)
 
 
-def cases_in(name):
+def cases_in(name, read_parts=read_parts):
     path = Path(__file__).with_name(name)
     return [
         Case(f"{group} {number}", group, [(text, read_parts(label)) for text, label in turns])
@@ -111,7 +111,7 @@ async def play(desk, person, case):
     return judgement
 
 
-async def run(cases, ollama, set_up=None, at_once=AT_ONCE):
+async def run(cases, ollama, set_up=None, at_once=AT_ONCE, play=play):
     ids = range(OWNER, OWNER + len(cases))
     with tempfile.TemporaryDirectory() as folder:
         async with BotApi() as api, ollama:

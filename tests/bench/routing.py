@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 from bot.core.route import Route
+from bot.language import tongue
 from bot.routing.pull import bare_context
 from bot.routing.rules import compile_all
 from tests.support.understanding import reader
@@ -43,7 +44,8 @@ def routed(by, cases):
     for case in cases:
         context = bare_context(case["draft_open"], case["previous"] and Route(case["previous"]))
         started, cpu = time.perf_counter(), time.thread_time()
-        reading = by.understand(case["text"], context)
+        with tongue.reading(by.language_of(case["text"])):
+            reading = by.understand(case["text"], context)
         times = {
             "ms": (time.perf_counter() - started) * 1e3,
             "cpu": (time.thread_time() - cpu) * 1e3,

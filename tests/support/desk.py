@@ -158,7 +158,7 @@ class Desk:
                 await asyncio.sleep(0.005)
 
     @asynccontextmanager
-    async def watching(self, chat):
+    async def watching(self, chat, timeout=90):
         """Yields a Seen that is filled in once the block has ended and the bot has settled."""
 
         def shown():
@@ -166,7 +166,7 @@ class Desk:
 
         before, seen = shown(), Seen()
         yield seen
-        await self.settle()
+        await self.settle(timeout)
         after = shown()
         seen += [m for m in chat.visible if before.get(id(m)) != after[id(m)]]
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from bot.core.request import Request
 from bot.core.translation import ENGLISH, joined, spoken
-from bot.language.tongue import tongue
 from bot.skills.outcome import Outcome, say
 from bot.skills.turn import Turn
 
@@ -32,11 +31,6 @@ def last(turn: Turn, result: str) -> str | None:
 def meant(turn: Turn, words: str, result: str) -> str | None:
     """The words themselves, or the result that they point back to."""
     return last(turn, result) if points_back(words) else words
-
-
-def language_meant(words: str | None) -> str:
-    """What to read `meant` in. Results are kept in English, as is what stands in for no words."""
-    return ENGLISH if not words or points_back(words) else tongue()
 
 
 def any_of(names: Sequence[str]) -> str:

@@ -14,11 +14,10 @@ from bot.language.times.exonyms import place_in_english
 from bot.language.times.when import CLOCK_FIELDS, DAY_FIELDS, When
 from bot.language.times.wording import long_date, short_date, so_many, weekday_name
 from bot.language.times.zones import region_in, similar_zones, zone_label, zones_across
-from bot.language.tongue import reading
 from bot.skills.asking import ask_for
 from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome
-from bot.skills.reckoning.answers import answer, any_of, language_meant, meant, points_back
+from bot.skills.reckoning.answers import answer, any_of, meant, points_back
 from bot.skills.reckoning.days import day_of, read_when
 from bot.skills.turn import Turn
 
@@ -149,8 +148,7 @@ async def convert_time(turn: Turn, request: ConvertTime) -> Outcome:
         return await time_difference(turn, request)
     said = meant(turn, request.when or "", "moment") or ""
     today = turn.now.astimezone(await zone_of(turn)).date()
-    with reading(language_meant(request.when)):
-        when = read_clock(said, today)
+    when = read_clock(said, today)
     if not when:
         return await ask_for(turn, request, "when", _("Which time? For example: 3pm."))
     place, to = when.zone or meant(turn, request.place, "place"), meant(turn, request.to, "place")

@@ -15,11 +15,10 @@ from bot.language.gloss import respelled
 from bot.language.times.when import When
 from bot.language.times.wording import length, long_date, near_day, short_date, so_many
 from bot.language.times.zones import zone_label
-from bot.language.tongue import reading
 from bot.skills.asking import ask_for
 from bot.skills.everyday.zone import zone_of
 from bot.skills.outcome import Outcome
-from bot.skills.reckoning.answers import answer, any_of, language_meant, meant, points_back
+from bot.skills.reckoning.answers import answer, any_of, meant, points_back
 from bot.skills.reckoning.clocks import TellTime, moments_of, read_clock, tell_time
 from bot.skills.reckoning.days import read_days
 from bot.skills.turn import Turn
@@ -66,8 +65,7 @@ async def tell_date(turn: Turn, request: TellDate) -> Outcome:
     today = turn.now.astimezone(await zone_of(turn)).date()
     past = bool(re.search(r"(?i)\b(?:was|did)\b", request.words))
     said = meant(turn, request.when, "day") or ""
-    with reading(language_meant(request.when)):
-        days = read_days(said, today, today, past)
+    days = read_days(said, today, today, past)
     if len(days) != 1:
         return await _which(turn, request, "when", days)
     day, gap = days[0], (days[0] - today).days
@@ -91,21 +89,17 @@ async def count_days(turn: Turn, request: CountDays) -> Outcome:
     when, since = (
         meant(turn, said or "now", "day") or "" for said in (request.when, request.since)
     )
-    with reading(language_meant(request.when)):
-        clock = None if request.since else read_clock(when, today)
+    clock = None if request.since else read_clock(when, today)
     if clock:
         # Translators: completes “I …”.
         return await answer(turn, request, _until(clock, now), _("counted the time"))
-    with reading(language_meant(request.when)):
-        if re.search(r"(?i)\b(?:left|remain(?:ing)?) (?:in|of)\b", request.words):
-            when = f"end of {when}" if read_days(f"end of {when}", today, today) else when
-        ends = read_days(when, today, today)
-    with reading(language_meant(request.since)):
-        starts = read_days(since, today, ends[0] if ends else today, past=True)
+    if re.search(r"(?i)\b(?:left|remain(?:ing)?) (?:in|of)\b", request.words):
+        when = f"end of {when}" if read_days(f"end of {when}", today, today) else when
+    ends = read_days(when, today, today)
+    starts = read_days(since, today, ends[0] if ends else today, past=True)
     if len(starts) != 1:
         return await _which(turn, request, "since", starts)
-    with reading(language_meant(request.when)):
-        ends = read_days(when, today, starts[0])
+    ends = read_days(when, today, starts[0])
     if len(ends) != 1:
         return await _which(turn, request, "when", ends)
     first, last = sorted([starts[0], ends[0]])

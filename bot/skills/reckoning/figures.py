@@ -9,7 +9,7 @@ from typing import Annotated, Self
 
 from bot.core.request import Marks, Parse, Request
 from bot.core.route import Route
-from bot.core.translation import ENGLISH, _, figure
+from bot.core.translation import _, figure
 from bot.language import units
 from bot.language.gloss import respelled
 from bot.language.numbers import NUMERAL, priced, read_number, split, written
@@ -152,8 +152,7 @@ def _share(bill: Fraction, sign: str, tip: str, people: int | None) -> tuple[str
 async def convert(turn: Turn, request: Convert) -> Outcome:
     amount = request.amount
     if amount == _THAT:
-        with reading(ENGLISH):
-            amount = read_measure(last(turn, "measure") or "")
+        amount = read_measure(last(turn, "measure") or "")
     if not amount:
         return await ask_for(
             turn, request, "amount", _("What should I convert? For example: 5 miles.")

@@ -80,6 +80,7 @@ class Remind(ReminderRequest):
         return cls(
             words=words,
             marks={**given, UNMARKED: rest} if marks else {},
+            # Translators: the subject of an alarm that was given none.
             about=subject or (_("wake up") if PHRASES.find("wakes", words) else ""),
             when=tuple(fields.hinted(each, hint) for each in times),
             guesses=guesses,

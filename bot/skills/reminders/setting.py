@@ -43,9 +43,6 @@ async def command(turn: Turn) -> Outcome:
 async def create(turn: Turn, request: Remind) -> Outcome:
     check_length(request.words, MAX_LENGTH, "reminder")
     subject, times, quote = request.about, request.when, turn.message.quote
-    if subject == "wake up" and subject not in request.words.lower():  # the reader's default
-        # Translators: the subject of an alarm that was given none.
-        subject = _("wake up")
     if request.anchored and times and (anchor := await _anchor(turn)):
         at, name = anchor
         times = tuple(
