@@ -3,8 +3,8 @@
 python -m tests.bench.languages first|second|held [--only CODE] [--misses]
 python -m tests.bench.languages beyond_first|beyond_held --model NAME
 
-The first form has a useless model. Replies are fixed to English, so that `expectations.py` can judge
-them, and each message's language must then be told from its words alone. Beside its labels there are
+The first form has a useless model. Replies are fixed to English for `expectations.py` to judge, so
+each message's language must be told from its words alone. Beside that file's labels there are
 
     route NAME       the turn was done on that route, or on `status` told what the last one did
     edit style       the page changed, and its text did not

@@ -102,7 +102,7 @@ async def calculate(turn: Turn, request: Calculate) -> Outcome:
 def _last_number(turn: Turn) -> Fraction | None:
     number = last(turn, "number")
     with reading(language_of_that(turn)):
-        return Fraction(number) if number else read_number(turn.that or "")
+        return Fraction(number) if number else respelled("sum", read_number)(turn.that or "")
 
 
 async def split_bill(turn: Turn, request: SplitBill) -> Outcome:
