@@ -81,7 +81,9 @@ def _numbers(text: str, language: str) -> Iterator[_Number]:
         size = parts[0][0] if len(parts) == 1 else int(word.done + word.rest)
         goes_on = number and (size < number.room if between else number.takes(size))
         if number and between in joints and goes_on and not number.is_ordinal:
-            number.add(size)
+            # After "two million", a one-word "three hundred thousand" is added, not multiplied.
+            for value in [value for value, _ in parts] if 1000 < size < number.room else [size]:
+                number.add(value)
         else:
             yield from [number] if number else []
             number = word
