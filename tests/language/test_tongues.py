@@ -17,7 +17,7 @@ from bot.language.sums import read_sum
 from bot.language.times.sentence import read_time
 from bot.language.tongue import reading, words_of
 from bot.language.units import read_measure
-from bot.routing.train.examples import _MARK, SEVERAL
+from bot.routing.train.examples import _MARK
 from bot.routing.train.languages import InOneLanguage
 from bot.skills.catalog import SKILLS
 from bot.skills.reminders.requests import Remind
@@ -61,9 +61,9 @@ def marks_in(line):
 def test_what_its_examples_mark_is_read(code):
     folder, faults = LANGUAGES / code, {}
     examples = InOneLanguage(random.Random(0), folder / "examples.txt", folder / "slots.toml")
-    for kind in examples.lines.keys() & TYPES.keys() - {SEVERAL}:
+    for kind in sorted(examples.lines.keys() & TYPES.keys()):
         for line in examples.lines[kind] * 12:
-            filled = examples._chosen(line)
+            filled = " ".join(examples._chosen(line).split())
             marks = marks_in(filled)
             assert marks.keys() - {""} <= TYPES[kind].parsers().keys(), line
             with reading(code):
