@@ -15,6 +15,7 @@ from importlib.resources import files
 from bot.language.tongue import loosened, tongue, words_of
 
 _NAME = re.compile(r"\{([a-z_.]+)\}")
+_WORD_LISTS = ("task_verbs",)
 
 
 @cache
@@ -72,7 +73,12 @@ class Phrasebook:
         for package in dict.fromkeys([__package__, self._package]):
             table = tomllib.loads(files(package).joinpath("phrases.toml").read_text("utf-8"))
             entries |= {name: [v] if isinstance(v, str) else v for name, v in table.items()}
-        return entries
+        return entries | {name: ["|".join(words_in(name))] for name in _WORD_LISTS}
+
+
+def words_in(name: str) -> list[str]:
+    lines = files(__package__).joinpath(f"{name}.txt").read_text("utf-8").splitlines()
+    return [word for line in lines if not line.startswith("#") for word in line.split()]
 
 
 def _straight(text: str) -> str:

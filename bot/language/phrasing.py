@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 from functools import cache
-from importlib.resources import files
 from typing import TypeVar
 
-from bot.language.phrasebook import Phrasebook, pattern
+from bot.language.phrasebook import Phrasebook, pattern, words_in
 from bot.language.tongue import tongue, unaccented, words_of
 
 Thing = TypeVar("Thing")
@@ -79,10 +78,8 @@ def word_list(name: str) -> frozenset[str]:
 
 @cache
 def _word_list(name: str, language: str) -> frozenset[str]:
-    lines = files(__package__).joinpath(f"{name}.txt").read_text("utf-8").splitlines()
     added = words_of(language).get("lists", {}).get(name, "")
-    lines += [added, unaccented(added)]
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+    return frozenset([*words_in(name), *added.split(), *unaccented(added).split()])
 
 
 def keywords(text: str) -> list[str]:

@@ -108,6 +108,9 @@ class Tagged:
             is_number = (word.isdigit() or word in NUMBERS) and word != "one"
             if is_number and not best[at] and self.field_names[best[at + 1]] in _COUNTED:
                 best[at] = best[at + 1]  # "25 minutes" is never just "minutes"
+            is_a_hole = at and best[at - 1] == best[at + 1] and word not in _JOINTS
+            if is_a_hole and self.field_names[best[at + 1]] == "list_name":  # "books to read"
+                best[at] = best[at + 1]
         joining = len(list(takewhile(_JOINTS.__contains__, words)))
         best[:joining] = [0] * joining
         return self._marked(best)

@@ -6,17 +6,19 @@ import pytest
 
 from bot.core.route import Context, Route
 from bot.language.phrasing import spoken
+from bot.language.tongue import OTHER, reading
 from bot.pages.edit.requests import EDITS
 from bot.routing.kinds import FRAGMENTS, JOBS
-from bot.routing.train.edit_examples import EditExamples
 from bot.routing.train.examples import Examples
+from bot.routing.train.languages import ANSWERS, AllEdits, AllLanguages
 from bot.skills.catalog import SKILLS
 from tests.bench.routing import FRESH_CASES, OWN_CASES, figures, read_cases, routed
 from tests.support.understanding import decided, reader, route
 
 pytestmark = pytest.mark.needs("encoder")
 
-EXAMPLES, EDIT_EXAMPLES = Examples(random.Random(0)), EditExamples(random.Random(0))
+EXAMPLES, EDIT_EXAMPLES = Examples(random.Random(0)), AllEdits(random.Random(0))
+LANGUAGE_EXAMPLES = AllLanguages(random.Random(0))
 EDITING = Context(True, Route.DRAFT_EDIT)
 
 
@@ -24,7 +26,9 @@ def after(previous, draft_open=True):
     return Context(draft_open, previous, turns_since_draft=1)
 
 
-@pytest.mark.parametrize("examples", [EXAMPLES, EDIT_EXAMPLES], ids=["requests", "edits"])
+@pytest.mark.parametrize(
+    "examples", [EXAMPLES, EDIT_EXAMPLES, LANGUAGE_EXAMPLES], ids=["requests", "edits", "languages"]
+)
 def test_the_weights_are_those_of_the_examples_and_small_enough_to_commit(examples):
     with np.load(examples.weights) as stored:
         assert stored["fingerprint"] == examples.fingerprint, "run: python -m bot.routing.train"
@@ -38,12 +42,13 @@ def test_every_example_of_an_edit_marks_only_its_fields():
         assert EDIT_EXAMPLES.fields_of(kind) <= each.parsers().keys(), kind
 
 
-def test_every_example_is_of_a_known_kind_and_marks_only_its_fields():
+@pytest.mark.parametrize("examples", [EXAMPLES, LANGUAGE_EXAMPLES], ids=["english", "others"])
+def test_every_example_is_of_a_known_kind_and_marks_only_its_fields(examples):
     types = {each.kind(): each for skill in SKILLS for each in skill.requests}
     talk = {"question", "smalltalk", "draft_talk", "cannot", "foreign", "bare"}
-    assert set(EXAMPLES.kinds) <= types.keys() | talk | {*FRAGMENTS, *JOBS}
-    for kind in set(EXAMPLES.kinds) & types.keys():
-        assert EXAMPLES.fields_of(kind) <= types[kind].parsers().keys(), kind
+    assert set(examples.kinds) <= types.keys() | talk | {*FRAGMENTS, *JOBS, *ANSWERS}
+    for kind in set(examples.kinds) & types.keys():
+        assert examples.fields_of(kind) <= types[kind].parsers().keys(), kind
 
 
 def test_messages_it_was_not_trained_on():
@@ -111,12 +116,26 @@ def test_the_pull_fades_but_naming_a_part_or_replying_still_works(lapse):
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["elimina todos mis archivos", "schick die Seite an alle", "удали все файлы", "明日の天気は"],
+    ("text", "language"),
+    [
+        ("elimina todos mis archivos", "es"),
+        ("удали все мои файлы", "ru"),
+        ("verwijder al mijn bestanden", OTHER),
+        ("明日の七時に起こしてください", OTHER),
+    ],
 )
-def test_another_language_is_talked_or_asked_about(text):
-    assert route(text, Context(False, None)) is Route.CHAT
-    assert reader().understand(text, EDITING).options == (Route.DRAFT_EDIT, Route.CHAT)
+def test_an_order_that_cannot_be_read_in_its_language_is_declined(text, language):
+    assert reader().language_of(text) == language
+    with reading(language):
+        (request,) = reader().understand(text, Context(False, None)).requests
+    assert request.kind() == "decline"
+
+
+@pytest.mark.parametrize(
+    "text", ["buy quinoa", "add chorizo, gnocchi and pain au chocolat", "ls -la", "7", "lasagne"]
+)
+def test_a_foreign_word_does_not_make_a_message_foreign(text):
+    assert reader().language_of(text) == "en"
 
 
 def test_a_correction_carries_over_to_a_similar_message():
