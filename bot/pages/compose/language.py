@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from bot.core.translation import ENGLISH, _, languages, name_of, speaking
 from bot.language.gloss import glossed
 from bot.language.phrasebook import Phrasebook, pattern
-from bot.language.phrasing import in_another_script
 from bot.language.tongue import reading, tongue, unaccented, words_of
 
 PHRASES = Phrasebook("bot.pages.compose")
@@ -86,7 +85,7 @@ def tokens_a_word(language: str) -> int:
     """Roughly, for each that English takes."""
     if language == ENGLISH:
         return 1
-    return 3 if in_another_script(name_of(language, language)) else 2
+    return 2 if unaccented(name_of(language, language)).isascii() else 3
 
 
 def _called(word: str) -> str:
