@@ -315,6 +315,8 @@ class Settler(Counting):
                 f"{column.name} is a running balance. "
                 "Ask what it was on a day, or at its highest or lowest."
             )
+        if question.has("in", "out") and not question.has("after"):
+            raise Declined(f"Do you mean the money that came in or went out, or the {column.name}?")
         query = self.query("last", numbers)
         if question.has("after") and query.rows[1:]:
             raise question.refusal("after")
