@@ -3,7 +3,7 @@ from typing import Annotated, ClassVar, Self
 
 from bot.core.request import UNMARKED, Marks, Parse, Request
 from bot.core.route import Route
-from bot.core.translation import ENGLISH
+from bot.core.translation import ENGLISH, _
 from bot.language.gloss import respelled
 from bot.language.phrasing import single_spaced
 from bot.language.times.sentence import find_time
@@ -63,8 +63,8 @@ class Remind(ReminderRequest):
             spans = find_time(stretch, today).spans
             when = " ".join([when, *(stretch[start:end] for start, end in spans)]).strip()
             rest += [] if spans else [stretch]
-        stray, marked, _ = (
-            fields.subject_and_times(f"remind me {when}", today) if when else ("", (), ())
+        stray, marked = (
+            fields.subject_and_times(f"remind me {when}", today)[:2] if when else ("", ())
         )
         if marked and stray and stray in when:  # marked as part of the time, which it is not
             about = " ".join(sorted(filter(None, [about, stray]), key=words.find))
