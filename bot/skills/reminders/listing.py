@@ -11,6 +11,7 @@ from bot.core.record import Handling, Status
 from bot.core.reply import Button, Reply, Span, bold, excerpt, filled, strike
 from bot.core.route import Route
 from bot.core.translation import N_, _, ngettext
+from bot.language.gloss import respelled
 from bot.language.naming import Target, at_number
 from bot.language.phrasing import best_matches, keywords
 from bot.language.times.recurrence import instant, wall_clock
@@ -162,7 +163,7 @@ async def _by_words(turn: Turn, words: str, waiting: list[Reminder]) -> list[Rem
     said = " ".join(
         w.removesuffix("'s") for w in words.lower().split() if w not in ("the", "my", "one")
     )
-    when = read_time(said, turn.now.astimezone(zone).date())
+    when = respelled("time", read_time)(said, turn.now.astimezone(zone).date())
     return [r for r in waiting if when and _falls_on(r, when, turn.now, zone)]
 
 
