@@ -41,7 +41,7 @@ def read_label(label):
 async def page_of(desk, person):
     async with desk.session() as db:
         found = await drafts.in_chat(db, person.id)
-        return (await drafts.version(db, found[0])).html if found else ""
+        return (await drafts.version(db, found[0])).page.html if found else ""
 
 
 def text_of(html):
