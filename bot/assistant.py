@@ -164,6 +164,9 @@ class Assistant:
         with speaking(turn.language), reading_in(written):
             yield
 
+    def may_be_foreign(self, text: str) -> bool:
+        return self.reader.may_be_foreign(text)
+
     def kinds_of_answer(self, sentence: str) -> Mapping[str, float]:
         return self.reader.kinds_of_answer(sentence)
 

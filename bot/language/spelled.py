@@ -55,11 +55,13 @@ def with_digits(text: str, language: str) -> str:
 
 
 def with_english_marks(text: str, language: str) -> str:
-    """ "1.000,50" is 1000.50. A point that groups no three digits stays a decimal point."""
     from babel.numbers import get_decimal_symbol
 
-    if get_decimal_symbol(language) == ".":
-        return text
+    return text if get_decimal_symbol(language) == "." else with_decimal_points(text)
+
+
+def with_decimal_points(text: str) -> str:
+    """ "1.000,50" is 1000.50. A point that groups no three digits stays a decimal point."""
     grouped = r"(?<![\d.,])[1-9]\d{0,2}(?:[.\s]\d{3})+(?!\d|\.\d)"
     text = re.sub(grouped, lambda number: re.sub(r"\D", "", number[0]), text)
     return re.sub(r"(?<![\d.,])(\d+),(\d+)(?![.,]?\d)", r"\1.\2", text)

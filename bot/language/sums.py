@@ -14,6 +14,7 @@ from typing import Any
 from bot.core.errors import PocketdeskError
 from bot.core.translation import _, figure, pgettext
 from bot.language.numbers import LONGEST, NUMERAL, ORDINALS, numeral, priced, table, written
+from bot.language.spelled import with_decimal_points
 
 _THAT = "n0"
 _PI = "3.141592653589793238462643383279502884"
@@ -47,6 +48,8 @@ class Sum:
 
 def read_sum(text: str) -> Sum | None:
     """None unless every word has its place in one calculation."""
+    if re.search(r"\d,\d\d?(?!\d)", text) and not any(map(str.isalpha, text)):
+        text = with_decimal_points(text)  # No word gives the language, but that comma does.
     if len(text) > LONGEST or re.search(r"\d 0\d\d", text):  # 1 000 is not two numbers
         return None
     text = re.sub(_ORDINAL_POWER, lambda m: f"^ {m[2] or ORDINALS[m[1].lower()]}", text)

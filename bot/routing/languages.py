@@ -1,58 +1,117 @@
-"""Which language a message is in, and what may be asked in it."""
+"""Which language a message is in, and what may be asked in it.
+
+The encoder gives a word and its translation nearly the same vector, so the spelling tells instead.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from zlib import crc32
 
 from bot.core.translation import ENGLISH, languages
-from bot.language.tongue import OTHER
+from bot.language.tongue import OTHER, unaccented
 
 if TYPE_CHECKING:
-    from bot.routing.tagger import Tagged
+    from bot.routing.tagger import Floats, Tagged
 
-LETTERS = re.compile(r"[^\W\d_]{2,}")
-_NO_LANGUAGE = re.compile(r"`[^`]*`|\S*[/@\\]\S*|\w\S*\.[a-z]{2,4}\b")  # code, addresses, files
+SPELLING_WEIGHTS = Path(__file__).with_name("spelling.npz")
+LETTERS = re.compile(r"[^\W\d_]+")
+ROWS = 2**17
+WORD_SETS = ("english", "only_english", "taught")
+_NO_LANGUAGE = re.compile(
+    r"""`[^`]*` | \S*[/@\\]\S* | \w\S*\.[a-z]{2,4}\b  # code, addresses and files
+      | [ ]["“„«][^"“”»]*["“”»] | (?:[ ][A-Z][a-z]+\b){2,}  # quotations and names""",
+    re.VERBOSE,
+)
 _LONGEST = 600
-_STAYS, _SURELY_ANOTHER = 0.1, 0.7
+_SURE = 0.9
+# How much likelier the chat's language is than another. English may be just the default.
+_AS_USUAL, _AS_THE_DEFAULT = 8, 2
+_FREE_TEXT = {"items", "about", "text"}
 _FRAGMENTS, _FEW_WORDS = ("bare", "pick"), 3
 
 
 def language_of(text: str, usual: str, tag: Callable[[str], "Tagged"]) -> str:
     """`usual` is the chat's, which holds unless the words speak against it."""
-    words = LETTERS.findall(_NO_LANGUAGE.sub(" ", text[:_LONGEST].lower()))
-    if not words or (usual == ENGLISH and _look_english(words)):
+    words = _words(text)
+    if (best := _likeliest(words, usual)) == usual:
         return usual
     tagged = tag(text)
-    chances, kinds = tagged.languages, tagged.kinds()
-    best = max(chances, key=chances.__getitem__)
+    kinds = tagged.kinds()
     # "Lasagne" answers a question, in whatever language that was asked.
-    is_a_name = max(kinds, key=kinds.__getitem__) in _FRAGMENTS and len(words) <= _FEW_WORDS
-    if is_a_name or chances.get(usual, 0) > _STAYS:
+    if len(words) <= _FEW_WORDS and max(kinds, key=kinds.__getitem__) in _FRAGMENTS:
         return usual
-    if best == OTHER and chances[OTHER] < _SURELY_ANOTHER:
-        best = max(chances.keys() - {OTHER}, key=chances.__getitem__)
-        return best if chances[best] > _STAYS else OTHER
+    # What is to be saved may be in any language, so the asking decides.
+    marks = tagged.marks(tagged.field_names)
+    asking = _words(" ".join(w for name in marks.keys() - _FREE_TEXT for w in marks[name]))
+    is_telling = asking[1:] or (asking and _chances(words).get(best, 0) < _SURE)
+    return usual if is_telling and best != OTHER and _likeliest(asking, usual) == usual else best
+
+
+def _likeliest(words: list[str], usual: str) -> str:
+    if not any(word[1:] for word in words) or (usual == ENGLISH and _look_english(words)):
+        return usual
+    chances = _chances(words)
+    chances[ENGLISH] *= any(map(str.isascii, words))
+    chances[OTHER] /= 1 + all(map(str.isascii, words))  # as terse English looks
+    chances[usual] = chances.get(usual, 0) * (_AS_THE_DEFAULT if usual == ENGLISH else _AS_USUAL)
+    best = max(chances, key=chances.__getitem__)
     return best if best in languages() else OTHER
+
+
+def is_surely_english(text: str) -> bool:
+    words = _words(text)
+    return _are_english(words) or _chances(words)[ENGLISH] > _SURE
 
 
 def is_taught(kind: str) -> bool:
     """Whether any language beside English has examples of it."""
-    return kind in _stored("taught")
+    return kind in _stored()["taught"]
+
+
+def rows_of(words: Iterable[str]) -> list[int]:
+    """Where the weights of each word, and of its runs of letters, are."""
+    return [
+        crc32(word[at : at + size].encode(errors="replace")) % ROWS
+        for word in (f" {each} " for each in words)
+        for size in (1, 2, 3, 4, len(word))
+        for at in range(len(word) - size + 1)
+    ]
+
+
+def chances_at(rows: list[int], weights: "Floats") -> "Floats":
+    from bot.routing.tagger import softmax  # numpy would slow the start
+
+    return softmax(weights[rows].sum(axis=0, dtype="float32") / len(rows) ** 0.5)
+
+
+def _words(text: str) -> list[str]:
+    return LETTERS.findall(_NO_LANGUAGE.sub(" ", text[:_LONGEST]).lower())
+
+
+def _are_english(words: list[str]) -> bool:
+    return all(word in _stored()["english"] for word in words)
 
 
 def _look_english(words: list[str]) -> bool:
-    """This spares most English messages a second pass through the encoder."""
-    strange = sum(word not in _stored("english") for word in words)
-    own = sum(word in _stored("english") and word not in _stored("shared") for word in words)
-    return not strange or own > strange
+    """An English order may go on with foreign food, or with a page's words in another script."""
+    own = [word in _stored()["only_english"] for word in words]
+    latin = [word for word in words if unaccented(word[0]).isascii()]
+    quotes = len(latin) > 1 and latin[0] == words[0] and _are_english(latin) and any(own)
+    return _are_english(words) or quotes or (own[0] and 3 * sum(own) >= len(words))
+
+
+def _chances(words: list[str]) -> dict[str, float]:
+    chances = chances_at(rows_of(words), _stored()["weights"]).tolist()
+    return dict(zip(_stored()["languages"], chances, strict=True))
 
 
 @cache
-def _stored(name: str) -> frozenset[str]:
+def _stored() -> dict[str, Any]:
     import numpy as np
 
-    from bot.routing.tagger import LANGUAGE_WEIGHTS
-
-    with np.load(LANGUAGE_WEIGHTS) as stored:
-        return frozenset(stored[name].item().decode().split())
+    with np.load(SPELLING_WEIGHTS) as stored:
+        sets = {name: set(stored[name].item().decode().split()) for name in WORD_SETS}
+        return {**sets, "languages": stored["languages"].tolist(), "weights": stored["weights"]}

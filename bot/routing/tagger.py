@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from heapq import nlargest
@@ -59,8 +59,6 @@ class Tagged:
     field_scores: Floats
     kind_names: Sequence[str]
     field_names: Sequence[str]
-    languages: Mapping[str, float]
-    """The whole message's, if the weights tell languages apart."""
 
     @property
     def text(self) -> str:
@@ -96,7 +94,7 @@ class Tagged:
         return [self._slice(slice(at)), self._slice(slice(at, None))]
 
     def kinds(self) -> dict[str, float]:
-        chances = _softmax(self.kind_scores.mean(axis=0)).tolist()
+        chances = softmax(self.kind_scores.mean(axis=0)).tolist()
         return dict(zip(self.kind_names, chances, strict=True))
 
     def marks(self, fields: Collection[str]) -> Marks:
@@ -125,7 +123,7 @@ class Tagged:
         for scores in self.field_scores[:, usable]:
             longer = (
                 (odds * chance, [*path, field])
-                for field, chance in zip(usable, _softmax(scores).tolist(), strict=True)
+                for field, chance in zip(usable, softmax(scores).tolist(), strict=True)
                 for odds, path in beam
                 if field in free or field not in path or field == path[-1]
             )
@@ -144,7 +142,7 @@ class Tagged:
     def _slice(self, words: slice) -> "Tagged":
         scores = self.opens[words], self.kind_scores[words], self.field_scores[words]
         names = self.kind_names, self.field_names
-        return Tagged(self.message, self.spans[words], *scores, *names, self.languages)
+        return Tagged(self.message, self.spans[words], *scores, *names)
 
 
 class Tagger:
@@ -155,7 +153,6 @@ class Tagger:
                 word_tokens, tokens_of=encoder.tokens, cased=stored["cased"].item()
             )
             self._kinds, self._fields = stored["kinds"].tolist(), stored["fields"].tolist()
-            self._languages = stored["languages"].tolist() if "languages" in stored else []
             self._head, self._bias = stored["head"].astype(np.float32), stored["bias"]
             self._adapter = {
                 name: stored[name].astype(np.float32)
@@ -179,14 +176,11 @@ class Tagger:
         if len(read) < len(spans):  # the middle goes with the word before it
             read[_FIRST_WORDS - 1] = read[_FIRST_WORDS - 1][0], spans[-_LAST_WORDS - 1][1]
             scores[:, 0] -= 0 if self._cuts_long_messages else np.inf
-        ends = list(accumulate([1, len(self._kinds), len(self._fields)]))
-        opens, kinds, fields, tongues = np.split(scores, ends, axis=1)
-        chances = _softmax(tongues.mean(axis=0)).tolist() if self._languages else []
-        names, languages = (self._kinds, self._fields), zip(self._languages, chances, strict=True)
-        return Tagged(message, read, opens[:, 0], kinds, fields, *names, dict(languages))
+        opens, kinds, fields = np.split(scores, [1, 1 + len(self._kinds)], axis=1)
+        return Tagged(message, read, opens[:, 0], kinds, fields, self._kinds, self._fields)
 
 
-def _softmax(scores: Floats) -> Floats:
+def softmax(scores: Floats) -> Floats:
     odds: Floats = np.exp(scores - scores.max())
     odds /= odds.sum()
     return odds

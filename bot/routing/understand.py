@@ -20,7 +20,7 @@ from bot.routing.corrections import repeated, resembling
 from bot.routing.cutting import Cutter
 from bot.routing.edits import edits_in, plain_edit
 from bot.routing.forms import Saved
-from bot.routing.languages import language_of
+from bot.routing.languages import is_surely_english, language_of
 from bot.routing.reading import CHAT, EDIT, Reading, Words
 from bot.routing.rules import PHRASES
 from bot.routing.weighing import weigh, weigh_on
@@ -42,6 +42,9 @@ class Reader:
         if not self._encoder.ready:
             return usual
         return language_of(text, usual, lambda words: self._language_tagger.tag(words))
+
+    def may_be_foreign(self, text: str) -> bool:
+        return self._encoder.ready and not is_surely_english(text)
 
     def kinds_of_answer(self, sentence: str) -> dict[str, float]:
         """How likely a model's sentence, in any language, is a claim, ghostwriting or talk."""

@@ -53,6 +53,9 @@ class Host(Protocol):
     async def edits_in(self, text: str) -> Sequence[Edit]:
         """What words ask of a page."""
 
+    def may_be_foreign(self, text: str) -> bool:
+        """Whether a model might answer it in another language, though it was read as English."""
+
     def kinds_of_answer(self, sentence: str) -> Mapping[str, float]:
         """What a model's sentence in any language is: a claim, ghostwriting or plain telling."""
 

@@ -9,6 +9,7 @@ from bot.language.phrasing import spoken
 from bot.language.tongue import OTHER, reading
 from bot.pages.edit.requests import EDITS
 from bot.routing.kinds import FRAGMENTS, JOBS
+from bot.routing.languages import SPELLING_WEIGHTS
 from bot.routing.train.examples import Examples
 from bot.routing.train.languages import ANSWERS, AllEdits, AllLanguages
 from bot.skills.catalog import SKILLS
@@ -33,6 +34,11 @@ def test_the_weights_are_those_of_the_examples_and_small_enough_to_commit(exampl
     with np.load(examples.weights) as stored:
         assert stored["fingerprint"] == examples.fingerprint, "run: python -m bot.routing.train"
     assert examples.weights.stat().st_size < 10_000_000
+
+
+def test_the_spelling_weights_are_those_of_the_examples():
+    with np.load(SPELLING_WEIGHTS) as stored:
+        assert stored["fingerprint"] == LANGUAGE_EXAMPLES.fingerprint, "train with --languages"
 
 
 def test_every_example_of_an_edit_marks_only_its_fields():

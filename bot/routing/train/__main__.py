@@ -8,6 +8,7 @@ import click
 from bot.core.errors import PocketdeskError
 from bot.core.settings import load_settings
 from bot.model.encoder import Encoder
+from bot.routing.train import spelling
 from bot.routing.train.batches import batches
 from bot.routing.train.examples import Examples
 from bot.routing.train.languages import AllEdits, AllLanguages
@@ -31,6 +32,8 @@ def main(messages: int, resume: bool, edits: bool, languages: bool) -> None:
         raise SystemExit(str(error)) from None
     sort = AllEdits if edits else AllLanguages if languages else Examples
     examples = sort(random.Random(int(resume)))
+    if isinstance(examples, AllLanguages):
+        spelling.train(examples)
     made = batches(examples, encoder.tokens, messages, TOKENS_IN_A_BATCH)
     train(encoder.folder, examples, made, resume)
 

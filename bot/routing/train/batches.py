@@ -28,7 +28,7 @@ class Batch:
     words: NDArray[np.int64]
     """The word that each token is part of."""
     labels: NDArray[np.int64]
-    """For each word: its piece, whether it opens that, its kind, field and language."""
+    """For each word: its piece, whether it opens that, its kind and its field."""
     right: NDArray[np.bool_]
     """For each piece, the kinds that would be right."""
 
@@ -63,7 +63,7 @@ def _grouped(rows: list[Row], chance: random.Random, size: int) -> Iterator[list
 def _arrays(rows: list[Row], examples: Examples) -> Batch:
     tokens = np.full((len(rows), max(map(_length, rows))), NONE)
     words = np.full_like(tokens, NONE)
-    labels = np.full((len(rows), max(len(each) for _, each in rows), 5), NONE)
+    labels = np.full((len(rows), max(len(each) for _, each in rows), 4), NONE)
     right: list[list[bool]] = []
     for row, (pieces, spelt) in enumerate(rows):
         flat = [START, *(token for word in spelt for token in word), END]
@@ -78,8 +78,6 @@ def _arrays(rows: list[Row], examples: Examples) -> Batch:
                 own[:, 2] = examples.kinds.index(piece.kind)
             if piece.kind not in BY_ROUTE and piece.language != OTHER:
                 own[:, 3] = [examples.fields.index(field) for _, field in piece.words]
-            if piece.language in examples.languages:
-                own[:, 4] = examples.languages.index(piece.language)
             right.append([kind in kinds_of(piece.kind) for kind in examples.kinds])
             at += len(piece.words)
     return Batch(tokens, words, labels, np.array(right))

@@ -8,7 +8,7 @@ import random
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
@@ -65,8 +65,6 @@ class Examples:
     """Those of the tagger that finds a message's requests."""
 
     weights, cased = WEIGHTS, False
-    languages: Sequence[str] = ()
-    """Those that the tagger learns to tell apart."""
 
     def __init__(self, chance: random.Random) -> None:
         self.chance = chance

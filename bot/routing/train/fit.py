@@ -27,14 +27,12 @@ def _mean_loss(scores: Tensor, labels: Tensor) -> Tensor:
     return total / (labels != NONE).sum().clamp(min=1)
 
 
-def _loss(network: Network, batch: Batch, fields: int) -> Tensor:
+def _loss(network: Network, batch: Batch) -> Tensor:
     tokens, words, labels, right = map(torch.tensor, vars(batch).values())
     pooling = (words[:, None] == torch.arange(labels.shape[1])[:, None]).float()
     scores = network(tokens, tokens != NONE, functional.normalize(pooling, p=1, dim=2))
-    piece, starts, kind, field, language = labels.flatten(0, 1).unbind(1)
-    kinds = right.shape[1]
-    ends = [1, 1 + kinds, 1 + kinds + fields]
-    opens, by_kind, by_field, by_language = scores.flatten(0, 1).tensor_split(ends, dim=1)
+    piece, starts, kind, field = labels.flatten(0, 1).unbind(1)
+    opens, by_kind, by_field = scores.flatten(0, 1).tensor_split([1, 1 + right.shape[1]], dim=1)
     in_piece = (piece == torch.arange(len(right))[:, None]).float()
     averaging = functional.normalize(in_piece, p=1, dim=1)
     chances = (averaging @ by_kind).log_softmax(dim=1)
@@ -45,13 +43,10 @@ def _loss(network: Network, batch: Batch, fields: int) -> Tensor:
     cutting = functional.binary_cross_entropy_with_logits(
         opens[:, 0], starts.float(), marked / marked.sum().clamp(min=1), reduction="sum"
     )
-    if by_language.shape[1]:
-        languages = (averaging @ language.float()).round().long()
-        naming += 0.5 * _mean_loss(averaging @ by_language, languages)
     return naming - _SMOOTHING * chances.mean() + 0.3 * each_word + 3 * marking + 8 * cutting
 
 
-def _fit(network: Network, pace: float, batches: Sequence[Batch], fields: int) -> None:
+def _fit(network: Network, pace: float, batches: Sequence[Batch]) -> None:
     groups = [list(network.adapter.values()), list(network.head.parameters())]
     optimiser = torch.optim.AdamW([{"params": group} for group in groups], fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -63,7 +58,7 @@ def _fit(network: Network, pace: float, batches: Sequence[Batch], fields: int) -
     )
     recent = 0.0
     for step, batch in enumerate(batches, 1):
-        cost = _loss(network, batch, fields)
+        cost = _loss(network, batch)
         optimiser.zero_grad()
         cost.backward()
         torch.nn.utils.clip_grad_norm_([each for group in groups for each in group], 1.0)
@@ -76,13 +71,12 @@ def _fit(network: Network, pace: float, batches: Sequence[Batch], fields: int) -
 
 
 def _outputs(stored: Mapping[str, Any]) -> list[str]:
-    groups = ("kinds", "fields", "languages")
-    return ["opens", *(f"{group} {name}" for group in groups for name in stored.get(group, ()))]
+    groups = ("kinds", "fields")
+    return ["opens", *(f"{group} {name}" for group in groups for name in stored[group])]
 
 
 def _resume(learnt: dict[str, Tensor], examples: Examples) -> None:
     """A kind or field that is new keeps its random start."""
-
     with (
         np.load(examples.weights if examples.weights.exists() else WEIGHTS) as stored,
         torch.no_grad(),
@@ -104,7 +98,7 @@ def train(folder: Path, examples: Examples, batches: Sequence[Batch], resume: bo
     learnt = {**network.adapter, "head": network.head.weight.T, "bias": network.head.bias}
     if resume:
         _resume(learnt, examples)
-    _fit(network, _RESUMED_PACE if resume else 1, batches, len(examples.fields))
+    _fit(network, _RESUMED_PACE if resume else 1, batches)
     arrays: dict[str, Any] = {n: each.detach().half().cpu().numpy() for n, each in learnt.items()}
     arrays |= examples.stored()
     np.savez(examples.weights, **arrays)

@@ -2,26 +2,21 @@
 
 import hashlib
 import random
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 
 from bot.core.request import UNMARKED
 from bot.core.translation import ENGLISH, LANGUAGES
 from bot.language.tongue import OTHER, unaccented
-from bot.routing.languages import LETTERS
 from bot.routing.tagger import ANSWER, EDIT_WEIGHTS, LANGUAGE_WEIGHTS
 from bot.routing.train.edit_examples import EditExamples
-from bot.routing.train.examples import SEVERAL, Examples, Piece
+from bot.routing.train.examples import Examples, Piece
 
 ANSWERS = ("claim", "ghostwriting", "telling")
 """The kinds of a model's sentences."""
 _JOINING = ("glued_kinds", "leading_kinds", "joined_kinds")
-_FREE_TEXT = ("items", "about", "text")
-_BORROWED = 0.06
-_NAMES = re.compile(r"\{\w+\}|\[\w+:|<\w+>")
 
 
 class InOneLanguage(Examples):
@@ -90,7 +85,7 @@ class AllEdits(_Mixed):
 
 
 class AllLanguages(_Mixed):
-    """English is among them for the sake of its many wordings, and to be told from the rest."""
+    """English is among them for the sake of its many wordings."""
 
     weights = LANGUAGE_WEIGHTS
 
@@ -99,38 +94,6 @@ class AllLanguages(_Mixed):
         del english.lines["foreign"]
         english.kinds.remove("foreign")
         super().__init__(english, "examples.txt", "slots.toml", 0.22)
-        self.languages, self.fingerprint = list(self.each), _fingerprint(self.others)
-        self._known = {code: each for code, each in self.others.items() if code != OTHER}
-        for each in self._known.values():
-            each._slots |= {name: english._slots[name] for name in _JOINING}
-
-    def stored(self) -> dict[str, object]:
-        english = _vocabulary(self.each[ENGLISH])
-        words = {
-            "english": english,
-            "shared": english & set().union(*map(_vocabulary, self._known.values())),
-            "taught": {kind for each in self._known.values() for kind in each.lines} - {SEVERAL},
-        }
-        packed = {name: " ".join(sorted(each)).encode() for name, each in words.items()}
-        return super().stored() | packed | {"languages": self.languages}
-
-    def messages(self, count: int) -> Iterator[list[Piece]]:
-        """Now and then with the last message's free text, so that the asking gives the language."""
-        last: dict[str, list[tuple[str, str]]] = {}
-        for pieces in super().messages(count):
-            piece, words = pieces[0], []
-            borrows = self.chance.random() < _BORROWED and sum(not f for _, f in piece.words) > 1
-            for field, run in groupby(piece.words, key=lambda word: word[1]):
-                own = list(run)
-                words += last.get(field, own) if borrows and field in _FREE_TEXT else own
-                last[field] = own
-            piece = replace(piece, words=words)
-            # A name is in no language, and the folder of other languages has English answers too.
-            is_mute = piece.kind == "bare" or (piece.kind in ANSWERS and piece.language == OTHER)
-            yield [replace(piece, language="") if is_mute else piece, *pieces[1:]]
-
-
-def _vocabulary(examples: Examples) -> set[str]:
-    said = (lines for kind, lines in examples.lines.items() if kind not in ANSWERS)
-    text = "\n".join(chain(*said, *examples._slots.values())).lower()
-    return set(LETTERS.findall(_NAMES.sub(" ", text)))
+        self.fingerprint = _fingerprint(self.others)
+        for code in self.others.keys() - {OTHER}:
+            self.others[code]._slots |= {name: english._slots[name] for name in _JOINING}

@@ -66,7 +66,8 @@ class _Stream:
         self.shown = ""
         self._screened = 0
         self._explains = _wants_no_deed(turn.text)
-        self._judge = None if tongue() == spoken() == ENGLISH else cache(turn.host.kinds_of_answer)
+        is_english = tongue() == spoken() == ENGLISH and not turn.host.may_be_foreign(turn.text)
+        self._judge = None if is_english else cache(turn.host.kinds_of_answer)
 
     def screen(self, text: str, *, final: bool) -> claims.Screened:
         return claims.screen(text, final=final, explaining=self._explains, judge=self._judge)

@@ -1,0 +1,58 @@
+"""Fits the weights that tell a message's language by its letters."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from bot.core.translation import ENGLISH
+from bot.language.tongue import OTHER
+from bot.routing.languages import LETTERS, ROWS, SPELLING_WEIGHTS, WORD_SETS, chances_at, rows_of
+from bot.routing.train.examples import SEVERAL, Examples
+from bot.routing.train.languages import ANSWERS, AllLanguages
+
+_MESSAGES, _MESSAGES_OF = 6000, {ENGLISH: 16_000, OTHER: 9000}
+_PASSES, _RATE = 3, 1.0
+_LEFT_OUT, _BORROWED = 0.35, 0.3
+_NAMES = re.compile(r"\{\w+\}|\[\w+:|<\w+>")
+
+
+def train(examples: AllLanguages) -> None:
+    """Softmax regression. Words are left out and borrowed, as short messages and names have it."""
+    chance, each = examples.chance, examples.each
+    samples = [(at, words) for at, code in enumerate(each) for words in _samples(code, each[code])]
+    order = chance.sample(samples * _PASSES, len(samples) * _PASSES)
+    weights = np.zeros((ROWS, len(each)), np.float32)
+    for step, (language, words) in enumerate(order):
+        kept = [word for word in words if chance.random() > _LEFT_OUT] or words
+        if kept[1:] and chance.random() < _BORROWED:
+            kept = [*kept, chance.choice(chance.choice(samples)[1])]
+        rows = rows_of(kept)
+        error = chances_at(rows, weights)
+        error[language] -= 1
+        weights[rows] -= _RATE * (1 - step / len(order)) * error / len(rows) ** 0.5
+    english = set(_vocabulary(each[ENGLISH]))
+    sets = (
+        english,
+        english.difference(*map(_vocabulary, examples.others.values())),
+        {kind for code in each.keys() - {ENGLISH, OTHER} for kind in each[code].lines} - {SEVERAL},
+    )
+    stored: dict[str, Any] = {"weights": weights.astype(np.float16), "languages": list(each)}
+    stored |= {n: " ".join(sorted(s)).encode() for n, s in zip(WORD_SETS, sets, strict=True)}
+    np.savez_compressed(SPELLING_WEIGHTS, fingerprint=examples.fingerprint, **stored)
+
+
+def _samples(code: str, examples: Examples) -> Iterator[list[str]]:
+    for pieces in examples.messages(_MESSAGES_OF.get(code, _MESSAGES)):
+        words = LETTERS.findall(" ".join(word for each in pieces for word, _ in each.words).lower())
+        if words and pieces[0].kind not in ANSWERS:
+            yield words
+    yield from ([word] for word in _vocabulary(examples))
+
+
+def _vocabulary(examples: Examples) -> list[str]:
+    said = (lines for kind, lines in examples.lines.items() if kind not in ANSWERS)
+    text = "\n".join(chain(*said, *examples._slots.values())).lower()
+    return sorted(set(LETTERS.findall(_NAMES.sub(" ", text))))
