@@ -19,14 +19,13 @@ if TYPE_CHECKING:
 SPELLING_WEIGHTS = Path(__file__).with_name("spelling.npz")
 LETTERS = re.compile(r"[^\W\d_]+")
 ROWS = 2**17
-WORD_SETS = ("english", "only_english", "taught")
 _NO_LANGUAGE = re.compile(
     r"""`[^`]*` | \S*[/@\\]\S* | \w\S*\.[a-z]{2,4}\b  # code, addresses and files
       | [ ]["“„«][^"“”»]*["“”»] | (?:[ ][A-Z][a-z]+\b){2,}  # quotations and names""",
     re.VERBOSE,
 )
 _LONGEST = 600
-_SURE = 0.9
+_SURE, _OWN_WORD = 0.9, 0.6
 # How much likelier the chat's language is than another. English may be just the default.
 _AS_USUAL, _AS_THE_DEFAULT = 8, 2
 _FREE_TEXT = {"items", "about", "text"}
@@ -97,10 +96,12 @@ def _are_english(words: list[str]) -> bool:
 
 def _look_english(words: list[str]) -> bool:
     """An English order may go on with foreign food, or with a page's words in another script."""
-    own = [word in _stored()["only_english"] for word in words]
+    if _are_english(words):
+        return True
+    own = [_are_english([word]) and _chances([word])[ENGLISH] > _OWN_WORD for word in words]
     latin = [word for word in words if unaccented(word[0]).isascii()]
     quotes = len(latin) > 1 and latin[0] == words[0] and _are_english(latin) and any(own)
-    return _are_english(words) or quotes or (own[0] and 3 * sum(own) >= len(words))
+    return quotes or (own[0] and 3 * sum(own) >= len(words))
 
 
 def _chances(words: list[str]) -> dict[str, float]:
@@ -113,5 +114,5 @@ def _stored() -> dict[str, Any]:
     import numpy as np
 
     with np.load(SPELLING_WEIGHTS) as stored:
-        sets = {name: set(stored[name].item().decode().split()) for name in WORD_SETS}
+        sets = {name: set(stored[name].item().decode().split()) for name in ("english", "taught")}
         return {**sets, "languages": stored["languages"].tolist(), "weights": stored["weights"]}

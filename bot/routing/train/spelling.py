@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
 from bot.core.translation import ENGLISH
 from bot.language.tongue import OTHER
-from bot.routing.languages import LETTERS, ROWS, SPELLING_WEIGHTS, WORD_SETS, chances_at, rows_of
+from bot.routing.languages import LETTERS, ROWS, SPELLING_WEIGHTS, chances_at, rows_of
 from bot.routing.train.examples import SEVERAL, Examples
 from bot.routing.train.languages import ANSWERS, AllLanguages
 
@@ -33,15 +32,15 @@ def train(examples: AllLanguages) -> None:
         error = chances_at(rows, weights)
         error[language] -= 1
         weights[rows] -= _RATE * (1 - step / len(order)) * error / len(rows) ** 0.5
-    english = set(_vocabulary(each[ENGLISH]))
-    sets = (
-        english,
-        english.difference(*map(_vocabulary, examples.others.values())),
-        {kind for code in each.keys() - {ENGLISH, OTHER} for kind in each[code].lines} - {SEVERAL},
+    taught = {kind for code in each.keys() - {ENGLISH, OTHER} for kind in each[code].lines}
+    np.savez_compressed(
+        SPELLING_WEIGHTS,
+        weights=weights.astype(np.float16),
+        languages=list(each),
+        english=" ".join(_vocabulary(each[ENGLISH])).encode(),
+        taught=" ".join(sorted(taught - {SEVERAL})).encode(),
+        fingerprint=examples.fingerprint,
     )
-    stored: dict[str, Any] = {"weights": weights.astype(np.float16), "languages": list(each)}
-    stored |= {n: " ".join(sorted(s)).encode() for n, s in zip(WORD_SETS, sets, strict=True)}
-    np.savez_compressed(SPELLING_WEIGHTS, fingerprint=examples.fingerprint, **stored)
 
 
 def _samples(code: str, examples: Examples) -> Iterator[list[str]]:
