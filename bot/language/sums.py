@@ -48,8 +48,8 @@ class Sum:
 
 def read_sum(text: str) -> Sum | None:
     """None unless every word has its place in one calculation."""
-    if re.search(r"\d,\d\d?(?!\d)", text) and not any(map(str.isalpha, text)):
-        text = with_decimal_points(text)  # No word gives the language, but that comma does.
+    if re.search(r"\d[.\s]\d{3},\d", text) and not any(map(str.isalpha, text)):
+        text = with_decimal_points(text)  # No word gives the language, but “1.250,50” does.
     if len(text) > LONGEST or re.search(r"\d 0\d\d", text):  # 1 000 is not two numbers
         return None
     text = re.sub(_ORDINAL_POWER, lambda m: f"^ {m[2] or ORDINALS[m[1].lower()]}", text)

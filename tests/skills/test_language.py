@@ -109,6 +109,7 @@ async def test_a_group_has_its_own_which_only_the_owner_fixes(desk, ana):
 async def test_what_goes_to_a_group_is_in_its_language(desk, ana):
     group = await desk.group("Club", ana)
     await ana.at(group).say("/language de")
+    await ana.say("/language es")
     await ana.say("/note the key is under the mat")
     seen = await ana.say("send note 1 to Club")
     assert group.visible[-1].text.startswith("⟪Ana sent a note.⟫")
@@ -131,6 +132,7 @@ async def test_menus_follow_and_forgetting_forgets(desk, ana):
 
 
 async def test_an_approval_and_its_timer_show_no_english(desk, ana):
+    await ana.say("/language es")
     assert outside_brackets(await ana.say("run `echo 42`")) == {"echo"}
     assert outside_brackets(await ana.tap("⟦✅ Approve⟧")) == {"echo"}
     for command in ("/why", "/permissions", "/status"):

@@ -145,8 +145,8 @@ async def test_a_conversation_with_an_approval_shows_no_english(desk, ann, code)
     async with desk.watching(person.raw.chat) as rung:
         await desk.advance(days=2)
     assert talk.subject in rung.text
-    folders = words_of(str(desk.workspace))
-    assert english_in([*seen, rung], code) - folders == set()
+    given = words_of(f"{desk.workspace} touch {talk.subject}")
+    assert english_in([*seen, rung], code) - given == set()
 
 
 @each_language
