@@ -97,6 +97,7 @@ def _read(stretch: "Tagged") -> Iterator[Edit]:
     chances, words = stretch.kinds(), own_words(stretch.text)
     kind = _TYPES[max(chances, key=chances.__getitem__)]
     marks, odds = stretch.whole_marks(kind.parsers(), repeatable=("style", "keep"))
+    marks = _completed(marks, stretch.text)
     is_sure = chances[kind.kind()] >= (_SURELY_A_REMARK if kind is Remark else _SURE)
     is_sure = is_sure and (odds >= _SURE_OF_THE_MARKS or not kind.exact)
     if not (is_sure and (edit := kind.read(words, marks, date.min))):
@@ -116,6 +117,18 @@ def _read(stretch: "Tagged") -> Iterator[Edit]:
         is_last = stretch.text.endswith(rest) and rest != stretch.text
         if re.search(r"\d", rest) or (is_last and _asks_for_more(rest)):
             yield Edit(words=own_words(rest))
+
+
+def _completed(marks: Marks, text: str) -> Marks:
+    """A part is never just "the", and new words run on through a last "24/7" or "<b>"."""
+    for rest in marks.get(UNMARKED, ()):
+        is_a_code = " " not in rest and re.search(r"[^\w.,!?'’]\w", rest) and text.endswith(rest)
+        for field, said in marks.items():
+            is_cut = {"part": said[-1:] == ["the"], "new": is_a_code}.get(field)
+            if is_cut and f"{said[-1]} {rest}" in text:
+                others = [each for each in marks[UNMARKED] if each != rest]
+                return {**marks, field: [*said[:-1], f"{said[-1]} {rest}"], UNMARKED: others}
+    return marks
 
 
 def _names_a_screen(rest: str) -> bool:

@@ -45,7 +45,8 @@ def language_of(text: str, usual: str, tag: Callable[[str], "Tagged"]) -> str:
     # What is to be saved may be in any language, so the asking decides.
     marks = tagged.marks(tagged.field_names)
     asking = _words(" ".join(w for name in marks.keys() - _FREE_TEXT for w in marks[name]))
-    is_telling = asking[1:] or (asking and _chances(words).get(best, 0) < _SURE)
+    is_a_sentence = len(words) > _FEW_WORDS + 1 and _chances(words).get(best, 0) > _SURE
+    is_telling = asking[1:] or (asking and not is_a_sentence)
     return usual if is_telling and best != OTHER and _likeliest(asking, usual) == usual else best
 
 
