@@ -14,7 +14,7 @@ from typing import Any
 
 from bot.core.translation import ENGLISH
 from bot.language.spelled import with_digits, with_english_marks
-from bot.language.tongue import loosened, tongue, words_of
+from bot.language.tongue import OTHER, loosened, tongue, words_of
 
 LONGEST = 600
 _WITH_AMOUNTS = ("sum", "measure")
@@ -51,7 +51,7 @@ def _rewritten(text: str, topic: str, digits: bool) -> str:
     language = tongue()
     text = unicodedata.normalize("NFC", text).lower().replace("’", "'")
     text = _applied(" ".join(re.sub("[¿¡]", " ", text).split()), language, "spelling")
-    if topic in _WITH_AMOUNTS:
+    if topic in _WITH_AMOUNTS and language != OTHER:
         text = with_english_marks(text, language)
     text = _applied(with_digits(text, language) if digits else text, language, topic)
     text = _HOUR_BEFORE.sub(lambda hour: str(int(hour[1]) - 1 or 12), text)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bot.core.request import UNMARKED, Marks
 from bot.pages.edit import english
-from bot.pages.edit.requests import EDITS, Edit, Remark, Restyle, SetWords
+from bot.pages.edit.requests import EDITS, Edit, Remark, Restyle, RewordPart, SetWords
 from bot.pages.edit.styles import read_style
 from bot.pages.lexicon import pattern, says
 from bot.routing.cutting import own_words
@@ -96,6 +96,9 @@ def plain_edit(text: str) -> Edit:
 def _read(stretch: "Tagged") -> Iterator[Edit]:
     chances, words = stretch.kinds(), own_words(stretch.text)
     kind = _TYPES[max(chances, key=chances.__getitem__)]
+    if english.is_foreign() and kind in (Restyle, RewordPart) and (plain := _by_table(stretch)):
+        yield plain
+        return
     marks, odds = stretch.whole_marks(kind.parsers(), repeatable=("style", "keep"))
     marks = _completed(marks, stretch.text)
     is_sure = chances[kind.kind()] >= (_SURELY_A_REMARK if kind is Remark else _SURE)
@@ -117,6 +120,16 @@ def _read(stretch: "Tagged") -> Iterator[Edit]:
         is_last = stretch.text.endswith(rest) and rest != stretch.text
         if re.search(r"\d", rest) or (is_last and _asks_for_more(rest)):
             yield Edit(words=own_words(rest))
+
+
+def _by_table(stretch: "Tagged") -> Edit | None:
+    """Where the style is the verb, as in "enlarge the title", the language's table knows best."""
+    marks, _ = stretch.whole_marks(("part",), repeatable=())
+    verb, *more = marks.get(UNMARKED, [""])
+    said = english.whole(verb, english.STYLE) if "part" in marks and not more else None
+    if not said or not (style := read_style(said)).wishes or style.rest:
+        return None
+    return Restyle.read(own_words(stretch.text), {"part": marks["part"], "style": [verb]}, date.min)
 
 
 def _completed(marks: Marks, text: str) -> Marks:

@@ -24,11 +24,12 @@ _NO_LANGUAGE = re.compile(
       | [ ]["“„«][^"“”»]*["“”»] | (?:[ ][A-Z][a-z]+\b){2,}  # quotations and names""",
     re.VERBOSE,
 )
+_SETS = ("english", "asking", "going_on", "taught")
 _LONGEST = 600
 _SURE, _OWN_WORD = 0.9, 0.6
 # How much likelier the chat's language is than another. English may be just the default.
 _AS_USUAL, _AS_THE_DEFAULT = 8, 2
-_FREE_TEXT = {"items", "about", "text"}
+FREE_TEXT = {"items", "about", "text"}
 _FRAGMENTS, _FEW_WORDS = ("bare", "pick"), 3
 
 
@@ -44,7 +45,7 @@ def language_of(text: str, usual: str, tag: Callable[[str], "Tagged"]) -> str:
         return usual
     # What is to be saved may be in any language, so the asking decides.
     marks = tagged.marks(tagged.field_names)
-    asking = _words(" ".join(w for name in marks.keys() - _FREE_TEXT for w in marks[name]))
+    asking = _words(" ".join(w for name in marks.keys() - FREE_TEXT for w in marks[name]))
     is_a_sentence = len(words) > _FEW_WORDS + 1 and _chances(words).get(best, 0) > _SURE
     is_telling = asking[1:] or (asking and not is_a_sentence)
     return usual if is_telling and best != OTHER and _likeliest(asking, usual) == usual else best
@@ -69,6 +70,11 @@ def is_surely_english(text: str) -> bool:
 def is_taught(kind: str) -> bool:
     """Whether any language beside English has examples of it."""
     return kind in _stored()["taught"]
+
+
+def is_asking(word: str, *, after_a_field: bool = False) -> bool:
+    """Whether a request in such a language has it outside every field."""
+    return unaccented(word.lower()) in _stored()["going_on" if after_a_field else "asking"]
 
 
 def rows_of(words: Iterable[str]) -> list[int]:
@@ -115,5 +121,5 @@ def _stored() -> dict[str, Any]:
     import numpy as np
 
     with np.load(SPELLING_WEIGHTS) as stored:
-        sets = {name: set(stored[name].item().decode().split()) for name in ("english", "taught")}
+        sets = {name: set(stored[name].item().decode().split()) for name in _SETS}
         return {**sets, "languages": stored["languages"].tolist(), "weights": stored["weights"]}

@@ -14,11 +14,10 @@ from numpy.typing import NDArray
 
 from bot.core.request import UNMARKED, Marks
 from bot.core.translation import ENGLISH
-from bot.language.gloss import glossed, in_english
-from bot.language.phrasing import word_list
 from bot.language.times.words import NUMBERS
 from bot.language.tongue import tongue
 from bot.model.encoder import Encoder
+from bot.routing.mending import mended
 
 WEIGHTS = Path(__file__).with_name("tagger.npz")
 EDIT_WEIGHTS = Path(__file__).with_name("edits.npz")
@@ -39,7 +38,6 @@ _MOST_TOKENS_IN_A_WORD, _MOST_TOKENS = 5, 160
 _JOINTS = (",", ".", ";", "and", "then", "also")
 _WHERE_THE_KIND_TURNS = 2.5  # added to the log odds that a request begins
 _COUNTED = ("length", "amount", "sum", "items")
-_TOPICS = {"when": "time", "length": "time", "sum": "sum", "amount": "measure"}
 _BEAM = 12
 _WORD_OPENS = 6  # a token of its own before punctuation
 _CAPITAL = 13331  # "^", put before a word that has one
@@ -108,7 +106,8 @@ class Tagged:
         best = np.where(usable, self.field_scores, -np.inf).argmax(axis=1).tolist()
         words = [self.message[start:end].lower() for start, end in self.spans]
         if tongue() != ENGLISH:
-            self._mend_values(best, words)
+            named = [self.field_names[each] for each in best]
+            best = [*map(self.field_names.index, mended(self.message, self.spans, named, fields))]
         for at, word in reversed(list(enumerate(words[:-1]))):
             is_number = (word.isdigit() or word in NUMBERS) and word != "one"
             if is_number and not best[at] and self.field_names[best[at + 1]] in _COUNTED:
@@ -119,23 +118,6 @@ class Tagged:
         joining = len(list(takewhile(_JOINTS.__contains__, words)))
         best[:joining] = [0] * joining
         return self._marked(best)
-
-    def _mend_values(self, best: list[int], words: Sequence[str]) -> None:
-        """Other languages have fewer examples, so their tables have a say in where a value ends."""
-        for field in set(best):
-            if not (topic := _TOPICS.get(self.field_names[field])):
-                continue
-            own = [at for at, each in enumerate(best) if each == field]
-            for left, right in pairwise(own):
-                gap, said = best[left + 1 : right], self._slice(slice(left, right + 1)).text
-                if gap and not any(gap) and in_english(said, topic) is not None:
-                    best[left:right] = [field] * (right - left)
-            first, *later = own
-            if later and best[first + 1] != field and words[first] in word_list("stop_words"):
-                best[first], first = 0, later[0]  # the "a" of "a timer"
-            while first and not best[first - 1] and _is_several(words[first - 1]):
-                first -= 1
-                best[first] = field
 
     def whole_marks(
         self, fields: Collection[str], repeatable: Collection[str]
@@ -202,11 +184,6 @@ class Tagger:
             scores[:, 0] -= 0 if self._cuts_long_messages else np.inf
         opens, kinds, fields = np.split(scores, [1, 1 + len(self._kinds)], axis=1)
         return Tagged(message, read, opens[:, 0], kinds, fields, self._kinds, self._fields)
-
-
-def _is_several(word: str) -> bool:
-    number = glossed(word, "", digits=True)
-    return number.isdigit() and number != "1"
 
 
 def softmax(scores: Floats) -> Floats:

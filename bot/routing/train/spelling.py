@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from bot.core.translation import ENGLISH
-from bot.language.tongue import OTHER
+from bot.language.tongue import OTHER, unaccented
 from bot.routing.languages import LETTERS, ROWS, SPELLING_WEIGHTS, chances_at, rows_of
 from bot.routing.train.examples import SEVERAL, Examples
 from bot.routing.train.languages import ANSWERS, AllLanguages
@@ -32,7 +33,8 @@ def train(examples: AllLanguages) -> None:
         error = chances_at(rows, weights)
         error[language] -= 1
         weights[rows] -= _RATE * (1 - step / len(order)) * error / len(rows) ** 0.5
-    taught = {kind for code in each.keys() - {ENGLISH, OTHER} for kind in each[code].lines}
+    ours = [own for code, own in each.items() if code not in (ENGLISH, OTHER)]
+    taught = {kind for own in ours for kind in own.lines}
     np.savez_compressed(
         SPELLING_WEIGHTS,
         weights=weights.astype(np.float16),
@@ -40,6 +42,7 @@ def train(examples: AllLanguages) -> None:
         english=" ".join(_vocabulary(each[ENGLISH])).encode(),
         taught=" ".join(sorted(taught - {SEVERAL})).encode(),
         fingerprint=examples.fingerprint,
+        **_outside_fields(ours),
     )
 
 
@@ -49,6 +52,20 @@ def _samples(code: str, examples: Examples) -> Iterator[list[str]]:
         if words and pieces[0].kind not in ANSWERS:
             yield words
     yield from ([word] for word in _vocabulary(examples))
+
+
+def _outside_fields(languages: list[Examples]) -> dict[str, Any]:
+    """The words that ask, and those of them that may follow a field."""
+    found: dict[str, set[str]] = {"asking": set(), "going_on": set()}
+    for examples in languages:
+        marked = {kind for kind in examples.kinds if examples.fields_of(kind)}
+        for piece in chain.from_iterable(examples.messages(_MESSAGES)):
+            names = ["asking"]
+            for word, field in piece.words if piece.kind in marked else ():
+                names = list(found) if field else names
+                for name in () if field else names:
+                    found[name].add(unaccented(word.lower()))
+    return {name: " ".join(sorted(words)).encode() for name, words in found.items()}
 
 
 def _vocabulary(examples: Examples) -> list[str]:
