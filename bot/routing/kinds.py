@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from bot.core.route import Route
 from bot.core.translation import ENGLISH
 from bot.language.phrasing import bare, is_question, tidy
-from bot.language.tongue import tongue
+from bot.language.tongue import OTHER, tongue
 from bot.routing.languages import is_taught
 from bot.routing.pull import DRAFT_WORK, Pull, pull_of
 from bot.routing.reading import CHAT, DECLINE, EDIT, REVISE, Words
@@ -116,6 +116,8 @@ def _meaning(kind: str, words: Words) -> tuple[str, float]:
 
 def _in_another_language(kind: str, words: Words) -> str | None:
     if kind == "cannot" or not is_taught(kind):  # a model would say that it had done it
+        return DECLINE
+    if kind in _ON_THE_DRAFT and tongue() == OTHER:  # even with no draft to make it likely
         return DECLINE
     follows_a_deed = words.context.previous in _UNDOABLE and not pull_of(words.context)
     return "undo" if kind == "change_version" and follows_a_deed else None

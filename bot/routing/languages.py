@@ -20,7 +20,7 @@ SPELLING_WEIGHTS = Path(__file__).with_name("spelling.npz")
 LETTERS = re.compile(r"[^\W\d_]+")
 ROWS = 2**17
 _NO_LANGUAGE = re.compile(
-    r"""`[^`]*` | \S*[/@\\]\S* | \w\S*\.[a-z]{2,4}\b  # code, addresses and files
+    r"""`[^`]*` | \S*[/@\\]\S* | \w\S*\.[a-z]{2,4}\b | [a-z]{40,}  # code, addresses, files
       | [ ]["“„«][^"“”»]*["“”»] | (?:[ ][A-Z][a-z]+\b){2,}  # quotations and names""",
     re.VERBOSE,
 )

@@ -128,6 +128,7 @@ def test_the_pull_fades_but_naming_a_part_or_replying_still_works(lapse):
         ("удали все мои файлы", "ru"),
         ("verwijder al mijn bestanden", OTHER),
         ("明日の七時に起こしてください", OTHER),
+        ("zmień kolor nagłówka na zielony", OTHER),
     ],
 )
 def test_an_order_that_cannot_be_read_in_its_language_is_declined(text, language):
@@ -138,7 +139,16 @@ def test_an_order_that_cannot_be_read_in_its_language_is_declined(text, language
 
 
 @pytest.mark.parametrize(
-    "text", ["buy quinoa", "add chorizo, gnocchi and pain au chocolat", "ls -la", "7", "lasagne"]
+    "text",
+    [
+        "buy quinoa",
+        "add chorizo, gnocchi and pain au chocolat",
+        "call Giovanni Russo",
+        "todo: pain au levain",
+        "ls -la",
+        "7",
+        "lasagne",
+    ],
 )
 def test_a_foreign_word_does_not_make_a_message_foreign(text):
     assert reader().language_of(text) == "en"

@@ -180,3 +180,9 @@ async def test_talk_in_any_other_language_is_answered_without_claims(ann, ollama
     ollama.says("Ik heb de wekker gezet. IJs is lichter dan water.")
     seen = await ann.say("Waarom drijft ijs op water?")
     assert "IJs is lichter" in seen.text and "wekker" not in seen.text
+
+
+async def test_a_claim_is_withheld_when_the_message_only_looked_english(desk, ann, ollama):
+    ollama.says("Ik heb de wekker gezet. Zebra's hebben strepen tegen vliegen.")
+    seen = await ann.say("Waarom hebben zebra's strepen?")
+    assert "strepen tegen" in seen.text and "wekker" not in seen.text
