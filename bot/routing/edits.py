@@ -96,7 +96,8 @@ def plain_edit(text: str) -> Edit:
 def _read(stretch: "Tagged") -> Iterator[Edit]:
     chances, words = stretch.kinds(), own_words(stretch.text)
     kind = _TYPES[max(chances, key=chances.__getitem__)]
-    if english.is_foreign() and kind in (Restyle, RewordPart) and (plain := _by_table(stretch)):
+    is_in_doubt = kind is RewordPart or (kind is Restyle and english.is_foreign())
+    if is_in_doubt and (plain := _plainly_a_style(stretch)):
         yield plain
         return
     marks, odds = stretch.whole_marks(kind.parsers(), repeatable=("style", "keep"))
@@ -122,12 +123,14 @@ def _read(stretch: "Tagged") -> Iterator[Edit]:
             yield Edit(words=own_words(rest))
 
 
-def _by_table(stretch: "Tagged") -> Edit | None:
-    """Where the style is the verb, as in "enlarge the title", the language's table knows best."""
+def _plainly_a_style(stretch: "Tagged") -> Edit | None:
+    """A part after words that are all style, as in "enlarge the title", is never reworded."""
     marks, _ = stretch.whole_marks(("part",), repeatable=())
     verb, *more = marks.get(UNMARKED, [""])
     said = english.whole(verb, english.STYLE) if "part" in marks and not more else None
-    if not said or not (style := read_style(said)).wishes or style.rest:
+    if not said or says("shorter", said) or says("longer", said):
+        return None
+    if not (style := read_style(said)).wishes or style.rest:
         return None
     return Restyle.read(own_words(stretch.text), {"part": marks["part"], "style": [verb]}, date.min)
 

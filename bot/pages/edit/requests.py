@@ -60,13 +60,25 @@ class Edit(Request):
         return english.gist(self.words)
 
     def wishes(self, page: "Glance") -> list[Wish]:
-        edit, more = self.in_english(page), {}
+        edit, more = self._with_its_label(page).in_english(page), {}
         if english.is_foreign():
             written = {getattr(edit, n): getattr(self, n) for n in _NAMES if hasattr(self, n)}
             more = {"english": self.gist, "written": written}
         everywhere = bool(self.scope) or "everywhere" in " ".join(self.marks.get(UNMARKED, ()))
         qualified = partial(replace, screen=self.screen, keep=edit.keep, said=self.words, **more)
         return [qualified(wish, everywhere=everywhere) for wish in edit.meant(page)]
+
+    def _with_its_label(self, page: "Glance") -> Self:
+        """The first word of "clear all button" looks like an order, and the page knows better."""
+        *label, _noun = self.part.split() or [""]
+        for rest in self.marks.get(UNMARKED, ()) if label else ():
+            word = rest.rpartition(" ")[2]
+            if f"{word} {self.part}" in self.words and page.has_line(" ".join([word, *label])):
+                is_needed = word.lower() not in idle_words() and not page.has_line(" ".join(label))
+                return (
+                    self.model_copy(update={"part": f"{word} {self.part}"}) if is_needed else self
+                )
+        return self
 
     def in_english(self, page: "Glance") -> Self:
         """With its parts named as the steps know them. Which words are the page's, it settles."""
