@@ -398,3 +398,40 @@ def test_a_plain_exclusion_or_a_reason_for_asking_is_answered(question, figure, 
 
 def test_it_asks_whether_the_one_who_wants_the_figure_is_also_its_subject():
     assert ask("Luigi wants to know the total spending", HOME).kind == "question"
+
+
+FLIGHTS = """Pilot,Launch,Minutes,Load (kg),Launch fee,Air time fee
+Tran,Winch,9,80,16,7
+Tran,Aerotow,54,95,67,43
+Jo,Winch,7,70,16,5
+"""
+SIDES = """Date,Payee,Amount (credit),Amount (debit),Amount
+2027-02-01,Wages,90,,90
+2027-02-02,Aldi,,7,-7
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "figure"),
+    [
+        ("what do Tran's fees come to, launch plus air time", FLIGHTS, "133"),
+        ("launch fee plus air time fee for Jo", FLIGHTS, "21"),
+        ("Bonjour, minutes flown by Tran?", FLIGHTS, "63, or 1.05 hours"),
+        ("how many were over 75 kilos", FLIGHTS, "2"),
+        ("how much did I spend", SIDES, "7"),
+        ("how much did I spend", "Дата,Приход,Расход\n2027-02-01,90,\n2027-02-02,,7\n", "7"),
+        ("how many miel did I sell", "Produit,Qté\nMiel,4\nMiel,5\nCire,1\n", "9"),
+        ("I'm trying to get organised lol, how much on groceries", HOME, "37"),
+    ],
+)
+def test_other_headings_and_wordings_give_the_figure(question, text, figure):
+    assert ask(question, text).text.endswith(f": {figure}")
+
+
+def test_a_column_of_words_that_is_added_is_no_grouping():
+    assert ask("total of amount plus category", HOME).kind == "refusal"
+
+
+def test_it_asks_whether_unknown_whole_numbers_are_a_quantity():
+    found = ask("how many hunaja did I sell", "Tuote,Kpl\nHunaja,4\nHunaja,5\nVaha,1\n")
+    assert [*found.options] == ["Add up Kpl", "Count the rows"]

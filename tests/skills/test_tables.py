@@ -221,6 +221,14 @@ async def test_a_figure_that_it_cannot_give_is_not_left_to_the_model_unasked(ann
     assert "what is the average overdraft?" in ollama.prompt
 
 
+async def test_a_fragment_that_names_a_value_is_not_left_to_the_model(ann, ollama):
+    await ann.send_document("bank.csv", BANK)
+    assert "I can't place" in (await ann.say("groceries in jan for the narrowboat")).text
+    assert "I can't place" in (await ann.say("how much did I spend at Google?")).text
+    assert "900" in (await ann.say("what was my biggest day for spending?")).text
+    assert not ollama.requests
+
+
 async def test_what_wants_words_goes_to_the_model(ann, ollama):
     await ann.send_document("bank.csv", BANK)
     await ann.say("is anything in this file unusual?")

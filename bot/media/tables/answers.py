@@ -49,6 +49,8 @@ class Answer:
     grip: Grip = Grip.NONE
     asks: bool = False
     """It has a word such as "total" or "chart"."""
+    names_it: bool = False
+    """It has one of the table's columns or values."""
     gist: object = field(default=None, repr=False)
 
 
@@ -135,7 +137,8 @@ class _Asking:
                 return self.settled(each_way[best[0]])
             found = Answer("question", doubt.question, options={o: each_way[o] for o in offered})
         seen = self.seen
-        return replace(found, said=seen.said, grip=seen.grip, asks=seen.asks, gist=None)
+        found = replace(found, said=seen.said, grip=seen.grip, gist=None)
+        return replace(found, asks=seen.asks, names_it=seen.names_it)
 
     def _readings(self, picks: Mapping[str, str]) -> Iterator[Answer]:
         try:
@@ -157,6 +160,7 @@ class _Asking:
             reading = read(self.text, self.earlier, scanner)
             grip = max(self.seen.grip, reading.grip)
             self.seen = replace(self.seen, said=reading.said, grip=grip, asks=reading.asks)
+            self.seen = replace(self.seen, names_it=self.seen.names_it or reading.names_it)
             *_, last = questions = reading.questions()
             is_general = last.has("about") or (last.has("versus") and self.tables[1:])
             if is_general and not _has_figures(last):

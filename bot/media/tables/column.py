@@ -53,6 +53,8 @@ class Column:
         is_a_sum = any(re.search(r"[.,]\d\d$", cell) for cell in self.sample[:20])
         if self.kind == "number" and (is_a_sum or self.name.lower().endswith("s")):
             roles = [each for each in roles if each[0] != "label"]  # Receipts, beside Payments
+        if self.short.rpartition(" ")[2] in names("charges"):  # Air time fee
+            roles = [each for each in roles if each[0] != "time"]
         if self.kind == "number" and self.name.lower() in ("days", "weeks", "months"):
             return "time", (False, 0)
         for whole in (True, False) if self.kind != "date" else ():

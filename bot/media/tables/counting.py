@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.media.tables.cells import Numbers
 from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined
+from bot.media.tables.lexicon import dictionary
 from bot.media.tables.marks import RANKS, TIMES, Mark
 from bot.media.tables.query import Filter, Grouping, Match, Query, select
 from bot.media.tables.selecting import Selecting
@@ -34,12 +36,28 @@ class Counting(Selecting):
         named = [c for c in self.named if not c.is_money and c not in bounded]
         if named and is_one_row and not (noun and noun.has(*TIMES, "people")):
             return named
-        return self._pieces(named, is_bounded=bool(bounded))
+        if named or self.table.first("quantity"):
+            added = named or self.table.called(["@quantity"])[:1]
+            return self._pieces(added, named, is_bounded=bool(bounded))
+        unknown = [c for c in self.table.of_kind("number") if self._may_be_a_quantity(c)][:1]
+        return self._either(unknown) if self._pieces(unknown, [], is_bounded=bool(bounded)) else []
 
-    def _pieces(self, named: list[Column], *, is_bounded: bool) -> list[Column]:
+    def _may_be_a_quantity(self, column: Column) -> bool:
+        """Whole numbers under a heading that says nothing to me, or of goods that were sold."""
+        if column.role or not all(cell.strip().isdecimal() for cell in column.sample):
+            return False
+        steps = {int(b) - int(a) for a, b in pairwise(column.sample)}
+        if steps in ({1}, {-1}, {0, 1}, {0, -1}) and len({*column.sample}) > 3:
+            return False  # Invoices are numbered so.
+        is_goods = any(c.role == "item" for each in self.question.values for c in each.columns)
+        is_foreign = (word not in dictionary() for word in column.short.split())
+        return is_goods or self.question.has("sell") or any(is_foreign)
+
+    def _pieces(
+        self, added: list[Column], named: list[Column], *, is_bounded: bool
+    ) -> list[Column]:
         """The quantity, where the things that are counted are goods."""
         question, noun = self.question, self.question.counted
-        added = named or self.table.called(["@quantity"])[:1]
         if not added or question.has("different"):
             return []
         if is_bounded and (noun or not (question.values or question.has("sell"))):

@@ -12,7 +12,7 @@ from bot.media.tables.ledger import Ledger, ledger_of, rows_saying, says, side_o
 from bot.media.tables.lexicon import entries, key, meanings, mentions, root
 from bot.media.tables.marks import ASKS, FLOWS, RANKS, Mark
 from bot.media.tables.query import Bound
-from bot.media.tables.question import Question
+from bot.media.tables.question import PLUS, Question
 from bot.media.tables.table import Table
 
 _MOVES = ("sell", "in", "out", "often")
@@ -173,6 +173,7 @@ class Measuring:
         usual = self._or_refuse(self.usual)
         is_money = question.has("money", "in", "net", "judges")
         is_money |= any(bound.is_money for bound in question.bounds)
+        is_money |= bool(question.by and any(c.role == "currency" for c in question.by.texts))
         is_money |= question.has(*FLOWS, "row") and not (is_stuff or self._spends_time)
         roles = ["@time", *["@quantity"] * (is_stuff or question.has("most", "least"))]
         others = [] if is_money or not usual.is_money else self.table.called(roles)
@@ -230,7 +231,10 @@ class Measuring:
             return [*named, computed(named[0], "−", named[1], "part")]
         are_alike = len({column.short.rpartition(" ")[2] for column in named}) == 1
         are_alike = are_alike or {column.role for column in named} <= {"part", "tax", ""}
-        if named[1:] and question.has("total") and are_alike:
+        is_plus = any(key(word) in PLUS for word in question.saying("and"))
+        is_one_kind = all(c.is_money for c in named) or len({c.role for c in named}) == 1
+        is_plus = is_plus and is_one_kind and all(c.adds_up and c.role != "time" for c in named)
+        if named[1:] and (is_plus or (question.has("total") and are_alike)):
             return [*named, reduce(lambda one, two: computed(one, "+", two, "part"), named)]
         if question.part:
             return [

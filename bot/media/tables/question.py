@@ -14,6 +14,7 @@ from bot.media.tables.query import Bound, Filter, Match, select
 from bot.media.tables.table import Table
 
 OUTPUTS = frozenset({"chart", "file", "csv", "shape"})
+PLUS = ("plus", "+")
 _OPERATIONS = ASKS | {"often", "different", "list", "first", "last", "single", "versus"}
 _OPERATIONS |= {"who", "where", "when"}
 _IN_A_NOUN = ("article", "different", "single", "in", "out", "total", "average", "often", "money")
@@ -138,6 +139,14 @@ def fit(marks: list[Mark], table: Table, picks: Picks) -> Question:
         elif not mark.used:
             mark.used = _takes_the_rest(question, mark, table)
     return question
+
+
+def is_added(mark: Mark, marks: Sequence[Mark]) -> bool:
+    """Whether "plus" or "and" joins it to a column of numbers."""
+    words = [each for each in marks if each is mark or not each.has("article")]
+    at = words.index(mark)
+    sides = words[at + 1 : at + 3], words[:at][::-1][:2]
+    return any(s[1:] and key(s[0].text) in (*PLUS, "and") and s[1].numbers for s in sides)
 
 
 def _noun(marks: Sequence[Mark], *, takes_a_flag: bool) -> Mark | None:
@@ -393,6 +402,9 @@ def _takes_the_rest(question: Question, mark: Mark, table: Table) -> bool:
     is_a_sum = any(m.has("much", "total") for m in earlier) and mentions(mark.text, "extras")
     if is_a_sum and mark.texts:  # "How much VAT", where the column says only yes or no
         return False
+    is_words = mark.texts and not (mark.senses or mark.texts[0].is_flag)
+    if is_words and question.has("total", "much") and is_added(mark, question.marks):
+        return False  # Words can't be added, and no grouping was asked for.
     if mark.texts and not (mark.is_idle and not mark.texts[0].is_flag):
         _take_text(question, mark)
     return bool(mark.senses or mark.texts)

@@ -12,7 +12,7 @@ from bot.language.times.grammar.rule import MONTHS
 from bot.media.tables.doubt import Declined
 from bot.media.tables.lexicon import PHRASES, book, dictionary, key, meanings, mentions, senses
 from bot.media.tables.marks import ASKS, FLOWS, NOUNS, TIMES, Mark, Scanner
-from bot.media.tables.question import OUTPUTS, Question, fit
+from bot.media.tables.question import OUTPUTS, Question, fit, is_added
 
 _MOST_FOLLOW_UPS, _MOST_TYPOS = 20, 3
 _PLACING, _STOPS = ("at", "in", "on", "from", "with"), " ,.;:!?-–—"
@@ -45,20 +45,28 @@ class Reading:
         return any(each.has(*ASKS, *OUTPUTS, "list", "about") for each in self.own)
 
     @property
+    def names_it(self) -> bool:
+        return any(_is_the_tables_own(mark) for each in self.own for mark in each.marks)
+
+    @property
     def grip(self) -> Grip:
         marks = [mark for question in self.own for mark in question.marks]
         unread = [word for question in self.own for word in question.unread]
         meant = {sense for mark in marks for sense in mark.senses}
-        is_own = any(map(_is_the_tables_own, marks))
+        is_own = self.names_it
         is_money = bool(meant & _MONEY) or {"get", "i"} <= meant
         asks = bool(meant & {*ASKS, *OUTPUTS, "about"}) or any(each.by for each in self.own)
         if not unread:
             lists = meant & NOUNS and meant & {"list", "first", "last", "which"}
-            is_likely = asks or self.before or lists or any(mark.bound for mark in marks)
+            is_likely = asks or self.before or lists or any(each.bounds for each in self.own)
             is_likely = is_likely or any(each.asked and each.filters for each in self.own)
             return Grip.FIRM if is_own or is_money else Grip.LIKELY if is_likely else Grip.NONE
         is_dated = any(mark.match for mark in marks)
         is_mine = "me" in meant and asks and (is_dated or bool(meant & {"in", "out", "pay"}))
+        is_mine |= asks and is_dated and bool(meant & {"in", "out"})
+        wants_a_number = bool(meant & {"much", "count", "average", "median"})
+        if wants_a_number and is_own:  # However much chatter surrounds it
+            return Grip.LIKELY
         is_ranked = "row" in meant and bool(meant & {"highest", "lowest"}) and not unread[1:]
         if len(unread) < 3 and (is_mine or is_ranked or (is_own and (asks or is_money))):
             return Grip.LIKELY
@@ -70,6 +78,7 @@ class Reading:
         is_telling = is_telling or is_ours or {"back", "i", "which"} <= meant
         is_plain = len(unread) < 3 and all(word[:1].islower() for word in unread)
         is_near = is_telling and (is_plain or "me" in meant or meant & {*FLOWS, "total", "on"})
+        is_near = is_near or (wants_a_number and is_dated)
         return Grip.LOOSE if is_own or is_near else Grip.NONE
 
     def questions(self) -> list[Question]:
@@ -79,7 +88,8 @@ class Reading:
             raise Declined("")
         unread = [word for each in (*self.before, *self.own) for word in each.unread]
         if not self.before and not _has_a_subject(first) and not first.has(*OUTPUTS):
-            unread += first.saying("they") + [w for w in first.saying("back") if key(w) == "that"]
+            unread += [m.text for m in first.marks if m.has("they") and not _is_said(m, first)]
+            unread += [w for w in first.saying("back") if key(w) == "that"]
         if unread:
             raise Declined("", unread)
         if not (self.grip or self.asks):
@@ -108,7 +118,7 @@ def read(text: str, earlier: Sequence[str], scanner: Scanner) -> Reading:
 
 def _without_asides(text: str, own: Sequence[Question], scanner: Scanner) -> tuple[str, list[str]]:
     """A reason names nothing to count. A remark may, so the question needs its own subject."""
-    asides, needs_a_subject = [], False
+    asides, passed = [], set()
     for name in (*_REASONS, *["all_rows"] * (not scanner.calendar), *_REMARKS):
         unread = [word for each in own for word in each.unread]
         if not (found := PHRASES.find(name, text)):
@@ -118,10 +128,13 @@ def _without_asides(text: str, own: Sequence[Question], scanner: Scanner) -> tup
         if is_needed and _is_idle(text[start:end], scanner, is_a_remark=name in _REMARKS):
             asides.append(text[start:end].strip(_STOPS))
             text = f"{text[:start].rstrip(_STOPS)} {text[end:].lstrip(_STOPS)}".strip()
-            own, needs_a_subject = _questions(text, scanner), needs_a_subject or name in _REMARKS
+            own, passed = _questions(text, scanner), passed | {name}
+    needs_a_subject = not passed.isdisjoint(_REMARKS)
     points_back = any(each.has("they") for each in own) or (needs_a_subject and own[0].has("back"))
     nouns = filter(None, (own[0].asked, own[0].ranked, own[0].by))
     has_a_subject = own[0].values or any(not (m.is_a_row or m.is_a_time) for m in nouns)
+    if passed == {"audience"}:  # "miles for the tax man"
+        has_a_subject = has_a_subject or any(m.is_a_unit and m.whole for m in own[0].measures)
     is_whole = has_a_subject if needs_a_subject else own[0].marks
     return text, asides if is_whole and not (points_back or any(q.unread for q in own)) else []
 
@@ -132,7 +145,9 @@ def _is_idle(aside: str, scanner: Scanner, *, is_a_remark: bool) -> bool:
     if re.search(r"\d", aside) or any(m.number or (m.whole and not m.senses) for m in marks):
         return False
     if is_a_remark:
-        is_telling = any(m.match or m.bound or m.has(*_TELLING) for m in marks)
+        # "Trying to get organised" is not about what came in.
+        said = [b for a, b in pairwise([Mark(""), *marks]) if not (a.text == "to" and b.has("get"))]
+        is_telling = any(m.match or m.bound or m.has(*_TELLING) for m in said)
         is_telling |= any(key(a.text) in _PLACING and b.is_stray for a, b in pairwise(marks))
         return not (is_telling or re.search(r" [A-Z]\w", aside))
     return not any(m.match and scanner.values.in_doubt(m.text, m.match) for m in marks)
@@ -187,7 +202,7 @@ def _question(text: str, scanner: Scanner) -> Question:
             items = scanner.table.called(["@item"])[:1]  # "which medicine"
             if not (scanner.table.dated or key(mark.text) in meanings("columns")):
                 marks[at] = Mark(mark.text, whole=items)
-    question = fit(marks, scanner.table, scanner.picks)
+    question = fit([_as_added(mark, marks) for mark in marks], scanner.table, scanner.picks)
     files = scanner.table.called(["=file"])
     if files and question.has("versus") and not (question.compares or question.by):
         question.by = Mark("", whole=files)  # "compare the two"
@@ -195,8 +210,23 @@ def _question(text: str, scanner: Scanner) -> Question:
     return question
 
 
+def _as_added(mark: Mark, marks: Sequence[Mark]) -> Mark:
+    """In "launch plus air time" it is the Launch fee, and not the kind of Launch."""
+    figures = [column for column in mark.in_part if column.kind == "number"]
+    is_grouped = any(m.has("each", "which") for m in marks[: marks.index(mark)][-1:])
+    is_a_figure = figures and mark.texts and not is_grouped and is_added(mark, marks)
+    return Mark(mark.text, mark.senses, in_part=figures) if is_a_figure else mark
+
+
 def _has_a_subject(question: Question) -> bool:
     return bool(question.values or question.asked or question.ranked or question.by)
+
+
+def _is_said(pronoun: Mark, question: Question) -> bool:
+    """ "Those fees, what do they come to?" has said who they are."""
+    before = question.marks[: question.marks.index(pronoun)]
+    is_named = any(m in question.measures and m.text.lower().endswith("s") for m in before)
+    return is_named and key(pronoun.text) == "they" and not question.has(*FLOWS)
 
 
 def _follows(text: str, question: Question) -> bool:

@@ -207,6 +207,8 @@ async def _claim(turn: Turn, *, unclaimed: bool = False) -> Outcome | None:
         is_meant = found.grip >= least and (
             found.asks or is_question(text) or found.kind != "refusal"
         )
+        # The chat model would make up a figure for it.
+        is_meant |= found.names_it and bool(just_now or found.asks or hand.is_fresh(turn))
     elif just_now:
         is_a_task = bare(text).lower().partition(" ")[0] in word_list("task_verbs")
         is_meant = found.grip >= Grip.LIKELY and (found.asks or not is_a_task)
