@@ -45,6 +45,8 @@ class Column:
     def _role(self) -> tuple[str, tuple[int, int]]:
         if self.key.rpartition(" ")[2] in names("labels") and self.kind != "date":
             return "label", (True, 0)
+        if self.key == "name" and all(re.fullmatch(r"\S*\d{3}", c) for c in self.sample or [""]):
+            return "label", (True, 0)  # A shop's export calls an order's number its name.
         if self.sample and {*map(key, self.sample[:20])} <= {*names("methods")}:
             return "kind", (True, 0)  # "Paid by" may be a person or a card.
         # A money column may be empty this month.

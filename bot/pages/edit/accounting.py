@@ -24,7 +24,9 @@ def require_what_was_named(job: Job, change: Change) -> str:
     is_elsewhere = named and not any(
         start <= named[0].end and named[0].start <= end for start, end in touched
     )
-    if wish.doubted or (is_elsewhere and wish.kind in _LOSES_WORDS):
+    is_of_several = wish.kind == "remove" and pattern("how_many").search(wish.said)
+    is_miscounted = is_of_several and len(change.splices) == 1 and wish.amount == 1
+    if wish.doubted or is_miscounted or (is_elsewhere and wish.kind in _LOSES_WORDS):
         cut = max(change.splices, key=lambda one: len(job.page.source.read(one.start, one.end)))
         words = excerpt(job.page.source.read(cut.start, cut.end), 40) or excerpt(wish.where, 40)
         is_removal = wish.kind.startswith("remove")
@@ -32,9 +34,6 @@ def require_what_was_named(job: Job, change: Change) -> str:
     elif named and is_elsewhere and wish.kind != "add":
         name = excerpt(job.page.source.text(named[1]), 40)
         return _("⚠️ Not confirmed: you mention “{name}”, which I left as it was.", name=name)
-    many = pattern("how_many").search(wish.said) if wish.kind == "remove" else None
-    if many and len(change.splices) == 1 and wish.amount == 1:
-        return _("⚠️ Not confirmed: I made no use of “{words}”.", words=many[0])
     return ""
 
 
