@@ -56,6 +56,8 @@ async def command(turn: Turn) -> Outcome:
     if not (name := turn.text.strip()):
         present = await language_for(turn.db, turn.message)
         return say(_described(present), *_choices())
+    if turn.place.is_group:
+        turn.require_owner()
     if code := _named(name):
         return await _choose(turn, code)
     text = _("I don't speak “{name}”. Pick one of these:", name=excerpt(name))
@@ -63,14 +65,14 @@ async def command(turn: Turn) -> Outcome:
 
 
 async def on_button(turn: Turn) -> Outcome:
+    if turn.place.is_group:
+        turn.require_owner()
     if turn.argument not in (*languages(), _AUTOMATIC):
         raise NotAllowedError(STALE_BUTTON)
     return await _choose(turn, turn.argument)
 
 
 async def _choose(turn: Turn, code: str) -> Outcome:
-    if turn.place.is_group:
-        turn.require_owner()
     fixed = "" if code == _AUTOMATIC else code
     await stored.change(turn.db, turn.place.chat_id, fixed=fixed, written="")
     chosen = await language_for(turn.db, turn.message)

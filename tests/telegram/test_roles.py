@@ -10,10 +10,10 @@ FOR_OWNERS = {
     "buttons": """again approve cloud cloud-off deny model permit read-save reads resume sandbox
         unpublish unwrite users""",
 }
-FOR_OWNERS_IN_A_GROUP = {"commands": "forget", "buttons": "draft-erase forget"}
+FOR_OWNERS_IN_A_GROUP = {"commands": "forget", "buttons": "draft-erase forget language"}
 FOR_EVERYONE = {
-    "commands": """ask done drafts export help new note notes remind reminders routines search
-        share start status stop timezone today todo versions why""",
+    "commands": """ask done drafts export help language new note notes remind reminders routines
+        search share start status stop timezone today todo versions why""",
     "buttons": """draft-aside draft-build draft-close draft-delete draft-go draft-keep draft-list
         draft-one draft-open draft-rename draft-repair draft-undo draft-versions edit-pick edited
         draft-page fwd meant note photo read-all read-summary rem retry routine share share-back
