@@ -72,6 +72,7 @@ async def revise(host: Host, task: Task, path: str) -> list[Step]:
     after, note = await run_apart(partial(_by_rule, text, wish), what=path, warm=True), ""
     if after is None:
         after, note = await _rewritten(host, path, text, wish)
+        after = text if after.split() == text.split() and not says("of_spacing", wish) else after
     if after == text:
         what = "found no spelling mistake in" if _SPELLING.search(wish) else "made no change to"
         raise PocketdeskError(

@@ -77,7 +77,7 @@ class Scene:
     def of(
         cls, clause: str, words: str, job: Job, project: Project, focus: Focus, is_named: bool
     ) -> "Scene":
-        job = job.model_copy(update=swap_in(words) if job.kind is Kind.CHANGE else {})
+        job = job.model_copy(update=swap_in(words) if job.kind in (Kind.CHANGE, Kind.FIX) else {})
         if job.kind is Kind.COMMIT:
             job.message = committing.message_in(words, job.message)
         own = {
@@ -285,6 +285,8 @@ class Scene:
             left = (word.strip("?,") for word in self.words.split())
             rest = _ASKING | looking.terms(" ".join([self.project.folder, *self.paths]))
             text = " ".join(word for word in left if looking.terms(word) - rest)[:200]
+        if len(names := _IDENTIFIER.findall(text)) == 1 and not self.job.pattern:
+            text = names[0]
         if _TROUBLE.fullmatch(text) and (self._files or "log" in looking.terms(self.words)):
             return self._errors()
         if text and not looking.spellings(self._texts, text):

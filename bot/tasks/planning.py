@@ -54,7 +54,8 @@ async def begin_clause(host: Host, task: Task) -> None:
     labels, focus = await asyncio.to_thread(host.workspace.labels), task.focus
     job, named = await host.job_in(clause), folder_named(clause[:300], labels)
     # "The date moved. Change it in the rota" is one request.
-    if later and job.kind in _LEADS_IN and not (gives_an_order(clause) or shell.explicit(clause)):
+    leads_in = job.kind in _LEADS_IN or rules.says("tells_a_story", clause)
+    if later and leads_in and not (gives_an_order(clause) or shell.explicit(clause)):
         is_idle = job.kind is Kind.REMARK and not named and len(clause.split()) < 4
         task.clauses[:2] = [later[0] if is_idle else f"{clause}. {later[0]}"]
         await begin_clause(host, task)
@@ -146,6 +147,10 @@ def asks_on(question: str) -> bool:
 
 def _by_its_form(job: Job, words: str, follows_on: bool, points_back: bool) -> Job:
     """An order to change is never a question, whose answer would pass for the deed."""
+    if look := rules.says("git_look", words):
+        return Job(kind=Kind(f"git_{look['verb'].lower()}"))
+    if job.kind is Kind.COMMIT and not rules.says("asks_to_commit", words):  # never on a guess
+        return Job()
     if CHANGES.match(words) and (job.kind in _NO_CHANGE or (points_back and rules.swap_in(words))):
         return job.model_copy(update={"kind": Kind.CHANGE})
     if job.kind is Kind.AGAIN and len(looking.terms(words)) > 3 and not rules.says("again", words):
@@ -170,6 +175,8 @@ def _by_the_project(job: Job, words: str, here: Project, focus: Focus, key: str)
     kind = job.kind
     if kind in (*_NO_CHANGE, Kind.STATUS, Kind.OTHER) and rules.says("tests_well", words):
         kind = Kind.TEST if here.tests() else kind
+    elif kind in _NO_CHANGE and rules.says("why_it_fails", words) and here.program(words):
+        kind = Kind.WHY
     elif kind in (*_VAGUE, Kind.AGAIN, Kind.REMARK) and focus.failure and rules.says("mend", words):
         kind = Kind.FIX
     elif (key and kind in (*_VAGUE, *_NO_CHANGE)) or (

@@ -125,3 +125,21 @@ async def test_a_question_on_the_file_in_hand_is_not_for_the_clock(ask, office, 
 async def test_a_question_after_a_run_is_answered_from_its_output(ask, kiln, ollama):
     await ask("run plan.py in kilnlog and tell me what the peak is")
     assert "peak 1220 C" in ollama.prompt and "Read" not in ask.cards
+
+
+async def test_nothing_is_committed_unless_the_words_say_so(ask, office):
+    await ask("replace Maple with Oak in staff-training/invitation.md")
+    assert "+" in await ask("we were tinkering with bits in there on Sunday, git diff please")
+    assert not committed(office)
+
+
+async def test_a_story_leads_in_to_its_correction(ask, office, ollama):
+    await ask("I've named the room wrongly in the staff-training invitation. Correct Maple to Oak.")
+    assert "Maple" not in (office / INVITATION).read_text() and not ollama.requests
+
+
+async def test_a_models_stray_space_is_no_edit(ask, office, ollama):
+    before = (office / INVITATION).read_text()
+    ollama.says(before.replace("\n", " \n", 1))
+    assert "made no change" in await ask("make staff-training/invitation.md friendlier")
+    assert (office / INVITATION).read_text() == before

@@ -101,6 +101,12 @@ class Giving:
             return [Wish("fact", value=self.said, detail="hours")]
         if _is_all(found, self.said) and all(fact.kind in _REACHES for fact in found):
             return [Wish("fact", value=fact.text, detail=fact.label) for fact in found]
+        if (
+            _is_all(found, self.said)
+            and {f.kind for f in found} <= {*WHEN}
+            and has_a_date(self.said)
+        ):
+            return self.setting("", "date", "", self.said[found[0].start : found[-1].end])
         return []
 
     def removing(self, part: str, anchor: str) -> list[Wish]:

@@ -1,6 +1,7 @@
 """The reader knows nothing of the page, so the edges of its marks are checked against it."""
 
 import re
+from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ _AFTER_AN_ORDER = re.compile(" (?:to|with) ")
 _BECOMES = re.compile(
     r"(?i) (?:should (?:now )?(?:say|read|be called)|should be(?= (?-i:[A-Z\"“]))|-+>|→) "
 )
+_ORDER = re.compile(r"(?i)put|use|say|says|write|have|try|show|want|prefer|maybe|perhaps|do|its")
 _PLACED = re.compile(r"(?i) (?:for|on|in|at|under) (?=(?:the|my|our) )")
 
 
@@ -54,6 +56,24 @@ def widened(old: str, said: str, new: str, page: "Glance") -> str:
         for end in reversed(range(len(right) + 1))
     )
     return next((run for run in runs if run in said and page.has_line(run)), old)
+
+
+def left_unmarked(unmarked: Sequence[str], page: "Glance") -> str:
+    """The page's own words before "should be", which alone are to change."""
+    for rest in unmarked:
+        before, *joint = re.split(r"(?i) should (?:be|say|read)$", rest)
+        words = before.split() if joint else []
+        runs = (" ".join(words[start:]) for start in range(len(words) - 1))
+        if found := next((run for run in runs if page.says(run)), ""):
+            return found
+    return ""
+
+
+def begun(new: str, said: str) -> str:
+    """In "Send enquiry instead of Submit" the first word is no order."""
+    lead = re.match(rf"(\w+) {re.escape(new)},? (?:instead of|rather than) ", said)
+    is_its_own = lead and not _ORDER.fullmatch(lead[1]) and lead[1].lower() not in idle_words()
+    return f"{said.split()[0]} {new}" if is_its_own else new
 
 
 def finished(new: str, said: str, unmarked: str) -> str:

@@ -236,10 +236,15 @@ class SetWords(Edit):
     def _mended(self, page: "Glance") -> tuple[str, str, str]:
         """The old words, the new ones and the part."""
         old, new, part = literal(self.old), unquoted(self.new), self.part
+        unmarked = self.marks.get(UNMARKED, ())
+        old = old or mending.left_unmarked(unmarked, page)
+        if self.fact and not part and says("at_the_foot", " ".join(unmarked)):
+            part = "the footer"
         if old and part and f"{new} {part}" in self.words and not says("place", part):
             new, part = f"{new} {part}", ""
         if new == self.new and not (self.fact or english.is_foreign()):
-            new = mending.finished(new, self.words, "".join(self.marks.get(UNMARKED, ())[-1:]))
+            new = mending.finished(new, self.words, "".join(unmarked[-1:]))
+            new = mending.begun(new, self.words)
             new, part = (new, part) if part or not old else mending.parted(new, old, page)
         if old and old == self.old:
             old = mending.widened(old, self.words, new, page)

@@ -20,7 +20,7 @@ CHAT_LINK = re.compile(r"wa\.me/|whatsapp")
 _CALLED = {
     Kind.EMAIL: r"e-?mail|mail",
     Kind.WEB: r"website|web address|url",
-    Kind.ADDRESS: r"address|location|venue|map|moved|based|^at$",
+    Kind.ADDRESS: r"address|location|venue|map|moved|based|^at$|^place$",
     Kind.PRICE: r"prices?|costs?|fees?|entry|charge",
     Kind.PHONE: r"(?:tele)?phone|number|mobile|cell|landline|tel|call|ring|text",
     Kind.DATE: r"date|day|deadline",

@@ -69,3 +69,29 @@ async def test_only_the_email_leaves_the_address_line(ann):
 async def test_a_removal_that_names_a_row_is_about_the_page(jo):
     await jo.say("add family pass £30")
     assert "Family pass £30" not in texts(await jo.say("Remove the family pass."), ".prices li")
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ("folk can ring me on 0113 496 0111", "0113 496 0111"),
+        ("im at 7 Tanner Street, Leeds LS1 4AB", "7 Tanner Street"),
+        ("open mon to thurs 8am till 4pm and sundays 10am till 2pm", "10am–2pm"),
+        ('add this sentence: "Nervous dogs get extra time."', "Nervous dogs get extra time."),
+        ("It will be on Friday May 7, 2027 from 6pm to 8pm", "May 7, 2027"),
+    ],
+)
+async def test_a_bare_fact_is_for_the_page_in_hand(jo, said, shown):
+    assert shown in texts(await jo.say(said), "body")[0]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "remind me at 5 to ring 0113 496 0111",
+        "note: the vet is at 7 Tanner Street",
+        "what is 1234567890 * 2",
+    ],
+)
+async def test_a_fact_with_another_purpose_leaves_the_page_alone(jo, said):
+    assert "version 2" not in (await jo.say(said)).text
