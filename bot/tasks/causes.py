@@ -107,7 +107,7 @@ def _nearest(name: str, known: Iterable[str]) -> str | None:
         short, long = sorted((name.lower(), other.lower()), key=len)
         ratio, letters = SequenceMatcher(None, short, long[:80]).ratio(), iter(long)
         is_short_for = short in long or (short[0] == long[0] and all(c in letters for c in short))
-        if ratio >= 0.8 or (ratio >= 0.5 and is_short_for) or sorted(short) == sorted(long):
+        if ratio >= 0.72 or (ratio >= 0.5 and is_short_for) or sorted(short) == sorted(long):
             fits.append((ratio, other))
     fits.sort(reverse=True)
     return fits[0][1] if fits and not (fits[1:] and fits[0][0] - fits[1][0] < 0.15) else None

@@ -173,7 +173,11 @@ def _by_its_form(job: Job, words: str, follows_on: bool, points_back: bool) -> J
 def _by_the_project(job: Job, words: str, here: Project, focus: Focus, key: str) -> Job:
     """What the words can only mean where there are tests, a failure or such a setting."""
     kind = job.kind
-    if kind in (*_NO_CHANGE, Kind.STATUS, Kind.OTHER) and rules.says("tests_well", words):
+    if kind is Kind.STATUS and rules.says("own_edits", words):
+        kind = Kind.DIFF
+    elif kind is Kind.ASK and rules.says("asks_to_see", words) and looking.by_name(here, words):
+        kind = Kind.SHOW
+    elif kind in (*_NO_CHANGE, Kind.STATUS, Kind.OTHER) and rules.says("tests_well", words):
         kind = Kind.TEST if here.tests() else kind
     elif kind in _NO_CHANGE and rules.says("why_it_fails", words) and here.program(words):
         kind = Kind.WHY

@@ -143,3 +143,10 @@ async def test_a_models_stray_space_is_no_edit(ask, office, ollama):
     ollama.says(before.replace("\n", " \n", 1))
     assert "made no change" in await ask("make staff-training/invitation.md friendlier")
     assert (office / INVITATION).read_text() == before
+
+
+async def test_asking_to_see_a_file_or_ones_changes_shows_them(ask, office, ollama):
+    assert "Maple Room" in await ask("Can I see the invitation for staff-training")
+    await ask("replace Maple with Oak in staff-training/invitation.md")
+    assert "Oak Room" in await ask("what did i change in staff-training")
+    assert not ollama.requests
