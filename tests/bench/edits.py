@@ -8,6 +8,7 @@ Cases that have a result in OUT are skipped, so a long run can be made in slices
 import argparse
 import asyncio
 import json
+import os
 import statistics
 import time
 import tomllib
@@ -73,7 +74,8 @@ async def rewrite(case, writer, browser, stem):
 
 
 async def measure(options):
-    engine = Engine(Settings(ollama_model=options.model, num_ctx=4096))
+    host = os.environ.get("OLLAMA_HOST", "127.0.0.1:11434")
+    engine = Engine(Settings(ollama_host=host, ollama_model=options.model, num_ctx=4096))
     browser = Browser(find_browser(None))
     ends = (int(end) if end else None for end in options.cases.split(":"))
     chosen = range(len(CASES))[slice(*ends)]
