@@ -11,10 +11,10 @@ from bot.core.route import Route
 from bot.core.translation import ENGLISH
 from bot.language.phrasing import bare, is_question, tidy
 from bot.language.tongue import OTHER, tongue
-from bot.routing.languages import is_taught
 from bot.routing.pull import DRAFT_WORK, Pull, pull_of
 from bot.routing.reading import CHAT, DECLINE, EDIT, REVISE, Words
 from bot.routing.rules import PHRASES
+from bot.routing.spelling import is_taught
 from bot.tasks.job import Kind
 
 USUAL = {

@@ -1,35 +1,29 @@
-"""Which language a message is in, and what may be asked in it.
+"""Which language a message is in.
 
 The encoder gives a word and its translation nearly the same vector, so the spelling tells instead.
 """
 
 import re
-from collections.abc import Callable, Iterable
-from functools import cache
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from zlib import crc32
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from bot.core.translation import ENGLISH, languages
 from bot.language.tongue import OTHER, unaccented
+from bot.routing.spelling import FREE_TEXT, are_english, chances_of
 
 if TYPE_CHECKING:
-    from bot.routing.tagger import Floats, Tagged
+    from bot.routing.tagger import Tagged
 
-SPELLING_WEIGHTS = Path(__file__).with_name("spelling.npz")
 LETTERS = re.compile(r"[^\W\d_]+")
-ROWS = 2**17
 _NO_LANGUAGE = re.compile(
     r"""`[^`]*` | \S*[/@\\]\S* | \w\S*\.[a-z]{2,4}\b | [a-z]{40,}  # code, addresses, files
       | [ ]["“„«][^"“”»]*["“”»] | (?:[ ][A-Z][a-z]+\b){2,}  # quotations and names""",
     re.VERBOSE,
 )
-_SETS = ("english", "asking", "going_on", "taught")
 _LONGEST = 600
 _SURE, _OWN_WORD = 0.9, 0.6
 # How much likelier the chat's language is than another. English may be just the default.
 _AS_USUAL, _AS_THE_DEFAULT = 8, 2
-FREE_TEXT = {"items", "about", "text"}
 _FRAGMENTS, _FEW_WORDS = ("bare", "pick"), 3
 
 
@@ -46,7 +40,7 @@ def language_of(text: str, usual: str, tag: Callable[[str], "Tagged"]) -> str:
     # What is to be saved may be in any language, so the asking decides.
     marks = tagged.marks(tagged.field_names)
     asking = _words(" ".join(w for name in marks.keys() - FREE_TEXT for w in marks[name]))
-    is_a_sentence = len(words) > _FEW_WORDS + 1 and _chances(words).get(best, 0) > _SURE
+    is_a_sentence = len(words) > _FEW_WORDS + 1 and chances_of(words).get(best, 0) > _SURE
     is_telling = asking[1:] or (asking and not is_a_sentence)
     return usual if is_telling and best != OTHER and _likeliest(asking, usual) == usual else best
 
@@ -54,7 +48,7 @@ def language_of(text: str, usual: str, tag: Callable[[str], "Tagged"]) -> str:
 def _likeliest(words: list[str], usual: str) -> str:
     if not any(word[1:] for word in words) or (usual == ENGLISH and _look_english(words)):
         return usual
-    chances = _chances(words)
+    chances = chances_of(words)
     chances[ENGLISH] *= any(map(str.isascii, words))
     chances[OTHER] /= 1 + all(map(str.isascii, words))  # as terse English looks
     chances[usual] = chances.get(usual, 0) * (_AS_THE_DEFAULT if usual == ENGLISH else _AS_USUAL)
@@ -64,62 +58,18 @@ def _likeliest(words: list[str], usual: str) -> str:
 
 def is_surely_english(text: str) -> bool:
     words = _words(text)
-    return _are_english(words) or _chances(words)[ENGLISH] > _SURE
-
-
-def is_taught(kind: str) -> bool:
-    """Whether any language beside English has examples of it."""
-    return kind in _stored()["taught"]
-
-
-def is_asking(word: str, *, after_a_field: bool = False) -> bool:
-    """Whether a request in such a language has it outside every field."""
-    return unaccented(word.lower()) in _stored()["going_on" if after_a_field else "asking"]
-
-
-def rows_of(words: Iterable[str]) -> list[int]:
-    """Where the weights of each word, and of its runs of letters, are."""
-    return [
-        crc32(word[at : at + size].encode(errors="replace")) % ROWS
-        for word in (f" {each} " for each in words)
-        for size in (1, 2, 3, 4, len(word))
-        for at in range(len(word) - size + 1)
-    ]
-
-
-def chances_at(rows: list[int], weights: "Floats") -> "Floats":
-    from bot.routing.tagger import softmax  # numpy would slow the start
-
-    return softmax(weights[rows].sum(axis=0, dtype="float32") / len(rows) ** 0.5)
+    return are_english(words) or chances_of(words)[ENGLISH] > _SURE
 
 
 def _words(text: str) -> list[str]:
     return LETTERS.findall(_NO_LANGUAGE.sub(" ", text[:_LONGEST]).lower())
 
 
-def _are_english(words: list[str]) -> bool:
-    return all(word in _stored()["english"] for word in words)
-
-
 def _look_english(words: list[str]) -> bool:
     """An English order may go on with foreign food, or with a page's words in another script."""
-    if _are_english(words):
+    if are_english(words):
         return True
-    own = [_are_english([word]) and _chances([word])[ENGLISH] > _OWN_WORD for word in words]
+    own = [are_english([word]) and chances_of([word])[ENGLISH] > _OWN_WORD for word in words]
     latin = [word for word in words if unaccented(word[0]).isascii()]
-    quotes = len(latin) > 1 and latin[0] == words[0] and _are_english(latin) and any(own)
+    quotes = len(latin) > 1 and latin[0] == words[0] and are_english(latin) and any(own)
     return quotes or (own[0] and 3 * sum(own) >= len(words))
-
-
-def _chances(words: list[str]) -> dict[str, float]:
-    chances = chances_at(rows_of(words), _stored()["weights"]).tolist()
-    return dict(zip(_stored()["languages"], chances, strict=True))
-
-
-@cache
-def _stored() -> dict[str, Any]:
-    import numpy as np
-
-    with np.load(SPELLING_WEIGHTS) as stored:
-        sets = {name: set(stored[name].item().decode().split()) for name in _SETS}
-        return {**sets, "languages": stored["languages"].tolist(), "weights": stored["weights"]}

@@ -7,8 +7,8 @@ from itertools import pairwise
 from bot.core.request import UNMARKED
 from bot.language.gloss import glossed, in_english
 from bot.language.phrasing import word_list
-from bot.routing.languages import FREE_TEXT, is_asking
 from bot.routing.rules import PHRASES
+from bot.routing.spelling import FREE_TEXT, is_asking
 
 _TOPICS = {"when": "time", "length": "time", "sum": "sum", "amount": "measure"}
 _LONGEST_HOLE = 2

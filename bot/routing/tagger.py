@@ -97,7 +97,7 @@ class Tagged:
         return [self._slice(slice(at)), self._slice(slice(at, None))]
 
     def kinds(self) -> dict[str, float]:
-        chances = softmax(self.kind_scores.mean(axis=0)).tolist()
+        chances = _softmax(self.kind_scores.mean(axis=0)).tolist()
         return dict(zip(self.kind_names, chances, strict=True))
 
     def marks(self, fields: Collection[str]) -> Marks:
@@ -129,7 +129,7 @@ class Tagged:
         for scores in self.field_scores[:, usable]:
             longer = (
                 (odds * chance, [*path, field])
-                for field, chance in zip(usable, softmax(scores).tolist(), strict=True)
+                for field, chance in zip(usable, _softmax(scores).tolist(), strict=True)
                 for odds, path in beam
                 if field in free or field not in path or field == path[-1]
             )
@@ -186,7 +186,7 @@ class Tagger:
         return Tagged(message, read, opens[:, 0], kinds, fields, self._kinds, self._fields)
 
 
-def softmax(scores: Floats) -> Floats:
+def _softmax(scores: Floats) -> Floats:
     odds: Floats = np.exp(scores - scores.max())
     odds /= odds.sum()
     return odds

@@ -9,7 +9,7 @@ from bot.language.phrasing import spoken
 from bot.language.tongue import OTHER, reading
 from bot.pages.edit.requests import EDITS
 from bot.routing.kinds import FRAGMENTS, JOBS
-from bot.routing.languages import SPELLING_WEIGHTS
+from bot.routing.spelling import SPELLING_WEIGHTS
 from bot.routing.train.examples import Examples
 from bot.routing.train.languages import ANSWERS, AllEdits, AllLanguages
 from bot.skills.catalog import SKILLS

@@ -118,7 +118,7 @@ def read(text: str, earlier: Sequence[str], scanner: Scanner) -> Reading:
 
 def _without_asides(text: str, own: Sequence[Question], scanner: Scanner) -> tuple[str, list[str]]:
     """A reason names nothing to count. A remark may, so the question needs its own subject."""
-    asides, passed = [], set()
+    asides, passed = [], set[str]()
     for name in (*_REASONS, *["all_rows"] * (not scanner.calendar), *_REMARKS):
         unread = [word for each in own for word in each.unread]
         if not (found := PHRASES.find(name, text)):

@@ -9,7 +9,8 @@ import numpy as np
 
 from bot.core.translation import ENGLISH
 from bot.language.tongue import OTHER, unaccented
-from bot.routing.languages import LETTERS, ROWS, SPELLING_WEIGHTS, chances_at, rows_of
+from bot.routing.languages import LETTERS
+from bot.routing.spelling import ROWS, SPELLING_WEIGHTS, chances_at, rows_of
 from bot.routing.train.examples import SEVERAL, Examples
 from bot.routing.train.languages import ANSWERS, AllLanguages
 
