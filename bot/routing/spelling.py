@@ -14,22 +14,21 @@ if TYPE_CHECKING:
 
 SPELLING_WEIGHTS = Path(__file__).with_name("spelling.npz")
 ROWS = 2**17
-_SETS = ("english", "asking", "going_on", "taught")
 FREE_TEXT = {"items", "about", "text"}
 
 
 def are_english(words: list[str]) -> bool:
-    return all(word in _stored()["english"] for word in words)
+    return all(word in _words("english") for word in words)
 
 
 def is_taught(kind: str) -> bool:
     """Whether any language beside English has examples of it."""
-    return kind in _stored()["taught"]
+    return kind in _words("taught")
 
 
 def is_asking(word: str, *, after_a_field: bool = False) -> bool:
     """Whether a request in such a language has it outside every field."""
-    return unaccented(word.lower()) in _stored()["going_on" if after_a_field else "asking"]
+    return unaccented(word.lower()) in _words("going_on" if after_a_field else "asking")
 
 
 def rows_of(words: Iterable[str]) -> list[int]:
@@ -50,14 +49,19 @@ def chances_at(rows: list[int], weights: "NDArray[Any]") -> "NDArray[Any]":
 
 
 def chances_of(words: list[str]) -> dict[str, float]:
-    chances = chances_at(rows_of(words), _stored()["weights"]).tolist()
-    return dict(zip(_stored()["languages"], chances, strict=True))
+    chances = chances_at(rows_of(words), _stored("weights")).tolist()
+    return dict(zip(_stored("languages").tolist(), chances, strict=True))
 
 
 @cache
-def _stored() -> dict[str, Any]:
+def _words(name: str) -> frozenset[str]:
+    return frozenset(_stored(name).item().decode().split())
+
+
+@cache
+def _stored(name: str) -> Any:
+    """Each array when it is first needed, since plain English needs only its own words."""
     import numpy as np  # It would slow the start.
 
     with np.load(SPELLING_WEIGHTS) as stored:
-        sets = {name: set(stored[name].item().decode().split()) for name in _SETS}
-        return {**sets, "languages": stored["languages"].tolist(), "weights": stored["weights"]}
+        return stored[name]
