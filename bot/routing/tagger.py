@@ -147,8 +147,7 @@ class Tagged:
 
     def _slice(self, words: slice) -> "Tagged":
         scores = self.opens[words], self.kind_scores[words], self.field_scores[words]
-        names = self.kind_names, self.field_names
-        return Tagged(self.message, self.spans[words], *scores, *names)
+        return Tagged(self.message, self.spans[words], *scores, self.kind_names, self.field_names)
 
 
 class Tagger:

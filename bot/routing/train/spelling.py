@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, dropwhile
 from typing import Any
 
 import numpy as np
@@ -61,11 +61,10 @@ def _outside_fields(languages: list[Examples]) -> dict[str, Any]:
     for examples in languages:
         marked = {kind for kind in examples.kinds if examples.fields_of(kind)}
         for piece in chain.from_iterable(examples.messages(_MESSAGES)):
-            names = ["asking"]
-            for word, field in piece.words if piece.kind in marked else ():
-                names = list(found) if field else names
-                for name in () if field else names:
-                    found[name].add(unaccented(word.lower()))
+            if piece.kind in marked:
+                later = dropwhile(lambda each: not each[1], piece.words)
+                for name, words in (("asking", piece.words), ("going_on", later)):
+                    found[name] |= {unaccented(word.lower()) for word, field in words if not field}
     return {name: " ".join(sorted(words)).encode() for name, words in found.items()}
 
 
