@@ -53,6 +53,10 @@ _ON_ANY_DRAFT = ("as_pdf", "publish", "take_down", "where_live", "who_changed")
 _LISTS = (Route.NOTE, Route.TODO, Route.REMINDER, Route.SEARCH, Route.ACTION)
 _UNDOABLE = (Route.NOTE, Route.TODO, Route.REMINDER)
 
+# A plain question must not go to a search engine, or to the workspace for a name that looks like
+# a project's. A real project or failure is still found, by the hunch that looks there.
+_NEEDS_A_CUE = {"search": "points_to_the_web", Kind.WHY.value: "speaks_of_a_fault"}
+
 # How much likelier than in the examples a kind is, in its context.
 _BY_PULL = {Pull.NONE: 0.15, Pull.FADED: 0.15, Pull.NEAR: 0.6, Pull.FOCUS: 2.0}
 _SAME_SKILL_AGAIN = 2.0
@@ -65,11 +69,11 @@ def shares(chances: Mapping[str, float], words: Words) -> dict[str, float]:
     """Each request's probability in this context, likeliest first."""
     text, context = words.text, words.context
     weights: dict[str, float] = defaultdict(float)
-    # A search sends the words off this machine, so a plain question is never one.
-    may_search = PHRASES.find("points_to_the_web", tidy(text))
+    unfounded = {kind for kind, cue in _NEEDS_A_CUE.items() if not PHRASES.find(cue, tidy(text))}
+    unfounded -= {Kind.WHY.value} if tongue() != ENGLISH else set()  # There it is declined.
     only_asks = PHRASES.start("only_asks", bare(tidy(text)) + "?" * ("?" in text))
     for kind, chance in chances.items():
-        name, weight = _meaning(kind if may_search or kind != "search" else CHAT, words)
+        name, weight = _meaning(CHAT if kind in unfounded else kind, words)
         fits = name in (CHAT, *_ON_THE_DRAFT, *_ON_ANY_DRAFT)
         fits = fits and (kind != "question" or is_question(text))
         if context.replying_to_draft and not fits:  # an order given to a draft is for the draft

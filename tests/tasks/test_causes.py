@@ -89,3 +89,9 @@ async def test_a_setting_just_found_gets_the_value_meant(ask, desk, ollama, requ
     await ask(request_)
     assert f"HOLD_MINUTES = {value}\n" in (kiln / "kiln/ramp.py").read_text()
     assert not ollama.requests
+
+
+async def test_a_why_with_a_strange_name_and_no_fault_is_not_about_the_workspace(ask, ollama):
+    await ask("run `echo hello >> ran.txt`")
+    ollama.says("Air scatters blue light.")
+    assert await ask("Why is the sky blue over Zqbbcdb?") == "Air scatters blue light."
