@@ -5,6 +5,7 @@ import re
 from bot.language.numbers import read_number
 from bot.language.phrasing import without_opening
 from bot.pages.compose.foreign.wording import unasked
+from bot.pages.compose.asking import asking_first
 from bot.pages.compose.language import gist, is_foreign
 from bot.pages.compose.library import any_of
 from bot.pages.compose.opening import without_asking
@@ -46,6 +47,18 @@ _MANY_PAGES = re.compile(
     rf"(?i)(?:\bat least )?\b(?P<count>{_HOW_MANY})[ -]?(?:(?:different|sep[ae]rate|unique|linked"
     r"|landing|web|html) ){0,5}(?:page (?:web ?)?site|(?:sub)?pages?|(?:web)?sites|files)\b"
 )
+_HOW_MANY_PAGES = re.compile(
+    rf"(?i)(?:\b(?:of|with|in|about|maybe|just) )*{_MANY_PAGES.pattern.removeprefix('(?i)')}"
+)
+_BETWEEN_PAGES = r"\s*(?:[,;/|]|\n\s*(?:[-•*]|\d[.)])?|\s\d[.)])\s*"
+_A_PAGE_NAME = r"[^\W\d][\w'’&-]*(?: [^\W\d][\w'’&-]*| &){0,5}(?=\s*(?:[,;/|.!?)\n]|\d[.)]|$))"
+_PAGE_LIST = re.compile(
+    rf"(?i)\b(?:home|welcome)(?: ?page)?(?:(?:{_BETWEEN_PAGES})(?<!\n\n){_A_PAGE_NAME}){{2,}}"
+)
+_BEFORE_A_LIST = re.compile(
+    r"(?i)(?:[\s:(,–—*•-]|1[.)]|\b(?:an?|the|with|for|pages(?<!\w pages)|(?:with|the|and|these|following) pages"
+    r"|are|be|should|will|would|namely|called|as follows|like|so|ie)\b){1,16}$"
+)
 _NO_SECTIONS = r"(?i)\bindex\.html\b,? ?|\.html\b| (?:each )?on (?:its|their) own pages?"
 _SPLIT = re.compile(
     r"(?i)\b(?:split|break|chop|spread|turn|convert|expand|grow|extend|become|version|instead"
@@ -65,7 +78,7 @@ def is_free_form(request: str) -> bool:
     request = gist(unasked(request)) if is_foreign() else request
     if _FREE_FORM.search(request) or _BEHAVIOUR.search(request):
         return True
-    wanted = re.split(r"(?i)[,.:;\n]| (?:for|about|of|listing|called) ", without_asking(request))[0]
+    wanted = re.split(r"(?i)[,.:;\n]| (?:for|about|of|listing|called) ", asking_first(request)[0])[0]
     if any_of(_CONTENT).search(wanted) or re.search(r"(?i)\b(?:web)?site$", wanted):
         return False
     is_a_thing = any_of(_APP_THINGS).search(wanted) and not re.search(r"(?i)page|site", wanted)
@@ -118,8 +131,11 @@ def as_one_page(request: str) -> str:
     if is_foreign():  # Its reader takes the names of pages for those of sections.
         return request
     asked = re.sub(_NO_SECTIONS, "", without_asking(request))
-    many, count = _MANY_PAGES.search(asked), page_count(asked)
-    each = re.search(r"(?i)\b(?:per|for (?:each|every)(?: of)?) (.+)", asked)
+    count = page_count(asked)
+    if listed := _PAGE_LIST.search(asked):
+        return _with_sections(asked, listed, count)
+    many = _MANY_PAGES.search(asked)
+    each = re.search(r"(?i)\b(?:pages?|one|sites?),? (?:per|for (?:each|every)(?: of)?) (.+)", asked)
     topic = re.match(r"(?i) (?:about|on) (?!my|our)(.+)", asked[many.end() :]) if many else None
     if subject := each or topic:
         return f"a page listing {count} {subject[1]}" if count else f"a page listing {subject[1]}"
@@ -128,4 +144,19 @@ def as_one_page(request: str) -> str:
     before, after = asked[: many.start()], re.sub(r"^ ?[-–—] ", ": ", asked[many.end() :])
     if re.search(r"(?i)site|page", before):
         return f"{before}sections{after}"
-    return f"a page{' with sections' if after.lstrip().startswith((':', '(')) else ''}{after}"
+    lead = before if len(before.split()) > 3 else "a "
+    return f"{lead}page{' with sections' if after.lstrip().startswith((':', '(')) else ''}{after}"
+
+
+def _with_sections(asked: str, listed: re.Match[str], count: int) -> str:
+    """A list that begins with the home page is of pages, whatever leads up to it."""
+    *names, last = (each for each in re.split(_BETWEEN_PAGES, listed[0]) if each.strip())
+    names += [last] if len(names) + 1 == count else re.split(r" (?:and|&) ", last, maxsplit=1)
+    names = [re.sub(r"(?i)^(?:(?:and|&|an?|one for|the) )+| page\b", "", n.strip()) for n in names]
+    names, more = names[: count or None], names[count:] if count else []
+    before = _BEFORE_A_LIST.sub("", asked[: listed.start()])
+    rest = f"{before}. {', '.join(more)}{asked[listed.end() :].lstrip(').')}"
+    is_asked_apart = re.search(r"(?i)site\b", _MANY_PAGES.sub("", rest))
+    rest = _HOW_MANY_PAGES.sub("", rest) if is_asked_apart else _MANY_PAGES.sub("website", rest)
+    is_asked = re.search(r"(?i)site\b", rest)
+    return f"{'' if is_asked else 'a website, '}{rest}\n\nsections: {', '.join(names)}"

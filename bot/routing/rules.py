@@ -12,6 +12,7 @@ from bot.core.route import Context
 from bot.language.phrasebook import Phrasebook, pattern
 from bot.language.phrasing import bare, single_spaced, spoken, tidy, without_opening
 from bot.language.tongue import tongue
+from bot.pages.telling import tells_a_fact
 from bot.routing.pull import Pull, pull_of
 
 PHRASES = Phrasebook(__package__)
@@ -33,6 +34,7 @@ class Rule:
     pull: str = "none"
     after: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
+    fact: bool = False
     whole: bool = False
     hunch: Literal["", "first", "last"] = ""
     guess: bool = False
@@ -68,7 +70,7 @@ def matches(
     for rule in _rules():
         if wanted(rule) and rule.holds_in(context):
             marks = rule.marks(text, shaped)
-            if marks is not None:
+            if marks is not None and (not rule.fact or tells_a_fact(text)):
                 yield rule.request, marks
 
 

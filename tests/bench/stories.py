@@ -2,8 +2,9 @@
 
     python -m tests.bench.stories OUT [--cases FILE] [--only NAME,NAME] [--model NAME]
 
-It runs the real process against the Ollama in OLLAMA_HOST. OUT/NAME gets the transcript, the
-pictures that the chat saw, the published files, and a picture of each published page.
+It runs the real process against that model in OLLAMA_HOST, or with none named against a scripted
+one, which tests all but the model's words. OUT/NAME gets the transcript, the pictures that the chat
+saw, the published files, and a picture of each published page.
 """
 
 import argparse
@@ -16,7 +17,7 @@ import shutil
 import tempfile
 import time
 import tomllib
-from contextlib import aclosing
+from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from zoneinfo import available_timezones
@@ -29,6 +30,7 @@ from bot.pages.browser import Browser, find_browser
 from tests.bench.rig import rig
 from tests.support.axe import serious_faults
 from tests.support.git import Repository, files_in
+from tests.support.ollama import MODEL, ScriptedOllama
 
 CASES = Path(__file__).with_name("stories.toml")
 ADDRESS = "https://sites.example"
@@ -168,14 +170,30 @@ async def play(story, bench, out):
     return faults
 
 
+def filler(request):
+    ask = request["messages"][-1]["content"]
+    if re.search(r"(?m)^(?:List|Give) \d", ask):
+        return "1. First thing - Made up words\n2. Other item - Some more\n3. Last entry - The end"
+    return "A scripted model wrote this line. It stands where real words would go."
+
+
+@asynccontextmanager
+async def model_settings(model):
+    if model:
+        yield {"OLLAMA_HOST": os.environ.get("OLLAMA_HOST", "127.0.0.1"), "OLLAMA_MODEL": model}
+        return
+    async with ScriptedOllama() as ollama:
+        ollama.default = filler
+        yield {"OLLAMA_HOST": ollama.url, "OLLAMA_MODEL": MODEL}
+
+
 async def tell(story, model, out):
     shutil.rmtree(out, ignore_errors=True)
     out.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as folder:
         remote, started = Repository(Path(folder) / "sites.git"), time.monotonic()
-        async with rig(
-            OLLAMA_HOST=os.environ.get("OLLAMA_HOST", "127.0.0.1"),
-            OLLAMA_MODEL=model,
+        async with model_settings(model) as settings, rig(
+            **settings,
             POCKETDESK_TIMEZONE=zone_in(story["region"]),
             POCKETDESK_PUBLISH_TO=remote.path.as_uri(),
             POCKETDESK_PUBLISH_URL=ADDRESS,
@@ -205,7 +223,7 @@ def main():
     parser.add_argument("out", type=Path)
     parser.add_argument("--cases", type=Path, default=CASES)
     parser.add_argument("--only", default="", help="names of stories, split by commas")
-    parser.add_argument("--model", default="smollm2-1.7b")
+    parser.add_argument("--model", default="")
     options = parser.parse_args()
     stories = tomllib.loads(options.cases.read_text())["story"]
     chosen = [s for s in stories if not options.only or s["name"] in options.only.split(",")]

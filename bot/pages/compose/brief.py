@@ -34,6 +34,8 @@ class Brief:
     """The countries that its phone numbers and its money may belong to."""
     unused: list[str] = field(default_factory=list)
     """Remarks that have no place on the page."""
+    is_chatty: bool = False
+    """It talks to the bot, so a stray clause is likelier talk than words for the page."""
     language: str = ENGLISH
     """The page's."""
     tongue: str = ENGLISH

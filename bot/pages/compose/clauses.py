@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from bot.core.errors import PocketdeskError
 from bot.core.translation import _
+from bot.pages.compose.asking import talk
+from bot.pages.compose.library import any_of
 from bot.pages.compose.opening import tidy
-from bot.pages.compose.section import design_named
+from bot.pages.compose.section import design_named, designs
 from bot.pages.facts import (
     HIDDEN,
     Kind,
@@ -34,6 +36,16 @@ SECTION_WORD = re.compile(
     r"(?i)\b(?:sections?|pages?|part|block|area)\b(?: (?:about|on|for|called|with)\b)?"
 )
 ARTICLES = re.compile(r"(?i)^(?:(?:and|also|plus|an?|the|some|a few|a list of|one for)\s+)+")
+_AFTER_A_HEADING = re.compile(
+    r"(?i)(?<!what['’]s)(?<!whats)(?<!what is)(?: (?:on(?: it| there)?|in it|please|pls|etc|too|as well"
+    r"|listed|really|thanks|for now|[^\w\s&]+))+$"
+)
+_MY_FACTS = re.compile(
+    r"(?i)^(?:all )?(?:my|our) (?=price|rate|fee|opening|hours|contact|phone|number|address)"
+)
+_OF_A_SENTENCE = re.compile(
+    r"\b(?:[Ii]|im|we|you|u|is|are|am|it|its|needs?|wants?|can|could|would|please|called)\b(?!-)"
+)
 STYLING = re.compile(
     r"(?i)\b(?:themed?|style[ds]?|colou?r(?:s|ed| scheme)?|fonts?|look(?:ing)?|vibes?|mode|tone"
     r"|palette|background)\b|^(?:make|keep) it\b|^use\b"
@@ -122,14 +134,40 @@ def count_in(words: str) -> int:
 def heading_in(words: str) -> str:
     words = _COUNT.sub("", ARTICLES.sub("", ADDING.sub("", words)))
     words = ARTICLES.sub("", SECTION_WORD.sub("", words).strip())
-    return tidy(words, edges=False).strip("\"“”'")
+    words = _AFTER_A_HEADING.sub("", tidy(words, edges=False))
+    return _MY_FACTS.sub("", words).strip("\"“”'")
+
+
+def is_a_heading(words: str) -> bool:
+    """Whether they could stand over a section, unlike a scrap of a sentence."""
+    usual = any_of(" ".join(design.words for design in designs().values()))
+    is_talk = talk("not_in_a_heading").search(usual.sub("", words))
+    is_cut_short = re.search(r"(?i)(?:^|\s)(?:on|for|of|to|with|my|our|the|an?|and)$", words)
+    return len(words.split()) <= 5 and not (is_talk or is_cut_short or words.endswith("?"))
+
+
+def is_talk(words: str) -> bool:
+    """Whether they are from a sentence, and so no name for a thing."""
+    return bool(_OF_A_SENTENCE.search(words))
+
+
+def is_of_the_asking(text: str) -> bool:
+    return bool(talk("of_the_asking").search(text))
+
+
+def is_for_later(text: str) -> bool:
+    """As in "I'll send the prices and photos next"."""
+    is_promised = talk("later").search(text) and not facts_in(text)
+    names = any_of(" ".join(design.words for design in designs().values()) + " rest more everything")
+    return bool(is_promised and names.search(text) and not is_a_heading(heading_in(text)))
 
 
 def names_a_section(words: str) -> bool:
     heading = heading_in(words)
     is_short = len(heading.split()) <= 4 and not re.search(r"\d", heading)
     is_remark = ASIDE.match(heading) and not re.match(r"(?i)(?:our|my) ", heading)
-    return is_short and not is_remark and not facts_in(heading) and bool(design_named(heading))
+    is_named = not facts_in(heading) and design_named(heading) and is_a_heading(heading)
+    return is_short and not is_remark and bool(is_named)
 
 
 def _opens_a_list(before: str, after: str) -> bool:

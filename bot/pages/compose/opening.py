@@ -6,31 +6,29 @@ from functools import cache
 
 from bot.core.translation import N_
 from bot.pages.compose.library import any_of, table
-from bot.pages.compose.section import capitalised
+from bot.pages.compose.section import capitalised, design_named
 from bot.pages.compose.themes import STYLE_WORDS
 from bot.pages.facts import HIDDEN, NAME, WHERE, Kind, facts_in, hide
 
 _ASKING = re.compile(
-    r"(?i)^(?:\W*\b(?:(?:hi|hey|hello)(?: there)?|hiya|howdy|g['’]?day|ok|okay|so|now|please|pls"
-    r"|(?:good )?(?:morning|afternoon|evening)(?=[,.!])|just|also|then|(?:can|could|would|will)"
+    r"(?i)^(?:\W*\b(?:(?:hi+|hey+|hello)(?: there| all)?|hiya|howdy|yo|dear \w+|kia ora|g['’]?day|ok|okay|so|now|please|pls"
+    r"|good (?:morning|afternoon|evening|day)|(?:morning|afternoon|evening)(?=[,.!])"
+    r"|just|also|then|(?:can|could|would|will)"
     r" (?:you|u)|i(?:'d|’d| would)? (?:need|want|like|love)(?: you)?(?: to)?|we (?:need|want)"
     r"|(?:i['’]?m |we['’]?re )?(?:after|looking for|need|want)(?= an? )"
     r"|let'?s|help(?: me)?|(?:make|create|build|design|write|draft|generate|give|do|code|whip up"
     r"|put together|set up|start)(?: me| us)?)\b)+\W*?(?=[\w\"“$€£]|$)"
 )
-_PAGE = (
+PAGE = (
     r"(?:(?:landing|web|home|html|one|single|event|fan)[ -]?)?"
-    r"(?:pages?|pager|websites?|sites?|invitation|invite|portfolio|cv|resume|résumé|article"
+    r"(?:pages?|pager|websites?|web(?:iste|stie|sit|sight)|(?<=a )web(?= for)|price list(?= online)|"
+    r"sites?|invitation|invite|portfolio|cv|resume|résumé|article"
     r"|essay|blog post|flyer|poster|draft|html|something(?: online)?)"
 )
 _ABOUT = r"for|about|on|to|of|listing|explaining|showing|promoting|announcing|advertising"
 _LEAD_IN = re.compile(
-    rf"(?i)^(?P<before>.{{0,60}}?)\b(?:{_PAGE}\b ?){{1,5}}(?:(?:{_ABOUT})\b ?|$)"
+    rf"(?i)^(?P<before>.{{0,60}}?)\b(?:{PAGE}\b ?){{1,5}}(?:(?:{_ABOUT})\b ?|$)"
     rf"|^(?P<alone>(?:an? )?(?:menu|recipe|(?:\w+ )?guide)) (?:for|to) "
-)
-_LATE_ASKING = re.compile(
-    rf"(?is)(?P<before>.{{1,300}}?[.!?\n])\s*(?P<asking>[^.!?\n]{{0,60}}?\b{_PAGE} for "
-    r"(?!(?:it|us|me|that|this)\b))"
 )
 SELF = re.compile(r"(?i)^(?:i['’]?m|i am|we['’]?re|we are|it['’]?s|(?:i|we) (?:run|own|have)) an? ")
 _DOES = re.compile(
@@ -42,18 +40,28 @@ _FILLER = re.compile(
     r"|cool|short|basic|responsive|personal|pages?|landing|looking|themed?|style|and)\b"
 )
 _QUOTED = re.compile(r"[\"“«]([^\"“”«»\n]{1,80})[\"”»]|(?<!\w)['‘]([^'‘’\n]{2,60})['’](?!\w)")
-CALLED = re.compile(
-    r"(?i:\b(?:(?:it'?s|it is|we'?re|we are) )?(?:call(?:ed|ing it)|named|titled"
-    r"|(?:my |the |our )?name is)"
-    r"|\b(?:(?:the |a )?(?:heading|headline|title)|that says|saying)(?= (?-i:[\"“'‘A-Z]))) "
-    rf"(?:[\"“'‘](?P<quoted>[^\"”\n]{{1,80}}?)[\"”'’](?!\w)|(?P<name>{NAME}(?: \d+\b)?)"
-    r"|(?P<plain>[^\s,.;:!?()]+(?: (?!(?:in|at|on|with|that|which|for|and)\b)[^\s,.;:!?()]+){0,4}))"
+# Small words belong to a name where a capital follows: "Jazz in the Park".
+WHOLE_NAME = (
+    rf"(?:the |\d[\w/]* (?=[A-Z])|(?:[A-Z]\. )+)?{NAME}"
+    rf"(?: (?:(?:at|on|for|with|to|n|['’]n['’]?|\+|(?:of )?\d+)(?: the| a)?|(?:in|under|by|over) the)"
+    rf" {NAME})*(?: \d+[A-Z]?(?!\w| ?[ap]m|[:.]\d| (?!is\b)\w))?"
 )
-_NAMED = re.compile(rf"(?<![\w'’]){NAME}(?: \d{{4}}\b)?")
+CALLED = re.compile(
+    r"(?i:\b(?:(?:it['’]?s|it is|we['’]?re|we are) )?(?:call(?:ed(?: it)?|ing it| it| ourselves)|named|titled"
+    r"|trad(?:e|ing) (?:as|under(?: the name)?)|known as|go by"
+    r"|(?:my |the |our )?name(?: of (?:the|my|our|it) ?\w*)?(?:(?: is| will be|['’]?s):?|:| -))"
+    r"|\b(?:(?:the |a )?(?:heading|headline|title|name)(?: is|:| should (?:be|say))?|that says"
+    r"|saying|it to say|go with|(?:business|company|event|club):)"
+    r"(?= (?-i:[\"“'‘A-Z]))) "
+    rf"(?:[\"“'‘](?P<quoted>[^\"”\n]{{1,80}}?)[\"”'’](?!\w)|(?P<name>{WHOLE_NAME})"
+    r"|(?P<plain>[^\s,.;:!?()]+"
+    r"(?: (?!(?:in|at|on|with|that|which|for|i|we|its|im|please|pls|btw|can|thanks|-"
+    r"|and (?:i|we|it|its|im|need))\b)[^\s,.;:!?()]+){0,4}))"
+)
+_NAMED = re.compile(rf"(?<![\w'’/-])(?:\d[\w/]* (?=[A-Z]\w* [A-Z]))?{NAME}(?: \d{{4}}\b)?")
 _TRAVEL = re.compile(
     r"(?i:travel|trip|itinerary|weekend|holiday|visit|touris|city|days? in)|\b(?:to|in|for) [A-Z]"
 )
-_TELLING_NAME = re.compile(r" (Festival|Conference|Hackathon|Club|Society|Choir)\b(?! [A-Z])")
 _EDGE = re.compile(
     r"(?i)^(?:\W*\b(?:an?|my|our|for|is)\b)+|(?:\b(?:for|by|an?|my|please|of)\W*+){1,6}$"
 )
@@ -119,15 +127,6 @@ def without_asking(request: str) -> str:
     return _ASKING.sub("", request.strip(), count=1)
 
 
-def asking_first(text: str) -> str:
-    """Bring the sentence that asks for the page to the front: "Morning. I'd like a site for…"."""
-    late = _LATE_ASKING.match(text)
-    if not late or SELF.match(text) or re.search(rf"(?i)\b{_PAGE}\b", late["before"]):
-        return text
-    before = late["before"] if len(late["before"].split()) > 2 else ""
-    return f"{without_asking(late['asking'])} {text[late.end() :]}\n\n{before}"
-
-
 def kind_of(words: str) -> PageKind:
     unnamed = _QUOTED.sub("", CALLED.sub("", words))
     # A name is no evidence of the kind: "Lost Sheep Coffee" is not a notice.
@@ -139,12 +138,17 @@ def kind_of(words: str) -> PageKind:
         return kinds()["invitation"]
     if matching and matching[0].name == "guide" and not _TRAVEL.search(words):
         return kinds()["article"]
-    if not matching and (head := _TELLING_NAME.search(words)):
-        return kind_of(head[1].lower())
+    if not matching or matching[0].name == "cause":  # Some names end in what they are.
+        heads = re.findall(r"(?<=\w )[A-Z][\w-]+\b(?! [A-Z])", words)
+        told = (kinds()[name] for name in ("invitation", "event", "club"))
+        matching[:0] = [each for each in told if any(map(any_of(each.words).fullmatch, heads))]
+    if matching and matching[0].name == "cause" and kinds()["event"] in matching:
+        return kinds()["event"]
     return matching[0] if matching else kinds()["business"]
 
 
-def read_opening(words: str, kind: PageKind) -> Opening:
+def read_opening(words: str, kind: PageKind, *, is_named: bool = False) -> Opening:
+    """`is_named` says that the name is elsewhere, so that no capital here is taken for it."""
     colour = re.search(
         rf"(?i) in (?-i:(?=[a-z])){any_of(STYLE_WORDS).pattern}(?: and \w+)?$", words
     )
@@ -152,10 +156,10 @@ def read_opening(words: str, kind: PageKind) -> Opening:
     lead_in = _LEAD_IN.match(words)
     before = (lead_in["before"] or lead_in["alone"] or "") if lead_in else ""
     rest = words[lead_in.end() :] if lead_in else words
-    is_named = _NAMED.search(before, 1) and not rest
-    style = "" if is_named else " ".join(any_of(STYLE_WORDS).findall(before))
+    has_name = _NAMED.search(before, 1) and not rest
+    style = "" if has_name else " ".join(any_of(STYLE_WORDS).findall(before))
     style += colour[0] if colour else ""
-    if not is_named:
+    if not has_name:
         before = tidy(_FILLER.sub(" ", any_of(STYLE_WORDS).sub(" ", before)))
     if kind.titled_by == "subject":
         rest = re.sub(r"(?i)^(?:my|our) |\bdifferent ", "", rest)
@@ -163,8 +167,9 @@ def read_opening(words: str, kind: PageKind) -> Opening:
         return Opening(
             kind, capitalised(tidy(rest or before, edges=False)), before * bool(rest), style
         )
-    name, subject = _split_name(without_facts(rest or before), kind)
-    subject = tidy(re.sub(rf"(?i)\b(?:{_PAGE}|(?<!about )me|myself|us)\b", "", subject))
+    plain = without_facts(rest or before)
+    name, subject = ("", tidy(plain)) if is_named else _split_name(plain, kind)
+    subject = tidy(re.sub(rf"(?i)\b(?:{PAGE}|(?<!about )me|myself|us)\b", "", subject))
     subject = _DOES.sub("", subject)
     if kind.name == "greeting" and name:
         subject = before
@@ -172,7 +177,15 @@ def read_opening(words: str, kind: PageKind) -> Opening:
 
 
 def name_in(match: re.Match[str]) -> str:
-    return next(filter(None, match.groups()))
+    name = next(filter(None, match.groups()))
+    return as_a_name(name) if match.lastgroup == "plain" or name.startswith("the ") else name
+
+
+def as_a_name(words: str) -> str:
+    """With capitals, if it was typed with none."""
+    small = ("and", "of", "the", "n", "for", "a")
+    typed = [w if w in small or not words.islower() else capitalised(w) for w in words.split()]
+    return capitalised(" ".join(typed))
 
 
 def tidy(words: str, *, edges: bool = True) -> str:
@@ -202,10 +215,13 @@ def _split_name(words: str, kind: PageKind) -> tuple[str, str]:
         before, name, after = words[: match.start()], match[0], words[match.end() :]
         is_adjective = any_of(_ORIGINS).fullmatch(name) or re.search(r"(?i)\b(an?) $", before)
         is_plain_word = not before and (name == "A" or any_of(kind.words).fullmatch(name))
+        is_plain_word = is_plain_word or any_of(table("talk")["never_begins_a_name"]).fullmatch(name)
         if re.search(r"\b(?:in|from) (?:the )?$", before) or is_adjective or is_plain_word:
             continue
         if before.endswith(" with ") and len(before.split()) < 4:  # "yoga with Lena"
             return capitalised(f"{tidy(before)} {name}"), tidy(after)
+        if not before and re.fullmatch(rf" with {NAME}", after) and not design_named(after[6:]):
+            return name + after, ""
         if kind.titled_by == "occasion" and after.strip() and not after.startswith(" in "):
             return tidy(name + after, edges=False), tidy(before)
         if re.fullmatch(r"(?i)(?:the )?", before) and not after.startswith(" in "):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.core.translation import ENGLISH, N_, _, pgettext
 from bot.pages.compose.brief import Brief
-from bot.pages.compose.clauses import count_in
+from bot.pages.compose.clauses import count_in, is_talk
 from bot.pages.compose.language import gist
 from bot.pages.compose.library import any_of, table
 from bot.pages.compose.section import Item, Section, capitalised, designs, unique_id
@@ -73,7 +73,8 @@ def plan_page(brief: Brief) -> Plan:
     finish(sections, brief, name)
     usual_theme = kind.theme if kind.name == "cv" or kind.is_notice else topic.get("theme")
     about = f"{brief.style} {brief.gist(f'{brief.name} {brief.subject}')}"
-    what = brief.subject if brief.name and brief.language == brief.tongue else ""
+    is_a_label = brief.language == brief.tongue and not is_talk(brief.subject)
+    what = brief.subject if brief.name and is_a_label else ""
     return Plan(
         title,
         theme_named(brief.style) or usual_theme or kind.theme,

@@ -4,7 +4,8 @@ import re
 
 from bot.core.translation import ENGLISH, _, speaking
 from bot.language.tongue import tongue
-from bot.pages.compose import opening
+from bot.pages.compose import introduction, opening
+from bot.pages.compose.asking import talk
 from bot.pages.compose.brief import Brief
 from bot.pages.compose.clauses import (
     ASIDE,
@@ -13,9 +14,11 @@ from bot.pages.compose.clauses import (
     Clause,
     clauses_of,
     heading_in,
+    is_talk,
     names_a_section,
 )
 from bot.pages.compose.foreign import sorter as foreign
+from bot.pages.compose.introduction import Introduction, is_vague
 from bot.pages.compose.language import gist, is_foreign, is_known, language_asked
 from bot.pages.compose.library import any_of
 from bot.pages.compose.opening import PageKind, tidy
@@ -60,18 +63,24 @@ def _settled(brief: Brief, language: str, region: str) -> Brief:
 
 
 def _read_request(request: str, region: str) -> Brief:
-    asked = _AS_A_PAGE.sub("", opening.without_asking(request))
-    asked = _subject_first(opening.asking_first(_request_first(asked)))
+    told = introduction.read(_AS_A_PAGE.sub("", request))
+    asked = _subject_first(told.text)
     first, *rest = _clauses(asked)
     # "Ledgerly, an invoicing app" says what it is only in its second clause.
     says_what = bool(rest) and (_says_what_it_is(rest[0]) or _explains_name(first, rest[0]))
-    kind = opening.kind_of(f"{first.text}, {rest[0].text}" if says_what else first.text)
+    kind = _kind_of(f"{first.text}, {rest[0].text}" if says_what else first.text, told)
     hours = Hours()
     if kind.is_a_trade:
         hours, asked = taken_from(asked, is_a_shop=kind.name != "club")
     first, *rest = _clauses(_with_its_prices(asked, kind))
-    head = opening.read_opening(first.text, kind)
-    brief = Brief(request, kind, head.name, head.subject, head.style)
+    head = opening.read_opening(first.text, kind, is_named=bool(told.name))
+    brief = Brief(request, kind, told.name or head.name, head.subject, head.style)
+    brief.subject = tidy(brief.subject.replace(told.name, "")) if told.name else brief.subject
+    is_a_scrap = is_talk(brief.subject) or talk("not_a_subject").fullmatch(brief.subject)
+    is_unfit = is_vague(brief.subject) or (is_a_scrap and kind.titled_by != "subject")
+    if told.subject or (is_unfit and (brief.name or told.person or told.is_chatty)):
+        brief.subject = told.subject
+    brief.is_chatty = told.is_chatty
     brief.hours, brief.beside_hours, brief.regions = hours, asked, regions_for(request, region)
     brief.facts += [fact for fact in facts_in(asked) if fact.kind in CONTACT]
     if (design := design_named(head.sort)) and kind.name in ("business", "trade", "club"):
@@ -81,13 +90,20 @@ def _read_request(request: str, region: str) -> Brief:
     if rest and (says_what or _completes_opening(brief, rest[0])):
         words = rest.pop(0).text
         more = opening.read_opening(words, kind)
-        if brief.name:
+        if brief.name and (says_what or not told.name):
             brief.subject = tidy(opening.without_facts(words))
         else:
             brief.name, brief.subject = more.name, brief.subject or more.subject
         brief.facts += [fact for fact in facts_in(words) if _is_news(fact, "")]
     Sorter(brief).read(rest)
+    if kind.is_a_trade or kind.voice == "I":
+        brief.name = brief.name or told.person * (kind.name != "club")
     return brief
+
+
+def _kind_of(first: str, told: Introduction) -> PageKind:
+    kind = opening.kind_of(f"{first}, {told.subject}" + f" for {told.name}" * bool(told.name))
+    return opening.kinds()[told.sort] if told.sort and kind.name in ("business", "cause") else kind
 
 
 def _read_addition(request: str, kind: PageKind, region: str) -> Brief:
@@ -146,20 +162,6 @@ def _explains_name(first: Clause, clause: Clause) -> bool:
         return False
     is_a_trade = topic_of(text) or opening.kind_of(text).name != "business"
     return bool(is_a_trade) and text[0].islower() and not OFFERS.match(text)
-
-
-def _request_first(text: str) -> str:
-    """Turn "I'm a vet in Hull, make a site for Paws" into "a site for Paws, a vet in Hull"."""
-    says = opening.SELF.match(text)
-    halves = re.match(r"([^,.\n]{1,80})[,.]\s+(.+)", text, re.S)
-    if not (says and halves) or (asked := opening.without_asking(halves[2])) == halves[2]:
-        return text
-    named = re.match(
-        rf"(.{{0,40}}?(?:site|page|portfolio) for )(?:(?:my|our) (?:[a-z]+ )+)?({NAME})", asked
-    )
-    if not named:
-        return text
-    return f"{named[1]}{named[2]}, a {halves[1][says.end() :]},{asked[named.end() :].lstrip(',')}"
 
 
 def _subject_first(text: str) -> str:

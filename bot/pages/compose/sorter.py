@@ -6,6 +6,7 @@ from itertools import chain
 
 from bot.core.translation import _
 from bot.pages.compose import opening
+from bot.pages.compose.asking import asking_first
 from bot.pages.compose.brief import Brief
 from bot.pages.compose.clauses import (
     ADDING,
@@ -17,6 +18,10 @@ from bot.pages.compose.clauses import (
     Clause,
     count_in,
     heading_in,
+    is_a_heading,
+    is_for_later,
+    is_of_the_asking,
+    is_talk,
     names_a_section,
 )
 from bot.pages.compose.library import any_of
@@ -46,13 +51,22 @@ _GLUE = any_of(
     "a an the is are it its it's be will on at in from to for and or of us me my our we we're "
     "call phone tel telephone text whatsapp email e-mail mail number website web instagram "
     "contact reach find address located based date time when where venue location place held "
-    "starts starting s i'm im am i were book booking order via by through message dm ring mobile "
+    "runs starts starting s i'm im am i were book booking order via by through message dm ring mobile "
     "landline shop follow find people can you also too with question enquiries handle page link "
     "button map add put include"
 )
+_FACT_NAMES = r"(?i)\b(?:phone|number|e-?mail|date|time|^details|^info)$"
+_NAMED_AS_ONE = (
+    r"(?i)(?<!web)(?<!\ba)(?<!one) (?:section|page|part|block|area)s?$"
+    r"|\b(?:section|page|part|block|area)s? (?:about|on|for|called|with) "
+)
 _ADDRESS_LABEL = re.compile(r"(?i)(?:(?:our|my|the) )?address(?: is)? ?")
 _ABOUT_US = re.compile(
-    r"(?i)(?:(?:and|but) )?(?:we|our)\b(?!.*\b(?:want|need|like|page|\w*site)\b)"
+    r"(?i)(?:(?:and|but) )?(?:we|our)\b(?!.*\b(?:want|need|like|page|\w*site|getting|used to|yet)\b)"
+)
+_TO_THE_BOT = re.compile(r"(?i)\b(?:you|u|help|possible|simple|basic|chance|pages?|\w*site|sections)\b")
+_GOES_ON = re.compile(
+    r"(?i)(?:but|so|if|as|like|or|where|because|just|not|never|my|been|got|will|hope|any\w*|\w+n['’]?t)\b"
 )
 _NO_DETAIL = re.compile(
     r"(?i)(?:(?:and|but|so) )?(?:thank|cheers|please|pls"
@@ -71,6 +85,7 @@ class Sorter:
     def __init__(self, brief: Brief) -> None:
         self.brief = brief
         self.listing_sections = False
+        self.was_told = False  # that what follows are sections, whatever their names
         self.filling: Section | None = None
         self.into: list[Item] | None = None
         self.label = ""
@@ -81,6 +96,7 @@ class Sorter:
                 self.label = ""
             if clause.follows == "stop" or clause.is_label:
                 self.listing_sections, self.filling, self.into = False, None, None
+                self.was_told = False
             if clause.follows == "with" and self.filling is None:
                 self.listing_sections = True
             if clause.follows == "close" and self.filling:
@@ -102,6 +118,8 @@ class Sorter:
             )
             and asked != text
         ):
+            return
+        if not self.was_told and is_for_later(text):
             return
         if WHATSAPP.search(text) and not facts_in(text) and not clause.is_label:
             self._whatsapp(text)
@@ -130,7 +148,7 @@ class Sorter:
         if all(map(names_a_section, self._parts(text.removeprefix("with ")))):
             text = text.removeprefix("with ")
         if not heading_in(text) or re.search(r"(?i)\b(?:these|following|include|with)\b", text):
-            self.listing_sections = True
+            self.listing_sections, self.was_told = True, bool(SECTION_WORD.search(text))
             return
         *earlier, last = self._parts(text)
         for part in earlier:
@@ -167,7 +185,7 @@ class Sorter:
         return [text]
 
     def _as_style(self, text: str) -> bool:
-        bare = re.sub(r"(?i)\b(?:in|and|an?|very|please|nice|simple|all)\b", "", text)
+        bare = re.sub(r"(?i)\b(?:in|and|an?|very|please|nice|simple|all|if possible)\b", "", text)
         only_style = bare.strip() and not any_of(STYLE_WORDS).sub("", bare).strip(" ,")
         is_style = (STYLING.search(text) or only_style) and self.into is None and not self.label
         if is_style and not facts_in(text) and not SECTION_WORD.search(text):
@@ -189,12 +207,16 @@ class Sorter:
         if names_a_section(text) and (design := design_named(heading)):
             name = design.name
         elif said_so or (self.listing_sections and len(heading.split()) <= 5):
-            if not said_so and re.search(r"\d", text):
+            is_given = self.was_told or re.search(r"(?i)[\"“]|\bsection (?:about|on|called)", text)
+            is_plain = re.search(_NAMED_AS_ONE, text) if said_so else not self.brief.is_chatty
+            is_counted = not said_so and re.search(r"\d", text)
+            if is_counted or not (is_given or (is_plain and is_a_heading(heading))):
                 return False
             name = "other_list" if re.search(r"[^su']s$", heading) else "other_text"
         else:
             return False
-        added = section(name, capitalised(heading))
+        is_a_fact = name in ("contact", "details") and re.search(_FACT_NAMES, heading)
+        added = section(name, "" if is_a_fact else capitalised(heading))
         added.count = count_in(ARTICLES.sub("", ADDING.sub("", text)))
         twins = [
             each
@@ -240,13 +262,23 @@ class Sorter:
 
     def _as_remark(self, text: str, clause: Clause) -> None:
         brief = self.brief
-        is_particular = self.label or facts_in(text) or re.search(r"\d| [A-Z]\w", text)
         if brief.kind.is_event and re.fullmatch(NAME, text) and self._may_be_venue(text, clause):
             brief.facts.append(Fact(Kind.PLACE, text, brief.request.find(text)))
-        elif is_particular or _ABOUT_US.match(text) or not ASIDE.match(text):
+        elif self.label or facts_in(text) or _ABOUT_US.match(text):
+            self._note(text, clause)
+        elif is_of_the_asking(text) or (brief.is_chatty and not self._stands_alone(text)):
+            is_idle = _NO_DETAIL.match(text) or _TO_THE_BOT.search(text) or " " not in text
+            brief.unused += [] if is_idle else [text]
+        elif re.search(r"\d| [A-Z]\w", text) or not ASIDE.match(text):
             self._note(text, clause)
         elif not _NO_DETAIL.match(text):
             brief.unused.append(text)
+
+    def _stands_alone(self, text: str) -> bool:
+        """A detail such as "cash only" is a whole clause, follows the asking, and is no sentence."""
+        whole = rf"(?:[,.;:!(\n-] ?| with | and ){re.escape(text)}(?:[,.;!)\n]| and |$)"
+        is_whole = re.search(whole, asking_first(self.brief.request)[0])
+        return bool(is_whole) and not (is_talk(text) or _GOES_ON.match(text))
 
     def _telling(self, words: str) -> str:
         return _GLUE.sub("", re.sub(NETWORK, "", WHATSAPP.sub("", words))).strip(" /&.")

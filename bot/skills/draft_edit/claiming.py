@@ -22,7 +22,7 @@ from bot.pages.edit.requests import (
     SwapParts,
 )
 from bot.pages.edit.wish import IT
-from bot.skills.draft_edit import editing
+from bot.skills.draft_edit import editing, praise
 from bot.skills.drafts import delivery
 from bot.skills.outcome import Outcome
 from bot.skills.turn import Turn
@@ -41,12 +41,18 @@ _ELSEWHERE = re.compile(
 async def instead(turn: Turn, requests: Sequence[Request], by: str) -> Outcome | None:
     """Straight after work on a page, words that name what is on it outweigh the tagger's guess."""
     previous, draft_id = turn.conversation.previous, turn.conversation.draft_id
-    if not (draft_id and previous and previous.route in _OF_THE_PAGE and by == Layer.CLASSIFIER):
+    is_in_hand = previous and (
+        previous.route in _OF_THE_PAGE
+        or (previous.route is Route.CHAT and not turn.conversation.turns_since_draft)
+    )
+    if not (draft_id and is_in_hand) or turn.message.part:
         return None
     if turn.now.timestamp() - turn.conversation.draft_touched_at > _RECENT_SECONDS:
         return None
+    if outcome := await praise.answer(turn, requests):
+        return outcome
     others = [each for each in requests if each.route is not Route.DRAFT_EDIT]
-    if turn.message.part or (requests and not others) or not all(map(_may_be_an_edit, others)):
+    if by != Layer.CLASSIFIER or (requests and not others) or not all(map(_may_be_an_edit, others)):
         return None
     if len(turn.text) > editing.LONGEST_REQUEST or is_question(turn.text):
         return None

@@ -38,7 +38,6 @@ def given_rows(request, region=""):
             "Tails",
             [
                 *("Short walk|$15", "Hike|$25", "We are insured|", "@tails.walks|Instagram"),
-                "Jo sent me|",
             ],
         ),
         (
