@@ -63,8 +63,16 @@ def chat_remark(fact: Fact, regions: Sequence[str]) -> str:
 
 def shown(fact: Fact) -> str:
     """An account's address needs no "https://www." or tracking code to be known by."""
+    if fact.kind is Kind.ADDRESS and fact.text.islower():
+        return re.sub(r"[\w'’]+", _as_in_an_address, fact.text)
     is_an_account = fact.kind is Kind.HANDLE and "profile.php" not in fact.text
     return re.sub(r"^https?://(?:www\.)?|/?\?.*|/$", "", fact.text) if is_an_account else fact.text
+
+
+def _as_in_an_address(word: re.Match[str]) -> str:
+    is_a_code = re.fullmatch(r"[a-z]{1,2}\d\w{0,5}|\d(?!st|nd|rd|th)[a-z]{2}|nsw|vic|qld", word[0])
+    is_small = word.start() and word[0] in ("on", "upon", "of", "the", "and", "in", "de", "la")
+    return word[0].upper() if is_a_code else word[0] if is_small else word[0].capitalize()
 
 
 def international(number: str, regions: Iterable[str] = ()) -> str:

@@ -72,20 +72,21 @@ CALENDAR = (
 )
 _STREET = (
     "street|st|road|rd|avenue|ave|lane|ln|boulevard|blvd|square|terrace|crescent|highway|hwy|parade"
-    "|mews|parkway|esplanade|wharf"
+    "|mews|parkway|esplanade|wharf|wynd|brae|cres|tce|pde|gdns|promenade|broadway|causeway"
 )
 _ALSO_A_STREET = (
     "Drive|Dr|Way|Place|Pl|Court|Ct|Close|Row|Hill|Gardens|Park|Quay|Walk|Grove|Green|Yard|Rise"
-    "|View|Circle|Market|Estate|Centre|Center|Plaza"
+    "|View|Circle|Market|Estate|Centre|Center|Plaza|Gate|Loan|End|Bank|Fields?|Meadows?|Trail|Loop"
+    "|Pike|Heights|Vale|Chase|Cross|Circuit|Bypass|Mall|Strand|Arcade|Passage|Alley|Cottages"
 )
 _IN_ADDRESS = r"(?!(?i:in|at|on|near|and|for|to|from|off|the|an?|we|is|by|mins?|call|tel)\b)"
 _WORD = rf"{_IN_ADDRESS}[^\W\d][\w'’.-]*"
-_POSTCODE = (
+A_POSTCODE = (
     r"(?:(?i:[A-Z]{1,2}\d[A-Z\d]? ?\d(?![ap]m)[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d"
     r"|(?:NSW|VIC|QLD|SA|WA|TAS|NT|ACT) \d{4})|[A-Z]\d\d [A-Z\d]{4}"
     r"|[1-9]\d{4,5}(?:-\d{4})?(?![ -]?\d{3}))\b"
 )
-_TO_POSTCODE = rf"(?:,? {_WORD}){{0,5}}?,? {_POSTCODE}"
+_TO_POSTCODE = rf"(?:,? {_WORD}){{0,5}}?,? {A_POSTCODE}"
 
 # Earlier patterns win where two overlap.
 _PATTERNS = {
@@ -124,7 +125,7 @@ _NO_NAME = re.compile(r"(?i)\b(?:or|for|was|now|not|to|and|tickets?|entry|prices
 _BESIDE = re.compile(
     r"(?i)^(?:[\s,.:;=)–-]|(?:and|or|an?|the|for|plus|also|(?:(?:my|our) )?prices(?: are)?"
     r"|(?:i|we) (?:charge|do|sell)|it['’]?s)\b)+"
-    r"|(?:[\s,.:;=(–-]|\b(?:is|are|costs?|at|on|for|only|just)\b){1,12}$"
+    r"|(?:[\s,.:;=(–-]|\b(?:is|are|costs?|at|on|for|only|just|and)\b){1,12}$"
 )
 _TRAILS = re.compile(r"(?i) ?(?:\(| on | via )[^,.\n)]*")
 

@@ -14,7 +14,7 @@ Shift = tuple[int | None, int | None]
 """Minutes after midnight at which it opens and closes; None for one that was not said."""
 Day = str | tuple[Shift, ...]
 ANY_DAY, CLOSED, _LATE, _NOON = 7, N_("Closed"), -1, 720
-_A_WHOLE_WEEK = 4
+_A_WHOLE_WEEK, _A_SMALL_CHANGE = 4, 150
 
 # These are matched in the spelling of the time grammar.
 _DAY = rf"(?:(?:{'|'.join(WEEKDAYS)})s?|wed|sats?|suns?)"
@@ -74,6 +74,21 @@ class Hours:
             days[at] = _completed(day, self.days.get(at) or self.days.get(ANY_DAY))
         return Hours(days, self.is_24_hour if self.days else new.is_24_hour)
 
+    def in_the_halves_of(self, old: "Hours") -> "Hours":
+        """For times with no am or pm: an evening's "from 7" is in the evening still."""
+        days = dict(self.days)
+        for at, day in self.days.items():
+            was = old.days.get(at)
+            if isinstance(day, tuple) and isinstance(was, tuple) and not (day[1:] or was[1:]):
+                days[at] = ((_nearest(day[0][0], was[0][0]), _nearest(day[0][1], was[0][1])),)
+        is_sound = all(
+            not (opens and closes) or opens < closes or closes == _LATE
+            for day in days.values()
+            if isinstance(day, tuple)
+            for opens, closes in day
+        )
+        return Hours(days, self.is_24_hour) if is_sound else self
+
     def rows(self) -> list[tuple[str, str]]:
         """As in ("Tue–Fri", "9am–5pm")."""
         rows = []
@@ -103,6 +118,13 @@ class Hours:
         if self.is_24_hour or spoken() != ENGLISH:
             return f"{hour:02}:{minute:02}"
         return f"{hour % 12 or 12}{f':{minute:02}' * bool(minute)}{'pm' if hour > 11 else 'am'}"
+
+
+def _nearest(new: int | None, old: int | None) -> int | None:
+    is_close = (
+        new and old and new > 0 and old > 0 and abs(abs(new - old) - _NOON) <= _A_SMALL_CHANGE
+    )
+    return new + _NOON * (1 if old > new else -1) if new and old and is_close else new
 
 
 def _name_of(day: int, *, is_short: bool) -> str:
@@ -160,6 +182,12 @@ def hours_in(text: str) -> list[Stretch]:
                 Stretch(*english.source(*spelling.source(start, end)), Hours(days, is_24_hour))
             )
     return found
+
+
+def readings_of(clock: str) -> list[int]:
+    """The minutes after midnight that a lone time may mean."""
+    spelt = Spelling(clock).text.strip()
+    return _readings(spelt) if re.fullmatch(_CLOCK, spelt) else []
 
 
 def taken_from(text: str, *, is_a_shop: bool) -> tuple[Hours, str]:

@@ -4,6 +4,7 @@ import re
 
 from bot.language.numbers import table
 
+FREE = "Free"
 UNSAID = "¤"
 """Marks a bare number as a price while a request is sorted."""
 _SIGNS = f"$€£¥₹₽₩₦{UNSAID}"
@@ -26,7 +27,9 @@ PRICE = (
 PER = (
     r"(?i: ?/ ?[a-z]+| per (?:half |\d+ )?[a-z]+"
     r"| an? (?:hour|hr|day|night|week|month|term|year|person|head|session"
-    r"|class|lesson|visit|child|dozen|slice)\b| each\b| ?pp\b| ?ph\b| ?pcm\b)"
+    r"|class|lesson|visit|child|dozen|slice"
+    r"|table|stall|pitch|team|car|dog|bag|box|jar|load|go|ticket|walk|tray|portion|metre|mile)\b"
+    r"| each\b| ?pp\b| ?ph\b| ?pcm\b)"
 )
 # As it is offered: "£5-8", "$20/hour", "£3 each".
 _FROM = r"(?i:from |start(?:s|ing)? (?:at|from) )"
@@ -38,7 +41,8 @@ _BARE = re.compile(
     r"(?:[^\W\d_]+ ){1,3}\d))"
 )
 _COUNTS_SOMETHING = re.compile(
-    r"(?i)since|est\w*|in|of|to|at|by|on|an?|the|and|or|with|am|have|till?|until|age[ds]?|over|under"
+    r"(?i)since|est\w*|in|of|to|at|by|on|an?|the|and|or|with|am|have|till?|until|age[ds]?|over"
+    r"|under"
     r"|top|serves|sleeps|seats|room|unit|flat|stall|no|number|floor|size|level|year|grade|class"
     r"|capacity|max|rated|team|route|bus"
 )

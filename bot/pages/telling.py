@@ -5,12 +5,22 @@ import re
 from bot.core.translation import ENGLISH
 from bot.language.phrasing import is_question
 from bot.language.tongue import tongue
-from bot.pages.facts import CONTACT, Kind, facts_in, has_a_date
+from bot.pages.facts import CONTACT, DAY, Kind, facts_in, has_a_date
 from bot.pages.hours import ANY_DAY, hours_in
 
 _LONGEST = 2000
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _OF_A_TIME = re.compile(r"(?i)\b(?:open\w*|clos\w+|shuts?|starts?|begins?|finish\w*|ends?|doors)\b")
+_NAMES_A_PLACE = re.compile(
+    r"(?i)^(?:(?:the|our|my) )?(?:address|venue|location|post ?code)(?: is |['’]s |:)"
+)
+_DAYS_OFF = re.compile(
+    r"(?i)(?:\w+,? ){0,2}(?:i|we)\S{0,3} (?:am |are |will |have )?"
+    r"(?:not|no longer|don['’]?t|do not|won['’]?t|stopped) (?:be )?(?:open|work|trad|do)\w* "
+    r"(?:on )?"
+    rf"(?P<days>(?:{DAY}|weekends)(?:(?:,| and| or) {DAY})*)(?<=s)(?: any ?more| now"
+    rf"| from now on)?\W*"
+)
 _SURE = {Kind.PRICE, Kind.ADDRESS, *CONTACT}
 
 
@@ -21,9 +31,20 @@ def tells_a_fact(text: str) -> bool:
     return any(_has_one(each) and not is_question(each) for each in _SENTENCE_END.split(text))
 
 
+def days_off(text: str) -> str:
+    """The days of "we don't open on Mondays any more", if it says no more than that."""
+    found = _DAYS_OFF.fullmatch(text.strip())
+    return found["days"].replace(" or ", " and ") if found else ""
+
+
 def _has_one(sentence: str) -> bool:
     kinds = {fact.kind for fact in facts_in(sentence)}
-    if kinds & _SURE or has_a_date(sentence):
+    if (
+        kinds & _SURE
+        or has_a_date(sentence)
+        or _NAMES_A_PLACE.search(sentence)
+        or days_off(sentence)
+    ):
         return True
     stretches = hours_in(sentence)
     if any(ANY_DAY not in each.hours.days for each in stretches):

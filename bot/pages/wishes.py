@@ -4,8 +4,8 @@ import re
 
 from bot.language.numbers import read_number
 from bot.language.phrasing import without_opening
-from bot.pages.compose.foreign.wording import unasked
 from bot.pages.compose.asking import asking_first
+from bot.pages.compose.foreign.wording import unasked
 from bot.pages.compose.language import gist, is_foreign
 from bot.pages.compose.library import any_of
 from bot.pages.compose.opening import without_asking
@@ -56,7 +56,8 @@ _PAGE_LIST = re.compile(
     rf"(?i)\b(?:home|welcome)(?: ?page)?(?:(?:{_BETWEEN_PAGES})(?<!\n\n){_A_PAGE_NAME}){{2,}}"
 )
 _BEFORE_A_LIST = re.compile(
-    r"(?i)(?:[\s:(,–—*•-]|1[.)]|\b(?:an?|the|with|for|pages(?<!\w pages)|(?:with|the|and|these|following) pages"
+    r"(?i)(?:[\s:(,–—*•-]|1[.)]|\b(?:an?|the|with|for|pages(?<!\w pages)|(?:with|the|and|these"
+    r"|following) pages"
     r"|are|be|should|will|would|namely|called|as follows|like|so|ie)\b){1,16}$"
 )
 _NO_SECTIONS = r"(?i)\bindex\.html\b,? ?|\.html\b| (?:each )?on (?:its|their) own pages?"
@@ -78,7 +79,9 @@ def is_free_form(request: str) -> bool:
     request = gist(unasked(request)) if is_foreign() else request
     if _FREE_FORM.search(request) or _BEHAVIOUR.search(request):
         return True
-    wanted = re.split(r"(?i)[,.:;\n]| (?:for|about|of|listing|called) ", asking_first(request)[0])[0]
+    wanted = re.split(r"(?i)[,.:;\n]| (?:for|about|of|listing|called) ", asking_first(request)[0])[
+        0
+    ]
     if any_of(_CONTENT).search(wanted) or re.search(r"(?i)\b(?:web)?site$", wanted):
         return False
     is_a_thing = any_of(_APP_THINGS).search(wanted) and not re.search(r"(?i)page|site", wanted)
@@ -135,7 +138,9 @@ def as_one_page(request: str) -> str:
     if listed := _PAGE_LIST.search(asked):
         return _with_sections(asked, listed, count)
     many = _MANY_PAGES.search(asked)
-    each = re.search(r"(?i)\b(?:pages?|one|sites?),? (?:per|for (?:each|every)(?: of)?) (.+)", asked)
+    each = re.search(
+        r"(?i)\b(?:pages?|one|sites?),? (?:per|for (?:each|every)(?: of)?) (.+)", asked
+    )
     topic = re.match(r"(?i) (?:about|on) (?!my|our)(.+)", asked[many.end() :]) if many else None
     if subject := each or topic:
         return f"a page listing {count} {subject[1]}" if count else f"a page listing {subject[1]}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.core.route import Context, Route
 from bot.language.phrasing import keywords, stems
 from bot.skills.asking import open_questions
-from bot.skills.drafts.delivery import mentions
+from bot.skills.drafts.delivery import bearings, mentions
 from bot.skills.everyday.zone import today_of
 from bot.skills.lanes import Lane
 from bot.skills.turn import Turn
@@ -14,7 +14,7 @@ from storage import corrections, notes, reminders, todos
 
 async def context_of(turn: Turn) -> Context:
     conversation, facts = turn.conversation, set(_facts(turn))
-    facts.update(await mentions(turn))
+    facts.update(await mentions(turn), await bearings(turn))
     replying = "quoted draft" in facts
     in_hand = replying or turn.lanes.busy(Lane.DRAFT)
     learnt = await corrections.for_user(turn.db, turn.sender.id)

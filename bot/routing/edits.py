@@ -10,6 +10,7 @@ from bot.core.request import UNMARKED, Marks
 from bot.pages.edit import english
 from bot.pages.edit.requests import EDITS, Edit, Remark, Restyle, RewordPart, SetWords
 from bot.pages.edit.styles import read_style
+from bot.pages.edit.told import stated_facts
 from bot.pages.lexicon import pattern, says
 from bot.routing.cutting import own_words
 from bot.routing.rules import PHRASES
@@ -35,7 +36,7 @@ def edits_in(text: str, tag: Callable[[str], "Tagged"]) -> list[Edit]:
             _restored(each, given["text"])
             for each in edits_in(f"{text[:start]}{_STAND_IN}{text[end:]}", tag)
         ]
-    if rows := _price_list(text):
+    if rows := stated_facts(text) or _price_list(text):
         return rows
     whole = (
         m.span() for each in (_UNSPACED, _POSTCODE, pattern("quoted")) for m in each.finditer(text)

@@ -192,12 +192,15 @@ async def tell(story, model, out):
     out.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as folder:
         remote, started = Repository(Path(folder) / "sites.git"), time.monotonic()
-        async with model_settings(model) as settings, rig(
-            **settings,
-            POCKETDESK_TIMEZONE=zone_in(story["region"]),
-            POCKETDESK_PUBLISH_TO=remote.path.as_uri(),
-            POCKETDESK_PUBLISH_URL=ADDRESS,
-        ) as bench:
+        async with (
+            model_settings(model) as settings,
+            rig(
+                **settings,
+                POCKETDESK_TIMEZONE=zone_in(story["region"]),
+                POCKETDESK_PUBLISH_TO=remote.path.as_uri(),
+                POCKETDESK_PUBLISH_URL=ADDRESS,
+            ) as bench,
+        ):
             bench.machine.env["POCKETDESK_CDN_HOSTS"] = urlsplit(bench.api.url).netloc
             await bench.start()
             faults = await play(story, bench, out)

@@ -10,7 +10,9 @@ from bot.pages.facts import NAME
 _LATEST, _MOST_ADJECTIVES = 600, 5
 _WORD = re.compile(r"[\w'’-]+|[^\w\s]|\n")
 _A_PAGE = re.compile(rf"(?i)(?<![\w-]){PAGE}\b")
-_SOMEONE_ELSE_ASKS = re.compile(r"(?:(?:really|badly|also) )?(?:needs|wants|is|could do|would like)\b")
+_SOMEONE_ELSE_ASKS = re.compile(
+    r"(?:(?:really|badly|also) )?(?:needs|wants|is|could do|would like)\b"
+)
 _WHO = re.compile(rf"(?:^|(?<=[.!?,] ))(?:(?P<own>(?i:our|my|the))(?: [\w'’&-]+){{1,5}}|{NAME})$")
 
 
@@ -27,12 +29,16 @@ def asking_first(request: str) -> tuple[str, str]:
         words = [re.sub("['’]", "", each[0].lower()) for each in found]
         article = _start_of_its_phrase(words)
         first = article
-        while first and (_asks(words[first - 1]) or talk("around_asking").fullmatch(words[first - 1])):
+        while first and (
+            _asks(words[first - 1]) or talk("around_asking").fullmatch(words[first - 1])
+        ):
             first -= 1
         asking = " ".join(words[first:article])
         start = found[article].start() if found[article:] else page.start()
         is_there_already = re.search(table("talk")["has_one"], asking)
-        is_there_already = is_there_already or talk("is_anothers").search(request, start, page.end())
+        is_there_already = is_there_already or talk("is_anothers").search(
+            request, start, page.end()
+        )
         if any(map(_asks, words[first:article])) and not is_there_already:
             before = without_asking(f"{request[: found[first].start()]} ").strip(" ,;:-–—")
             if _SOMEONE_ELSE_ASKS.match(asking) and (who := _WHO.search(before)):

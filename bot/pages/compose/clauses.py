@@ -37,7 +37,8 @@ SECTION_WORD = re.compile(
 )
 ARTICLES = re.compile(r"(?i)^(?:(?:and|also|plus|an?|the|some|a few|a list of|one for)\s+)+")
 _AFTER_A_HEADING = re.compile(
-    r"(?i)(?<!what['’]s)(?<!whats)(?<!what is)(?: (?:on(?: it| there)?|in it|please|pls|etc|too|as well"
+    r"(?i)(?<!what['’]s)(?<!whats)(?<!what is)(?: (?:on(?: it| there)?|in it|please|pls|etc|too"
+    r"|as well"
     r"|listed|really|thanks|for now|[^\w\s&]+))+$"
 )
 _MY_FACTS = re.compile(
@@ -158,7 +159,9 @@ def is_of_the_asking(text: str) -> bool:
 def is_for_later(text: str) -> bool:
     """As in "I'll send the prices and photos next"."""
     is_promised = talk("later").search(text) and not facts_in(text)
-    names = any_of(" ".join(design.words for design in designs().values()) + " rest more everything")
+    names = any_of(
+        " ".join(design.words for design in designs().values()) + " rest more everything"
+    )
     return bool(is_promised and names.search(text) and not is_a_heading(heading_in(text)))
 
 

@@ -19,7 +19,8 @@ _NEW_CLAUSE = (
 )
 _RUNS_ON = re.compile(rf"(?i)(?<=\w) (?={_NEW_CLAUSE})")
 _PHRASE_END = re.compile(
-    rf"(?i)(?<!\bSt)[.!?](?:\s|$)|[,;:()\n]| [-–—] |(?: (?:on|at|from|for))? {HIDDEN}| (?:{_NEW_CLAUSE}"
+    rf"(?i)(?<!\bSt)[.!?](?:\s|$)|[,;:()\n]| [-–—] |(?: (?:on|at|from|for))? {HIDDEN}| "
+    rf"(?:{_NEW_CLAUSE}"
     r"|(?:with|from|that|which|again|online(?! \w)|out of|at home|on the side|in my)\b"
     r"|and (?:need|want|would|am|have|was|wonder\w*|the|never)\b|(?:next|this|last|every) \w+"
     r"|for (?:a living|(?:\w+ ){1,2}years))|$"
@@ -30,10 +31,12 @@ _AFTER_PAGE = re.compile(
     rf"(?i)^(?P<page>.{{0,60}}?\b(?:{PAGE}\b ?)+?)(?!{PAGE})"
     r"(?:(?:made|done|built|set up|please|pls|of (?:my|our) own|(?:about|for) (?:it|this|that|us))"
     r"(?=\W*$|[,.!?]| (?:for|with|please)\b) ?)*+"
-    r"(?:(?P<with>w/? )|(?P<talk>(?=(?:like|where|or|parents|to go|that (?!has|includes|shows|says)))))?"
+    r"(?:(?P<with>w/? )|(?P<talk>(?=(?:like|where|or|parents|to go|that (?!has|includes|shows"
+    r"|says)))))?"
 )
 _A_PERSON = re.compile(
-    rf"(?i:\b(?:my name(?:['’]?s| is)|i['’]?m|i am)) (?P<name>{NAME})(?P<from> (?:from|at) (?=[A-Zt]))?"
+    rf"(?i:\b(?:my name(?:['’]?s| is)|i['’]?m|i am)) (?P<name>{NAME})(?P<from> (?:from|at) "
+    rf"(?=[A-Zt]))?"
     rf"|(?i:\b(?:this is|it['’]?s)) {NAME}(?P<of> from )"
 )
 _NAME_BEFORE = re.compile(r"(?i)(?<=, )([^,.!?\n]{2,40}),? (?:that['’]?s|is) (?:the|our|my) name\b")
@@ -169,9 +172,11 @@ def _took_subject(found: Introduction, match: re.Match[str], sort: str) -> bool:
     facts = [fact for fact in facts_in(rest) if fact.kind is not Kind.PLACE]
     end = _outside_names(_PHRASE_END, hide(rest, facts))[0]
     words, business = rest[:end].strip(), opening.kinds()["business"]
-    own = opening.read_opening(found.opening, business)
+    own = opening.read_opening(re.split(r" with (?![A-Z])", found.opening)[0], business)
     holds_a_fact = facts and facts[0].start < end + 6 * (facts[0].kind is Kind.PRICE)
-    is_in_opening = 0 < match.end() <= len(found.opening) and re.search(f"(?i){PAGE}", found.opening)
+    is_in_opening = 0 < match.end() <= len(found.opening) and re.search(
+        f"(?i){PAGE}", found.opening
+    )
     if not 0 < len(words.split()) <= _MOST_WORDS or holds_a_fact or (is_in_opening and own.subject):
         return False
     if talk("not_a_subject").search(re.sub(rf"{NAME}|\w+['’]s ", "", words)):
@@ -186,7 +191,8 @@ def _took_subject(found: Introduction, match: re.Match[str], sort: str) -> bool:
         return False
     found.name = head.name if is_a_name else found.name
     found.subject = found.subject if has_subject else head.subject
-    found.sort = found.sort or sort * (sort in opening.kinds() and sort != "trade")
+    is_a_job = re.search(r"(?i)\b(?:i['’]?m|i am|work as) $", match[0])
+    found.sort = found.sort or ("trade" if is_a_job else sort * (sort in opening.kinds()))
     goes_on = sort == "trade" and re.match(r", (?!(?:i|we|and|it|can|need|so)\b)[a-z]", rest[end:])
     if not goes_on:  # A list of what is on offer is for the page.
         found.cut(match.start(), match.end() + end)

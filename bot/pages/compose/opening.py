@@ -11,7 +11,8 @@ from bot.pages.compose.themes import STYLE_WORDS
 from bot.pages.facts import HIDDEN, NAME, WHERE, Kind, facts_in, hide
 
 _ASKING = re.compile(
-    r"(?i)^(?:\W*\b(?:(?:hi+|hey+|hello)(?: there| all)?|hiya|howdy|yo|dear \w+|kia ora|g['’]?day|ok|okay|so|now|please|pls"
+    r"(?i)^(?:\W*\b(?:(?:hi+|hey+|hello)(?: there| all)?|hiya|howdy|yo|dear \w+|kia ora|g['’]?day"
+    r"|ok|okay|so|now|please|pls"
     r"|good (?:morning|afternoon|evening|day)|(?:morning|afternoon|evening)(?=[,.!])"
     r"|just|also|then|(?:can|could|would|will)"
     r" (?:you|u)|i(?:'d|’d| would)? (?:need|want|like|love)(?: you)?(?: to)?|we (?:need|want)"
@@ -21,7 +22,8 @@ _ASKING = re.compile(
 )
 PAGE = (
     r"(?:(?:landing|web|home|html|one|single|event|fan)[ -]?)?"
-    r"(?:pages?|pager|websites?|web(?:iste|stie|sit|sight)|(?<=a )web(?= for)|price list(?= online)|"
+    r"(?:pages?|pager|websites?|web(?:iste|stie|sit|sight)|(?<=a )web(?= for)|price list"
+    r"(?= online)|"
     r"sites?|invitation|invite|portfolio|cv|resume|résumé|article"
     r"|essay|blog post|flyer|poster|draft|html|something(?: online)?)"
 )
@@ -37,17 +39,20 @@ _DOES = re.compile(
 )
 _FILLER = re.compile(
     r"(?i)\b(?:an?|the|my|our|one|new|another|quick|simple|small|little|nice|beautiful|pretty"
+    r"|proper|real|decent|actual|brand|wee|tiny|cheap|good|great|lovely|own|professional"
     r"|cool|short|basic|responsive|personal|pages?|landing|looking|themed?|style|and)\b"
 )
 _QUOTED = re.compile(r"[\"“«]([^\"“”«»\n]{1,80})[\"”»]|(?<!\w)['‘]([^'‘’\n]{2,60})['’](?!\w)")
 # Small words belong to a name where a capital follows: "Jazz in the Park".
 WHOLE_NAME = (
     rf"(?:the |\d[\w/]* (?=[A-Z])|(?:[A-Z]\. )+)?{NAME}"
-    rf"(?: (?:(?:at|on|for|with|to|n|['’]n['’]?|\+|(?:of )?\d+)(?: the| a)?|(?:in|under|by|over) the)"
+    rf"(?: (?:(?:at|on|for|with|to|n|['’]n['’]?|\+|(?:of )?\d+)(?: the| a)?|(?:in|under|by"
+    rf"|over) the)"
     rf" {NAME})*(?: \d+[A-Z]?(?!\w| ?[ap]m|[:.]\d| (?!is\b)\w))?"
 )
 CALLED = re.compile(
-    r"(?i:\b(?:(?:it['’]?s|it is|we['’]?re|we are) )?(?:call(?:ed(?: it)?|ing it| it| ourselves)|named|titled"
+    r"(?i:\b(?:(?:it['’]?s|it is|we['’]?re|we are) )?(?:call(?:ed(?: it)?|ing it| it| ourselves)"
+    r"|named|titled"
     r"|trad(?:e|ing) (?:as|under(?: the name)?)|known as|go by"
     r"|(?:my |the |our )?name(?: of (?:the|my|our|it) ?\w*)?(?:(?: is| will be|['’]?s):?|:| -))"
     r"|\b(?:(?:the |a )?(?:heading|headline|title|name)(?: is|:| should (?:be|say))?|that says"
@@ -131,6 +136,7 @@ def kind_of(words: str) -> PageKind:
     unnamed = _QUOTED.sub("", CALLED.sub("", words))
     # A name is no evidence of the kind: "Lost Sheep Coffee" is not a notice.
     unnamed = re.sub(rf"(?<=for ){NAME}", "", unnamed) if unnamed != unnamed.title() else unnamed
+    unnamed = re.sub(r"(?i)\b(?:weddings|parties|events|birthdays|festivals|fairs)\b", "", unnamed)
     matching = [kind for kind in kinds().values() if any_of(kind.words).search(unnamed)]
     if re.search(r"(?i)\babout (?:my|our)\b", unnamed):
         matching = [kind for kind in matching if kind.name != "article"]
@@ -215,7 +221,9 @@ def _split_name(words: str, kind: PageKind) -> tuple[str, str]:
         before, name, after = words[: match.start()], match[0], words[match.end() :]
         is_adjective = any_of(_ORIGINS).fullmatch(name) or re.search(r"(?i)\b(an?) $", before)
         is_plain_word = not before and (name == "A" or any_of(kind.words).fullmatch(name))
-        is_plain_word = is_plain_word or any_of(table("talk")["never_begins_a_name"]).fullmatch(name)
+        is_plain_word = is_plain_word or any_of(table("talk")["never_begins_a_name"]).fullmatch(
+            name
+        )
         if re.search(r"\b(?:in|from) (?:the )?$", before) or is_adjective or is_plain_word:
             continue
         if before.endswith(" with ") and len(before.split()) < 4:  # "yoga with Lena"

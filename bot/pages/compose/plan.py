@@ -32,7 +32,7 @@ CHAT_BUTTON = N_("Message on WhatsApp")
 _LABELS = (N_("When"), N_("Where"), N_("Address"), N_("Place"), N_("Date"), N_("Time"))
 _LABELS_OF_CONTACT = (N_("Phone"), N_("Email"), N_("Web"), N_("Social"), N_("Price"))
 _FIRST = ("about", "story", "mission", "details", "experience", "ingredients", "method")
-_LAST = ("hours", "location", "rsvp", "booking", "form", "contact")
+_LAST = ("meetings", "hours", "location", "rsvp", "booking", "form", "contact")
 
 
 @dataclass
@@ -59,7 +59,7 @@ def plan_page(brief: Brief) -> Plan:
     kind, title = brief.kind, _title(brief)
     is_a_trade = kind.titled_by == "name" and kind.name != "menu" and not kind.is_notice
     own, request = brief.gist(f"{brief.subject} {brief.name}"), brief.gist(brief.request)
-    topic = topic_of(own, request if is_a_trade else "")
+    topic = topic_of(own, request.partition("\n\nsections:")[0] if is_a_trade else "")
     offer = topic.get("offer", "services")
     _add_usual_sections(brief, offer)
     _keep_stray_facts(brief, title)
@@ -158,7 +158,7 @@ def dress(each: Section, brief: Brief, *, was_given: bool) -> None:
     """Once a section has its words, add its pictures and mark what only stands in."""
     if each.design.name == "products" and not any(item.aside for item in each.items):
         each.design = replace(each.design, layout="cards")
-    design = each.design
+    design, each.is_made_up = each.design, not was_given
     if not was_given:
         is_knowledge = brief.kind.titled_by == "subject" and design.name.startswith("other")
         each.to_fill_in = "" if is_knowledge else design.sample
@@ -166,7 +166,6 @@ def dress(each: Section, brief: Brief, *, was_given: bool) -> None:
     if design.layout == "prices":
         # Translators: a sample price on a page. “$” is the sign where no other is known.
         missing = _("{sign}0.00", sign=brief.sign or pgettext("currency sign", "$"))
-        each.is_made_up = not was_given
         each.to_fill_in = "" if all(item.aside for item in each.items) else N_("prices")
     if design.name == "experience" and was_given and len(each.items) == 1:
         each.items[0].text = each.items[0].text or capitalised(brief.subject)

@@ -1,6 +1,8 @@
 """A plan as one self-contained HTML file. Every word passes through the template's escaping."""
 
+import re
 import unicodedata
+import zlib
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -14,6 +16,8 @@ from bot.pages.head import kept_true
 if TYPE_CHECKING:
     from jinja2 import Template
 
+MADE_UP = "data-made-up"
+_MAY_BE_MADE_UP = re.compile(r'(?ms)(?<=^  )(<div class="(?:cards|prose)")(>.*?^  </div>)')
 _LINK_CHARACTERS = 44
 """What one line of navigation holds on a phone."""
 
@@ -32,7 +36,17 @@ def _template(name: str) -> "Template":
 def render_section(section: Section) -> str:
     # Attributes are in double quotes, so an apostrophe may stay readable.
     html = _template("section").render(section=section, said=_fixed_words(section)).strip()
-    return html.replace("&#39;", "'")
+    html = html.replace("&#39;", "'")
+    if section.is_made_up:
+        html = _MAY_BE_MADE_UP.sub(lambda m: f'{m[1]} {MADE_UP}="{mark_of(m[0])}"{m[2]}', html)
+    return html
+
+
+def mark_of(markup: str) -> str:
+    """Differs once its words have been changed."""
+    return (
+        f"{zlib.crc32(' '.join(re.sub('<[^>]*>', ' ', markup).split()).encode(errors='replace')):x}"
+    )
 
 
 def _fixed_words(section: Section) -> dict[str, str | bool]:

@@ -103,7 +103,8 @@ def _read_request(request: str, region: str) -> Brief:
 
 def _kind_of(first: str, told: Introduction) -> PageKind:
     kind = opening.kind_of(f"{first}, {told.subject}" + f" for {told.name}" * bool(told.name))
-    return opening.kinds()[told.sort] if told.sort and kind.name in ("business", "cause") else kind
+    is_unsure = kind.is_event if told.sort == "trade" else kind.name in ("business", "cause")
+    return opening.kinds()[told.sort] if told.sort and is_unsure else kind
 
 
 def _read_addition(request: str, kind: PageKind, region: str) -> Brief:

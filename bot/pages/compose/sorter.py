@@ -62,11 +62,15 @@ _NAMED_AS_ONE = (
 )
 _ADDRESS_LABEL = re.compile(r"(?i)(?:(?:our|my|the) )?address(?: is)? ?")
 _ABOUT_US = re.compile(
-    r"(?i)(?:(?:and|but) )?(?:we|our)\b(?!.*\b(?:want|need|like|page|\w*site|getting|used to|yet)\b)"
+    r"(?i)(?:(?:and|but) )?(?:we|our)\b(?!.*\b(?:want|need|like|page|\w*site|getting|used to"
+    r"|yet)\b)"
 )
-_TO_THE_BOT = re.compile(r"(?i)\b(?:you|u|help|possible|simple|basic|chance|pages?|\w*site|sections)\b")
+_TO_THE_BOT = re.compile(
+    r"(?i)\b(?:you|u|do us|thinking|help|possible|simple|basic|chance|pages?|\w*site|sections)\b"
+)
 _GOES_ON = re.compile(
-    r"(?i)(?:but|so|if|as|like|or|where|because|just|not|never|my|been|got|will|hope|any\w*|\w+n['’]?t)\b"
+    r"(?i)(?:but|so|if|as|like|or|where|because|just|not|never|my|been|got|will|hope|any\w*"
+    r"|\w+n['’]?t)\b"
 )
 _NO_DETAIL = re.compile(
     r"(?i)(?:(?:and|but|so) )?(?:thank|cheers|please|pls"
@@ -268,14 +272,14 @@ class Sorter:
             self._note(text, clause)
         elif is_of_the_asking(text) or (brief.is_chatty and not self._stands_alone(text)):
             is_idle = _NO_DETAIL.match(text) or _TO_THE_BOT.search(text) or " " not in text
-            brief.unused += [] if is_idle else [text]
+            brief.unused += [text] * (text in brief.request and not is_idle)
         elif re.search(r"\d| [A-Z]\w", text) or not ASIDE.match(text):
             self._note(text, clause)
         elif not _NO_DETAIL.match(text):
             brief.unused.append(text)
 
     def _stands_alone(self, text: str) -> bool:
-        """A detail such as "cash only" is a whole clause, follows the asking, and is no sentence."""
+        """A detail such as "cash only" is a whole clause after the asking, and no sentence."""
         whole = rf"(?:[,.;:!(\n-] ?| with | and ){re.escape(text)}(?:[,.;!)\n]| and |$)"
         is_whole = re.search(whole, asking_first(self.brief.request)[0])
         return bool(is_whole) and not (is_talk(text) or _GOES_ON.match(text))

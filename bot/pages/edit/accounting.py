@@ -13,7 +13,7 @@ _LOSES_WORDS = ("remove", "remove_text", "set_text", "replace")
 _GIVES_WORDS = ("set_text", "replace", "add", "row")
 _REMOVE_IT = N_("I'm not sure that I read that right. Should I remove this?")
 _CHANGE_IT = N_("I'm not sure that I read that right. Should I change this?")
-_NAME = re.compile(r"(?<=[\w,:] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
+_NAME = re.compile(r"(?<=[\w,:] )[A-Z][a-z]+(?:['’]s)?(?: [A-Z][a-z]+)*")
 
 
 def require_what_was_named(job: Job, change: Change) -> str:

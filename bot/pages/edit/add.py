@@ -8,7 +8,7 @@ from bot.core.reply import excerpt
 from bot.core.translation import _
 from bot.pages import labels
 from bot.pages.contacts import link_of
-from bot.pages.edit import asking, items, rewrite, wording
+from bot.pages.edit import asking, items, made_up, rewrite, wording
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import IT, Change, Job
 from bot.pages.edit.reword import add_emoji
@@ -30,6 +30,7 @@ _EXAMPLE = (
 _CONTACT = (*CONTACT, Kind.ADDRESS)
 _CONTROL = re.compile(r"(?i)^(?:an? |another )?(.*?)\s{0,9}\b(button|link)\b(?: to (.+))?")
 _DESCRIBED = re.compile(r"(?i)(?:an?|another|one|some|more|my|our|the)\b")
+_OF_THE_FRAME = r"(?i)subtitle|tagline|slogan|intro|©|copyright"
 _LONGEST_MATERIAL = 600
 
 
@@ -167,6 +168,11 @@ def _given_text(job: Job) -> tuple[str, str] | None:
 def _insert(job: Job, markup: str, text: str) -> Change:
     anchor = job.target()
     summary = _("added “{text}”", text=excerpt(text)) if text else _("added a divider")
+    is_loose = anchor.is_page and markup.startswith("<p>") and "<a" not in markup
+    is_loose = is_loose and not (job.wish.detail or re.search(_OF_THE_FRAME, job.wish.gist))
+    if is_loose and (home := made_up.home_of_words(job, text)):
+        gone = made_up.giving_way(job, home.nodes, only_samples=True)
+        return Change([placed(job, markup, "in", home), *gone], summary, says=text)
     if anchor.is_page:
         return Change([_in_the_usual_place(job, markup)], summary, says=text)
     # Below a whole band is between two bands, where a bare paragraph would have no margins.

@@ -22,6 +22,7 @@ from bot.pages.facts import (
     has_a_date,
     when_of,
 )
+from bot.pages.hours import readings_of
 from bot.pages.lexicon import words_of
 from bot.pages.source import Splice
 from bot.pages.target import Target
@@ -47,17 +48,23 @@ def set_when(job: Job, fact: Fact) -> Change:
     spots = _whens_meant(job, there)
     if not spots:
         return _first_when(job, fact)
-    texts = [_in_the_form_of(each.fact.text, fact, wish.gist) for each in spots]
+    texts = [_in_the_form_of(each.fact.text, fact, _cues(job, each)) for each in spots]
     splices = [
         one
         for each, text in zip(spots, texts, strict=True)
         for one in wording.swapped(job, each.span, text)
     ]
-    summary = _(
-        "changed {part} from {old} to {new}", part=noun, old=spots[0].fact.text, new=texts[0]
-    )
+    old, new = (each.replace(" to ", "–") for each in (spots[0].fact.text, texts[0]))
+    summary = _("changed {part} from {old} to {new}", part=noun, old=old, new=new)
     target = Target(tuple(each.node for each in spots), noun)
     return Change(splices, summary, target, _weekday_doubt(texts[0], fact.text), says=texts[0])
+
+
+def _cues(job: Job, old: Stated) -> str:
+    """In "10 not 9", the old time says which end is meant."""
+    _start, *end = re.split(TO, old.fact.text)
+    is_the_end = end and {*readings_of(job.wish.other)} & {*readings_of(end[-1])}
+    return "until" if is_the_end else job.wish.gist
 
 
 def _whens_meant(job: Job, there: list[rows.Row]) -> list[Stated]:
@@ -89,7 +96,7 @@ def _whens_meant(job: Job, there: list[rows.Row]) -> list[Stated]:
 def _is_another_occasion(job: Job) -> bool:
     """ "Open Day" is, but "the party" is what the page is about."""
     name, own = job.wish.where, rows.name_words(job.outline.about)
-    words = rows.name_words(name)
+    words = rows.name_words(name) - {"start", "finish", "end", "event", "kick"}
     return bool(words) and not (re.match(r"(?i)(?:the|our|my|it)\b", name) or words <= own)
 
 

@@ -21,7 +21,7 @@ from bot.pages.facts import (
     networks_in,
 )
 from bot.pages.lexicon import words_of
-from bot.pages.prices import AMOUNT, PER, sign_of, written
+from bot.pages.prices import AMOUNT, FREE, PER, sign_of, written
 from bot.pages.source import Source, Splice
 from bot.pages.target import Target
 
@@ -48,6 +48,8 @@ def read(label: str, value: str) -> list[Fact]:
         return [replace(found[0], text=value[found[0].start : found[-1].end])]  # "£3, or 4 for £10"
     if found:
         return found
+    if value.lower() == FREE.lower() and kind in (None, Kind.PRICE):
+        return [Fact(Kind.PRICE, FREE)]
     if dates.ONLY_A_DAY.fullmatch(value):
         return [Fact(Kind.DATE, value)]
     if kind in (Kind.PRICE, *WHEN) or (kind and not value):
@@ -67,7 +69,11 @@ def fact(job: Job) -> Change:
     if not wish.value:
         noun = labels.called(found[0].label.lower())
         raise EditError(_("What should {fact} be? Send it as “{fact} is …”.", fact=noun))
-    return _price(job, wish.value) if found[0].kind is Kind.PRICE else dates.set_when(job, found[0])
+    return (
+        _price(job, FREE if found[0].text == FREE else wish.value)
+        if found[0].kind is Kind.PRICE
+        else dates.set_when(job, found[0])
+    )
 
 
 def reprice(job: Job) -> Change:
@@ -134,7 +140,11 @@ def _price(job: Job, new: str) -> Change:
     wish, there = job.wish, rows.rows_on(job.outline, Kind.PRICE)
     name = "" if wish.where == IT else wish.where
     found, is_sure = rows.resembling(there, name)
-    is_named = bool(rows.name_words(name))
+    is_named, said = bool(rows.name_words(name)), f" {' '.join(words_of(wish.said))} "
+    in_full = [
+        row for row in found if " " in row.name and f" {' '.join(words_of(row.name))} " in said
+    ]
+    found = in_full if len(in_full) == 1 else found  # "both hands" is one row, beside "one hand"
     if wish.where == IT and job.last:
         found, is_sure = [row for row in there if row.value.is_in(job.last.nodes)], True
     if old := _NUMBER.search(wish.other):
@@ -161,7 +171,8 @@ def _price(job: Job, new: str) -> Change:
         picked = job.choose(options)
     found = [row for row, option in zip(found, options, strict=True) if option == picked] or found
     was = found[0].value
-    like = sign_of([*regions_of(job), ""][0]) if was.sample else ""
+    like = sign_of([*regions_of(job), ""][0]) if was.sample or was.fact.text == FREE else ""
+    new = _stepped([row.value.fact.text for row in found], new, wish.gist)
     text = says = written(new, like or was.fact.text)
     per, own = (re.search(f"{PER}$", each) for each in (was.fact.text, text))
     if per and own and words_of(per[0])[-1][:2] == words_of(own[0])[-1][:2]:  # "a month", "/mo"
@@ -180,6 +191,28 @@ def _price(job: Job, new: str) -> Change:
     return Change(
         splices, summary, Target(tuple(row.value.node for row in found), _("the price")), says=says
     )
+
+
+def _stepped(olds: list[str], new: str, said: str) -> str:
+    """ "Up by £2" is no new price of £2."""
+    step = re.search(
+        rf"(?i)\b(?:(?P<up>up(?: by)?|(?:increas|rais|ris)\w+ (?:\w+ ){{0,3}}by)"
+        rf"|down(?: by)?|(?:reduc|lower|dropp?)\w* (?:\w+ ){{0,3}}by) {re.escape(new)}",
+        said,
+    )
+    if not step or re.search(
+        r"(?i)\b(?:put|stick|top|touch|pick|set|make|write)\w*[ -](?:up|down) \W?\d", said
+    ):
+        return new
+    was, by = (
+        re.fullmatch(r"\D*(\d+(?:\.\d\d)?)(?:[^\dpk%]\D*)?", each) for each in (olds[0], new)
+    )
+    if not (was and by) or len(set(olds)) > 1:
+        raise EditError(
+            _("I can't be sure how to read {text}, so change each price itself.", text=new)
+        )
+    amount = max(Decimal(0), Decimal(was[1]) + Decimal(by[1]) * (1 if step["up"] else -1))
+    return olds[0].replace(was[1], str(amount), 1)
 
 
 def amount_of(price: str) -> str:

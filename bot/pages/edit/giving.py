@@ -1,23 +1,33 @@
 """The wishes of a request that gives or takes away facts. None means that it is about words."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.pages.compose.section import capitalised, design_named
+from bot.pages.compose.themes import theme_of
 from bot.pages.edit import hours, rows
 from bot.pages.edit.facts import A_CHANGE, amount_of, read
 from bot.pages.edit.stated import kind_called, stated, when_lines
+from bot.pages.edit.statements import (
+    POSTCODE,
+    Told,
+    end_of_a_day,
+    rows_in,
+    told_among_other_words,
+    words_for,
+)
 from bot.pages.edit.text_search import occurrences
 from bot.pages.edit.wish import IT, Wish
 from bot.pages.facts import (
+    A_POSTCODE,
+    CLOCK,
     CONTACT,
     WHEN,
     Fact,
     Kind,
-    cut_at_prices,
     facts_in,
-    has_a_date,
     hide,
-    name_beside,
 )
 from bot.pages.hours import ANY_DAY, hours_in, taken_from
 from bot.pages.lexicon import idle_words, says, words_of
@@ -29,7 +39,14 @@ _HOURS = re.compile(r"(?i)\b(?:hours|open|opening|times|timings?|work|clos\w+|sh
 _BESIDE_A_LABEL = {"link", "button", "page", "icon", "table", "new", "chat", "handle", "contact"}
 _HAS_OWN_WORDS = ("title", "subtitle", "heading", "subheading", "button")
 _REACHES = (*CONTACT, Kind.ADDRESS)
-_MOST_WORDS_IN_A_NAME = 7
+# One part of an event, beside the time of the whole: "doors open at 6pm".
+_AT_A_TIME = re.compile(
+    rf"(?i)(?!.*\b(?:it|we|i|now|not|starts?|ends?|finish\w*|time|actually|sorry)\b)"
+    rf"(?:\w+ ){{1,4}}{CLOCK}\.?"
+)
+_PRICED = re.compile(
+    r"(?i)^(?:the|our|my) | (?:fee|rate|charge|tier|price|ticket|option|membership|one|row|line)s?$"
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +55,13 @@ class Giving:
     said: str
 
     def setting(self, part: str, label: str, old: str, new: str) -> list[Wish]:
+        return (
+            self._renaming(part or label, old, new)
+            or self._retiming(old, new)
+            or self._setting(part, label, old, new)
+        )
+
+    def _setting(self, part: str, label: str, old: str, new: str) -> list[Wish]:
         if not label and _is_a_label(part) and not says("to_be_said", self.said):
             part, label = "", part
         if not label and _is_a_label(old) and [kind_called(old)] == [f.kind for f in read("", new)]:
@@ -92,22 +116,75 @@ class Giving:
             return _each(wish, found)
         return self._rows(value, anchor, place)
 
+    def unless_unclear(self, wishes: list[Wish]) -> list[Wish]:
+        """Where the marks came to nothing, the facts in the words may still be plain."""
+        if [wish.kind for wish in wishes] != ["unclear"] or wishes[0].english:
+            return wishes
+        return [
+            replace(wish, said=words_for(wish.value, self.said)) for wish in self.stating()
+        ] or wishes
+
     def stating(self) -> list[Wish]:
-        """For words of no known kind that are nothing but hours or contact details."""
-        found, (_, rest) = read("", self.said), taken_from(self.said, is_a_shop=True)
+        """For words of no known kind that give hours or other facts."""
+        _hours, rest = taken_from(self.said, is_a_shop=True)
         if says("negated", self.said) or "?" in self.said:
             return []
         if rest != self.said and not hours.is_telling(rest):
             return [Wish("fact", value=self.said, detail="hours")]
-        if _is_all(found, self.said) and all(fact.kind in _REACHES for fact in found):
-            return [Wish("fact", value=fact.text, detail=fact.label) for fact in found]
-        if (
-            _is_all(found, self.said)
-            and {f.kind for f in found} <= {*WHEN}
-            and has_a_date(self.said)
-        ):
-            return self.setting("", "date", "", self.said[found[0].start : found[-1].end])
+        if (one_end := end_of_a_day(self.said)) and hours.on_the_page(self.outline.page):
+            return [Wish("fact", value=one_end, detail="hours")]
+        if told := told_among_other_words(self.said):
+            return self.telling(told)
+        is_a_time = [fact.kind for fact in facts_in(self.said)] == [Kind.TIME]
+        if is_a_time and when_lines(self.outline.source) and _AT_A_TIME.fullmatch(self.said):
+            return [Wish("add", value=capitalised(self.said), other="a line")]
         return []
+
+    def telling(self, told: Sequence[Told]) -> list[Wish]:
+        return [self._row(each) if each.name else self._fact(each) for each in told]
+
+    def _fact(self, told: Told) -> Wish:
+        if told.label != POSTCODE:
+            return Wish("fact", value=told.value, detail=told.label)
+        there = [
+            each.fact.text for each in stated(self.outline.page, Kind.ADDRESS) if not each.sample
+        ]
+        street = re.sub(rf",? {A_POSTCODE}$", "", there[0]) if len(set(there)) == 1 else ""
+        value = f"{street} {told.value.upper()}"
+        return (
+            Wish("fact", value=value, detail="address", other=there[0])
+            if street
+            else Wish("unclear")
+        )
+
+    def _row(self, told: Told) -> Wish:
+        change = Wish("fact", told.name, told.value)
+        if [f.kind for f in read("", told.value)] == [Kind.PRICE] and not self._has_no_row(change):
+            return change
+        design = design_named(told.label)
+        is_a_list = design and design.layout == "prices" and " " not in told.label
+        is_there = told.label and self._role(told.label) == "section"
+        return Wish("row", told.label * bool(is_a_list or is_there), told.value, other=told.name)
+
+    def _renaming(self, part: str, old: str, new: str) -> list[Wish]:
+        """A composed page has its name in several places."""
+        source = self.outline.source
+        is_the_name = re.fullmatch(r"(?i)(?:(?:the|our|my|its) )?(?:\w+ )?name", part)
+        if (
+            not (is_the_name and new and theme_of(source.html))
+            or old
+            or self._role(part) == "input"
+        ):
+            return []
+        is_of_the_page = self._role(part) in (None, "name", "title")
+        titles = source.select("h1") if is_of_the_page else []
+        return [Wish("replace", value=new, other=source.text(title)) for title in titles[:1]]
+
+    def _retiming(self, old: str, new: str) -> list[Wish]:
+        """In "6pm not 5", the old time says which end of which days is meant."""
+        there = hours.on_the_page(self.outline.page) if re.match(r"\d", old) else []
+        said = hours.retimed(there[0].hours, old, new, self.said) if there else ""
+        return [Wish("fact", value=said, detail="hours")] if said else []
 
     def removing(self, part: str, anchor: str) -> list[Wish]:
         found = read("", part)
@@ -116,7 +193,20 @@ class Giving:
         label, place = [*re.split(r" (?:in|from|on|at|off) (?=the |my )", part, maxsplit=1), ""][:2]
         if _is_a_label(label) and kind_called(label) in _REACHES and "map" not in label:
             return [Wish("remove_fact", anchor or place, detail=label)]
+        is_of_prices = self._role(anchor) == "price"  # "drop tea from the prices" is all its row
+        if (is_of_prices or self._role(part) in (None, "price")) and (row := self.row_called(part)):
+            where = "" if is_of_prices else anchor
+            return [Wish("remove", f"the {row.name} row", other=where)] * bool(row.nodes)
         return []
+
+    def row_called(self, phrase: str) -> rows.Row | None:
+        """The "Couples" of "the couples rate"."""
+        listed = [*rows.rows_on(self.outline, Kind.PRICE), *rows.rows_on(self.outline, Kind.DATE)]
+        found, is_sure = rows.resembling(listed, _PRICED.sub("", phrase))
+        is_whole = (
+            len(found) == 1 and is_sure and not re.search(r"(?i)^the price| prices?$", phrase)
+        )
+        return found[0] if is_whole else None
 
     def _role(self, phrase: str) -> str | None:
         is_bare = re.search(rf"(?i)(?<!the ){re.escape(phrase)}\W+{SIGN}\d", self.said)
@@ -134,9 +224,9 @@ class Giving:
         """Rows whose names came with their values, as in "Tickets: Adults $12"."""
         if kind_called(label) in _REACHES or _is_all(read(label, new), new):
             return []
-        if kind_called(label) in WHEN and len(_rows_in(new)) == 1 and not part:
+        if kind_called(label) in WHEN and len(rows_in(new)) == 1 and not part:
             return []
-        if len(_rows_in(f"{part} {new}")) > max(1, len(_rows_in(new))):
+        if len(rows_in(f"{part} {new}")) > max(1, len(rows_in(new))):
             return self._rows(f"{part} {new}", "", "")
         if self._role(part) not in (None, "section", "price", "list", "table"):
             return []
@@ -146,7 +236,7 @@ class Giving:
         if self._role(anchor) in ("header", "hero", "footer", *_HAS_OWN_WORDS):
             return []
         return [
-            Wish("row", anchor, value, detail=place, other=name) for name, value in _rows_in(text)
+            Wish("row", anchor, value, detail=place, other=name) for name, value in rows_in(text)
         ]
 
     def _gives_hours(self, label: str, value: str) -> bool:
@@ -182,27 +272,6 @@ class Giving:
         return not found or (all(map(rows.is_made_up, found)) and not A_CHANGE.search(self.said))
 
 
-def belonging(outline: Outline, wish: Wish) -> int:
-    """How well a page of a site suits a fact or a row: the higher the better, 0 for not at all."""
-    has_contact = bool(find(outline, "contact section"))
-    if wish.kind == "fact" and wish.detail == "hours":
-        return 2 if hours.on_the_page(outline.page) else has_contact
-    label = wish.detail if wish.kind == "fact" else ""
-    found = read(label, wish.value) if wish.kind in ("fact", "row") else []
-    if not found:
-        return 0
-    if found[0].kind in _REACHES:
-        there = stated(outline.page, found[0].kind)
-        is_there = any(not outline.is_in(each.node, "footer") for each in there)
-        return 0 if wish.where else 2 * is_there or has_contact
-    listed = rows.rows_on(outline, found[0].kind)
-    if rows.resembling(listed, wish.where if wish.kind == "fact" else wish.other)[0]:
-        return 3
-    return 2 * bool(listed) or (
-        found[0].kind is Kind.DATE and bool(find(outline, "events section"))
-    )
-
-
 def _each(wish: Wish, found: list[Fact]) -> list[Wish]:
     if len(found) < 2:
         return [wish]
@@ -226,22 +295,3 @@ def _is_all(found: list[Fact], text: str) -> bool:
 
 def _is_only_hours(text: str) -> bool:
     return any(not hours.is_telling(text[: first.start]) for first in hours_in(text)[:1])
-
-
-def _rows_in(text: str) -> list[tuple[str, str]]:
-    """The names and prices or dates of a text that is nothing but a list of them."""
-    found = []
-    ends = [fact.end for fact in facts_in(text) if fact.kind in (Kind.PRICE, Kind.DATE)]
-    cuts = [end for end in ends if re.match(r"[,;\n]| and ", text[end:])]
-    for start, end in zip([0, *cuts], [*cuts, None], strict=True):
-        for piece in cut_at_prices(text[start:end].strip(" ,;\n")):
-            facts = [fact for fact in facts_in(piece) if fact.kind is not Kind.PLACE]
-            if len(facts) != 1 or not (facts[0].kind is Kind.PRICE or has_a_date(piece)):
-                return []
-            name = name_beside(facts[0], piece)
-            is_in_a_sentence = facts[0].start and piece[facts[0].end :].strip(" .")
-            is_a_name = 0 < len(name.split()) <= _MOST_WORDS_IN_A_NAME
-            if is_in_a_sentence or not is_a_name or says("before_an_amount", name):
-                return []
-            found.append((" ".join(name.split()), " ".join(facts[0].text.split())))
-    return found

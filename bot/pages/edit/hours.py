@@ -5,16 +5,17 @@ from html import escape
 
 from bot.core.reply import excerpt
 from bot.core.translation import _, speaking
+from bot.language.times.grammar.rule import WEEKDAYS
 from bot.pages.calendar_words import InEnglish
 from bot.pages.compose.section import Item, Section, capitalised, section
-from bot.pages.edit import sections
+from bot.pages.edit import made_up, sections
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Change, Job
 from bot.pages.edit.stated import reading_the, when_lines
 from bot.pages.edit.text_search import Span, rewritten
 from bot.pages.edit.wording import chosen
-from bot.pages.facts import DAY
-from bot.pages.hours import ANY_DAY, Hours, Stretch, hours_in, taken_from
+from bot.pages.facts import DAY, Kind
+from bot.pages.hours import ANY_DAY, Hours, Stretch, hours_in, readings_of, taken_from
 from bot.pages.lexicon import idle_words, words_of
 from bot.pages.page import Page
 from bot.pages.source import Excerpt, Node, Source, Splice, is_inline
@@ -23,6 +24,8 @@ from bot.pages.target import find
 _A_DAY = re.compile(
     rf"(?i)\b(?:{DAY}|week ?(?:day|end)s?|daily|every ?day|7 days|open(?=[\s\x01]+\d))"
 )
+_MEETS = re.compile(r"(?i)\b(?:meet|rehears|train|practi[sc]|play|club night)")
+_WHICH_END = re.compile(r"(?i) (?:close|closing|finish|start|open|opening)$")
 _WINDOW, _MOST_WINDOWS = 6000, 60
 _SAYS_NOTHING = {"open", "opening", "hours", "times", "were", "thanks", "close", "shut"}
 
@@ -37,9 +40,12 @@ def _merged(job: Job, new: Hours, notes: list[str]) -> Change:
     spots = on_the_page(job.page)
     samples = [each for each in spots if _holder_of_samples(job, each)]
     spots = _meant(job, [each for each in spots if each not in samples])
+    if spots and not (new.is_24_hour or re.search(r"(?i)\d ?[ap]\.?m|noon|night", job.wish.gist)):
+        new = new.in_the_halves_of(spots[0].hours)
     hours = spots[0].hours.merged(_with_its_days(job, new, spots[0].hours)) if spots else new
+    is_a_club = '"@type": "Organization"' in job.page.html and _MEETS.search(job.wish.gist)
     with speaking(job.page.language):
-        rows, made = hours.rows(), section("hours")
+        rows, made = hours.rows(), section("meetings" if is_a_club else "hours")
     made.items = [Item(days, aside=said) for days, said in rows] + [Item(note) for note in notes]
     if spots and hours == spots[0].hours and not notes:
         raise EditError(_("The page already gives those hours."))
@@ -52,7 +58,9 @@ def _merged(job: Job, new: Hours, notes: list[str]) -> Change:
             iter(find(job.outline, "opening hours section")), None
         )
         is_a_band = place and place.role in ("section", "footer")
-        splices = sections.put_list(job, made, place if is_a_band else None)
+        home = None if is_a_band else made_up.home_of_rows(job, Kind.TIME)
+        splices = sections.put_list(job, made, place if is_a_band else home)
+        splices += made_up.giving_way(job, home.nodes) if home else []
     said = "; ".join([*(f"{days} {times}" for days, times in rows), *notes])
     says = notes[0] if notes else rows[-1][1]
     return Change(
@@ -78,9 +86,36 @@ def on_the_page(page: Page) -> list[Stretch]:
             is_called_so = re.search(r"(?i)\b(?:open(?:ing)?|hours)\b(?! day)(?<!doors open)", lead)
             node = source.node_at(span[0])
             is_an_event = any(line.holds(node) for line in when_lines(source))
-            if (is_called_so or len(days) > 2) and page.shows(node) and not is_an_event:
+            is_tabled = any("hours" in above.classes for above in node.lineage())
+            if (
+                (is_called_so or is_tabled or len(days) > 2)
+                and page.shows(node)
+                and not is_an_event
+            ):
                 found.append(Stretch(*span, each.hours))
     return found
+
+
+def retimed(hours: Hours, old: str, new: str, said: str) -> str:
+    """The days that have the old time, spelt out with the new one. Empty if that is not plain."""
+    was, now = (readings_of(_WHICH_END.sub("", each)) for each in (old, new))
+    named = hours_in(", ".join(_A_DAY.findall(said)) + " closed")
+    shifts = {
+        at: day[0]
+        for at, day in hours.days.items()
+        if isinstance(day, tuple) and not day[1:] and at != ANY_DAY
+        if not named or at in named[0].hours.days
+    }
+    hits = [
+        (at, end, shift[end]) for at, shift in shifts.items() for end in (0, 1) if shift[end] in was
+    ]
+    if not now or len({(end, time) for _at, end, time in hits}) != 1:
+        return ""
+    hour, minute = divmod(min(now, key=lambda each: abs(each - (hits[0][2] or 0))), 60)
+    clock = f"{hour % 12 or 12}:{minute:02}{'pm' if hour > 11 else 'am'}"
+    return ", ".join(
+        f"{WEEKDAYS[at]} {'until' if end else 'from'} {clock}" for at, end, _was in hits
+    )
 
 
 def _asked(job: Job) -> tuple[Hours, list[str]]:
@@ -89,7 +124,8 @@ def _asked(job: Job) -> tuple[Hours, list[str]]:
     hours, rest = taken_from(f"open {wish.value}", is_a_shop=True)
     pieces = (re.sub(r"^open |^and ", "", each.strip()) for each in re.split(r"[,;\n]", rest))
     notes = [capitalised(each) for each in pieces if is_telling(each)]
-    if not hours.days or not hours.is_complete:
+    is_as_said = wish.value.lower() in wish.said.lower() or wish.english
+    if not hours.days or (is_as_said and not hours.is_complete):
         said = re.sub(r"(?i)\b(?:not|instead of|from)\b.*" if wish.other else "$^", "", wish.said)
         stretches = hours_in(said) or hours_in(f"{wish.where} {wish.value}")
         if stretches and not notes:

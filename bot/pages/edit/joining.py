@@ -85,7 +85,9 @@ def _restates_a_line(edits: Sequence[Edit], wishes: list[Wish], page: "Glance") 
 
 def wishes_of(edits: Sequence[Edit], page: "Glance") -> list[Wish]:
     wishes: list[Wish] = []
-    for wish in (wish for edit in edits for wish in edit.wishes(page)):
+    for wish in (
+        wish for edit in edits for wish in page.giving(edit.words).unless_unclear(edit.wishes(page))
+    ):
         if wishes and _is_one_list(wishes[-1], wish):
             wishes[-1] = _joined(wishes[-1], wish)
         elif wishes and (both := _as_one(wishes[-1], wish)):

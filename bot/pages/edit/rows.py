@@ -10,7 +10,7 @@ from html import escape
 from bot.core.reply import excerpt, listed
 from bot.core.translation import N_, _, speaking
 from bot.pages.compose.section import Item, capitalised, design_named, section
-from bot.pages.edit import sections
+from bot.pages.edit import made_up, sections
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.items import among, copy_of, slots_of
 from bot.pages.edit.job import Change, Job
@@ -20,7 +20,7 @@ from bot.pages.edit.wording import swapped
 from bot.pages.facts import Kind, has_a_date
 from bot.pages.lexicon import idle_words, stems
 from bot.pages.outline import Outline
-from bot.pages.prices import AMOUNT, sign_of, written
+from bot.pages.prices import AMOUNT, FREE, sign_of, written
 from bot.pages.source import Excerpt, Node, Splice
 from bot.pages.target import Target, section_target
 
@@ -80,7 +80,9 @@ def add_rows(job: Job) -> Change:
     wish = job.wish
     kind = Kind.DATE if has_a_date(wish.value) else Kind.PRICE
     there, items, splices, changed = rows_on(job.outline, kind), [], [], []
-    like = next((row.value.fact.text for row in there if not row.value.sample), "")
+    like = next(
+        (r.value.fact.text for r in there if not r.value.sample and r.value.fact.text != FREE), ""
+    )
     like = like or sign_of([*regions_of(job), ""][0]) or wish.value
     place = sections.place_named(job)
     for name, value in zip(wish.other.split("\n"), wish.value.split("\n"), strict=True):
@@ -120,7 +122,7 @@ def sort_rows(job: Job) -> Change:
         raise EditError(_("I found no price list to sort."))
 
     def key(row: Row) -> tuple[Decimal, str]:
-        digits = re.sub(r"[.,](?=\d{3})", "", re.findall(AMOUNT, row.value.fact.text)[0])
+        digits = re.sub(r"[.,](?=\d{3})", "", [*re.findall(AMOUNT, row.value.fact.text), "0"][0])
         amount = Decimal(re.findall(r"\d+(?:\.\d+)?", digits.replace(",", "."))[0])
         return (amount, "") if wish.detail == "price" else (Decimal(0), row.name.casefold())
 
@@ -219,9 +221,11 @@ def _inserted(
     made.items = items
     if not (rows := _list_meant(job, there)):
         place = sections.place_named(job) or _about_events(job, kind)
-        return sections.put_list(
-            job, made, place if place and place.role == "section" else None
-        ), ""
+        place = place if place and place.role == "section" else made_up.home_of_rows(job, kind)
+        is_its_home = place and made_up.home_of_rows(job, kind) == place
+        gone = made_up.giving_way(job, place.nodes) if place and is_its_home else []
+        remark = _("That takes the place of what the model made up there.") * bool(gone)
+        return [*sections.put_list(job, made, place), *gone], remark
     peers = [row.nodes[-1] for row in rows]
     lead = source.lead_in(rows[0].nodes[0].start)
     if sections.is_composed(job) and peers[0].parent and "prices" in peers[0].parent.classes:

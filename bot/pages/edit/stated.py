@@ -14,6 +14,7 @@ from bot.pages.edit.text_search import Span
 from bot.pages.facts import WHATSAPP, Fact, Kind, facts_in, network_at, networks_in
 from bot.pages.head import labelled
 from bot.pages.page import Page
+from bot.pages.prices import FREE
 from bot.pages.source import BREAK_MARK, ENTITY_MARK, INLINE_MARK, Node, Source, is_inline
 
 CHAT_LINK = re.compile(r"wa\.me/|whatsapp")
@@ -105,6 +106,10 @@ def _all(page: Page) -> list[Stated]:
         # A heading such as "WhatsApp" says what the number under it is.
         is_label = len(text.strip()) < _LONGEST_LABEL and not re.search(r"\d", text)
         label = f"{text.strip()}: " if is_label else ""
+    for node in source.select(".prices .price"):
+        if source.text(node) == FREE:
+            found.append(Stated(Fact(Kind.PRICE, FREE), source.own_spans(node)[0], node))
+    found.sort(key=lambda each: each.span)
     for line_node in labelled(source, "Where"):  # whatever its words
         inner = [span for n in line_node.walk() for span in source.own_spans(n)]
         if value := sorted(span for span in inner if span[0] >= line_node.children[0].end):

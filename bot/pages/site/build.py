@@ -84,6 +84,9 @@ async def build(writer: Writer, plan: SitePlan, report: Report) -> tuple[Page, C
             welcome = replace(section("other_text").design, sample="")
             with speaking(brief.language):
                 brief.sections.insert(0, Section(welcome, _("Welcome")))
+        elif plan.pages and not brief.find("about"):  # Else the home page would be empty.
+            with speaking(brief.language):
+                brief.need("about").heading = _("Welcome")
         composed = await compose_brief(writer, brief, report)
     rest = [s.id for s in brief.sections if s.design.name in _WITH_CONTACT and s not in pages]
     new = [

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from bot.core.reply import excerpt, listed
 from bot.core.translation import _, pgettext
 from bot.pages.edit.errors import EditError
-from bot.pages.edit.giving import belonging
 from bot.pages.edit.glance import Glance
 from bot.pages.edit.requests import AddPart, Edit, RemovePart, Restyle, SetWords
 from bot.pages.edit.wish import IT
 from bot.pages.lexicon import idle_words, stems
 from bot.pages.outline import Outline
 from bot.pages.page import Page
+from bot.pages.site.belonging import belonging
 from bot.pages.site.layout import leads_to
 from bot.pages.source import Source
 from bot.pages.target import find, same_topic
@@ -100,7 +100,8 @@ def _mention(path: str, names: Iterable[str]) -> re.Pattern[str]:
     return re.compile(
         r"(?i)(?<!link to )(?<!link to the )(?<!button to )(?<!button to the )"
         r"\b(?<!the )(?:(?:on|in|of|from|to|for) )?(?:(?:the|our|my) )?"
-        rf"(?:(?:{either}) ?page(?:['’]s)?|(?<![\w/.-]){file})\b(?! (?:link|button))"
+        rf"(?:(?:{either}) ?page(?:['’]s)?|(?<![\w/.-]){file}|^(?:{either})(?=:))\b"
+        r"(?! (?:link|button))"
     )
 
 
@@ -131,14 +132,15 @@ def _where_it_is(site: drafts.Page, labels: dict[str, str], edit: Edit) -> str:
         return site.path
     paths = [*dict.fromkeys([site.path, *labels])][:MOST_PAGES_AT_ONCE]
     outlines: dict[str, Outline] = {}
-    if isinstance(edit, SetWords | AddPart) and not anchor:
+    if type(edit) is Edit or isinstance(edit, SetWords | AddPart | RemovePart):
         outlines = {path: Outline(Page(site.at(path).html)) for path in paths}
         scores = {
-            path: sum(belonging(outline, wish) for wish in edit.meant(Glance(outline)))
+            path: _suiting(Glance(outline), labels[path], edit)
             for path, outline in outlines.items()
         }
-        if any(scores.values()):
-            return max(scores, key=scores.__getitem__)
+        named = _called(set(stems(anchor)), {path: {labels[path]} for path in paths})
+        if any(scores.values()) and (not anchor or named or isinstance(edit, RemovePart)):
+            return max(named or scores, key=lambda path: scores[path])
     for phrase in filter(None, [old, anchor, part, fact, price and "prices"]):
         for path in paths:
             if path not in outlines:
@@ -147,6 +149,13 @@ def _where_it_is(site: drafts.Page, labels: dict[str, str], edit: Edit) -> str:
                 return path
     contact = _called({"contact"}, {path: {label} for path, label in labels.items()})
     return contact[0] if fact and contact else site.path
+
+
+def _suiting(page: Glance, label: str, edit: Edit) -> int:
+    if isinstance(edit, RemovePart):
+        return page.giving(edit.words).row_called(edit.part) is not None
+    wishes = page.giving(edit.words).unless_unclear(edit.meant(page))
+    return max((belonging(page.outline, label, wish) for wish in wishes), default=0)
 
 
 def _has(outline: Outline, phrase: str, *, as_written: bool) -> bool:

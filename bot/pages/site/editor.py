@@ -70,7 +70,7 @@ class SiteEditor:
         if not done:
             raise failures[0]
         remark = "\n".join(filter(None, dict.fromkeys(self._remarks)))
-        summary = listed([each.summary for each in done])
+        summary = listed(_without_echoes([each.summary for each in done]))
         return replace(done[-1], summary=summary, remark=remark, note=self.note or {})
 
     @property
@@ -198,6 +198,13 @@ class SiteEditor:
         return (
             _("the {names} pages", names=names) if paths[1:] else _("the {name} page", name=names)
         )
+
+
+def _without_echoes(summaries: list[str]) -> list[str]:
+    """Changes to one page name it once, after the last of them."""
+    pages = [f" ({each.rpartition(' (')[2]}" for each in summaries]
+    following = zip(summaries, pages, [*pages[1:], ""], strict=True)
+    return [said.removesuffix(page) if page == then else said for said, page, then in following]
 
 
 def _points_back(edit: Edit) -> bool:

@@ -28,7 +28,7 @@ from bot.skills.outcome import Outcome
 from bot.skills.turn import Turn
 
 _OF_THE_PAGE = (Route.DRAFT_NEW, Route.DRAFT_EDIT, Route.DRAFT_UNDO)
-_RECENT_SECONDS = 3600
+_RECENT_SECONDS, _MOST_PAGES = 3600, 13
 _MISTAKEN_FOR = (Route.CHAT, Route.SEARCH, Route.TODO, Route.NOTE, Route.ACTION)
 _ALSO_MISTAKEN_FOR = ("rename_draft", "take_down", "where_live", "send_it", "capabilities")
 _KINDS = (Edit, SetWords, AddPart, RemovePart, MovePart, SwapParts, LinkPart, Restyle)
@@ -62,15 +62,20 @@ async def instead(turn: Turn, requests: Sequence[Request], by: str) -> Outcome |
     if not all(type(each) in _KINDS for each in edits):
         return None
     is_talk = any(each.kind() == "chat" for each in requests)
-    html = (await delivery.load(turn, draft_id)).page.html
+    site = (await delivery.load(turn, draft_id)).page
+    pages = [site.at(path).html for path in dict.fromkeys([site.path, *site.paths])][:_MOST_PAGES]
     is_there = await run_apart(
-        partial(_are_on, html, edits, is_talk, not requests), what="that page", warm=True
+        partial(_are_on_any, pages, edits, is_talk, not requests), what="that page", warm=True
     )
     return await editing.edit(turn) if is_there else None
 
 
 def _may_be_an_edit(request: Request) -> bool:
     return request.route in _MISTAKEN_FOR or request.kind() in _ALSO_MISTAKEN_FOR
+
+
+def _are_on_any(pages: list[str], edits: Sequence[Edit], is_talk: bool, is_unsure: bool) -> bool:
+    return any(_are_on(html, edits, is_talk, is_unsure) for html in pages)
 
 
 def _are_on(html: str, edits: Sequence[Edit], is_talk: bool, is_unsure: bool) -> bool:

@@ -22,7 +22,10 @@ _MISTAKEN_FOR = ("chat", "revise", "edit_page", "send_it", "send_draft", "save_n
 async def answer(turn: Turn, requests: Sequence[Request]) -> Outcome | None:
     """Both taggers must have found nothing to do in it."""
     text = tidy(turn.text)
-    if len(text) > _LONGEST or not says("praise", text) or says("more_than_praise", text):
+    is_kind = says("praise", text)
+    if len(text) > _LONGEST or not (is_kind or says("of_the_result", text)):
+        return None
+    if says("more_than_praise", text):
         return None
     if any(each.kind() not in _MISTAKEN_FOR for each in requests) or re.search(r"\d|[\"“]", text):
         return None
@@ -31,5 +34,6 @@ async def answer(turn: Turn, requests: Sequence[Request]) -> Outcome | None:
     if not all(type(each) in (Remark, Edit) for each in await turn.host.edits_in(turn.text)):
         return None
     await turn.open_draft(turn.conversation.draft_id)
-    said = _("Glad you like it. Tell me if there is anything else to change.")
+    said = _("Tell me if there is anything else to change.")
+    said = f"{_('Glad you like it.')} {said}" if is_kind else said
     return Outcome([Reply(said)], Handling.CONVERSATION, route=Route.CHAT)

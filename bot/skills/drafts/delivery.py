@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from html import unescape
 from typing import Annotated, Any, NamedTuple
 
 from bot.core.errors import PocketdeskError
@@ -22,6 +23,7 @@ from bot.pages.cdn import Cdn
 from bot.pages.compose.section import slug
 from bot.pages.contacts import ASK_COUNTRY, region_named
 from bot.pages.freeform.faults import in_words
+from bot.pages.lexicon import stems
 from bot.pages.upload import name_of, zipped
 from bot.skills.asking import expect
 from bot.skills.everyday.paging import in_rows
@@ -38,6 +40,8 @@ NO_DRAFT = N_("No draft is open. Ask me for a page, send an .html file, or pick 
 DELETED = N_("That draft has been deleted. /drafts lists the others.")
 _IN_VIEW = "page in view"
 _MOST_PAGE_BUTTONS = 15
+_LATELY = 2  # turns
+_ROW = re.compile(r'<h3>([^<]{2,80})</h3>\s{0,20}<span class="price"')
 _REF = re.compile(r"draft:(\d+):(\d+)")
 
 
@@ -80,6 +84,20 @@ async def mentions(turn: Turn) -> list[str]:
     return [
         f for f in names if re.search(rf"(?i)(?<![\w/.-])(?:{'|'.join(names[f])})\b", turn.text)
     ]
+
+
+async def bearings(turn: Turn) -> list[str]:
+    """For the readers: how lately the open draft was worked on, and if a row of it is named."""
+    draft_id, turns = turn.conversation.draft_id, turn.conversation.turns_since_draft
+    draft = (
+        draft_id and turns <= _LATELY and await drafts.get(turn.db, turn.place.chat_id, draft_id)
+    )
+    if not (draft and (version := await drafts.version(turn.db, draft, None))):
+        return []
+    site, said = version.page, f" {' '.join(stems(turn.text[:1000]))} "
+    names = (name for path in site.paths for name in _ROW.findall(site.at(path).html))
+    is_named = any(f" {' '.join(stems(unescape(name)))} " in said for name in names)
+    return ["one turn from the draft"] * (turns == 1) + ["names a row"] * is_named
 
 
 async def load(turn: Turn, draft_id: int, number: int | None = None) -> Version:

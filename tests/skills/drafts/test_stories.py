@@ -1,0 +1,160 @@
+"""A page gets its name and its facts from people who talk as they please."""
+
+import pytest
+
+from bot.pages.source import Source
+from tests.skills.drafts.test_facts import texts
+from tests.skills.drafts.test_sites import changed, pages_of
+
+
+@pytest.fixture
+async def kim(desk, ann, tmp_path):
+    await desk.restart(browser=tmp_path / "no-browser", timezone="Europe/London")
+    return ann
+
+
+@pytest.fixture
+async def trader(kim):
+    await kim.say("make a page for my bike repair shop Cog")
+    await kim.say("Prices: one wheel £9, both wheels £16, gear tune £18")
+    await kim.say("open tues to fri 9am-5pm")
+    return kim
+
+
+@pytest.fixture
+async def club(kim):
+    await kim.say(
+        "Our choir needs a site. We're the Vale Singers. Pages: home, dues, concerts, contact"
+    )
+    await kim.tap("Build")
+    return kim
+
+
+@pytest.mark.parametrize(
+    ("said", "header", "headings"),
+    [
+        (
+            "hiya i do cat sitting and need a little page with my rates on, "
+            "business is called Purr Pals",
+            ["Cat sitting", "Purr Pals"],
+            ["About", "Rates", "Get in touch"],
+        ),
+        (
+            "Hello, please make web page for our school fundraiser. "
+            "Its name is Soup Night at Elm Park",
+            ["School fundraiser", "Soup Night at Elm Park"],
+            ["About", "The details", "What to expect", "Get in touch"],
+        ),
+        (
+            "I'm a wedding singer, not good with computers. Could I have a website? "
+            "Velvet Jo Sings. I'll send photos later",
+            ["Wedding singer", "Velvet Jo Sings"],
+            ["About", "What we do", "Get in touch"],
+        ),
+    ],
+)
+async def test_the_talk_around_a_request_stays_off_the_page(kim, said, header, headings):
+    seen = await kim.say(said)
+    assert (texts(seen, ".eyebrow, h1"), texts(seen, "h2")) == (header, headings)
+
+
+async def test_a_detail_in_a_chatty_request_is_kept_and_other_talk_is_named(kim):
+    seen = await kim.say(
+        "hi, can you make a page for my stall Pip, cash only, my son set me up here"
+    )
+    assert texts(seen, "#details li p") == ["Cash only"]
+    assert "left these words off the page: “my son set me up here”" in seen.text
+
+
+async def test_praise_is_answered_by_the_host_and_the_page_stays_in_hand(trader, ollama):
+    asked = len(ollama.requests)
+    for praise in ("Very nice, the other traders will like it", "not bad at all mate"):
+        seen = await trader.say(praise)
+        assert seen.text.startswith("Glad you like it.")
+    assert len(ollama.requests) == asked
+    assert "0113 496 0111" in texts(await trader.say("ring 0113 496 0111"), "#contact")[0]
+
+
+async def test_praise_with_an_order_is_not_only_thanked(trader):
+    assert "Glad" not in (await trader.say("lovely, now make the title bigger")).text
+
+
+async def test_real_prices_take_the_place_of_a_made_up_offer(kim):
+    assert texts(await kim.say("make a page for my bike repair shop Cog"), "#services .card")
+    seen = await kim.say("puncture £9, gear tune £18")
+    assert texts(seen, "#services h3") == ["Puncture", "Gear tune"]
+
+
+async def test_an_offer_that_was_edited_stays(kim):
+    await kim.say("make a page for my bike repair shop Cog")
+    await kim.say('change "All butter" to "While you wait"')
+    seen = await kim.say("puncture £9, gear tune £18")
+    assert "While you wait" in texts(seen, "#services")[0]
+
+
+@pytest.mark.parametrize(
+    ("said", "rows"),
+    [
+        ("fridays i finish at 2pm now", ["Tue–Thu 9am–5pm", "Friday 9am–2pm"]),
+        ("sorry 6pm close not 5", ["Tue–Fri 9am–6pm"]),
+        ("we don't open on Fridays any more", ["Tue–Thu 9am–5pm", "Friday Closed"]),
+    ],
+)
+async def test_one_end_of_the_hours_changes(trader, said, rows):
+    assert texts(await trader.say(said), ".hours tr") == rows
+
+
+async def test_a_price_goes_up_by_a_step_in_the_row_of_that_whole_name(trader):
+    seen = await trader.say("both wheels has gone up by £3")
+    assert texts(seen, ".price") == ["£9", "£19", "£18"]
+
+
+async def test_a_new_name_is_everywhere_and_a_sentence_goes_with_its_subject(trader):
+    await trader.say('add a line saying "All prices include parts."')
+    seen = await trader.say("change the name to Chainring")
+    assert "Cog" not in texts(seen, "body")[0]
+    assert texts(seen, ".prices + p") == ["All prices include parts."]
+
+
+async def test_an_event_gets_its_venue_and_its_tickets(kim):
+    await kim.say("make a page for our quiz night")
+    await kim.say("at the Ship Hotel, 52 Marine Parade, Whitby YO21 3PU")
+    await kim.say("Postcode is YO21 3PX sorry")
+    seen = await kim.say("Tickets: adults £5, under 5s free")
+    assert texts(seen, "#details a") == ["the Ship Hotel, 52 Marine Parade, Whitby YO21 3PX"]
+    assert texts(seen, "#tickets li") == ["Adults £5", "Under 5s Free"]
+
+
+async def test_each_fact_goes_to_the_page_where_it_belongs(club):
+    pages = {}
+    for said, page in [
+        ("Membership is £90 for adults, £45 for students and £140 for couples", None),
+        ("That's in the Parish Centre, 6 Weir Road, Stroud", "contact.html"),
+        ("Easter Voices 27 March 2027 and Summer Songs 19 June 2027", "concerts.html"),
+        ("We rehearse Wednesdays 7.30pm to 9.30pm", "contact.html"),
+        ("Wednesday rehearsal now starts at 7", "contact.html"),
+        ("Take out the couples rate, nobody ever used it", "dues.html"),
+        ("drop students from the prices", "dues.html"),
+    ]:
+        seen = await club.say(said)
+        assert not page or changed(pages, seen) == [page], said
+        pages = pages_of(seen)
+    shown = {name: Source(html) for name, html in pages.items()}
+    rows = {
+        n: [s.text(row) for row in s.select(".prices li, tr, article")] for n, s in shown.items()
+    }
+    assert rows == {
+        "index.html": [],
+        "dues.html": ["Adults £90"],
+        "concerts.html": ["Easter Voices 27 March 2027", "Summer Songs 19 June 2027"],
+        "contact.html": ["Wednesday 7pm–9:30pm"],
+    }
+    assert shown["index.html"].select("main p")
+
+
+async def test_dictated_words_take_the_place_of_sample_ones(kim):
+    await kim.say("make a 3 page website for Vale Singers: home, history, contact")
+    await kim.tap("Build")
+    seen = await kim.say('History page text: "We began in a barn."')
+    page = Source(pages_of(seen)["history.html"])
+    assert [page.text(node) for node in page.select("main p")] == ["We began in a barn."]
