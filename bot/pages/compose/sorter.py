@@ -62,7 +62,8 @@ _NAMED_AS_ONE = (
 )
 _ADDRESS_LABEL = re.compile(r"(?i)(?:(?:our|my|the) )?address(?: is)? ?")
 _ABOUT_US = re.compile(
-    r"(?i)(?:(?:and|but) )?(?:we|our)\b(?!.*\b(?:want|need|like|page|\w*site|getting|used to"
+    r"(?i)(?:(?:and|but) )?(?:we|our)\b"
+    r"(?!.*\b(?:want|need|like|page|\w*site|getting|used to"
     r"|yet)\b)"
 )
 _TO_THE_BOT = re.compile(

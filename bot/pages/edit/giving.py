@@ -131,8 +131,8 @@ class Giving:
             return []
         if rest != self.said and not hours.is_telling(rest):
             return [Wish("fact", value=self.said, detail="hours")]
-        if (one_end := end_of_a_day(self.said)) and hours.on_the_page(self.outline.page):
-            return [Wish("fact", value=one_end, detail="hours")]
+        if one_end := self._retiming("", ""):
+            return one_end
         if told := told_among_other_words(self.said):
             return self.telling(told)
         is_a_time = [fact.kind for fact in facts_in(self.said)] == [Kind.TIME]
@@ -181,9 +181,10 @@ class Giving:
         return [Wish("replace", value=new, other=source.text(title)) for title in titles[:1]]
 
     def _retiming(self, old: str, new: str) -> list[Wish]:
-        """In "6pm not 5", the old time says which end of which days is meant."""
-        there = hours.on_the_page(self.outline.page) if re.match(r"\d", old) else []
-        said = hours.retimed(there[0].hours, old, new, self.said) if there else ""
+        """One end of some days' hours: "6pm not 5", "Monday's class now starts at 7"."""
+        one_end = "" if old or says("to_be_said", self.said) else end_of_a_day(self.said)
+        there = hours.on_the_page(self.outline.page) if one_end or re.match(r"\d", old) else []
+        said = (one_end or hours.retimed(there[0].hours, old, new, self.said)) if there else ""
         return [Wish("fact", value=said, detail="hours")] if said else []
 
     def removing(self, part: str, anchor: str) -> list[Wish]:
