@@ -51,9 +51,9 @@ _GLUE = any_of(
     "a an the is are it its it's be will on at in from to for and or of us me my our we we're "
     "call phone tel telephone text whatsapp email e-mail mail number website web instagram "
     "contact reach find address located based date time when where venue location place held "
-    "runs starts starting s i'm im am i were book booking order via by through message dm ring mobile "
-    "landline shop follow find people can you also too with question enquiries handle page link "
-    "button map add put include"
+    "runs starts starting s i'm im am i were book booking order via by through message dm "
+    "ring mobile landline shop follow find people can you also too with question enquiries handle "
+    "page link button map add put include"
 )
 _FACT_NAMES = r"(?i)\b(?:phone|number|e-?mail|date|time|^details|^info)$"
 _NAMED_AS_ONE = (

@@ -54,7 +54,7 @@ def given_rows(request, region=""):
             "holidays. buns £3 each or 4 for £10, tea 2",
             "Fern",
             [
-                *("Est 2015|", "14 hill street bath ba1 2qt|Where", "Sunday|Closed"),
+                *("Est 2015|", "14 Hill Street Bath BA1 2QT|Where", "Sunday|Closed"),
                 *("Closed bank holidays|", "Buns|£3 each or 4 for £10", "Tea|£2"),
             ],
         ),
