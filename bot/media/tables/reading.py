@@ -10,9 +10,10 @@ from itertools import pairwise
 from bot.language.phrasebook import pattern
 from bot.language.times.grammar.rule import MONTHS
 from bot.media.tables.doubt import Declined
+from bot.media.tables.fitting import fit, is_added
 from bot.media.tables.lexicon import PHRASES, book, dictionary, key, meanings, mentions, senses
 from bot.media.tables.marks import ASKS, FLOWS, NOUNS, TIMES, Mark, Scanner
-from bot.media.tables.question import OUTPUTS, Question, fit, is_added
+from bot.media.tables.question import OUTPUTS, Question
 
 _MOST_FOLLOW_UPS, _MOST_TYPOS = 20, 3
 _PLACING, _STOPS = ("at", "in", "on", "from", "with"), " ,.;:!?-–—"

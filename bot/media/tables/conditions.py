@@ -1,0 +1,123 @@
+"""The values, periods and bounds that pick a question's rows, and the words that negate them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from bot.media.tables.lexicon import key, mentions
+from bot.media.tables.marks import ASKS, FLOWS, Mark
+from bot.media.tables.query import Bound, Filter, Match
+from bot.media.tables.question import Question
+
+
+def take_filters(question: Question, telling: list[Mark]) -> None:
+    pending: Mark | None = None
+    last: Filter | None = None
+    joined = False
+    for at, mark in enumerate(telling):
+        if mark.has("any") and mark.has("not") and at and telling[at - 1].numbers:  # "paid nothing"
+            mark.used = _has_none(question, telling[at - 1])
+        elif key(mark.text) in ("minus", "less") and _leaves_out(question, mark, telling[at + 1 :]):
+            pending, last = mark, None
+            mark.senses, question.senses = frozenset({"not"}), question.senses - mark.senses
+        elif mark.has("not", "including"):
+            pending, last = mark, None
+        elif mark.match:
+            pending = pending if pending and _reaches(question, pending, mark) else None
+            last = _take_match(question, mark.match, pending, last, joined)
+            mark.used = (pending or mark).used = True
+            pending, joined = None, False
+        elif pending and mark.names_columns and not mark.used:
+            pending.used, pending = _take_column(question, pending, mark), None
+        else:
+            joined |= mark.has("and", "minus")
+            last = last if joined or question.has("versus", "and") or mark.is_a_row else None
+            last = None if last and last.negated and mark.has(*ASKS, "which", "who") else last
+
+
+def _reaches(question: Question, word: Mark, mark: Mark) -> bool:
+    """Whether a "not" or an "including" is surely about the mark. If not, it stays unread."""
+    at, said = question.marks.index(word), key(word.text)
+    before = question.marks[at - 1] if at else Mark("")
+    gap = [m for m in question.marks[at + 1 : question.marks.index(mark)] if not m.has("article")]
+    is_of_rows = bool(question.asked) or question.has("count", "list")
+    if any(m.bound or m.has("and", "only", *ASKS) or mentions(m.text, "minding") for m in gap):
+        return False  # "not just Tesco", "I don't know how much at Tesco"
+    if word.has("never") and said not in ("not", "never") and (not at or before.has("and")):
+        return False  # "Didn't I pay Tesco?"
+    if not mark.match:
+        return True
+    if word.has("including"):  # "Orders that include a latte" are only some.
+        is_a_state = any(column.role == "status" for column in mark.match.columns)
+        is_beside = any(not mark.match.rows & m.rows for f in question.filters for m in f.any_of)
+        return is_a_state or not (is_of_rows or is_beside or key(before.text) in ("that", "which"))
+    if said == "no" or (word.has("any") and not word.has("never")):  # "Nothing from Tesco?"
+        return said == "no" and before.has("with", "and") and not gap
+    if word.has("twofold"):  # "setting aside the rent", but not "for the rent"
+        return not gap
+    # What was "not paid on the mortgage" is not all the rest.
+    return word.has("except") or is_of_rows or not any(m.has(*FLOWS, "money") for m in gap)
+
+
+def _leaves_out(question: Question, word: Mark, rest: Sequence[Mark]) -> bool:
+    """ "Spending minus rent" does. "Income minus rent" and "less on rent" don't."""
+    after = [m for m in question.marks[question.marks.index(word) + 1 :] if not m.has("article")]
+    is_next = any(mark.match and not mark.match.is_period for mark in after[:1])
+    is_a_choice = question.has("in") or question.values or any(m.has("and") for m in rest[1:2])
+    return is_next and question.has("out") and not is_a_choice
+
+
+def _take_column(question: Question, word: Mark, mark: Mark) -> bool:
+    """After "without" or "including": a part of the sum, or rows with nothing in that column."""
+    is_of_rows = question.has("count", "list") or question.asked
+    if not _reaches(question, word, mark):
+        return False
+    if any(column.role in ("part", "tax") for column in mark.numbers[:1]) and not is_of_rows:
+        question.part, mark.used = (mark.numbers[0], word.has("including")), True
+        return True
+    return not word.has("except", "including") and _has_none(question, mark)
+
+
+def _take_match(
+    question: Question, match: Match, pending: Mark | None, last: Filter | None, joined: bool
+) -> Filter:
+    """Values in a row are alternatives if "and" joins them or no row has both."""
+    if last and match.is_period == last.is_period:
+        other = last.any_of[-1]
+        are_apart, are_alike = not match.rows & other.rows, {*match.columns} & {*other.columns}
+        if (are_alike and joined) or (are_apart and (are_alike or joined)):
+            last.any_of.append(match)
+            return last
+    found = Filter([match], negated=bool(pending and pending.has("not")))
+    if not (pending and pending.has("including")):
+        question.filters.append(found)
+    return found
+
+
+def _has_none(question: Question, mark: Mark) -> bool:
+    if mark.numbers:
+        question.bounds.append(Bound({"at_most": Decimal()}, columns=mark.numbers[:1]))
+    else:
+        question.filters.append(Filter([Match.filled(mark.texts[0])], negated=True))
+    mark.used = True
+    return True
+
+
+def take_bounds(question: Question, telling: list[Mark]) -> None:
+    """A bound is about the column right after it, else the nearest before it."""
+    named = [mark for mark in telling if mark.numbers and not mark.used]
+    firm = [mark for mark in named if not mark.hints or mark.has("unit", "sell")]
+    for at, mark in enumerate(telling):
+        if mark.bound:
+            after = [each for each in telling[at + 1 : at + 2] if each in firm]
+            before = [each for each in telling[:at][-2:] if each in named]
+            before = [each for each in before if each is not question.counted]
+            about = next(iter(after or before[::-1]), None)
+            if about and (after or named[1:] or question.has("with")):
+                about.used = True
+            # Bounds hold together, so neither "under 5 or over 9" nor "over 70 in A and B" is read.
+            is_either = bool(question.bounds) and key(telling[at - 1].text) == "or"
+            rest = telling[at + 2 : at + 5]
+            is_shared = after and len(rest) == 2 and rest[0].has("and") and rest[1] in firm
+            question.bounds.append(replace(mark.bound, columns=about.numbers if about else ()))
+            mark.used = not (is_either or is_shared)
