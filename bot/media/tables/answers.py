@@ -51,6 +51,7 @@ class Answer:
     """It has a word such as "total" or "chart"."""
     names_it: bool = False
     """It has one of the table's columns or values."""
+    is_a_ranking: bool = False
     gist: object = field(default=None, repr=False)
 
 
@@ -106,7 +107,8 @@ def answer(
     if not text.strip():
         return Answer("figures", overview(tables))
     if len(text) > LONGEST_QUESTION:
-        return Answer("refusal", f"Ask about a table in up to {LONGEST_QUESTION} characters.")
+        too_long = f"Ask about a table in up to {LONGEST_QUESTION} characters."
+        return Answer("refusal", too_long, grip=Grip.LOOSE, asks=True)
     for name, _ in files:
         text = re.sub(re.escape(name), "the file", text, flags=re.IGNORECASE)
     return _Asking(tables, text, today, earlier).settled(picks)
@@ -134,7 +136,7 @@ class _Asking:
             gists = [[each.gist for each in readings[option]] for option in offered]
             if all(each == gists[0] for each in gists):
                 best = live or sorted(readings, key=lambda o: len(readings[o][0].unread))
-                return self.settled(each_way[best[0]])
+                return _with_each(self.settled(each_way[best[0]]), [readings[o][0] for o in live])
             found = Answer("question", doubt.question, options={o: each_way[o] for o in offered})
         seen = self.seen
         found = replace(found, said=seen.said, grip=seen.grip, gist=None)
@@ -151,10 +153,10 @@ class _Asking:
         words = f" {key(self.text)} "
         meant = [t for t in self.tables if t.layout.name and f" {key(t.layout.name)} " in words]
         table = picks.choose("Which table do you mean?", {t.name: t for t in meant or self.tables})
-        dated = max(table.dated, key=lambda column: _overlap(column, words.split()), default=None)
-        if dated and mentions(dated.key, "far_dates") and not PHRASES.find("far_date", self.text):
-            dated = None
-        calendar = Calendar(table, dated, self.today, picks) if dated else None
+        dated = max(table.dated, key=lambda column: _overlap(column, words), default=None)
+        is_meant = dated and (_overlap(dated, words) or not mentions(dated.key, "life_dates"))
+        is_meant = is_meant or PHRASES.find("life_date", self.text)
+        calendar = Calendar(table, dated, self.today, picks) if dated and is_meant else None
         scanner = Scanner(table, calendar, picks)
         try:
             reading = read(self.text, self.earlier, scanner)
@@ -165,7 +167,11 @@ class _Asking:
             is_general = last.has("about") or (last.has("versus") and self.tables[1:])
             if is_general and not _has_figures(last):
                 return Answer("figures", overview(self.tables))
-            found = [f for each in questions for f in _figures(Settler(each, table, picks, dated))]
+            found = [
+                f
+                for each in questions
+                for f in _figures(Settler(each, table, picks, dated, self.today))
+            ]
         except Declined as refusal:
             return _refusal(table, refusal)
         is_who = bool(last.asked) and not last.has("much", "count")
@@ -176,15 +182,30 @@ class _Asking:
         file = _file(table, last, found, picks) if last.has(*OUTPUTS) and not dry else None
         lines = [each.heading if file else each.text for each in found]
         text = "\n".join(dict.fromkeys([*lines, *(difference(found) if wants_a_gap else ())]))
-        return Answer("figures", text, how, file=file, gist=[_gist(f, is_who) for f in found])
+        gist, ranks = [_gist(each, is_who) for each in found], bool(found[0].query.order)
+        return Answer("figures", text, how, file=file, is_a_ranking=is_who and ranks, gist=gist)
+
+
+def _with_each(found: Answer, readings: Sequence[Answer]) -> Answer:
+    """Readings may agree on who is first and differ in the figure. Each then has its line."""
+    if not (found.is_a_ranking and readings[1:]) or found.file:
+        return found
+    texts = {each.text.rpartition(": ")[2]: each.text for each in [*readings[::-1], found]}
+    lines = [found.text, *(text for text in texts.values() if text not in found.text)]
+    hows = [found.how, *(each.how for each in readings if each.text in lines[1:])]
+    sentences = re.split(r"(?<=\.) (?=[A-Z])", " ".join(hows))
+    return replace(found, text="\n".join(lines), how=" ".join(dict.fromkeys(sentences)))
 
 
 def _has_figures(question: Question) -> bool:
     return bool(question.filters or question.measures or question.has(*ASKS - {"count"}, *FLOWS))
 
 
-def _overlap(column: Column, words: Sequence[str]) -> int:
-    return len({*map(root, column.key.split())} & {*map(root, words)} - {"dat"})
+def _overlap(column: Column, words: str) -> int:
+    """How well the words name a column of dates. Money comes in on the day that it is paid."""
+    said = {*map(root, words.split())} - {"dat", "on", "of", "in", "at", "by"}
+    said |= {"paid", "payment"} if PHRASES.find("paying", words) else set()
+    return len({*map(root, column.key.split())} & said)
 
 
 def _figures(settler: Settler) -> list[Figures]:

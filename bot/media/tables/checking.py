@@ -6,7 +6,7 @@ from itertools import pairwise
 from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined
 from bot.media.tables.ledger import says
-from bot.media.tables.lexicon import key, names
+from bot.media.tables.lexicon import key, meanings, names
 from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, TIMES, Mark
 from bot.media.tables.query import Query
 from bot.media.tables.question import Question
@@ -46,6 +46,9 @@ def check(question: Question, queries: Sequence[Query], table: Table) -> None:
     fixed = {column.name for each in single for column in each.columns}
     if all(query.order and query.by and query.by.name in fixed for query in queries):
         raise question.refusal(*RANKS)  # There is one group, and nothing to rank.
+    unpaid = [c for c in table.called(names("settled")) if c.is_flag and c not in played]
+    if unpaid and question.has("pay") and question.counted and question.counted.has("people"):
+        raise question.refusal("pay")  # "paying members"
     if question.by and not groups:
         idle.append(question.by)
     if question.top > 1 and all(query.top != question.top for query in queries):
@@ -118,15 +121,20 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
     is_tallied = bool(columns & {*noun.whole, *noun.in_part})
     is_counted = question.has("count", "sell") and "score" not in roles
     pieces = table.first("quantity")
-    is_a_line_total = pieces and roles & {"amount", "net"} and pieces.distinct != ["1"]
+    is_a_line_total = pieces and roles & {"amount", "net", "paid"} and pieces.distinct != ["1"]
     spenders = [mark for mark in question.marks if mark.has("in", "out", "pay")]
     is_spent = is_money or not columns or any(columns & {*m.numbers} for m in spenders)
     is_spent = is_spent or all(c in table.called(names("lengths")) for c in columns)
-    is_of_rows = question.has("total") or any(mark.is_a_row for mark in question.marks)
+    is_of_rows = question.has("total") or any(m.is_a_row and not m.numbers for m in question.marks)
     # A status says that it was paid, and the invoice's date doesn't say when.
     is_paid = any(key(mark.text) in ("pay", "paid") for mark in question.marks)
     is_paid = is_paid and any(column.among("paid") for column in table.called(["@status"]))
     has_days = bool(table.called(["paid"]) if is_paid else table.dated or table.called(TIMES))
+    is_banked = any(q.measure and (q.measure.how or q.measure.name == "Net") for q in queries)
+    is_banked |= all(m.names_columns for m in question.marks if m.has("banking")) or not columns
+    # Who bought "both" or "only" these is not who bought either.
+    is_of_whom = "distinct" in does or (question.asked and "list" in does and not ranks)
+    is_far = [m for m in question.marks if m.has("physical") and key(m.text) in meanings("columns")]
     return {
         **{word: word in does for word in ("average", "median")},
         **dict.fromkeys(RANKS, ranks or has_sides),
@@ -138,13 +146,17 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
         "versus": has_sides or (is_chosen if ranks else is_grouped),
         "than": has_sides,
         "cash": is_money or not columns or is_tallied or not question.has("much"),
-        "often": counts or ranks or question.has("count"),
+        "often": ranks or any(mark.senses >= {"often", "count"} for mark in question.marks),
+        "manner": has_sides or is_grouped or ranks or question.has("chart", "total", "list"),
+        "banking": is_banked,
+        "all_of": not (is_of_whom and question.values) or table.lists_people,
         "minus": has_sides and not any(query.parts for query in queries[1:]),
         "when": ("list" in does or is_grouped) and has_days,
         "priced": not is_a_line_total or is_of_rows,
         "stock": says(table, "stock") or bool(table.first("quantity", "owed", "balance", "due")),
         **dict.fromkeys(("in", "out", "pay"), is_spent or is_counted),
-        "physical": bool(columns) and not all(column.is_money for column in columns),
+        "physical": any(not column.is_money for column in columns)
+        and all(m.numbers or not any(c.role for c in columns) for m in is_far),
         "much": bool(columns) or "share" in does or any(query.measure for query in queries),
         "money": is_money or is_vague or is_tallied or picks_money,
     }

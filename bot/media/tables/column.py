@@ -20,13 +20,17 @@ SAMPLE, _FEW = 200, 50
 class Column:
     def __init__(self, name: str, cells: Sequence[str], point: str = ".") -> None:
         self.name, self.cells, self.point = name, cells, point
-        self.key = key(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name).replace("#", " no"))
+        spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name).replace("#", " no")
+        spaced = re.sub(r"(?i)(price|cost|rate|£|\$|€) ?/ ?(?=[a-z])", r"\1 per ", spaced)
+        self.key = key(re.sub(r"(?i)\b(avg|average|max|resting)\W+hr\b", r"\1 heart rate", spaced))
         self.short = key(re.sub(r"(?<=\S) *[(\[].*[)\]]", "", name))
         self.sample = [c for c in islice(filter(None, cells), SAMPLE) if not read.is_blank(c)]
         self.kind, self.role = self._kind(), ""
         self.parts = [self]  # and those that it is worked out from
         self.is_per_order = False
         self.role, self.rank = self._role()
+        if self.role in ("", "name", "party") and self.kind == "text" and self._is_numbered:
+            self.role = "label"  # A shop's export calls an order's number its Name.
         if self.role == "label":
             self.kind = "text"
         elif self.kind == "number" and not self.is_money and self._has_a_currency:
@@ -45,8 +49,8 @@ class Column:
     def _role(self) -> tuple[str, tuple[int, int]]:
         if self.key.rpartition(" ")[2] in names("labels") and self.kind != "date":
             return "label", (True, 0)
-        if self.key == "name" and all(re.fullmatch(r"\S*\d{3}", c) for c in self.sample or [""]):
-            return "label", (True, 0)  # A shop's export calls an order's number its name.
+        if self.key == "name" and self.kind == "number":
+            return "label", (True, 0)
         if self.sample and {*map(key, self.sample[:20])} <= {*names("methods")}:
             return "kind", (True, 0)  # "Paid by" may be a person or a card.
         # A money column may be empty this month.
@@ -68,6 +72,12 @@ class Column:
         return ("person", (True, 10**6)) if is_people else ("", (True, 0))
 
     @property
+    def _is_numbered(self) -> bool:
+        """Its cells are one prefix and a serial number, as #1001 and INV-07 are."""
+        found = [re.fullmatch(r"([^\d\s]+)\d[\d/-]*\d", cell.strip()) for cell in self.sample]
+        return all(found) and len({each[1] for each in found if each}) == 1
+
+    @property
     def _has_a_currency(self) -> bool:
         return bool(re.search("[£$€₹¥]", " ".join([self.name, *self.sample[:20]])))
 
@@ -78,6 +88,19 @@ class Column:
     @property
     def is_a_name(self) -> bool:
         return self.role in ("person", "name", "party", "item")
+
+    @property
+    def may_be_people(self) -> bool:
+        """Billing Name may, and Activity Name or Team may not."""
+        others = {*self.short.split()} - {"name", *names("of_people")}
+        is_plain = all("people" in senses().get(word, ()) for word in others)
+        is_other = self.is_called("team") or self.role in ("status", "kind", "category")
+        return not is_other and (self.role != "name" or is_plain)
+
+    @property
+    def is_optional(self) -> bool:
+        """It says whether something happened: by yes and no, or by a date and a blank."""
+        return self.is_flag or (self.kind == "date" and "" in self.distinct)
 
     @property
     def is_clock(self) -> bool:

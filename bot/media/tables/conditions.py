@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from bot.media.tables.lexicon import key, mentions
-from bot.media.tables.marks import ASKS, FLOWS, Mark
+from bot.media.tables.marks import ASKS, FLOWS, RANKS, Mark
 from bot.media.tables.query import Bound, Filter, Match
 from bot.media.tables.question import Question
 
@@ -20,6 +20,8 @@ def take_filters(question: Question, telling: list[Mark]) -> None:
         elif key(mark.text) in ("minus", "less") and _leaves_out(question, mark, telling[at + 1 :]):
             pending, last = mark, None
             mark.senses, question.senses = frozenset({"not"}), question.senses - mark.senses
+        elif _adds_a_part(question, mark, telling[at + 1 :]):
+            mark.used = _take_column(question, mark, telling[at + 1])
         elif mark.has("not", "including"):
             pending, last = mark, None
         elif mark.match:
@@ -33,6 +35,16 @@ def take_filters(question: Question, telling: list[Mark]) -> None:
             joined |= mark.has("and", "minus")
             last = last if joined or question.has("versus", "and") or mark.is_a_row else None
             last = None if last and last.negated and mark.has(*ASKS, "which", "who") else last
+
+
+def _adds_a_part(question: Question, word: Mark, rest: Sequence[Mark]) -> bool:
+    """ "Sales with tax" does, and "orders with a discount" or "with tax over 5" doesn't."""
+    is_a_figure = rest and rest[0].numbers and not any(mark.bound for mark in rest)
+    is_of_rows = question.has("count", "list", *RANKS) or question.asked
+    if not (key(word.text) == "with" and is_a_figure) or is_of_rows:
+        return False
+    word.senses = frozenset({"including"})
+    return True
 
 
 def _reaches(question: Question, word: Mark, mark: Mark) -> bool:
@@ -62,7 +74,7 @@ def _reaches(question: Question, word: Mark, mark: Mark) -> bool:
 def _leaves_out(question: Question, word: Mark, rest: Sequence[Mark]) -> bool:
     """ "Spending minus rent" does. "Income minus rent" and "less on rent" don't."""
     after = [m for m in question.marks[question.marks.index(word) + 1 :] if not m.has("article")]
-    is_next = any(mark.match and not mark.match.is_period for mark in after[:1])
+    is_next = any(mark.is_a_value for mark in after[:1])
     is_a_choice = question.has("in") or question.values or any(m.has("and") for m in rest[1:2])
     return is_next and question.has("out") and not is_a_choice
 
@@ -72,7 +84,7 @@ def _take_column(question: Question, word: Mark, mark: Mark) -> bool:
     is_of_rows = question.has("count", "list") or question.asked
     if not _reaches(question, word, mark):
         return False
-    if any(column.role in ("part", "tax") for column in mark.numbers[:1]) and not is_of_rows:
+    if any(column.role in ("part", "tax", "") for column in mark.numbers[:1]) and not is_of_rows:
         question.part, mark.used = (mark.numbers[0], word.has("including")), True
         return True
     return not word.has("except", "including") and _has_none(question, mark)
@@ -108,6 +120,9 @@ def take_bounds(question: Question, telling: list[Mark]) -> None:
     named = [mark for mark in telling if mark.numbers and not mark.used]
     firm = [mark for mark in named if not mark.hints or mark.has("unit", "sell")]
     for at, mark in enumerate(telling):
+        if mark.number and not mark.used and any(m in firm for m in telling[at + 1 : at + 2]):
+            is_a_value = str(mark.number) in telling[at + 1].numbers[0].distinct  # "2 bedrooms"
+            mark.bound = Bound({"exactly": Decimal(mark.number)}) if is_a_value else None
         if mark.bound:
             after = [each for each in telling[at + 1 : at + 2] if each in firm]
             before = [each for each in telling[:at][-2:] if each in named]

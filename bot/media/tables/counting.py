@@ -8,7 +8,8 @@ from itertools import pairwise
 from bot.media.tables.cells import Numbers
 from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined
-from bot.media.tables.lexicon import dictionary
+from bot.media.tables.ledger import bears_out
+from bot.media.tables.lexicon import dictionary, fold, key, mentions
 from bot.media.tables.marks import RANKS, TIMES, Mark
 from bot.media.tables.query import Filter, Grouping, Match, Query, select
 from bot.media.tables.selecting import Selecting
@@ -44,13 +45,14 @@ class Counting(Selecting):
 
     def _may_be_a_quantity(self, column: Column) -> bool:
         """Whole numbers under a heading that says nothing to me, or of goods that were sold."""
-        if column.role or not all(cell.strip().isdecimal() for cell in column.sample):
+        is_whole = all(cell.strip().isdecimal() for cell in column.sample)
+        if column.role or self.table.lists_people or not is_whole:
             return False
         steps = {int(b) - int(a) for a, b in pairwise(column.sample)}
         if steps in ({1}, {-1}, {0, 1}, {0, -1}) and len({*column.sample}) > 3:
             return False  # Invoices are numbered so.
         is_goods = any(c.role == "item" for each in self.question.values for c in each.columns)
-        is_foreign = (word not in dictionary() for word in column.short.split())
+        is_foreign = (word not in dictionary() for word in fold(column.name).split())
         return is_goods or self.question.has("sell") or any(is_foreign)
 
     def _pieces(
@@ -67,20 +69,33 @@ class Counting(Selecting):
             is_goods = all(c.role == "item" or c in picked for c in noun.texts[:1])
             is_sold = any(mark.has("sell") and mark is not noun for mark in question.marks)
             is_sold = is_sold and not noun.has("row", "people", *TIMES)
+            if mentions(noun.text, "crowds") and bears_out(self.table, "ticket, seat"):
+                return self._either(added)
             is_open = is_goods and noun.texts and named and not is_sold  # "how many books on loan"
             if is_open and not all(mark.hints for mark in question.measures):
                 return self._either(added)
             return added if is_sold and is_goods else []
         said = [m for m in question.measures if m is not noun and not m.numbers[0].is_money]
         roles = {column.role for each in question.values for column in each.columns}
+        is_of_goods = added[0].is_called("sold") or "label" in roles  # "items in order 17"
         if question.has("often"):
             if all(mark.hints for mark in said):
                 return []
-        elif said or question.has("sell") or (noun and added[0].is_called("sold")):
+        elif (
+            said
+            or question.has("sell")
+            or (noun and is_of_goods)
+            or (not noun and roles - {"status", "kind", "person"} and self._counts_a_value)
+        ):
             return added
-        elif not (noun or (roles and roles <= {"status", "kind", "person"})):
-            return added if roles else self._either(added)
         return self._either(added)
+
+    @property
+    def _counts_a_value(self) -> bool:
+        """ "How many lattes" does, and "how many used the coupon" doesn't."""
+        pairs = pairwise(self.question.marks)
+        is_next = any(one.has("count") and two.is_a_value for one, two in pairs)
+        return is_next or any(mark.is_a_name for mark in self.question.marks)
 
     def _either(self, added: list[Column]) -> list[Column]:
         options = {f"Add up {added[0].name}": added, "Count the rows": []}
@@ -100,6 +115,11 @@ class Counting(Selecting):
             and self.ledger
         ):
             raise Declined("", [noun.text])  # A statement doesn't say what was in the bag.
+        is_sold = any(key(word) in ("sell", "sold") for word in question.saying("sell"))
+        if is_sold and self.ledger and any(m.match and m.match.is_loose for m in question.marks):
+            raise question.refusal("sell")  # One line of an account may be for many tickets.
+        if noun and noun.has("basket") and self.table.layout.unfolded and not noun.texts:
+            raise Declined("", [noun.text])  # A month's cell is no sale.
         if question.has("often") and question.values and self.table.lists_people:
             raise question.refusal("often")
         if noun and noun.has("unit") and not (noun.has("item") or noun.names_columns):
@@ -117,9 +137,18 @@ class Counting(Selecting):
         """What is counted once however many rows it has: a customer, a day, an order."""
         is_different = self.question.has("different") and not (noun and noun.has("row"))
         fixed = {c for each in self.filters if each.is_one_value for c in each.columns}
+        if noun and noun.has("basket") and not is_different and (baskets := self.baskets):
+            return baskets
         noun = None if noun and noun.whole and not is_different and fixed & {*noun.whole} else noun
+        if noun and noun.has("people") and any(column.is_flag for column in noun.texts[:1]):
+            return self.grouping(None, "who")
         if noun and (noun.has(*TIMES) or (noun.texts and (is_different or names_things(noun)))):
             return self.grouping(noun)
+        if noun and noun.whole and not (noun.has("row", "unit") or noun.whole[0].is_money):
+            each = self.grouping(noun)  # Meal or Table may name a row, or what several rows share.
+            options = {"Each row": None, f"Each different {each.name}": each}
+            is_open = noun.numbers or not self.question.values
+            return self.picks.choose("What counts as one?", options) if is_open else None
         jobs = self.table.called(["=role", "job", "=position", "=grade"])
         if not noun and fixed & {*jobs} and not self.question.has("often"):  # "how many nurses"
             return self.grouping(None, "who")
@@ -129,9 +158,14 @@ class Counting(Selecting):
             and (days := self._visits())
         ):
             return days
-        if noun and noun.has("basket") and (baskets := self.baskets):
-            return baskets
-        return self.grouping(None) if is_different or self.table.layout.unfolded else None
+        is_marked = any(column.is_flag for each in self.filters for column in each.columns)
+        if self.table.layout.unfolded and not is_marked:
+            return (
+                self.over_time("day")
+                if noun and noun.has("event") and self.dated
+                else self.grouping(None)
+            )
+        return self.grouping(None) if is_different else None
 
     def _visits(self) -> Grouping | None:
         """With a row for each item, "how many times" may be the days."""
@@ -166,7 +200,9 @@ class Counting(Selecting):
 def names_things(noun: Mark) -> bool:
     """Its column tells such things apart, as Order ID does and Payment (card, cash) doesn't."""
     column = noun.texts[0]
-    if not noun.has("row", "event", "unit"):
+    if not noun.has("row", "event", "unit") or (
+        noun.has("lasting") and (noun.whole or noun.in_part)
+    ):
         return True
     is_numbered = column.role == "label" or all(re.search(r"\d", cell) for cell in column.sample)
     return is_numbered and column in (*noun.whole, *noun.in_part)

@@ -148,6 +148,7 @@ def _groups(table: Table, query: Query, rows: Sequence[int], unit: str) -> list[
     if query.by.in_order and not query.order:
         places = {name: at for at, name in enumerate(query.by.in_order)}
         return sorted(entries, key=lambda each: places.get(each.label, len(places)))
+    entries = [each for each in entries if not (query.order and each.label == "(blank)")] or entries
     entries.sort(key=lambda each: each.value or 0, reverse=query.order != "lowest")
     return entries[: _with_ties([e.value for e in entries], query.top) if query.order else None]
 

@@ -1,6 +1,7 @@
 """Fit a question's marks together. A word that finds no place stops the answer."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from bot.media.tables.conditions import take_bounds, take_filters
 from bot.media.tables.doubt import Picks
@@ -11,10 +12,22 @@ from bot.media.tables.query import Filter, Match, select
 from bot.media.tables.question import PLUS, Question
 from bot.media.tables.table import Table
 
-_IN_A_NOUN = ("article", "different", "single", "in", "out", "total", "average", "often", "money")
+_IN_A_NOUN = (
+    "article",
+    "different",
+    "single",
+    "in",
+    "out",
+    "total",
+    "average",
+    "often",
+    "money",
+    "pay",
+)
 
 
 def fit(marks: list[Mark], table: Table, picks: Picks) -> Question:
+    marks = _compounded(marks)
     question = Question(marks, {sense for mark in marks for sense in mark.senses})
     for at in range(len(marks)):
         _take_noun(question, at)
@@ -29,6 +42,13 @@ def fit(marks: list[Mark], table: Table, picks: Picks) -> Question:
         elif not mark.used:
             mark.used = _takes_the_rest(question, mark, table)
     return question
+
+
+def _compounded(marks: list[Mark]) -> list[Mark]:
+    """ "Membership type" is the Membership, whatever else may be a type."""
+    ends = [b for a, b in pairwise(marks) if b.has("sort") and a.whole and a.texts and not b.whole]
+    ends = [b for b in ends if not marks[marks.index(b) - 1].texts[0].is_a_name]
+    return [mark for mark in marks if mark not in ends]
 
 
 def is_added(mark: Mark, marks: Sequence[Mark]) -> bool:
@@ -132,10 +152,15 @@ def _names_the_rows(question: Question, at: int, table: Table, picks: Picks) -> 
     mark, earlier = question.marks[at], [m for m in question.marks[:at] if not m.has("article")]
     later = question.marks[at + 1 : at + 3]
     named = earlier[-1:] + (later[1:] if later and key(later[0].text) in ("to", "from") else [])
-    if any(each.match and not each.match.is_period for each in named):
+    if any(each.is_a_value for each in named):
         return True
     leads = ("on", "for", "at", "to") if mark.has("whole") else ("on", "for")
     is_an_object = earlier and key(earlier[-1].text).endswith(leads) and question.has("out", "pay")
+    # A table of several kinds of row would say so, if they were all lessons.
+    is_one_of_several = table.first("category") and not bears_out(table, mark.text)
+    is_an_object = is_an_object or (
+        is_one_of_several and mark.has("event") and any(m.has("from") for m in earlier[-1:])
+    )
     if mark.has("whole"):  # "the cellar"
         is_led = any(each.has("leads", "on", "from") for each in earlier[-1:])
         return not (is_an_object or (is_led and ledger_of(table, picks, asks_out=False)))
@@ -159,6 +184,9 @@ def _takes_the_rest(question: Question, mark: Mark, table: Table) -> bool:
     if mark.has("not", "including", "each", "talk", "change"):
         return False
     later = [m for m in question.marks[question.marks.index(mark) + 1 :] if not m.is_idle]
+    if mark.has("but") and mark is not question.marks[0]:  # "food but takeaways"
+        following = question.marks[question.marks.index(mark) + 1 :]
+        return not any(m.match for m in later[:1]) or following[0].has("only")
     is_open = mark.has("activity") and not (question.values or mark.whole or mark.in_part)
     if is_open and table.called(["@kind", "@category", "activity", "sport"]):
         return False
@@ -201,7 +229,7 @@ def _take_text(question: Question, mark: Mark) -> None:
     column = mark.texts[0]
     is_split = question.has("breakdown") or "totals" in map(str.lower, question.saying("total"))
     is_dated = any(each.is_period for each in question.filters)
-    if column.is_flag or (column.kind == "date" and "" in column.distinct and not is_dated):
+    if column.is_flag or (column.is_optional and not is_dated):
         question.filters.append(Filter([Match.filled(column)]))
     elif is_split and mark.names_groups and not (question.by or question.values):
         question.by = mark  # "customer totals"

@@ -27,7 +27,7 @@ class Layout:
     point: str
     caveat: str = ""
     unfolded: bool = False
-    """A row stands for one month's cell of a row in the file."""
+    """A row stands for one month's or day's cell of a row in the file."""
 
 
 def find_layouts(file: str, sheet: Sheet) -> list[Layout]:
@@ -282,7 +282,7 @@ def _unfolded(layout: Layout) -> Layout:
     caveat = f"{layout.caveat} {caveat}".strip()
     when = "Month" if any(key(header[at]) in MONTHS for at in months) else "Date"
     header = [*(header[at] for at in kept), when, "Present" if is_a_register else "Amount"]
-    return replace(layout, header=header, rows=rows, caveat=caveat, unfolded=not is_a_register)
+    return replace(layout, header=header, rows=rows, caveat=caveat, unfolded=True)
 
 
 def _by_weekday(file: str, layout: Layout) -> Layout:

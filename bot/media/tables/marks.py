@@ -20,7 +20,19 @@ FLOWS = frozenset({"in", "out", "net", "pay", "get"})
 NOUNS = frozenset({"row", "event", "unit", "people"})
 TIMES = ("weekday", "day", "week", "month", "quarter", "year")
 _IDLE = frozenset({"filler", "me", "i", "any", "from", "article", "only", "state", "every"})
-_IDLE |= {"activity", "grammar", "now", "leads", "verb", "future", "to_me"}
+_IDLE |= {
+    "activity",
+    "grammar",
+    "now",
+    "leads",
+    "verb",
+    "future",
+    "to_me",
+    "topic",
+    "manner",
+    "but",
+    "all_of",
+}
 _TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|[£$€₹¥%<>=≤≥+&,]")
 _BEFORE_THAT = ("which", "much", "chart", "file", "list", "and", "pay", "breakdown", "versus")
 _LONGEST = 8
@@ -80,6 +92,14 @@ class Mark:
     @property
     def is_idle(self) -> bool:
         return bool(self.senses) and self.senses <= _IDLE
+
+    @property
+    def is_a_value(self) -> bool:
+        return bool(self.match and not self.match.is_period)
+
+    @property
+    def is_a_name(self) -> bool:
+        return bool(self.match and any(column.is_a_name for column in self.match.columns))
 
     @property
     def is_stray(self) -> bool:
@@ -184,8 +204,10 @@ class Scanner:
         if verb & {"pay", "total", "money", "get"} and not PHRASES.start("after_in", rest):
             return None
         is_a_noun = not said.endswith("ed") and (not before.text or before.has(*ASKS))
-        if "verb" in meant and (is_a_noun or before.has("leads")):
-            meant -= {"verb", "filler"}  # "on swimming"
+        if "verb" in meant and (is_a_noun or before.has("leads", "on")):
+            meant -= {"verb", "filler", "activity"}  # "on swimming"
+        if said.lower() == "time" and key(before.text) in ("on", "in", "full", "part"):
+            return None
         meant = frozenset() if "twofold" in meant and before.has("leads") else meant  # "my ex"
         is_plural = said.lower().endswith("s") and before.has("count", "most", "least")
         meant = frozenset() if is_plural and meant == {"filler"} else meant  # "the most tries"
@@ -242,7 +264,9 @@ class Scanner:
         listed = [name for each in meanings("columns").get(phrase, ()) for name in entries(each)]
         aliased = self.table.called(listed + ["@person", "@name", "@party"] * mark.has("people"))
         if mark.has("people") and phrase != "name":  # A team is no player.
-            aliased = [column for column in aliased if not column.is_called("team")]
+            aliased = [column for column in aliased if column.may_be_people]
+        if mark.has("sort") and not (whole or in_part):
+            aliased = self._sorts(aliased)
         is_small = mark.has(*SMALL, *ASKS, *NOUNS) and not mark.has("verb", "state")
         if not (whole or in_part or is_small or (aliased and mark.senses)) and phrase[2:]:
             rooted = [c for c in columns if root(phrase) in map(root, c.key.split())]
@@ -250,13 +274,14 @@ class Scanner:
             if mark.is_idle:  # "use" for Gas used
                 kinds = ["number"] * mark.has("verb")
                 in_part = [c for c in in_part if c.is_flag or c.kind in kinds]
-        if (whole and mark.has(*ASKS, "chart")) or (in_part and mark.has("file")):  # Shares, Plot
-            mark.senses = frozenset()
-        if before.has("each", "which", "different") and any(c.kind == "text" for c in aliased):
-            mark.senses -= {"event"}  # "which shop"
-        if whole and not mark.senses:  # Spending Category says which way the money goes.
-            mark.senses = senses_of(phrase.split()[0]) & {"out"}
-        return replace(mark, whole=whole, in_part=in_part, aliased=aliased)
+        mark = replace(mark, whole=whole, in_part=in_part, aliased=aliased)
+        return replace(mark, senses=_beside_its_columns(mark, before))
+
+    def _sorts(self, named: Sequence[Column]) -> list[Column]:
+        """A way of paying is no type. A heading that I don't know may be, if its cells repeat."""
+        unknown = [c for c in self.table.of_kind("text") if not (c.role or c.is_flag)]
+        known = [column for column in named if not column.among("methods")]
+        return known or [column for column in unknown if len(column.distinct) < self.table.size]
 
     def _is_a_column(self, mark: Mark, column: Column, before: Mark, rest: str) -> bool:
         """For Total, Group or Max, which are also things to do."""
@@ -275,12 +300,12 @@ class Scanner:
         columns = [column for column in mark.in_part if column.kind == "number"]
         is_a_measure = bool(columns or (mark.numbers and before.has("count")))
         match = self.values.find(mark.text, mark.senses, before.text, leading, whole=is_a_measure)
-        if not (match or mark.in_part or (mark.aliased and mark.senses)):
+        if not (match or mark.in_part or (mark.aliased and mark.senses and not mark.has("young"))):
             return self.values.in_other_words(mark.text, mark.senses)
         if match and columns:
             options = {columns[0].name: None, match.label: match}
             return self.picks.choose(f"What do you mean by “{mark.text}”?", options)
-        if match and mark.has("event", "named") and before.match and not before.match.is_period:
+        if match and mark.has("event", "named") and before.is_a_value:
             is_apart = match.is_loose or not match.rows & before.match.rows
             return None if is_apart else match  # "the Octopus bill"
         return match
@@ -303,6 +328,23 @@ class Scanner:
         if before and key(before.text) in ("in", "to", "into") and not (named or may_be):
             return Mark(said)
         return Mark(said, frozenset({"money"}), in_part=named)
+
+
+def _beside_its_columns(mark: Mark, before: Mark) -> frozenset[str]:
+    """The senses that a word keeps where it names a column."""
+    is_telling = mark.is_idle and not mark.has("grammar")  # "read", beside a Date Read with gaps
+    if is_telling and any(column.is_optional for column in mark.in_part):
+        return frozenset()
+    if mark.whole and (mark.has(*ASKS, "chart") or not mark.senses):  # Shares, Plot
+        return senses_of(key(mark.text).split()[0]) & {"out"}  # as in Spending Category
+    if mark.in_part and mark.has("file"):
+        return frozenset()
+    is_led = before.has("each", "which", "different", "often")  # "which shop"
+    return (
+        mark.senses - {"event"}
+        if is_led and any(c.kind == "text" for c in mark.aliased)
+        else mark.senses
+    )
 
 
 def _idle(text: str) -> Mark:

@@ -9,8 +9,8 @@ from bot.media.tables.cells import Numbers
 from bot.media.tables.column import Column, computed
 from bot.media.tables.doubt import Declined, Picks
 from bot.media.tables.ledger import Ledger, ledger_of, rows_saying, says, side_of
-from bot.media.tables.lexicon import entries, key, meanings, mentions, root
-from bot.media.tables.marks import ASKS, FLOWS, RANKS, Mark
+from bot.media.tables.lexicon import entries, key, meanings, mentions, names, root
+from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, Mark
 from bot.media.tables.query import Bound
 from bot.media.tables.question import PLUS, Question
 from bot.media.tables.table import Table
@@ -147,6 +147,8 @@ class Measuring:
             is_taken_home = question.has("in", "get") and not question.has("money", "pay")
             if best.is_called("gross") and is_taken_home and not question.values:
                 options += table.called(["@net"])
+            if question.has("get"):  # What was made may be the takings or the profit.
+                options += [c for c in table.called(["profit", "gain"]) if c.adds_up]
             if question.senses & (ASKS | FLOWS | {"money"}) == {"much"} and not table.dated:
                 options += table.called(["@price"])  # "How much is the Malbec?"
         else:
@@ -167,7 +169,7 @@ class Measuring:
     def _unnamed(self) -> list[Column]:
         """Where no word says money, hours or pieces are as likely. A plain total gives each."""
         question, pairs = self.question, pairwise(self.question.marks)
-        is_stuff = any(a.has("much") and b.match and not b.match.is_period for a, b in pairs)
+        is_stuff = any(a.has("much") and (b.is_a_value or b.has("topic")) for a, b in pairs)
         if self._held and (is_stuff or question.has("i", "most", "least") or question.bounds):
             return [self._held]
         usual = self._or_refuse(self.usual)
@@ -178,6 +180,8 @@ class Measuring:
         roles = ["@time", *["@quantity"] * (is_stuff or question.has("most", "least"))]
         others = [] if is_money or not usual.is_money else self.table.called(roles)
         found = [usual, *(c for c in others if c.adds_up and not self.ledger)]
+        if question.has("judges") and not question.has("money", "sell", *FLOWS):
+            found += [c for c in self.table.called(names("merits")) if c.kind == "number"]
         if question.by or question.asked or question.has(*ASKS - {"much", "total"}, "chart"):
             return [self.picks.choose(_WHICH, {column.name: column for column in found})]
         return found
@@ -204,9 +208,16 @@ class Measuring:
             columns = [column for column in columns if column.is_money or not column.role]
         else:
             columns = [column for column in bound.columns if not column.is_money] or columns
-            if question.has("people", "who") and not question.has(*FLOWS):
+            if not question.has(*FLOWS, "money", "row"):
                 columns += self.table.called(["age"])
         return next(iter(columns), None) or self._held or self._or_refuse(self.usual)
+
+    @property
+    def is_a_gap(self) -> bool:
+        """ "How much over budget is the venue?" and "are we over budget?" pick no rows."""
+        question = self.question
+        picks_rows = question.has("which", "count", "list", "any", *RANKS, *NOUNS)
+        return not question.asked and (question.has("much") or not picks_rows)
 
     def columns(self) -> list[Column]:
         """An order's total belongs to none of its items, so for those it is each line's."""
@@ -215,7 +226,10 @@ class Measuring:
         about |= {
             c for m in (question.by, question.asked, question.ranked) if m for c in m.texts[:1]
         }
-        if not any(c.role == "item" for c in about) or not any(c.is_per_order for c in columns):
+        is_itemised = question.has("which") and not (question.asked or question.has(*ASKS))
+        is_itemised = is_itemised and (question.has("sell") or question.marks[-1].is_a_row)
+        is_itemised = is_itemised or any(c.role == "item" for c in about)
+        if not is_itemised or not any(c.is_per_order for c in columns):
             return columns
         if columns[1:] or columns[0].role not in ("amount", "net") or not self.table.first("line"):
             raise Declined(f"{columns[0].name} is given for whole orders, not for their items.")
@@ -241,18 +255,28 @@ class Measuring:
                 self._adjusted(named[0] if named else self._or_refuse(self.usual), *question.part)
             ]
         for bound in question.bounds:
-            if bound.other and question.has("much"):  # "How much over budget is the venue?"
-                return [computed(self.bounded(bound), "−", bound.other, "part")]
+            if bound.other and (self.is_a_gap or question.has(*RANKS)):
+                sides = [self.bounded(bound), bound.other]
+                one, other = sides[:: 1 if {"over", "at_least"} & {*bound.limits} else -1]
+                return [computed(one, "−", other, "part")]
         return named or self._unnamed()
 
     def _adjusted(self, column: Column, part: Column, is_wanted: bool) -> Column:
         """With or without the part. Another column may show whether it is in there."""
         less, more = (computed(column, sign, part, column.role) for sign in "−+")
-        others = [other.numbers.values for other in self.table.of_kind("number")]
-        is_in = less.numbers.values in others
-        if not (is_in or more.numbers.values in others or column.is_called("price")):
+        table = self.table
+        others = [other.numbers.values for other in table.of_kind("number")]
+        parts = [c for c in table.called(["@part", "@tax"]) if c is not part]
+        rests = [less, *(computed(less, sign, each, "") for each in parts for sign in "−+")]
+        is_in = any(rest.numbers.values in others for rest in rests)
+        price, quantity = table.first("price"), table.first("quantity", "time")
+        is_out = more.numbers.values in others or column.is_called("price")
+        if price and quantity:
+            is_out |= computed(quantity, "×", price, "").numbers.values == column.numbers.values
+        if not (is_in or is_out):
+            is_all = is_wanted and (column.is_called("=total") or column.is_called("=gross"))
             asked = f"Does {column.name} include {part.name}?"
-            is_in = self.picks.choose(asked, {"Yes": True, "No": False})
+            is_in = is_all or self.picks.choose(asked, {"Yes": True, "No": False})
         return column if is_in == is_wanted else less if is_in else more
 
     def _or_refuse(self, column: Column | None) -> Column:
@@ -291,7 +315,7 @@ class Measuring:
         question = self.question
         stated = question.senses | {m.numbers[0].role for m in question.measures if not m.hints}
         pairs = [*pairwise(question.marks)]
-        led = {key(one.text) for one, two in pairs if two.match and not two.match.is_period}
+        led = {key(one.text) for one, two in pairs if two.is_a_value}
         is_mine = any(one.has("i") and "receiv" in two.text for one, two in pairs) or "from" in led
         is_about = any(not each.negated for each in question.values)
         if question.has("either") and is_about and present and not is_mine:
@@ -311,6 +335,7 @@ class Measuring:
             is_theirs = any(v.has("pay", "get") and not v.has("row", "money") for v in verbs)
             is_from = any(one.has("from") and two.match for one, two in pairs)
             is_from |= is_theirs and not (question.has("get") or question.values)
+            is_theirs |= any(one.has("by") and two.is_a_name for one, two in pairs)
             weak = (
                 "in" if is_from and "in" in present else weak * (weak in present and not is_theirs)
             )

@@ -154,7 +154,11 @@ class Calendar:
             back = parts["back"] in ("last", "previous", "yesterday")
             return _around(self.today - _LENGTHS[length] * back, length)
         if "length" in parts:
-            return self.today - _LENGTHS[parts["length"]] * int(parts.get("count", 1)), self.today
+            size = _LENGTHS[parts["length"]] * int(parts.get("count", 1))
+            start = start_of(self.today, parts["length"])
+            spans = [(self.today - size, self.today), (start - size, start - _DAY)]
+            options = {named(*span): span for span in spans[: 1 + (parts["length"] == "month")]}
+            return self.picks.choose(f"Which “{said}” do you mean?", options)
         spans = self._every(parts, before)
         if before:
             return max((span for span in spans if span[0] <= before), default=None)

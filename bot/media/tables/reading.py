@@ -77,7 +77,7 @@ class Reading:
         is_ours = len(unread) < 4 and any(mark.senses >= {"me", "article"} for mark in marks)
         # "Is my tariff a good deal?" and "which of these did I return?" are near too.
         is_telling = is_telling or is_ours or {"back", "i", "which"} <= meant
-        is_plain = len(unread) < 3 and all(word[:1].islower() for word in unread)
+        is_plain = (wants_a_number or len(unread) < 3) and not any(w.istitle() for w in unread)
         is_near = is_telling and (is_plain or "me" in meant or meant & {*FLOWS, "total", "on"})
         is_near = is_near or (wants_a_number and is_dated)
         return Grip.LOOSE if is_own or is_near else Grip.NONE
@@ -195,8 +195,9 @@ def _question(text: str, scanner: Scanner) -> Question:
             before = marks[at - 1] if at else Mark("")
             is_a_row = mark.senses or before.bound or before.has(*ASKS - {"total", "much"})
             is_a_measure = is_a_row and not mark.senses and key(mark.text) in meanings("columns")
-            if not is_a_measure:  # hours.csv doesn't have a row for each hour
-                marks[at] = Mark(mark.text, frozenset({"row" if is_a_row else "filler"}))
+            is_a_payee = before.has("pay") and before.text.isalpha() and not mark.senses
+            if not (is_a_measure or is_a_payee):  # hours.csv doesn't have a row for each hour
+                marks[at] = Mark(mark.text, frozenset({"row"} if is_a_row else {"filler", "topic"}))
         elif is_free and at and marks[at - 1].has("count", "each") and scanner.table.lists_people:
             marks[at] = Mark(mark.text)  # A row for each player is no row for each match.
         elif mark.is_stray and at and key(marks[at - 1].text) == "which" and not mark.number:

@@ -14,7 +14,7 @@ from bot.media.tables.cells import Numbers, written
 from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined
 from bot.media.tables.ledger import says
-from bot.media.tables.lexicon import PHRASES, folded, key
+from bot.media.tables.lexicon import PHRASES, folded, key, names
 from bot.media.tables.marks import RANKS, TIMES, Mark
 from bot.media.tables.measuring import Measuring
 from bot.media.tables.periods import start_of
@@ -23,7 +23,6 @@ from bot.media.tables.query import Bound, Filter, Grouping, Match, Operation, Qu
 _USUAL = {
     "who": ("@person", "@name", "@party"),
     "whom": ("@party", "@person", "@name"),
-    "where": ("destination", "location", "@party", "city", "town", "venue", "country", "@name"),
     "what": ("@item", "@category", "@party", "@name", "@person"),
     "each": ("@category", "@person", "@item", "@party", "@name", "@kind"),
 }
@@ -41,12 +40,13 @@ _MOST_DAYS = 40_000
 @dataclass
 class Selecting(Measuring):
     dated: Column | None
+    today: date
 
     @cached_property
     def filters(self) -> list[Filter]:
         question = self.question
         picked = {column for each in question.filters for column in each.columns}
-        unread = {*self.table.called(["@status", "paid", "payer"])} - picked
+        unread = {*self.table.called(["@status", *names("settled")])} - picked
         is_open = unread or (not picked and question.has("who")) or not says(self.table, "debts")
         is_shown = any(mark.has("owing") and mark.numbers for mark in question.marks)
         if question.has("owing") and not is_shown and (is_open or self.ledger):
@@ -55,9 +55,8 @@ class Selecting(Measuring):
             raise Declined("I work out what the table records, not what will or should happen.")
         if question.has("coin") and question.has("all", "back"):
             raise Declined("I don't convert between currencies. Ask for a total for each.")
-        filters = [*map(self._of_all_rows, question.filters), *self._void()]
-        is_a_gap = question.has("much") and not question.asked  # "how much over budget"
-        bounds = [bound for bound in question.bounds if not (bound.other and is_a_gap)]
+        filters = [*map(self._of_all_rows, question.filters), *self._void(), *self._so_far()]
+        bounds = [bound for bound in question.bounds if not (bound.other and self.is_a_gap)]
         return filters + [Filter([self.within(bound, filters)]) for bound in bounds]
 
     def _of_all_rows(self, each: Filter) -> Filter:
@@ -127,6 +126,18 @@ class Selecting(Measuring):
                     is_sure = name == "failed" and not is_of_rows
                     yield from [void] if is_sure else self.picks.choose(asked, options)
 
+    def _so_far(self) -> Iterator[Filter]:
+        """A schedule's later rows have not happened yet."""
+        question = self.question
+        is_past = any(PHRASES.whole("so_far", mark.text) for mark in question.marks)
+        if not (is_past and self.dated and self.table.is_a_diary) or question.filters:
+            return
+        if question.has("pay", "out") and max(filter(None, self.days)) > self.today:
+            rows = {row for row, day in enumerate(self.days) if day and day <= self.today}
+            past = Filter([Match("up to today", rows, [self.dated], self.today)])
+            options = {"Only up to today": [past], "Count them": []}
+            yield from self.picks.choose("Should I count the rows that are dated later?", options)
+
     def within(self, bound: Bound, filters: Sequence[Filter]) -> Match:
         column = self.bounded(bound)
         if column.is_clock:
@@ -193,17 +204,20 @@ class Selecting(Measuring):
         if mark and not mark.names_columns and sides and len(sides[0]) == 1:  # "who, Jo or Al"
             return next(iter(sides[0]))
         if mark and (options := mark.texts or mark.numbers):
-            options = options if options[0] in mark.in_part and not mark.whole else options[:1]
+            is_open = not mark.whole and (options[0] in mark.in_part or not options[0].role)
+            options = options if is_open else options[:1]
             said = {key(each.text) for each in question.marks}  # "tickets by type"
             options = [c for c in options if {*c.key.split()} <= said] or options
         else:
             usual = next((word for word in ("who", "where") if mark and mark.has(word)), usual)
             if usual == "who" and question.has("i") and question.has("pay", "out"):
                 usual = "whom"
-            options = table.called(_USUAL[usual])
-            options = options or [c for c in table.of_kind("text") if not (c.role or c.is_flag)]
+            options = table.called(_USUAL.get(usual) or [*names("places"), "@name"])
             if usual != "where":
+                options = options or [c for c in table.of_kind("text") if not (c.role or c.is_flag)]
                 options = options or [c for c in table.of_kind("text") if c.role != "label"]
+            if usual == "who":
+                options = [column for column in options if column.may_be_people] or options
             options = [column for column in options if column.kind == "text" and column.sample]
             options = [column for column in options if column.distinct[1:]] or options
             options = [c for c in options if c.role != "party" or "" not in c.distinct] or options
@@ -220,7 +234,8 @@ class Selecting(Measuring):
     def grouping(self, mark: Mark | None, usual: str = "what") -> Grouping:
         length = next((each for each in TIMES if mark and mark.has(each)), None)
         if length and mark and mark.is_a_time:
-            if not self.dated:
+            is_named = any(self.dated in each.texts for each in self.question.marks)
+            if not self.dated or not (self.table.is_a_diary or is_named):
                 raise Declined("", [mark.text])
             return self.over_time(length)
         column = self.text_column(mark, usual)

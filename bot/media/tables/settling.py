@@ -20,6 +20,9 @@ from bot.media.tables.question import OUTPUTS
 _ORDERS = {"highest": ("highest", "most", "rank"), "lowest": ("lowest", "least")}
 _STATISTICS: tuple[Operation, ...] = ("average", "median", "share")
 _OPPOSITE = {"highest": "lowest", "lowest": "highest"}
+_FIGURES: dict[str, Operation] = {"The average": "average", "The total": "total"}
+_OF_ROWS = OUTPUTS | {"row", "event", "first", "last", "when"}
+_OF_MONEY = FLOWS | {"money", "sell", "judges", "rank"}
 _A_FEW, _ALL = 5, 10**9
 
 
@@ -45,7 +48,9 @@ class Settler(Counting):
             operations = [each for each in _STATISTICS if question.has(each)]
             is_one = question.has("average", "median") and not question.has("and")
             counts = self._is_a_headcount or (question.has("count") and not is_one)
-            if counts and (added := self.counted_up()):
+            if self._is_a_headcount and question.marks[0].is_a_row:
+                yield from self.counts(question.marks[0])
+            elif counts and (added := self.counted_up()):
                 yield from self._each("total", added)
             elif counts:
                 yield from self.counts(question.counted)
@@ -71,12 +76,14 @@ class Settler(Counting):
                 unsure = Filter([Match.of(column, cells, " or ".join(cells))], negated=not paid)
                 rest = self.query("total", measure, unsure)
                 yield from [rest] * (0 < len(rest.rows) < len(query.rows))
-        if not ledger or measure.name != NAMES["out"] or all(f.negated for f in question.values):
+        way = next((each for each in ("out", "in") if measure.name == NAMES[each]), "")
+        is_picked = way == "out" and not all(each.negated for each in question.values)
+        if not (ledger and way) or not (is_picked or way == side_of(self.table)):
             return
-        back = ledger.sides["in"]
+        back = ledger.sides["in" if way == "out" else "out"]
         came = sum(back.values[row] or 0 for row in select(self.table.size, self.filters))
         if 0 < came <= sum(measure.values[row] or 0 for row in query.rows):
-            less = measure.joined(back, f"{measure.name} less money in", operator.sub)
+            less = measure.joined(back, f"{measure.name} less {back.name.lower()}", operator.sub)
             yield self.query("total", replace(less, how="of money out or in"))
 
     @property
@@ -85,10 +92,13 @@ class Settler(Counting):
 
     @property
     def _is_a_headcount(self) -> bool:
-        """As in "members by type"."""
+        """As in "members by type" and "orders per month"."""
         question, first = self.question, self.question.marks[0]
         is_open = not (self.named or question.has(*ASKS - {"breakdown"}, *FLOWS, "money"))
-        return bool(question.by and is_open and first.has("people") and first is not question.by)
+        is_counted = first.has("people") or (
+            first.is_a_row and not (first.has("cash") or self.ledger)
+        )
+        return bool(question.by and is_open and is_counted and first is not question.by)
 
     @cached_property
     def _orders(self) -> list[str]:
@@ -111,7 +121,8 @@ class Settler(Counting):
                 if operation == "total" and query.rows[1:] and not adds_up:
                     if not self.named or (is_a_sum and not query.by):
                         raise Declined(f"It makes no sense to add up {column.name}.")
-                    query = replace(query, operation="average" if query.by else "list")
+                    is_a_mean = query.by or column.key.startswith("average ")
+                    query = replace(query, operation="average" if is_a_mean else "list")
                     if question.has("now") and self.dated and not query.by:
                         query = replace(query, rows=self.in_time(query.rows), order="last")
                 is_open = operation == "total" and not is_a_sum and bool(query.rows[1:])
@@ -124,9 +135,12 @@ class Settler(Counting):
         question = self.question
         is_of_money = question.has("pay") and not question.has("row", "event", "people")
         is_of_money |= question.has("money", *FLOWS - {"pay"})
+        is_of_money &= any(m.has("money", *FLOWS) and not m.texts for m in question.marks)
         if operation == "share" and not (self.named or is_of_money):
             yield self.query("share", None)
-            return
+            is_of_rows = question.has(*NOUNS) or any(f.any_of[0].is_a_test for f in self.filters)
+            if is_of_rows or not self.table.first("amount", "out"):
+                return  # Otherwise "what share is the venue?" may be of either.
         named = [mark for mark in question.others if mark.whole or not self.ledger]
         groups = [m for m in named if m.texts[0].kind == "text" and not m.texts[0].is_a_name]
         noun = question.asked or next(iter(groups), None)
@@ -204,6 +218,13 @@ class Settler(Counting):
             for query in self._each("list"):
                 if question.asked and query.measure and not question.bounds:  # Who owes money?
                     query = replace(query, rows=[r for r in query.rows if query.measure.values[r]])
+                    by = self.grouping(question.asked)
+                    if (
+                        question.asked.has("who", "people")
+                        and query.adds_up
+                        and not (by.is_one_each(query.rows) or question.has(*_OF_ROWS))
+                    ):
+                        query = replace(query, operation="total", by=by)
                 if question.has("net") or not (self.ledger and query.measure is self.ledger.net):
                     yield query
         else:
@@ -259,14 +280,24 @@ class Settler(Counting):
                     raise question.refusal("each")
                 yield replace(query, operation="highest" if order == "highest" else "lowest")
             elif self._ranks_groups(query, noun, is_most):
-                operation: Operation = "average" if question.has("average") else "total"
                 by = self.grouping(noun)
+                operation = self._for_each_group(query, by)
                 yield replace(query, operation=operation, by=by, order=order, top=top)
             elif self._things and not noun and query.adds_up:
                 yield replace(query, operation="total", by=self._things, order=order, top=top)
             else:
                 adds_up = query.adds_up and question.has("total")  # "the top three together"
                 yield replace(query, order=order, top=top, adds_up=adds_up)
+
+    def _for_each_group(self, query: Query, by: Grouping) -> Operation:
+        """The best class has the best average, though a bigger one may have more marks."""
+        question = self.question
+        if question.has("average") or not query.adds_up:
+            return "average"
+        is_open = self.table.lists_people and by.repeats and not question.has("total", "in", "out")
+        if is_open and question.has("judges"):
+            return self.picks.choose("By which figure?", _FIGURES)
+        return "total"
 
     def _is_bad(self, query: Query) -> bool:
         """The worst month for spending has the most of it, and the best time is the lowest."""
@@ -280,12 +311,19 @@ class Settler(Counting):
 
     def _ranks_by_count(self, is_most: bool) -> bool:
         question, ranked = self.question, self.question.ranked
+        if is_most and ranked and ranked.is_a_time and ranked.text.lower().endswith("s"):
+            return True  # "who worked the most days"
         if question.has("single") or any(not mark.hints for mark in question.measures):
             return False
         if is_most and ranked and not ranked.numbers and not ranked.has("money", *TIMES):
             return ranked.is_a_row or bool(ranked.texts)
-        has_numbers = self.table.of_kind("number")
-        return not self.named and (question.has("count", "often") or not has_numbers)
+        if self.named or question.has("count", "often") or not self.table.of_kind("number"):
+            return not self.named
+        is_open = is_most and question.asked and not (ranked or question.has(*_OF_MONEY))
+        if is_open and question.has("verb", "event", "i") and self.table.first("amount", "out"):
+            options = {"The highest figure": False, "The most rows": True}  # "where I shop most"
+            return self.picks.choose("What do you mean by most?", options)
+        return False
 
     def _ranks_groups(self, query: Query, noun: Mark | None, is_most: bool) -> bool:
         question, ranked = self.question, self.question.ranked
@@ -293,12 +331,18 @@ class Settler(Counting):
             return True
         is_a_time = bool(noun and noun.has(*TIMES))
         is_a_row = ranked and ranked.is_a_row and ranked is not noun and not is_most
-        if not query.adds_up or is_a_row or (question.has("single") and not is_a_time):
+        if is_a_row or (question.has("single") and not is_a_time):
             return False
+        if not query.adds_up:  # "The best genre" is by average, and "who was fastest" by one row.
+            is_a_kind = noun and noun.texts and not noun.texts[0].is_a_name and not is_a_time
+            options = {"Its average": True, "Single rows": False}
+            is_open = is_a_kind and self.grouping(noun).repeats and not question.has("physical")
+            return bool(is_open) and self.picks.choose("Should I go by the average?", options)
         if is_most or not noun:
             return is_most and not question.has("when")
         by = self.grouping(noun)
-        is_added = is_a_time or noun is ranked or question.has("total", "in", "out")
+        is_added = is_a_time or noun is ranked or question.has("total", "in", "out", "judges")
+        is_added = is_added and (is_a_time or question.has("total") or not question.has("physical"))
         return by.is_one_each(query.rows) or is_added or self.adds(by)
 
     # Balances
@@ -315,7 +359,8 @@ class Settler(Counting):
                 f"{column.name} is a running balance. "
                 "Ask what it was on a day, or at its highest or lowest."
             )
-        if question.has("in", "out") and not question.has("after"):
+        is_added = question.has("total") and all(mark.hints for mark in question.measures)
+        if (is_added or question.has("in", "out")) and not question.has("after"):
             raise Declined(f"Do you mean the money that came in or went out, or the {column.name}?")
         query = self.query("last", numbers)
         if question.has("after") and query.rows[1:]:

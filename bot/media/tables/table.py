@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from functools import cached_property
-from itertools import chain, pairwise
+from functools import cached_property, reduce
+from itertools import chain, pairwise, permutations
 
 from bot.media.tables import cells as read
 from bot.media.tables.cells import Numbers
@@ -54,6 +54,7 @@ class Table:
 
     def _settle_roles(self) -> None:
         """What a name leaves open, the other columns decide."""
+        things = [column for column in self.of_kind("text") if all(column.cells[:SAMPLE])]
         for column in self.of_kind("number"):
             is_an_index = column.name.startswith("column ") and any(
                 column.sample == [str(n + s) for n in range(len(column.sample))] for s in (0, 1)
@@ -61,7 +62,9 @@ class Table:
             is_time_of_day = self.dated and column.is_called("=time") and ":" in column.sample[0]
             if is_an_index or (is_time_of_day and not self.called(["distance", "km", "mile"])):
                 column.kind, column.role = "text", "label"
-            elif column in self.called(names("times_of_day")) and column.is_clock:
+            elif (column in self.called(names("times_of_day")) and column.is_clock) or (
+                column.is_called("weight") and self.dated and self._is_of_one_thing
+            ):
                 column.role = "level"
         if any(len(team.distinct) == self.size for team in self.called(["=team"])):
             for column in self.called(names("shared")):
@@ -73,17 +76,33 @@ class Table:
         for column in self.called(["@out", "@in"]):
             column.kind = "number"
         self._find_amount()
+        self._find_product()
         parts = self.called(["@part"])
         if len(parts) == 1 and not self.first("amount", "out", "due", "net", "price", "score"):
-            parts[0].role = "amount"  # A club's Fee is no part of something else.
+            # A club's Fee is no part of something else, and a small one beside Paid is.
+            is_small = any(2 * _largest(parts[0]) < _largest(c) for c in self.called(["@paid"]))
+            parts[0].role = "part" if is_small else "amount"
         self._add_products()
         self._settle_orders()
         self._add_rises()
+        if (heads := [c for c in self.called(names("heads")) if c.kind == "number"])[1:]:
+            self.columns.append(reduce(lambda a, b: computed(a, "+", b, "tally"), heads))
+            self.columns[-1].key = "people"
         given, family = self.called(["=first name"]), self.called(["=last name", "=surname"])
         if given and family:
             whole = map(" ".join, zip(given[0].cells, family[0].cells, strict=True))
             self.columns.append(Column("Name", list(whole)))
             given[0].role = family[0].role = ""
+
+    def _find_product(self) -> None:
+        """Where one column is another times the quantity, the headings needn't say so."""
+        numeric = [c for c in self.of_kind("number")[:10] if c.role in ("", "amount", "price")]
+        for times in self.called(["@quantity", "@time"])[:2]:
+            for price, whole in permutations(numeric, 2):
+                rows = [*filter(all, zip(*map(_few, (times, price, whole)), strict=True))]
+                is_product = all(abs(a * b - c) < 0.011 for a, b, c in rows)
+                if is_product and price.is_money and any(row[0] != 1 for row in rows):
+                    price.role, whole.role = "price", "amount"
 
     def _find_balance(self) -> None:
         """A running balance is never added up, but what each member owes is."""
@@ -93,7 +112,7 @@ class Table:
             runs = (_runs(column, other) for other in numeric[:8] if other is not column)
             if column.role == "balance" and not (is_account or any(runs)):
                 column.role = "owed"
-            elif self.dated and not column.role and any(runs):
+            elif self.dated and column.role in ("", "owed") and any(runs):
                 column.role = "balance"
 
     def _find_amount(self) -> None:
@@ -229,6 +248,15 @@ class Table:
             days = {day: read.read_date(day, known[1], counted=True) for day in set(column.days)}
             self._dates[known] = list(map(days.__getitem__, column.days))
         return self._dates[known]
+
+
+def _few(column: Column) -> list[Decimal]:
+    values = read.read_numbers("", column.cells[:20], column.point).values
+    return [value or Decimal() for value in values]
+
+
+def _largest(column: Column) -> Decimal:
+    return max(map(abs, _few(column)))
 
 
 def _runs(column: Column, other: Column) -> bool:

@@ -225,12 +225,8 @@ async def _in_hand(turn: Turn) -> list[Reading]:
     is_held = held and turn.now.timestamp() - held["at"] < _IN_HAND_SECONDS
     ids = hand.replied_to(turn) if turn.message.quote else hand.last_used(turn) if is_held else []
     is_arriving = any(other.message.attachments for other in turn.lanes.turns)
-    if (
-        not ids
-        or is_arriving
-        or len(text) > tables.LONGEST_QUESTION
-        or PHRASES.find("elsewhere", text)
-    ):
+    is_prose = len(text) > tables.LONGEST_QUESTION and not PHRASES.find("wants_a_figure", text)
+    if not ids or is_arriving or is_prose or PHRASES.find("elsewhere", text):
         return []
     meant = await pointing.meant(turn, text, ids)
     if meant.by_name or meant.by_place:
