@@ -43,7 +43,7 @@ class Reading:
 
     @property
     def asks(self) -> bool:
-        return any(each.has(*ASKS, *OUTPUTS, "list", "about") for each in self.own)
+        return any(each.has(*ASKS, *OUTPUTS, "list", "about", "future") for each in self.own)
 
     @property
     def names_it(self) -> bool:
@@ -68,11 +68,14 @@ class Reading:
         wants_a_number = bool(meant & {"much", "count", "average", "median"})
         if wants_a_number and is_own:  # However much chatter surrounds it
             return Grip.LIKELY
+        is_a_unit = any(key(word) in meanings("columns") for word in unread)
+        if wants_a_number and "i" in meant and is_a_unit and not unread[1:]:
+            return Grip.LIKELY  # "how many kWh did we use?" is no conversion.
         is_ranked = "row" in meant and bool(meant & {"highest", "lowest"}) and not unread[1:]
         if len(unread) < 3 and (is_mine or is_ranked or (is_own and (asks or is_money))):
             return Grip.LIKELY
         # "How many passed?" is near, and "how many live in France?" is not.
-        is_known = is_dated or any(key(word) in meanings("columns") for word in unread)
+        is_known = is_dated or is_a_unit
         is_telling = bool(asks or is_money or is_known or self.before or meant & {*NOUNS, "who"})
         is_ours = len(unread) < 4 and any(mark.senses >= {"me", "article"} for mark in marks)
         # "Is my tariff a good deal?" and "which of these did I return?" are near too.
@@ -80,6 +83,10 @@ class Reading:
         is_plain = (wants_a_number or len(unread) < 3) and not any(w.istitle() for w in unread)
         is_near = is_telling and (is_plain or "me" in meant or meant & {*FLOWS, "total", "on"})
         is_near = is_near or (wants_a_number and is_dated)
+        is_near = is_near or (
+            meant & {"me", "future"} and PHRASES.find("own_affairs", self.said[-1])
+        )
+        is_near = is_near or ("talk" in meant and not unread[1:])
         return Grip.LOOSE if is_own or is_near else Grip.NONE
 
     def questions(self) -> list[Question]:

@@ -54,21 +54,7 @@ class Table:
 
     def _settle_roles(self) -> None:
         """What a name leaves open, the other columns decide."""
-        things = [column for column in self.of_kind("text") if all(column.cells[:SAMPLE])]
-        for column in self.of_kind("number"):
-            is_an_index = column.name.startswith("column ") and any(
-                column.sample == [str(n + s) for n in range(len(column.sample))] for s in (0, 1)
-            )
-            is_time_of_day = self.dated and column.is_called("=time") and ":" in column.sample[0]
-            if is_an_index or (is_time_of_day and not self.called(["distance", "km", "mile"])):
-                column.kind, column.role = "text", "label"
-            elif (column in self.called(names("times_of_day")) and column.is_clock) or (
-                column.is_called("weight") and self.dated and self._is_of_one_thing
-            ):
-                column.role = "level"
-        if any(len(team.distinct) == self.size for team in self.called(["=team"])):
-            for column in self.called(names("shared")):
-                column.role = "shared"
+        self._find_what_is_not_added()
         self._find_balance()
         if not (self.first("out") and self.first("in")):
             for column in self.called(["@out", "@in"]):
@@ -93,6 +79,23 @@ class Table:
             whole = map(" ".join, zip(given[0].cells, family[0].cells, strict=True))
             self.columns.append(Column("Name", list(whole)))
             given[0].role = family[0].role = ""
+
+    def _find_what_is_not_added(self) -> None:
+        for column in self.of_kind("number"):
+            is_an_index = column.name.startswith("column ") and any(
+                column.sample == [str(n + s) for n in range(len(column.sample))] for s in (0, 1)
+            )
+            is_time_of_day = self.dated and column.is_called("=time") and ":" in column.sample[0]
+            if is_an_index or (is_time_of_day and not self.called(["distance", "km", "mile"])):
+                column.kind, column.role = "text", "label"
+            elif column in self.called(names("times_of_day")) and column.is_clock:
+                column.role = "level"
+        if self.dated and not any(all(c.cells[:SAMPLE]) for c in self.of_kind("text")):
+            for column in self.called(["weight"]):
+                column.role = "level"  # With nothing else named, it is one body's.
+        if any(len(team.distinct) == self.size for team in self.called(["=team"])):
+            for column in self.called(names("shared")):
+                column.role = "shared"
 
     def _find_product(self) -> None:
         """Where one column is another times the quantity, the headings needn't say so."""

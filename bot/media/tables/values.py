@@ -55,6 +55,7 @@ class Values:
         elif self._fits_in_part(phrase, meant, words, hits):
             has_no_sense = not (meant or all(each - _SOFT for each in words))
             has_no_sense |= bool(words[1:]) and all(each & {"row", "event"} for each in words)
+            has_no_sense |= bool(words[1:]) and "special" in words[-1]  # "account fees"
             is_plain = bool(meant & _SOFT) or has_no_sense or key(before) == "at"
         elif is_sure is None:
             return None

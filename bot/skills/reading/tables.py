@@ -216,6 +216,10 @@ async def _claim(turn: Turn, *, unclaimed: bool = False) -> Outcome | None:
         is_meant = (
             found.grip is Grip.FIRM and (found.asks or is_question(text)) and not turn.has_draft
         )
+    if is_meant and unclaimed and found.kind == "talk":
+        from bot.skills.reading.answering import answer_from  # It imports this module.
+
+        return await answer_from(turn, files, text)  # Unlike chat, it drops unfounded figures.
     return await _reply(turn, files, talk, found) if is_meant else None
 
 
