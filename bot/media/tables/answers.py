@@ -228,7 +228,7 @@ def _gist(figures: Figures, is_who: bool) -> object:
         return [each.label.split(", ")[0] for each in figures.parts]
     sizes = [each.value and abs(each.value) for each in figures.whole + figures.parts]
     if query.operation == "list":
-        return [*figures.rows], is_who or sizes
+        return [*figures.rows], [each.label for each in figures.parts] if is_who else sizes
     return sizes, [each.label for each in figures.parts if query.by]
 
 

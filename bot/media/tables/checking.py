@@ -12,6 +12,7 @@ from bot.media.tables.query import Query
 from bot.media.tables.question import Question
 from bot.media.tables.table import Table
 
+_HELD = ("quantity", "owed", "balance", "due", "paid", "status")
 _SPENT = ("time", "quantity", "rise")
 
 
@@ -107,15 +108,16 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
     """For each word of an operation, whether some query does it."""
     does = {each for query in queries for each in (query.operation, query.order)}
     columns = {query.column for query in queries if query.column}
+    picking = {column for query in queries for each in query.filters for column in each.columns}
     counts = bool(does & {"count", "distinct"})
     ranks = bool(does & {"highest", "lowest"})
     is_grouped = any(query.by for query in queries)
     has_sides = len(queries) > 1 or any(q.compares for q in queries)
     is_chosen = bool(question.asked or question.ranked or question.by) or question.has("which")
-    is_money = any(column.is_money or not column.role for column in columns)
+    is_money = any(column.may_be_money for column in columns)
     is_vague = {*map(key, question.saying("money"))} == {"amount"}  # "the amount of rain"
     roles = {column.role for column in columns}
-    has_money = counts or any(c.is_money or not c.role for c in table.of_kind("number"))
+    has_money = counts or any(c.may_be_money for c in table.of_kind("number"))
     picks_money = has_money and bool(question.bounds or not columns)
     noun = question.counted or Mark("")
     is_tallied = bool(columns & {*noun.whole, *noun.in_part})
@@ -153,7 +155,7 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
         "minus": has_sides and not any(query.parts for query in queries[1:]),
         "when": ("list" in does or is_grouped) and has_days,
         "priced": not is_a_line_total or is_of_rows,
-        "stock": says(table, "stock") or bool(table.first("quantity", "owed", "balance", "due")),
+        "stock": says(table, "stock") or any(c.role in _HELD for c in columns | picking),
         **dict.fromkeys(("in", "out", "pay"), is_spent or is_counted),
         "physical": any(not column.is_money for column in columns)
         and all(m.numbers or not any(c.role for c in columns) for m in is_far),

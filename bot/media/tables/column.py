@@ -22,6 +22,7 @@ class Column:
         self.name, self.cells, self.point = name, cells, point
         spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name).replace("#", " no")
         spaced = re.sub(r"(?i)(price|cost|rate|£|\$|€) ?/ ?(?=[a-z])", r"\1 per ", spaced)
+        spaced = re.sub(r"\(h\)", "hours", spaced)
         self.key = key(re.sub(r"(?i)\b(avg|average|max|resting)\W+hr\b", r"\1 heart rate", spaced))
         self.short = key(re.sub(r"(?<=\S) *[(\[].*[)\]]", "", name))
         self.sample = [c for c in islice(filter(None, cells), SAMPLE) if not read.is_blank(c)]
@@ -31,6 +32,8 @@ class Column:
         self.role, self.rank = self._role()
         if self.role in ("", "name", "party") and self.kind == "text" and self._is_numbered:
             self.role = "label"  # A shop's export calls an order's number its Name.
+        if not self.role and self.is_years:
+            self.role = "level"
         if self.role == "label":
             self.kind = "text"
         elif self.kind == "number" and not self.is_money and self._has_a_currency:
@@ -83,7 +86,19 @@ class Column:
 
     @property
     def is_money(self) -> bool:
-        return self.role in _MONEY
+        is_a_length = self.key.rpartition(" ")[2] in ("hour", "minute")  # Estimate (h)
+        return self.role in _MONEY and (self.role == "price" or not is_a_length)
+
+    @property
+    def may_be_money(self) -> bool:
+        """Unless its heading says what it is, or gives a unit such as (MB)."""
+        units = re.findall(r"\((\w+)\)", self.name)
+        return self.is_money or not (self.role or any(len(unit) != 3 for unit in units))
+
+    @property
+    def is_years(self) -> bool:
+        is_a_year = re.compile(r"19[5-9]\d|20[0-4]\d").fullmatch
+        return self.kind == "number" and not self.is_money and all(map(is_a_year, self.sample))
 
     @property
     def is_a_name(self) -> bool:
@@ -107,8 +122,12 @@ class Column:
         return any(map(read.is_clock, self.sample))
 
     @property
+    def is_a_percentage(self) -> bool:
+        return "%" in "".join([self.name, *self.sample[:5]]) or "percent" in self.key
+
+    @property
     def adds_up(self) -> bool:
-        is_a_rate = self.role in ("price", "level", "shared") or "%" in "".join(self.sample[:5])
+        is_a_rate = self.role in ("price", "level", "shared") or self.is_a_percentage
         return not (is_a_rate or self.is_clock)
 
     def shown(self, row: int) -> str:

@@ -25,6 +25,8 @@ def take_filters(question: Question, telling: list[Mark]) -> None:
         elif mark.has("not", "including"):
             pending, last = mark, None
         elif mark.match:
+            if at and {*telling[at - 1].numbers} & {*mark.match.columns}:  # "in grade 5"
+                telling[at - 1].used = True
             pending = pending if pending and _reaches(question, pending, mark) else None
             last = _take_match(question, mark.match, pending, last, joined)
             mark.used = (pending or mark).used = True

@@ -9,7 +9,7 @@ from bot.media.tables.cells import Numbers
 from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined
 from bot.media.tables.ledger import bears_out
-from bot.media.tables.lexicon import dictionary, fold, key, mentions
+from bot.media.tables.lexicon import PHRASES, dictionary, fold, key, mentions
 from bot.media.tables.marks import RANKS, TIMES, Mark
 from bot.media.tables.query import Filter, Grouping, Match, Query, select
 from bot.media.tables.selecting import Selecting
@@ -39,7 +39,9 @@ class Counting(Selecting):
             return named
         if named or self.table.first("quantity"):
             added = named or self.table.called(["@quantity"])[:1]
-            return self._pieces(added, named, is_bounded=bool(bounded))
+            return self._pieces(
+                [c for c in added if c not in bounded], named, is_bounded=bool(bounded)
+            )
         unknown = [c for c in self.table.of_kind("number") if self._may_be_a_quantity(c)][:1]
         return self._either(unknown) if self._pieces(unknown, [], is_bounded=bool(bounded)) else []
 
@@ -131,7 +133,22 @@ class Counting(Selecting):
             found = self.numbers(amount, select(self.table.size, self.filters), one=True)
             measures = found if self.ledger else measures
         for measure in measures:
-            yield replace(self.query("distinct" if per else "count", measure, *tests), per=per)
+            query = replace(self.query("distinct" if per else "count", measure, *tests), per=per)
+            rows = replace(query, operation="count", per=None)
+            if not (per and self._may_be_rows(noun)) or per.is_one_each(query.rows):
+                yield query
+            elif question.has(*RANKS):
+                options = {"Each row": rows, f"Each different {per.name}": query}
+                yield self.picks.choose("What counts as one?", options)
+            else:
+                yield from [query, rows]
+
+    def _may_be_rows(self, noun: Mark | None) -> bool:
+        """Under a heading such as Treatment, each row may be one, or each name."""
+        if not (noun and noun.whole) or noun.senses or noun.whole[0].role or self.question.by:
+            return False
+        is_an_act = PHRASES.find("an_act", key(noun.text)) and not mentions(noun.text, "places")
+        return bool(is_an_act) and not self.question.has("different")
 
     def _different(self, noun: Mark | None) -> Grouping | None:
         """What is counted once however many rows it has: a customer, a day, an order."""

@@ -154,7 +154,7 @@ def _names_the_rows(question: Question, at: int, table: Table, picks: Picks) -> 
     named = earlier[-1:] + (later[1:] if later and key(later[0].text) in ("to", "from") else [])
     if any(each.is_a_value for each in named):
         return True
-    leads = ("on", "for", "at", "to") if mark.has("whole") else ("on", "for")
+    leads = ("on", "for", "at", "to") if mark.has("whole", "people") else ("on", "for")
     is_an_object = earlier and key(earlier[-1].text).endswith(leads) and question.has("out", "pay")
     # A table of several kinds of row would say so, if they were all lessons.
     is_one_of_several = table.first("category") and not bears_out(table, mark.text)

@@ -183,7 +183,7 @@ class Scanner:
             limits = {way: each for way in parts if (each := _limit(parts[way])) is not None}
             signs = [word for word in _TOKEN.findall(said[0]) if sign_of(word)]
             coins = [coin for word in signs[:1] if (coin := self._coin(word)) and coin.match]
-            bound = Mark(said[0], bound=Bound(limits, bool(signs)))
+            bound = Mark(said[0], bound=Bound(limits, bool(signs), "%" in said[0]))
             return [bound, *about, *coins] if len(limits) == len(parts) else []
         if said := PHRASES.start("beside", text):
             following = self.scan(" ".join(text[said.end() :].split()[:3]))
@@ -219,7 +219,7 @@ class Scanner:
         if coin := self._coin(said, before):
             return [coin]
         mark = self._with_columns(Mark(said, meant), before, rest)
-        if match := self._value(mark, before):
+        if match := self._value(mark, before, rest):
             return [Mark(said, match=match)]
         if expands and not mark.names_columns and "," not in said and phrase in meanings("means"):
             marks = self.scan(meanings("means")[phrase][0], expands=False)
@@ -292,15 +292,23 @@ class Scanner:
         options = {f"The column {column.name}": True, "Work it out": False}
         return self.picks.choose(f"What do you mean by “{mark.text}”?", options)
 
-    def _value(self, mark: Mark, before: Mark) -> Match | None:
+    def _value(self, mark: Mark, before: Mark, rest: str) -> Match | None:
         """The rows that the words pick out, unless they are better read as a column or as words."""
-        if mark.whole or (mark.names_columns and before.has("which", "each", "different")):
+        columns = [column for column in mark.whole or mark.in_part if column.kind == "number"]
+        is_led = mark.names_columns and before.has("which", "each", "different")
+        if is_led or (mark.whole and (mark.senses or not columns)):
             return None
         leading = before.of_kind("text", "number") or self.table.called([f"={key(before.text)}"])
-        columns = [column for column in mark.in_part if column.kind == "number"]
+        following = self.table.called(f"={word}" for word in key(rest).split()[:1])
+        leading = leading or [c for c in following if c.kind == "text"]  # "high priority"
         is_a_measure = bool(columns or (mark.numbers and before.has("count")))
         match = self.values.find(mark.text, mark.senses, before.text, leading, whole=is_a_measure)
-        if not (match or mark.in_part or (mark.aliased and mark.senses and not mark.has("young"))):
+        if not (
+            match
+            or mark.whole
+            or mark.in_part
+            or (mark.aliased and mark.senses and not mark.has("young"))
+        ):
             return self.values.in_other_words(mark.text, mark.senses)
         if match and columns:
             options = {columns[0].name: None, match.label: match}

@@ -152,7 +152,7 @@ class Measuring:
             if question.senses & (ASKS | FLOWS | {"money"}) == {"much"} and not table.dated:
                 options += table.called(["@price"])  # "How much is the Malbec?"
         else:
-            money = [c for c in numeric if c.is_money] or [c for c in numeric if not c.role]
+            money = [c for c in numeric if c.is_money] or [c for c in numeric if c.may_be_money]
             options = money if wants_money else numeric
             options = [column for column in options if column.role != "level"] or options
         return self.picks.choose(_WHICH, {c.name: c for c in options[:6]}) if options else None
@@ -204,8 +204,12 @@ class Measuring:
         columns = [*bound.columns, *self.named]
         if other and other.role == "reorder":
             columns += self.table.called(["@quantity"])
-        if bound.is_money:
-            columns = [column for column in columns if column.is_money or not column.role]
+        if bound.is_percent:
+            rates = [c for c in [*columns, *self.table.of_kind("number")] if c.is_a_percentage]
+            if not (columns := rates or [*bound.columns]):
+                raise Declined("", [mark.text for mark in question.marks if mark.bound])
+        elif bound.is_money:
+            columns = [column for column in columns if column.may_be_money]
         else:
             columns = [column for column in bound.columns if not column.is_money] or columns
             if not question.has(*FLOWS, "money", "row"):

@@ -100,6 +100,7 @@ class Bound:
     limits: Mapping[str, Decimal | Column]
     """Under "over", "under", "at_least", "at_most" or "exactly"."""
     is_money: bool = False
+    is_percent: bool = False
     columns: Sequence[Column] = ()
     """What it may be about, if the question says."""
 

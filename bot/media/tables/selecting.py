@@ -46,7 +46,8 @@ class Selecting(Measuring):
     def filters(self) -> list[Filter]:
         question = self.question
         picked = {column for each in question.filters for column in each.columns}
-        unread = {*self.table.called(["@status", *names("settled")])} - picked
+        unread = {*self.table.called(["@status", *names("settled")])}
+        unread -= {column for column in picked if column.role != "person"}
         is_open = unread or (not picked and question.has("who")) or not says(self.table, "debts")
         is_shown = any(mark.has("owing") and mark.numbers for mark in question.marks)
         if question.has("owing") and not is_shown and (is_open or self.ledger):

@@ -118,8 +118,9 @@ class Settler(Counting):
             for measure in self.numbers(column, rows, one=one):
                 query = self.query(operation, measure)
                 adds_up = column.adds_up or (column.is_clock and column.role == "time")
+                adds_up = adds_up and (is_a_sum or not question.has("trait"))
                 if operation == "total" and query.rows[1:] and not adds_up:
-                    if not self.named or (is_a_sum and not query.by):
+                    if not self.named or column.role == "shared" or (is_a_sum and not query.by):
                         raise Declined(f"It makes no sense to add up {column.name}.")
                     is_a_mean = query.by or column.key.startswith("average ")
                     query = replace(query, operation="average" if is_a_mean else "list")

@@ -58,12 +58,14 @@ class Table:
         self._find_balance()
         if not (self.first("out") and self.first("in")):
             for column in self.called(["@out", "@in"]):
-                column.role = "part" if self.first("amount") or not column.sample else "amount"
+                is_a_part = self.first("amount", "score") or not column.sample
+                column.role = "part" if is_a_part else "amount"
         for column in self.called(["@out", "@in"]):
             column.kind = "number"
         self._find_amount()
         self._find_product()
         parts = self.called(["@part"])
+        parts = [column for column in parts if column.is_called("total")] or parts
         if len(parts) == 1 and not self.first("amount", "out", "due", "net", "price", "score"):
             # A club's Fee is no part of something else, and a small one beside Paid is.
             is_small = any(2 * _largest(parts[0]) < _largest(c) for c in self.called(["@paid"]))
@@ -93,7 +95,7 @@ class Table:
         if self.dated and not any(all(c.cells[:SAMPLE]) for c in self.of_kind("text")):
             for column in self.called(["weight"]):
                 column.role = "level"  # With nothing else named, it is one body's.
-        if any(len(team.distinct) == self.size for team in self.called(["=team"])):
+        if any(len(team.distinct) == self.size for team in self.called(["=team", "=player"])):
             for column in self.called(names("shared")):
                 column.role = "shared"
 
@@ -145,7 +147,10 @@ class Table:
         as_sums = len({(name, round(value / size, 2)) for name, size, value in sales})
         if as_prices != as_sums:
             money[0].role = "price" if as_prices < as_sums else "amount"
-        elif mentions(f"{self.topic} {quantity.key}", "stock"):
+        elif mentions(f"{self.topic} {quantity.key}", "stock") or any(
+            value * 100 % size
+            for _, size, value in sales  # No price would give that sum.
+        ):
             money[0].role = "price"
 
     def _add_products(self) -> None:
@@ -158,15 +163,17 @@ class Table:
             # Stock is worth either price, and what was sold has one.
             prices = [price] if self.dated or times.is_called("sold") else self.called(["@price"])
             self.columns += [computed(times, "×", each, "amount") for each in prices]
-        if price and not amount and price.is_called("=price") and not self.first("quantity"):
+        is_bare = price and price.short in ("price", "price paid", "purchase price")
+        if price and is_bare and not (amount or self.first("quantity")):
             price.role = "amount"  # Beside Miles or Nights it may be the whole price, so I ask.
             for column in self.called(["@amount"]):
                 column.rank = price.rank
         if not due and amount and self.first("paid") and self.first("paid") is not amount:
             due = amount
-        if due and paid and amount and len({due, paid, amount}) == 3:  # Due may be what is left.
-            rest = computed(amount, "−", paid, "").numbers.values
-            due.role = "owed" if rest == [v or 0 for v in due.numbers.values] else due.role
+        if due and paid and due.role == "due":  # Due may be what is left.
+            wholes = [c for c in self.of_kind("number") if c not in (due, paid)]
+            rests = ([*map(operator.sub, _few(whole), _few(paid))] for whole in wholes)
+            due.role = "owed" if _few(due) in rests else due.role
         if due and paid and not self.first("owed"):
             self.columns.append(computed(due, "−", paid, "owed"))
 

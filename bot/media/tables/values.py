@@ -8,7 +8,17 @@ from functools import cached_property
 from bot.media.tables.column import Column
 from bot.media.tables.doubt import Picks
 from bot.media.tables.ledger import rows_saying, says
-from bot.media.tables.lexicon import book, dictionary, entries, fold, key, meanings, root, senses_of
+from bot.media.tables.lexicon import (
+    book,
+    dictionary,
+    entries,
+    fold,
+    key,
+    meanings,
+    mentions,
+    root,
+    senses_of,
+)
 from bot.media.tables.query import Match
 from bot.media.tables.table import Table
 
@@ -62,6 +72,8 @@ class Values:
         else:
             is_plain = False
         match = replace(self._match(said, hits), is_loose=not is_whole)
+        if mentions(said, "processors") and self.is_topic(said):  # It may be whose export this is.
+            return self.in_doubt(said, match)
         return match if is_plain or is_sure else self.in_doubt(said, match)
 
     def in_doubt(self, said: str, match: Match) -> Match | None:
@@ -86,8 +98,7 @@ class Values:
             and "article" not in senses_of(before)
             and (before in (*_BEFORE_A_NAME, "to") or senses_of(before) & _LEADING)
         )
-        is_idle = "filler" in meant and before not in ("my", "the", "this", "our")
-        return False if is_a_person or is_led or is_idle else None
+        return False if is_a_person or is_led or "filler" in meant else None
 
     def _shortened(self, said: str) -> Match | None:
         """Banks drop vowels, and people hyphens: WHOLEFDS, AMZN, CO-OP."""
@@ -173,7 +184,7 @@ class Values:
     @cached_property
     def _searched(self) -> list[Column]:
         columns = self.table.columns
-        return [c for c in columns if (c.kind == "text" and not c.is_flag) or c.is_called("=year")]
+        return [c for c in columns if (c.kind == "text" and not c.is_flag) or c.is_years]
 
     @cached_property
     def _repayments(self) -> set[int]:
