@@ -6,7 +6,7 @@ from itertools import pairwise
 from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined
 from bot.media.tables.ledger import says
-from bot.media.tables.lexicon import key, meanings, names
+from bot.media.tables.lexicon import key, meanings, mentions, names
 from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, TIMES, Mark
 from bot.media.tables.query import Query
 from bot.media.tables.question import Question
@@ -47,6 +47,13 @@ def check(question: Question, queries: Sequence[Query], table: Table) -> None:
     fixed = {column.name for each in single for column in each.columns}
     if all(query.order and query.by and query.by.name in fixed for query in queries):
         raise question.refusal(*RANKS)  # There is one group, and nothing to rank.
+    ways = [c for c in table.of_kind("text") if {*map(key, c.sample)} == {"in", "out"}]
+    if (
+        ways
+        and ways[0] not in played
+        and any(query.column and query.column.role == "quantity" for query in queries)
+    ):
+        raise Declined(f"I can't add up what went both ways. Ask for it by {ways[0].name}.")
     unpaid = [c for c in table.called(names("settled")) if c.is_flag and c not in played]
     if unpaid and question.has("pay") and question.counted and question.counted.has("people"):
         raise question.refusal("pay")  # "paying members"
@@ -125,8 +132,9 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
     pieces = table.first("quantity")
     is_a_line_total = pieces and roles & {"amount", "net", "paid"} and pieces.distinct != ["1"]
     spenders = [mark for mark in question.marks if mark.has("in", "out", "pay")]
-    is_spent = is_money or not columns or any(columns & {*m.numbers} for m in spenders)
-    is_spent = is_spent or all(c in table.called(names("lengths")) for c in columns)
+    is_plain = not columns and bool(question.values or any(c.is_money for c in table.columns))
+    is_spent = is_money or is_plain or any(columns & {*m.numbers} for m in spenders)
+    is_spent = is_spent or bool(columns and columns <= {*table.called(names("lengths"))})
     is_of_rows = question.has("total") or any(m.is_a_row and not m.numbers for m in question.marks)
     # A status says that it was paid, and the invoice's date doesn't say when.
     is_paid = any(key(mark.text) in ("pay", "paid") for mark in question.marks)
@@ -154,11 +162,15 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
         "all_of": not (is_of_whom and question.values) or table.lists_people,
         "minus": has_sides and not any(query.parts for query in queries[1:]),
         "when": ("list" in does or is_grouped) and has_days,
-        "priced": not is_a_line_total or is_of_rows,
+        "priced": (not is_a_line_total or is_of_rows)
+        and not any(mentions(column.key, "earned") for column in columns),
         "stock": says(table, "stock") or any(c.role in _HELD for c in columns | picking),
         **dict.fromkeys(("in", "out", "pay"), is_spent or is_counted),
         "physical": any(not column.is_money for column in columns)
-        and all(m.numbers or not any(c.role for c in columns) for m in is_far),
+        and all(
+            m.numbers or (any(not each.hints for each in question.measures) and not any(roles))
+            for m in is_far
+        ),
         "much": bool(columns) or "share" in does or any(query.measure for query in queries),
         "money": is_money or is_vague or is_tallied or picks_money,
     }

@@ -22,7 +22,7 @@ class Column:
         self.name, self.cells, self.point = name, cells, point
         spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name).replace("#", " no")
         spaced = re.sub(r"(?i)(price|cost|rate|£|\$|€) ?/ ?(?=[a-z])", r"\1 per ", spaced)
-        spaced = re.sub(r"\(h\)", "hours", spaced)
+        spaced = re.sub(r"\(h\)", "hours", re.sub(r"\(min\)", "minutes", spaced))
         self.key = key(re.sub(r"(?i)\b(avg|average|max|resting)\W+hr\b", r"\1 heart rate", spaced))
         self.short = key(re.sub(r"(?<=\S) *[(\[].*[)\]]", "", name))
         self.sample = [c for c in islice(filter(None, cells), SAMPLE) if not read.is_blank(c)]
@@ -54,8 +54,13 @@ class Column:
             return "label", (True, 0)
         if self.key == "name" and self.kind == "number":
             return "label", (True, 0)
-        if self.sample and {*map(key, self.sample[:20])} <= {*names("methods")}:
-            return "kind", (True, 0)  # "Paid by" may be a person or a card.
+        said = {*map(key, self.sample[:20])}
+        for role, listed in (
+            ("kind", ["methods"]),
+            ("status", ["paid", "unpaid", "pending", "cancelled"]),
+        ):
+            if said and said <= {each for name in listed for each in names(name)}:
+                return role, (True, 0)  # Payment may say how, or whether.
         # A money column may be empty this month.
         is_side = not self.sample and any(mentions(self.key, f"money_{w}") for w in ("in", "out"))
         roles = book("columns")["numbers" if self.kind == "number" or is_side else "texts"]
@@ -70,7 +75,10 @@ class Column:
             for place, (role, listed) in enumerate(roles):
                 for rank, name in enumerate(entries(listed)):
                     if self.is_called(f"={name.lstrip('=')}" if whole else name):
-                        return role, (not whole, 100 * place + rank)
+                        return role, (
+                            not whole and self.kind == "number",
+                            200 * place + 100 * (not whole) + rank,
+                        )
         is_people = self.kind == "text" and "people" in senses().get(self.short, ())
         return ("person", (True, 10**6)) if is_people else ("", (True, 0))
 
@@ -94,6 +102,10 @@ class Column:
         """Unless its heading says what it is, or gives a unit such as (MB)."""
         units = re.findall(r"\((\w+)\)", self.name)
         return self.is_money or not (self.role or any(len(unit) != 3 for unit in units))
+
+    @property
+    def is_usual(self) -> bool:
+        return 2 * sum(map(bool, self.numbers.values)) > len(self.cells)
 
     @property
     def is_years(self) -> bool:
@@ -134,12 +146,18 @@ class Column:
         return excerpt(self.cells[row], 60)
 
     def is_named(self, phrase: str) -> bool:
-        return phrase == self.short or phrase.replace(" ", "") == self.key.replace(" ", "")
+        """Also "check-ins" for Check-in, and "case price" for Price per case."""
+        what, per, unit = self.short.partition(" per ")
+        others = (self.short, f"{self.short}s", f"{unit} {what}" * bool(per))
+        return phrase in others or phrase.replace(" ", "") == self.key.replace(" ", "")
 
     def is_called(self, name: str) -> bool:
         if name.startswith("="):
             return name[1:] in (self.key, self.short)
-        return name == f"@{self.role}" or f" {name} " in f" {self.key} "
+        own = (
+            self.key if "per" in name.split() else self.key.partition(" per ")[0]
+        )  # Rate per night
+        return name == f"@{self.role}" or f" {name} " in f" {own} "
 
     @cached_property
     def numbers(self) -> Numbers:

@@ -9,7 +9,7 @@ from bot.media.tables.cells import Numbers
 from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined
 from bot.media.tables.ledger import bears_out
-from bot.media.tables.lexicon import PHRASES, dictionary, fold, key, mentions
+from bot.media.tables.lexicon import dictionary, fold, key, mentions
 from bot.media.tables.marks import RANKS, TIMES, Mark
 from bot.media.tables.query import Filter, Grouping, Match, Query, select
 from bot.media.tables.selecting import Selecting
@@ -23,6 +23,8 @@ class Counting(Selecting):
         is_one_row = question.values and len(select(self.table.size, self.filters)) == 1
         if noun and noun.numbers:
             column = noun.numbers[0]
+            if noun.text.endswith("ed") and column.role == "time" and not is_one_row:
+                return self._either([column])  # "how many worked on Friday"
             if not column.is_money and (column in noun.whole or not noun.has("row", "item")):
                 is_of_rows = column.role == "level" and not is_one_row  # "how many readings"
                 return [] if is_of_rows else [c for c in self.named if not c.is_money]
@@ -79,6 +81,8 @@ class Counting(Selecting):
             return added if is_sold and is_goods else []
         said = [m for m in question.measures if m is not noun and not m.numbers[0].is_money]
         roles = {column.role for each in question.values for column in each.columns}
+        if not (noun or question.has("sell", "stock", "often")) and added[0].role != "quantity":
+            said = said * self._counts_a_value  # "How many get funded hours" may be the children.
         is_of_goods = added[0].is_called("sold") or "label" in roles  # "items in order 17"
         if question.has("often"):
             if all(mark.hints for mark in said):
@@ -147,8 +151,8 @@ class Counting(Selecting):
         """Under a heading such as Treatment, each row may be one, or each name."""
         if not (noun and noun.whole) or noun.senses or noun.whole[0].role or self.question.by:
             return False
-        is_an_act = PHRASES.find("an_act", key(noun.text)) and not mentions(noun.text, "places")
-        return bool(is_an_act) and not self.question.has("different")
+        is_open = self.table.is_a_diary and not mentions(noun.text, "places")
+        return is_open and not self.question.has("different")
 
     def _different(self, noun: Mark | None) -> Grouping | None:
         """What is counted once however many rows it has: a customer, a day, an order."""
@@ -161,7 +165,15 @@ class Counting(Selecting):
             return self.grouping(None, "who")
         if noun and (noun.has(*TIMES) or (noun.texts and (is_different or names_things(noun)))):
             return self.grouping(noun)
-        if noun and noun.whole and not (noun.has("row", "unit") or noun.whole[0].is_money):
+        if (
+            noun
+            and noun.whole
+            and not (
+                noun.has("row", "unit")
+                or noun.whole[0].is_money
+                or noun.whole[0] in self.table.dated
+            )
+        ):
             each = self.grouping(noun)  # Meal or Table may name a row, or what several rows share.
             options = {"Each row": None, f"Each different {each.name}": each}
             is_open = noun.numbers or not self.question.values
@@ -217,6 +229,8 @@ class Counting(Selecting):
 def names_things(noun: Mark) -> bool:
     """Its column tells such things apart, as Order ID does and Payment (card, cash) doesn't."""
     column = noun.texts[0]
+    if column.kind == "date":  # Two check-ins may be on one day.
+        return False
     if not noun.has("row", "event", "unit") or (
         noun.has("lasting") and (noun.whole or noun.in_part)
     ):

@@ -85,6 +85,12 @@ def _take_noun(question: Question, at: int) -> None:
     mark, before, after = question.marks[at], question.marks[:at][-1:], question.marks[at + 1 :]
     if mark.number and any(m.has(*RANKS, "first", "last", "which") for m in before + after[:1]):
         question.top, mark.used = mark.number, True
+    if (
+        key(mark.text) in ("one", "a", "an")
+        and "in" in (m.text for m in before)
+        and any(m.is_a_row for m in after[:1])
+    ):
+        question.senses |= {"single"} if question.has(*RANKS) else set()  # "the most in one order"
     leads = mark.has("each", "count", "which", *RANKS)
     noun = _noun(after, takes_a_flag=mark.has("each")) if leads else None
     if mark.has("by") and after and after[0].has("article"):  # "scored by the team"
@@ -96,7 +102,8 @@ def _take_noun(question: Question, at: int) -> None:
     elif mark.has("count") and after and sign_of(after[0].text):  # "how many euros"
         question.senses = question.senses - {"count"} | {"much"}
     elif mark.has("count") and not mark.has("often"):
-        question.counted = question.counted or noun
+        named = (m for m in question.marks[:at] if m.is_a_row and not after)  # "…, just the count"
+        question.counted = question.counted or noun or next(named, None)
     elif mark.has(*RANKS):
         question.ranked = question.ranked or noun
     elif mark.has("who") or (mark.has("where") and all(m.has("and", "list", "me") for m in before)):

@@ -290,14 +290,16 @@ def _by_weekday(file: str, layout: Layout) -> Layout:
     header, sample = layout.header, layout.rows[:_SAMPLE]
     days = [at for at, name in enumerate(header) if key(name).partition(" ")[0] in WEEKDAYS]
     others = [at for at in range(len(header)) if at not in days]
+    rates = [at for at in others if "rate" in key(header[at]).split()]  # They hold for each day.
     sums = [at for at in others if days[2:] and any(is_number(row[at]) for row in sample)]
+    sums = [at for at in sums if at not in rates]
     if not days[2:] or not all(mentions(header[at], "totals") for at in sums) or sums[1:]:
         return layout
     kept = [at for at in others if at not in sums]
     cells = [row[at] for row in sample for at in days if not is_blank(row[at])]
     name = "Present" if {*map(key, cells)} <= {*names("yes"), *names("no")} else "Shift"
     if sum(map(is_number, cells)) > len(cells) / 2:
-        is_hours = mentions(" ".join([file, layout.title, *header]), "hours")
+        is_hours = rates or mentions(" ".join([file, layout.title, *header]), "hours")
         name = "Hours" if is_hours else "Amount"
     rows = [
         [*(row[at] for at in kept), header[day], row[day]]

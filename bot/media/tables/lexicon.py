@@ -124,8 +124,11 @@ def senses_of(phrase: str) -> frozenset[str]:
 
 def sign_of(word: str) -> str | None:
     """£ for "quid" and for "GBP"."""
-    signs: dict[str, str] = table("numbers")["currencies"] | {"jpy": "¥", "rupee": "₹"}
-    return signs.get(word.lower().rstrip("."))
+    signs: dict[str, str] = table("numbers")["currencies"]
+    others = (
+        sign for sign, listed in book("columns")["coins"].items() if key(word) in entries(listed)
+    )
+    return signs.get(word.lower().rstrip(".")) or next(others, None)
 
 
 @cache

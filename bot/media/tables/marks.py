@@ -123,6 +123,7 @@ class Mark:
     def names_groups(self) -> bool:
         is_named = bool(self.whole or self.in_part) if self.has("item") else not self.numbers
         is_text = self.texts and is_named and not self.is_a_row
+        is_text = is_text and not (self.text.endswith("ed") and self.texts[0].kind == "date")
         return bool(is_text) or (self.has(*TIMES) and not self.numbers)
 
 
@@ -180,6 +181,8 @@ class Scanner:
         if said := PHRASES.start("bound", text):
             parts = {name: words for name, words in said.groupdict().items() if words}
             about = self.scan(parts.pop("of", ""))
+            if self.table.called(["km"]) and not text[said.end() :].strip(" ?."):  # A 10k is a run.
+                parts = {way: words.removesuffix("k") for way, words in parts.items()}
             limits = {way: each for way in parts if (each := _limit(parts[way])) is not None}
             signs = [word for word in _TOKEN.findall(said[0]) if sign_of(word)]
             coins = [coin for word in signs[:1] if (coin := self._coin(word)) and coin.match]
@@ -244,7 +247,12 @@ class Scanner:
     def _with_columns(self, mark: Mark, before: Mark, rest: str) -> Mark:
         phrase, columns, whole = key(mark.text), self.table.columns, self._named(mark)
         if mark.has("which", "where") or (mark.has(*SMALL) and len(phrase) < 4):  # A, For, What
-            return replace(mark, whole=[c for c in whole if mark.text == c.name and before.text])
+            is_listed = key(rest).startswith(("and ", "plus ")) and not mark.has("which", "me")
+            in_part = [
+                c for c in columns if is_listed and c.name.startswith(f"{phrase.upper()} ")
+            ]  # AM
+            whole = [c for c in whole if mark.text == c.name and before.text]
+            return Mark(mark.text, in_part=in_part) if in_part else replace(mark, whole=whole)
         if whole and mark.has(*ASKS):
             whole = whole if self._is_a_column(mark, whole[0], before, rest) else []
         if mark.has(*TIMES) and before.has("each", "which") and self.calendar and not whole:
@@ -310,6 +318,11 @@ class Scanner:
             or (mark.aliased and mark.senses and not mark.has("young"))
         ):
             return self.values.in_other_words(mark.text, mark.senses)
+        if match and match.is_loose and (other := self.values.whole_cells(mark.text)):
+            ways = [other] if other.rows >= match.rows else [other, match]  # Running, or Long run
+            match = self.picks.choose(
+                f"Which rows do you mean by “{mark.text}”?", {m.label: m for m in ways}
+            )
         if match and columns:
             options = {columns[0].name: None, match.label: match}
             return self.picks.choose(f"What do you mean by “{mark.text}”?", options)
@@ -324,23 +337,30 @@ class Scanner:
         if not (sign := sign_of(said)) or not amount:
             return None
         units = self.table.measure(amount).units
-        if not isinstance(units, str):
+        numeric = self.table.of_kind("number")
+        named = [column for column in numeric if sign in map(sign_of, _TOKEN.findall(column.name))]
+        options = {column.name: True for column in named[:1]} | {"Only the rows in it": False}
+        if not isinstance(units, str) and not self.picks.choose(
+            f"What do you mean by “{said}”?", options
+        ):
             fits = {unit for unit in set(units) if sign_of(unit) == sign}
             rows = {row for row, unit in enumerate(units) if unit in fits}
             column = self.table.first("currency") or amount
             match = Match(" or ".join(sorted(fits)), rows, [column])
             return Mark(said, frozenset({"money", "coin"}), match=match) if rows else Mark(said)
-        numeric = self.table.of_kind("number")
-        named = [column for column in numeric if sign in map(sign_of, _TOKEN.findall(column.name))]
-        may_be = sign_of(units) == sign if units else self.table.first("quantity", "time")
-        if before and key(before.text) in ("in", "to", "into") and not (named or may_be):
+        may_be = named or (
+            sign_of(str(units)) == sign if units else self.table.first("quantity", "time")
+        )
+        if before and key(before.text) in ("in", "to", "into") and not may_be:
             return Mark(said)
         return Mark(said, frozenset({"money"}), in_part=named)
 
 
 def _beside_its_columns(mark: Mark, before: Mark) -> frozenset[str]:
     """The senses that a word keeps where it names a column."""
-    is_telling = mark.is_idle and not mark.has("grammar")  # "read", beside a Date Read with gaps
+    is_telling = (mark.is_idle or mark.has("talk")) and not mark.has(
+        "grammar"
+    )  # "read", beside a Date Read with gaps
     if is_telling and any(column.is_optional for column in mark.in_part):
         return frozenset()
     if mark.whole and (mark.has(*ASKS, "chart") or not mark.senses):  # Shares, Plot
@@ -376,6 +396,7 @@ def _is_about(column: Column, mark: Mark) -> bool:
 
 
 def _limit(words: str) -> Decimal | None:
+    words = " ".join(word for word in words.split() if not (word.isalpha() and sign_of(word)))
     number = read_number(re.sub(r"(?i)rs\.|%|-(?=[£$€₹¥])", "", words))
     sign = -1 if re.match("-[£$€₹¥]", words) else 1
     return None if number is None else sign * Decimal(number.numerator) / number.denominator

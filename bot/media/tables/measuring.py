@@ -10,7 +10,7 @@ from bot.media.tables.column import Column, computed
 from bot.media.tables.doubt import Declined, Picks
 from bot.media.tables.ledger import Ledger, ledger_of, rows_saying, says, side_of
 from bot.media.tables.lexicon import entries, key, meanings, mentions, names, root
-from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, Mark
+from bot.media.tables.marks import ASKS, FLOWS, NOUNS, RANKS, TIMES, Mark
 from bot.media.tables.query import Bound
 from bot.media.tables.question import PLUS, Question
 from bot.media.tables.table import Table
@@ -31,7 +31,8 @@ class Measuring:
 
     @cached_property
     def ledger(self) -> Ledger | None:
-        return ledger_of(self.table, self.picks, asks_out=self.question.has("out", "pay"))
+        asks_out = self.question.has("out") or self.question.senses & {"pay", "in"} == {"pay"}
+        return ledger_of(self.table, self.picks, asks_out=asks_out)
 
     @cached_property
     def named(self) -> list[Column]:
@@ -155,6 +156,9 @@ class Measuring:
             money = [c for c in numeric if c.is_money] or [c for c in numeric if c.may_be_money]
             options = money if wants_money else numeric
             options = [column for column in options if column.role != "level"] or options
+            # A column that few rows use, such as Fine, is meant only where a word points to it.
+            is_pointed = wants_money or question.has("total", "much", "average", "median")
+            options = [column for column in options if is_pointed or column.is_usual]
         return self.picks.choose(_WHICH, {c.name: c for c in options[:6]}) if options else None
 
     def _rivals(self, best: Column, numeric: Sequence[Column]) -> list[Column]:
@@ -170,8 +174,13 @@ class Measuring:
         """Where no word says money, hours or pieces are as likely. A plain total gives each."""
         question, pairs = self.question, pairwise(self.question.marks)
         is_stuff = any(a.has("much") and (b.is_a_value or b.has("topic")) for a, b in pairs)
+        is_stuff |= question.has("sell") and not question.has(*ASKS, "which")  # "lattes sold"
         if self._held and (is_stuff or question.has("i", "most", "least") or question.bounds):
             return [self._held]
+        sizes = [c for c in self.table.called(names("sizes")) if c.kind == "number"]
+        is_a_thing = question.ranked and not question.ranked.has(*NOUNS, *TIMES, "money")
+        if sizes and is_a_thing and question.has("sized") and not question.has("money", *FLOWS):
+            return [self.picks.choose(_WHICH, {column.name: column for column in sizes})]
         usual = self._or_refuse(self.usual)
         is_money = question.has("money", "in", "net", "judges")
         is_money |= any(bound.is_money for bound in question.bounds)
@@ -180,6 +189,7 @@ class Measuring:
         roles = ["@time", *["@quantity"] * (is_stuff or question.has("most", "least"))]
         others = [] if is_money or not usual.is_money else self.table.called(roles)
         found = [usual, *(c for c in others if c.adds_up and not self.ledger)]
+        found += sizes * (question.has("sized") and not is_money)
         if question.has("judges") and not question.has("money", "sell", *FLOWS):
             found += [c for c in self.table.called(names("merits")) if c.kind == "number"]
         if question.by or question.asked or question.has(*ASKS - {"much", "total"}, "chart"):

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from itertools import filterfalse
 from typing import Literal, Self
 
 from bot.core.reply import excerpt
-from bot.media.tables.cells import Numbers
+from bot.media.tables.cells import Numbers, is_blank
 from bot.media.tables.column import Column
 from bot.media.tables.lexicon import key
 
@@ -43,7 +44,7 @@ class Match:
         if column.kind == "number":
             rows = {row for row, value in enumerate(column.numbers.values) if value}
             return cls(f"with a figure in {column.name}", rows, [column], is_a_test=True)
-        cells = column.among("yes") if column.is_flag else [*filter(str.strip, column.distinct)]
+        cells = column.among("yes") if column.is_flag else [*filterfalse(is_blank, column.distinct)]
         name = f"{column.name} is {'yes' if column.is_flag else 'filled in'}"
         return cls(name, column.rows_with(cells), [column], is_a_test=True)
 

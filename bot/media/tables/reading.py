@@ -60,7 +60,9 @@ class Reading:
         if not unread:
             lists = meant & NOUNS and meant & {"list", "first", "last", "which"}
             is_likely = asks or self.before or lists or any(each.bounds for each in self.own)
-            is_likely = is_likely or any(each.asked and each.filters for each in self.own)
+            is_likely = is_likely or any(
+                (q.asked or q.has("row", "event")) and q.filters for q in self.own
+            )
             return Grip.FIRM if is_own or is_money else Grip.LIKELY if is_likely else Grip.NONE
         is_dated = any(mark.match for mark in marks)
         is_mine = "me" in meant and asks and (is_dated or bool(meant & {"in", "out", "pay"}))

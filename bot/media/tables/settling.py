@@ -47,6 +47,8 @@ class Settler(Counting):
         else:
             operations = [each for each in _STATISTICS if question.has(each)]
             is_one = question.has("average", "median") and not question.has("and")
+            if noun := self._bare_rows:  # "Petco visits" may be how many, or what they cost.
+                yield from self.counts(noun)
             counts = self._is_a_headcount or (question.has("count") and not is_one)
             if self._is_a_headcount and question.marks[0].is_a_row:
                 yield from self.counts(question.marks[0])
@@ -99,6 +101,15 @@ class Settler(Counting):
             first.is_a_row and not (first.has("cash") or self.ledger)
         )
         return bool(question.by and is_open and is_counted and first is not question.by)
+
+    @property
+    def _bare_rows(self) -> Mark | None:
+        """The rows that it names, where no word says what to work out."""
+        question = self.question
+        if self._lists or self.named or question.has(*ASKS, *_OF_MONEY, "cash", *OUTPUTS):
+            return None
+        nouns = (m for m in question.marks if m.is_a_row and m.text.lower().endswith("s"))
+        return None if question.by or question.compares else next(nouns, None)
 
     @cached_property
     def _orders(self) -> list[str]:
@@ -204,8 +215,12 @@ class Settler(Counting):
         picks = question.has("any") or (question.has("which") and not question.has(*FLOWS))
         is_of_rows |= bool(question.bounds) and (picks or is_bare)
         is_of_rows |= bool(question.values) and question.has("any") and not question.has("not")
-        has_no_numbers = not self.table.of_kind("number")
-        return bool(question.others or question.has("list", "file") or is_of_rows or has_no_numbers)
+        is_listed = question.others or question.has("list", "file") or is_of_rows
+        return bool(is_listed) or not (self._has_figures or self.named)
+
+    @property
+    def _has_figures(self) -> bool:
+        return any(c.is_money or c.is_usual for c in self.table.of_kind("number"))
 
     def _list(self) -> Iterator[Query]:
         question = self.question
@@ -260,6 +275,8 @@ class Settler(Counting):
         is_free = not (is_most and (question.asked or question.by))
         if ranked and ranked.has("people") and question.asked and question.asked.has("who"):
             is_free |= not ranked.text.lower().endswith("s")  # "who is the most generous donor"
+        elif question.asked and question.asked.has("who") and ranked and not ranked.has("people"):
+            is_free = False  # "who has the biggest plot"
         of_groups = ranked if ranked and ranked.names_groups and is_free else None
         noun = of_groups or question.asked or (question.by if is_most else None)
         is_plural = ranked and ranked.text.lower().endswith("s") and not question.asked
@@ -318,7 +335,7 @@ class Settler(Counting):
             return False
         if is_most and ranked and not ranked.numbers and not ranked.has("money", *TIMES):
             return ranked.is_a_row or bool(ranked.texts)
-        if self.named or question.has("count", "often") or not self.table.of_kind("number"):
+        if self.named or question.has("count", "often") or not self._has_figures:
             return not self.named
         is_open = is_most and question.asked and not (ranked or question.has(*_OF_MONEY))
         if is_open and question.has("verb", "event", "i") and self.table.first("amount", "out"):

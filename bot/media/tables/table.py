@@ -59,6 +59,7 @@ class Table:
         if not (self.first("out") and self.first("in")):
             for column in self.called(["@out", "@in"]):
                 is_a_part = self.first("amount", "score") or not column.sample
+                is_a_part = is_a_part or mentions(column.key, "extras")
                 column.role = "part" if is_a_part else "amount"
         for column in self.called(["@out", "@in"]):
             column.kind = "number"
@@ -174,7 +175,10 @@ class Table:
             wholes = [c for c in self.of_kind("number") if c not in (due, paid)]
             rests = ([*map(operator.sub, _few(whole), _few(paid))] for whole in wholes)
             due.role = "owed" if _few(due) in rests else due.role
-        if due and paid and not self.first("owed"):
+        owed = next(iter(self.called(names("debts_left"))), None)
+        if amount and owed and owed.role == "owed" and not (due or self.first("paid")):
+            self.columns.append(computed(amount, "−", owed, "paid"))
+        elif due and paid and not self.first("owed"):
             self.columns.append(computed(due, "−", paid, "owed"))
 
     @cached_property

@@ -24,7 +24,7 @@ from bot.media.tables.table import Table
 
 SMALL = frozenset({"filler", "me", "not", "and", "each", "which", "who", "where", "back", "they"})
 _SOFT = frozenset({"event", "special", "figure", "whole"})
-_GIVE_WAY = _SOFT | {"people", "unit", "named", "state", "source", "often", "single"}
+_GIVE_WAY = _SOFT | {"people", "unit", "named", "state", "source", "often", "single", "owing"}
 _LOOSE = _SOFT | {"kind", "activity"}
 _NO_NAME = SMALL - {"filler"} | {"grammar"}
 _BEFORE_A_NAME = ("did", "has", "doe", "pay", "paid", "from", "by")
@@ -129,15 +129,21 @@ class Values:
 
     def in_other_words(self, said: str, meant: frozenset[str]) -> Match | None:
         """Salary for PAYROLL."""
-        others = [book("columns").get(each, each) for each in meanings("values").get(key(said), ())]
-        phrases = [name for listed in others for name in entries(listed)]
-        if not phrases and (not meant or "verb" in meant):  # "processed" for Processing
-            states = (c for c in self.table.called(["@status", "@kind"]) if len(c.distinct) < 50)
-            cells = (key(cell) for column in states for cell in column.distinct)
-            phrases = [cell for cell in cells if root(cell) == root(key(said))]
+        phrases = _synonyms(said) or (self._akin(said) if not meant or "verb" in meant else [])
         hits = self._hits(phrases, whole=bool(meant - {"money"}) and not meant & _LOOSE)
         match = self._anywhere(said, hits) if hits else None
         return self.in_doubt(said, match) if match and "kind" in meant else match
+
+    def whole_cells(self, said: str) -> Match | None:
+        """Those that say just this in other words."""
+        hits = self._hits([*_synonyms(said), *self._akin(said)], whole=True)
+        return self._anywhere(said, hits) if hits else None
+
+    def _akin(self, said: str) -> list[str]:
+        """Processing for "processed", in a column of kinds."""
+        kinds = (c for c in self.table.called(["@status", "@kind"]) if len(c.distinct) < 50)
+        cells = (key(cell) for column in kinds for cell in column.distinct)
+        return [cell for cell in cells if root(cell) == root(key(said))]
 
     def person(self, said: str) -> Match | None:
         hits = self._hits([key(said)], self.table.called(["@person", "@name"]), whole=False)
@@ -194,5 +200,9 @@ class Values:
         """The file's name or title has it, so it is true of every row."""
         if key(word) == "card":
             return says(self.table, "card") or bool(self._repayments)
-        others = (name for each in meanings("values").get(key(word), ()) for name in entries(each))
-        return any(f" {each} " in f" {self.table.topic} " for each in (key(word), *others))
+        return any(f" {each} " in f" {self.table.topic} " for each in (key(word), *_synonyms(word)))
+
+
+def _synonyms(said: str) -> list[str]:
+    listed = [book("columns").get(each, each) for each in meanings("values").get(key(said), ())]
+    return [name for each in listed for name in entries(each)]
