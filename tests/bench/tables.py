@@ -1,6 +1,6 @@
 """Questions about tables, through the front door and with no useful model; or their speed.
 
-python -m tests.bench.tables [--cases FILE] [--only NAME,…] [--as csv,xlsx,xls,ods] [--misses]
+python -m tests.bench.tables [--cases PATH] [--only NAME,…] [--as csv,xlsx,xls,ods] [--misses]
 python -m tests.bench.tables --write FOLDER    # the cases' files, to save again in other ways
 python -m tests.bench.tables --copies FOLDER   # each file below it that has a case's name
 python -m tests.bench.tables --speed
@@ -27,7 +27,7 @@ from bot.media import tables
 from tests.support.botapi import BotApi
 from tests.support.desk import OWNER, Desk
 from tests.support.ollama import ScriptedOllama
-from tests.support.table_cases import BENCH, TODAY, judge, saved_as, tables_in
+from tests.support.table_cases import SETS, TODAY, judge, saved_as, tables_in
 
 TIMED = (
     "how much did I spend?",
@@ -175,7 +175,7 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("--cases", type=Path, default=BENCH / "tables_dev.toml")
+    parser.add_argument("--cases", type=Path, default=SETS / "dev.toml")
     parser.add_argument("--only", default="", help="parts of tables' names, with commas between")
     parser.add_argument("--as", dest="forms", default="csv")
     parser.add_argument("--write", type=Path)

@@ -10,11 +10,9 @@ from bot.core.errors import PocketdeskError
 from bot.media.tables import answer, describe
 from bot.media.tables.answers import read_tables
 from bot.media.tables.lexicon import senses
-from tests.support.table_cases import BENCH, TODAY, judge, saved_as, tables_in
+from tests.support.table_cases import SETS, TODAY, judge, saved_as, tables_in
 
-CASES = [
-    t for n in ("dev", "second", "third", "fifth") for t in tables_in(BENCH / f"tables_{n}.toml")
-]
+CASES = [t for n in ("dev", "second", "third", "fifth") for t in tables_in(SETS / f"{n}.toml")]
 
 
 def ask(question, text, name="x.csv"):

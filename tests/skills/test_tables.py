@@ -255,3 +255,27 @@ def bomb():
 )
 async def test_a_file_that_is_no_table_gets_one_helpful_line(ann, name, data, complaint):
     assert complaint in (await ann.send_document(name, data, "total?")).text
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "can I afford a new car?",
+        "how many kwh did we use?",
+        "predict my spending for April",
+        "I keep meaning to look at this and never get round to it. " * 8 + "What is the total?",
+    ],
+    ids=range(4),
+)
+async def test_a_figure_that_the_table_lacks_is_not_made_up(ann, desk, ollama, question):
+    await ann.send_document("bank.csv", BANK)
+    await ann.say(question)
+    assert (await desk.last_turn()).tool == "tables"
+    assert not ollama.requests
+
+
+async def test_a_sum_in_the_models_explanation_is_left_out(ann, ollama):
+    await ann.send_document("bank.csv", BANK)
+    ollama.says("You spent 4,321 in January.")
+    assert "4,321" not in (await ann.say("why did I spend so much in january?")).text
+    assert "Description: Shell" in ollama.prompt

@@ -1,4 +1,4 @@
-"""Questions about tables, and a strict judge of their answers. See tests/bench/tables_dev.toml."""
+"""Questions about tables, and a strict judge of answers. See tests/bench/table_sets/dev.toml."""
 
 import csv
 import io
@@ -12,14 +12,16 @@ from pathlib import Path
 from tests.support.sheets import WRITERS
 
 TODAY = date(2027, 3, 2)
-BENCH = Path(__file__).parents[1] / "bench"
+SETS = Path(__file__).parents[1] / "bench" / "table_sets"
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 _DATE = rf"\d+[-/]\d+[-/]\d+( [\d:]+)?|\d+\.\d+\.\d+|(?:\d\d?[ -])?{_MONTH}[ -]\d+"
 _CONDITIONS = re.compile(r" \((?:[^()]|\([^()]*\))*\)(?=:|$)", re.MULTILINE)
 
 
 def tables_in(path):
-    return tomllib.loads(Path(path).read_text("utf-8"))["table"]
+    """Of one set, or of each in a folder."""
+    paths = sorted(path.glob("*.toml")) if path.is_dir() else [path]
+    return [table for each in paths for table in tomllib.loads(each.read_text("utf-8"))["table"]]
 
 
 def saved_as(table, form):

@@ -1,8 +1,8 @@
 """Tables. The host does the arithmetic, because a small model cannot.
 
     file   sheets → layout → column, table, ledger           what it holds
-    words  marks, values, periods → conditions, fitting
-           → question → reading                              what was said
+    words  values, periods → scanning → marks
+           conditions, fitting → question → reading          what was said
     both   measuring → selecting → counting → settling       what is meant
            query → checking → figures, output                the answer
 

@@ -18,11 +18,12 @@ from bot.media.tables.doubt import Declined, Doubt, Picks
 from bot.media.tables.figures import Figures, compute, difference, how_counted
 from bot.media.tables.layout import Layout, find_layouts, together
 from bot.media.tables.lexicon import PHRASES, key, mentions, root
-from bot.media.tables.marks import ASKS, FLOWS, Scanner
+from bot.media.tables.marks import ASKS, FLOWS
 from bot.media.tables.overview import as_text, overview
 from bot.media.tables.periods import Calendar, named
 from bot.media.tables.question import OUTPUTS, Question
 from bot.media.tables.reading import Grip, read
+from bot.media.tables.scanning import Scanner
 from bot.media.tables.settling import Settler
 from bot.media.tables.sheets import read_sheets
 from bot.media.tables.table import Table
@@ -167,11 +168,8 @@ class _Asking:
             is_general = last.has("about") or (last.has("versus") and self.tables[1:])
             if is_general and not _has_figures(last):
                 return Answer("figures", overview(self.tables))
-            found = [
-                f
-                for each in questions
-                for f in _figures(Settler(each, table, picks, dated, self.today))
-            ]
+            settlers = (Settler(each, table, picks, dated, self.today) for each in questions)
+            found = [figures for each in settlers for figures in _figures(each)]
         except Declined as refusal:
             return _refusal(table, refusal)
         is_who = bool(last.asked) and not last.has("much", "count")

@@ -48,11 +48,8 @@ def check(question: Question, queries: Sequence[Query], table: Table) -> None:
     if all(query.order and query.by and query.by.name in fixed for query in queries):
         raise question.refusal(*RANKS)  # There is one group, and nothing to rank.
     ways = [c for c in table.of_kind("text") if {*map(key, c.sample)} == {"in", "out"}]
-    if (
-        ways
-        and ways[0] not in played
-        and any(query.column and query.column.role == "quantity" for query in queries)
-    ):
+    is_stock = any(query.column and query.column.role == "quantity" for query in queries)
+    if ways and is_stock and ways[0] not in played:
         raise Declined(f"I can't add up what went both ways. Ask for it by {ways[0].name}.")
     unpaid = [c for c in table.called(names("settled")) if c.is_flag and c not in played]
     if unpaid and question.has("pay") and question.counted and question.counted.has("people"):
@@ -144,7 +141,10 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
     is_banked |= all(m.names_columns for m in question.marks if m.has("banking")) or not columns
     # Who bought "both" or "only" these is not who bought either.
     is_of_whom = "distinct" in does or (question.asked and "list" in does and not ranks)
-    is_far = [m for m in question.marks if m.has("physical") and key(m.text) in meanings("columns")]
+    # "How far" needs a distance, or a column that the question itself names.
+    sizes = [m for m in question.marks if m.has("physical") and key(m.text) in meanings("columns")]
+    is_measured = all(mark.numbers for mark in sizes)
+    is_measured |= not (any(roles) or all(mark.hints for mark in question.measures))
     return {
         **{word: word in does for word in ("average", "median")},
         **dict.fromkeys(RANKS, ranks or has_sides),
@@ -166,11 +166,7 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
         and not any(mentions(column.key, "earned") for column in columns),
         "stock": says(table, "stock") or any(c.role in _HELD for c in columns | picking),
         **dict.fromkeys(("in", "out", "pay"), is_spent or is_counted),
-        "physical": any(not column.is_money for column in columns)
-        and all(
-            m.numbers or (any(not each.hints for each in question.measures) and not any(roles))
-            for m in is_far
-        ),
+        "physical": is_measured and not all(column.is_money for column in columns),
         "much": bool(columns) or "share" in does or any(query.measure for query in queries),
         "money": is_money or is_vague or is_tallied or picks_money,
     }

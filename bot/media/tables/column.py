@@ -5,25 +5,33 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import compress, count, islice
+from itertools import chain, compress, count, islice
 
 from bot.core.reply import excerpt
 from bot.media.tables import cells as read
 from bot.media.tables.cells import Numbers
-from bot.media.tables.lexicon import book, entries, folded, key, mentions, names, pattern_of, senses
+from bot.media.tables.lexicon import (
+    book,
+    entries,
+    folded,
+    key,
+    mentions,
+    names,
+    pattern_of,
+    respelt,
+    senses,
+)
 
 _MONEY = {"amount", "net", "paid", "owed", "due", "out", "in", "price", "tax", "part", "balance"}
 _MONEY |= {"line"}  # Quantity × Price, beside an order's total
+_BY_CELLS = {"kind": ["methods"], "status": ["paid", "unpaid", "pending", "cancelled"]}
 SAMPLE, _FEW = 200, 50
 
 
 class Column:
     def __init__(self, name: str, cells: Sequence[str], point: str = ".") -> None:
         self.name, self.cells, self.point = name, cells, point
-        spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name).replace("#", " no")
-        spaced = re.sub(r"(?i)(price|cost|rate|£|\$|€) ?/ ?(?=[a-z])", r"\1 per ", spaced)
-        spaced = re.sub(r"\(h\)", "hours", re.sub(r"\(min\)", "minutes", spaced))
-        self.key = key(re.sub(r"(?i)\b(avg|average|max|resting)\W+hr\b", r"\1 heart rate", spaced))
+        self.key = key(respelt(name, "columns"))
         self.short = key(re.sub(r"(?<=\S) *[(\[].*[)\]]", "", name))
         self.sample = [c for c in islice(filter(None, cells), SAMPLE) if not read.is_blank(c)]
         self.kind, self.role = self._kind(), ""
@@ -52,14 +60,8 @@ class Column:
     def _role(self) -> tuple[str, tuple[int, int]]:
         if self.key.rpartition(" ")[2] in names("labels") and self.kind != "date":
             return "label", (True, 0)
-        if self.key == "name" and self.kind == "number":
-            return "label", (True, 0)
-        said = {*map(key, self.sample[:20])}
-        for role, listed in (
-            ("kind", ["methods"]),
-            ("status", ["paid", "unpaid", "pending", "cancelled"]),
-        ):
-            if said and said <= {each for name in listed for each in names(name)}:
+        for role, lists in _BY_CELLS.items() if self.sample else ():
+            if {*map(key, self.sample[:20])} <= {*chain(*map(names, lists))}:
                 return role, (True, 0)  # Payment may say how, or whether.
         # A money column may be empty this month.
         is_side = not self.sample and any(mentions(self.key, f"money_{w}") for w in ("in", "out"))
@@ -75,10 +77,8 @@ class Column:
             for place, (role, listed) in enumerate(roles):
                 for rank, name in enumerate(entries(listed)):
                     if self.is_called(f"={name.lstrip('=')}" if whole else name):
-                        return role, (
-                            not whole and self.kind == "number",
-                            200 * place + 100 * (not whole) + rank,
-                        )
+                        is_loose = not whole and self.kind == "number"
+                        return role, (is_loose, 200 * place + 100 * (not whole) + rank)
         is_people = self.kind == "text" and "people" in senses().get(self.short, ())
         return ("person", (True, 10**6)) if is_people else ("", (True, 0))
 

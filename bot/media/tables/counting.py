@@ -41,9 +41,8 @@ class Counting(Selecting):
             return named
         if named or self.table.first("quantity"):
             added = named or self.table.called(["@quantity"])[:1]
-            return self._pieces(
-                [c for c in added if c not in bounded], named, is_bounded=bool(bounded)
-            )
+            added = [column for column in added if column not in bounded]
+            return self._pieces(added, named, is_bounded=bool(bounded))
         unknown = [c for c in self.table.of_kind("number") if self._may_be_a_quantity(c)][:1]
         return self._either(unknown) if self._pieces(unknown, [], is_bounded=bool(bounded)) else []
 
@@ -80,28 +79,18 @@ class Counting(Selecting):
                 return self._either(added)
             return added if is_sold and is_goods else []
         said = [m for m in question.measures if m is not noun and not m.numbers[0].is_money]
-        roles = {column.role for each in question.values for column in each.columns}
-        if not (noun or question.has("sell", "stock", "often")) and added[0].role != "quantity":
-            said = said * self._counts_a_value  # "How many get funded hours" may be the children.
-        is_of_goods = added[0].is_called("sold") or "label" in roles  # "items in order 17"
         if question.has("often"):
-            if all(mark.hints for mark in said):
-                return []
-        elif (
-            said
-            or question.has("sell")
-            or (noun and is_of_goods)
-            or (not noun and roles - {"status", "kind", "person"} and self._counts_a_value)
-        ):
-            return added
-        return self._either(added)
-
-    @property
-    def _counts_a_value(self) -> bool:
-        """ "How many lattes" does, and "how many used the coupon" doesn't."""
-        pairs = pairwise(self.question.marks)
-        is_next = any(one.has("count") and two.is_a_value for one, two in pairs)
-        return is_next or any(mark.is_a_name for mark in self.question.marks)
+            return [] if all(mark.hints for mark in said) else self._either(added)
+        roles = {column.role for each in question.values for column in each.columns}
+        # "How many lattes" counts pieces, and "how many used the coupon" may count rows.
+        is_of_goods = any(a.has("count") and b.is_a_value for a, b in pairwise(question.marks))
+        is_of_goods |= any(mark.is_a_name for mark in question.marks)
+        if noun:
+            is_sure = said or added[0].is_called("sold") or "label" in roles  # "items in order 17"
+        else:
+            is_sure = said and (is_of_goods or added[0].role == "quantity" or question.has("stock"))
+            is_sure = is_sure or (is_of_goods and bool(roles - {"status", "kind", "person"}))
+        return added if is_sure or question.has("sell") else self._either(added)
 
     def _either(self, added: list[Column]) -> list[Column]:
         options = {f"Add up {added[0].name}": added, "Count the rows": []}
@@ -111,28 +100,7 @@ class Counting(Selecting):
         per, tests = self._different(noun), list(self._tests())
         measures: Sequence[Numbers | None] = [None]
         amount, question = self.table.first("out", "amount"), self.question
-        has_money = any(column.is_money for column in self.table.columns)
-        if question.has("pay") and not (question.values or has_money or self.named):
-            raise question.refusal("pay")
-        if (
-            noun
-            and noun.has("item")
-            and not (self.table.first("item") or question.bounds)
-            and self.ledger
-        ):
-            raise Declined("", [noun.text])  # A statement doesn't say what was in the bag.
-        is_sold = any(key(word) in ("sell", "sold") for word in question.saying("sell"))
-        if is_sold and self.ledger and any(m.match and m.match.is_loose for m in question.marks):
-            raise question.refusal("sell")  # One line of an account may be for many tickets.
-        if noun and noun.has("basket") and self.table.layout.unfolded and not noun.texts:
-            raise Declined("", [noun.text])  # A month's cell is no sale.
-        if question.has("often") and question.values and self.table.lists_people:
-            raise question.refusal("often")
-        if noun and noun.has("unit") and not (noun.has("item") or noun.names_columns):
-            raise Declined("", [noun.text])
-        is_one = any(column.role == "label" for each in self.filters for column in each.columns)
-        if noun and noun.has(*TIMES) and is_one:  # "how many days overdue is INV-7"
-            raise Declined("", [noun.text])
+        self._check_countable(noun)
         if question.has("in", "out", "pay") and amount:
             found = self.numbers(amount, select(self.table.size, self.filters), one=True)
             measures = found if self.ledger else measures
@@ -146,6 +114,26 @@ class Counting(Selecting):
                 yield self.picks.choose("What counts as one?", options)
             else:
                 yield from [query, rows]
+
+    def _check_countable(self, noun: Mark | None) -> None:
+        question, table = self.question, self.table
+        has_money = any(column.is_money for column in table.columns)
+        if question.has("pay") and not (question.values or has_money or self.named):
+            raise question.refusal("pay")
+        is_sold = {"sell", "sold"} & {*map(key, question.saying("sell"))}
+        if is_sold and self.ledger and any(m.match and m.match.is_loose for m in question.marks):
+            raise question.refusal("sell")  # One line of an account may be for many tickets.
+        if question.has("often") and question.values and table.lists_people:
+            raise question.refusal("often")
+        is_one = any(column.role == "label" for each in self.filters for column in each.columns)
+        unknown = {
+            "item": self.ledger and not (table.first("item") or question.bounds),  # in the bag
+            "basket": table.layout.unfolded,  # A month's cell is no sale.
+            "unit": noun and not (noun.has("item") or noun.names_columns),
+            **dict.fromkeys(TIMES, is_one),  # "how many days overdue is INV-7"
+        }
+        if noun and any(map(unknown.get, noun.senses)):
+            raise Declined("", [noun.text])
 
     def _may_be_rows(self, noun: Mark | None) -> bool:
         """Under a heading such as Treatment, each row may be one, or each name."""
@@ -165,15 +153,8 @@ class Counting(Selecting):
             return self.grouping(None, "who")
         if noun and (noun.has(*TIMES) or (noun.texts and (is_different or names_things(noun)))):
             return self.grouping(noun)
-        if (
-            noun
-            and noun.whole
-            and not (
-                noun.has("row", "unit")
-                or noun.whole[0].is_money
-                or noun.whole[0] in self.table.dated
-            )
-        ):
+        is_named = noun and any(c.kind != "date" and not c.is_money for c in noun.whole[:1])
+        if noun and is_named and not noun.has("row", "unit"):
             each = self.grouping(noun)  # Meal or Table may name a row, or what several rows share.
             options = {"Each row": None, f"Each different {each.name}": each}
             is_open = noun.numbers or not self.question.values
@@ -189,11 +170,8 @@ class Counting(Selecting):
             return days
         is_marked = any(column.is_flag for each in self.filters for column in each.columns)
         if self.table.layout.unfolded and not is_marked:
-            return (
-                self.over_time("day")
-                if noun and noun.has("event") and self.dated
-                else self.grouping(None)
-            )
+            is_a_day = noun and noun.has("event") and self.dated
+            return self.over_time("day") if is_a_day else self.grouping(None)
         return self.grouping(None) if is_different else None
 
     def _visits(self) -> Grouping | None:
@@ -231,9 +209,8 @@ def names_things(noun: Mark) -> bool:
     column = noun.texts[0]
     if column.kind == "date":  # Two check-ins may be on one day.
         return False
-    if not noun.has("row", "event", "unit") or (
-        noun.has("lasting") and (noun.whole or noun.in_part)
-    ):
+    is_shared = noun.has("lasting") and column in (*noun.whole, *noun.in_part)
+    if is_shared or not noun.has("row", "event", "unit"):
         return True
     is_numbered = column.role == "label" or all(re.search(r"\d", cell) for cell in column.sample)
     return is_numbered and column in (*noun.whole, *noun.in_part)

@@ -12,18 +12,8 @@ from bot.media.tables.query import Filter, Match, select
 from bot.media.tables.question import PLUS, Question
 from bot.media.tables.table import Table
 
-_IN_A_NOUN = (
-    "article",
-    "different",
-    "single",
-    "in",
-    "out",
-    "total",
-    "average",
-    "often",
-    "money",
-    "pay",
-)
+_IN_A_NOUN = {"article", "different", "single", "total", "average", "often", "money"}
+_IN_A_NOUN |= {"in", "out", "pay"}
 
 
 def fit(marks: list[Mark], table: Table, picks: Picks) -> Question:
@@ -85,12 +75,9 @@ def _take_noun(question: Question, at: int) -> None:
     mark, before, after = question.marks[at], question.marks[:at][-1:], question.marks[at + 1 :]
     if mark.number and any(m.has(*RANKS, "first", "last", "which") for m in before + after[:1]):
         question.top, mark.used = mark.number, True
-    if (
-        key(mark.text) in ("one", "a", "an")
-        and "in" in (m.text for m in before)
-        and any(m.is_a_row for m in after[:1])
-    ):
-        question.senses |= {"single"} if question.has(*RANKS) else set()  # "the most in one order"
+    is_one = key(mark.text) in ("one", "a", "an") and any(key(m.text) == "in" for m in before)
+    if is_one and question.has(*RANKS) and any(m.is_a_row for m in after[:1]):
+        question.senses.add("single")  # "the most in one order"
     leads = mark.has("each", "count", "which", *RANKS)
     noun = _noun(after, takes_a_flag=mark.has("each")) if leads else None
     if mark.has("by") and after and after[0].has("article"):  # "scored by the team"
@@ -165,24 +152,20 @@ def _names_the_rows(question: Question, at: int, table: Table, picks: Picks) -> 
     is_an_object = earlier and key(earlier[-1].text).endswith(leads) and question.has("out", "pay")
     # A table of several kinds of row would say so, if they were all lessons.
     is_one_of_several = table.first("category") and not bears_out(table, mark.text)
-    is_an_object = is_an_object or (
-        is_one_of_several and mark.has("event") and any(m.has("from") for m in earlier[-1:])
-    )
+    is_a_source = mark.has("event") and any(each.has("from") for each in earlier[-1:])
+    is_an_object = is_an_object or (is_a_source and is_one_of_several)
     if mark.has("whole"):  # "the cellar"
         is_led = any(each.has("leads", "on", "from") for each in earlier[-1:])
         return not (is_an_object or (is_led and ledger_of(table, picks, asks_out=False)))
-    is_listed = (
-        any(m.has("and", "not") for m in earlier[-1:]) and question.values
-    )  # "rent and bills"
+    is_listed = question.values and any(m.has("and", "not") for m in earlier[-1:])  # "and bills"
     if mark.has("special") or is_an_object or is_listed:
         return False
     needs = meanings("rows").get(key(mark.text))
     if needs and mark is question.counted and not bears_out(table, needs[0]):
         return bool(question.values and ledger_of(table, picks, asks_out=False))
     if mark.has("people"):
-        is_asked = mark in (question.counted, question.ranked) or any(
-            m.has("which") for m in earlier[-1:]
-        )
+        is_asked = mark in (question.counted, question.ranked)
+        is_asked |= any(each.has("which") for each in earlier[-1:])
         return bool(mark.texts) or not is_asked
     return mark.has("kind") or bool(question.values) or not ledger_of(table, picks, asks_out=False)
 

@@ -89,6 +89,13 @@ def entries(listed: str) -> tuple[str, ...]:
     return tuple(part[0] * (part[0] in "=@") + key(part) for part in parts)
 
 
+def respelt(text: str, name: str) -> str:
+    """With the patterns under `plainly` in that book applied."""
+    for said, plain in book(name)["plainly"].items():
+        text = re.sub(said, plain, text, flags=re.IGNORECASE)
+    return text
+
+
 def names(name: str) -> tuple[str, ...]:
     return entries(book("columns")[name])
 
@@ -125,9 +132,8 @@ def senses_of(phrase: str) -> frozenset[str]:
 def sign_of(word: str) -> str | None:
     """£ for "quid" and for "GBP"."""
     signs: dict[str, str] = table("numbers")["currencies"]
-    others = (
-        sign for sign, listed in book("columns")["coins"].items() if key(word) in entries(listed)
-    )
+    coins = book("columns")["coins"].items()
+    others = (sign for sign, listed in coins if key(word) in entries(listed))
     return signs.get(word.lower().rstrip(".")) or next(others, None)
 
 

@@ -11,9 +11,18 @@ from bot.language.phrasebook import pattern
 from bot.language.times.grammar.rule import MONTHS
 from bot.media.tables.doubt import Declined
 from bot.media.tables.fitting import fit, is_added
-from bot.media.tables.lexicon import PHRASES, book, dictionary, key, meanings, mentions, senses
-from bot.media.tables.marks import ASKS, FLOWS, NOUNS, TIMES, Mark, Scanner
+from bot.media.tables.lexicon import (
+    PHRASES,
+    dictionary,
+    key,
+    meanings,
+    mentions,
+    respelt,
+    senses,
+)
+from bot.media.tables.marks import ASKS, FLOWS, NOUNS, TIMES, Mark
 from bot.media.tables.question import OUTPUTS, Question
+from bot.media.tables.scanning import Scanner
 
 _MOST_FOLLOW_UPS, _MOST_TYPOS = 20, 3
 _PLACING, _STOPS = ("at", "in", "on", "from", "with"), " ,.;:!?-–—"
@@ -60,9 +69,8 @@ class Reading:
         if not unread:
             lists = meant & NOUNS and meant & {"list", "first", "last", "which"}
             is_likely = asks or self.before or lists or any(each.bounds for each in self.own)
-            is_likely = is_likely or any(
-                (q.asked or q.has("row", "event")) and q.filters for q in self.own
-            )
+            picks = any(q.filters and (q.asked or q.has("row", "event")) for q in self.own)
+            is_likely = is_likely or picks
             return Grip.FIRM if is_own or is_money else Grip.LIKELY if is_likely else Grip.NONE
         is_dated = any(mark.match for mark in marks)
         is_mine = "me" in meant and asks and (is_dated or bool(meant & {"in", "out", "pay"}))
@@ -85,10 +93,8 @@ class Reading:
         is_plain = (wants_a_number or len(unread) < 3) and not any(w.istitle() for w in unread)
         is_near = is_telling and (is_plain or "me" in meant or meant & {*FLOWS, "total", "on"})
         is_near = is_near or (wants_a_number and is_dated)
-        is_near = is_near or (
-            meant & {"me", "future"} and PHRASES.find("own_affairs", self.said[-1])
-        )
-        is_near = is_near or ("talk" in meant and not unread[1:])
+        is_private = meant & {"me", "future"} and PHRASES.find("own_affairs", self.said[-1])
+        is_near = is_near or is_private or ("talk" in meant and not unread[1:])
         return Grip.LOOSE if is_own or is_near else Grip.NONE
 
     def questions(self) -> list[Question]:
@@ -165,8 +171,7 @@ def _is_idle(aside: str, scanner: Scanner, *, is_a_remark: bool) -> bool:
 
 def _questions(text: str, scanner: Scanner) -> list[Question]:
     """Two, where the second half has a subject of its own."""
-    for said, plain in book("words")["plainly"].items():
-        text = re.sub(said, plain, text, flags=re.IGNORECASE)
+    text = respelt(text, "words")
     halves = pattern(PHRASES.source("second")).split(text, 1)
     if halves[1:]:
         one, two = (_question(half, scanner) for half in halves)

@@ -97,9 +97,8 @@ class Settler(Counting):
         """As in "members by type" and "orders per month"."""
         question, first = self.question, self.question.marks[0]
         is_open = not (self.named or question.has(*ASKS - {"breakdown"}, *FLOWS, "money"))
-        is_counted = first.has("people") or (
-            first.is_a_row and not (first.has("cash") or self.ledger)
-        )
+        is_of_rows = first.is_a_row and not (first.has("cash") or self.ledger)
+        is_counted = first.has("people") or is_of_rows
         return bool(question.by and is_open and is_counted and first is not question.by)
 
     @property
@@ -235,11 +234,8 @@ class Settler(Counting):
                 if question.asked and query.measure and not question.bounds:  # Who owes money?
                     query = replace(query, rows=[r for r in query.rows if query.measure.values[r]])
                     by = self.grouping(question.asked)
-                    if (
-                        question.asked.has("who", "people")
-                        and query.adds_up
-                        and not (by.is_one_each(query.rows) or question.has(*_OF_ROWS))
-                    ):
+                    is_a_sum = question.asked.has("who", "people") and not question.has(*_OF_ROWS)
+                    if is_a_sum and query.adds_up and not by.is_one_each(query.rows):
                         query = replace(query, operation="total", by=by)
                 if question.has("net") or not (self.ledger and query.measure is self.ledger.net):
                     yield query

@@ -72,6 +72,11 @@ class Values:
         else:
             is_plain = False
         match = replace(self._match(said, hits), is_loose=not is_whole)
+        if not is_whole and (kin := self._hits([*_synonyms(said), *self._akin(said)], whole=True)):
+            other = self._anywhere(said, kin)  # "Run" is Running sooner than it is Long run.
+            ways = [other] if other.rows >= match.rows else [other, match]
+            options = {each.label: each for each in ways}
+            match = self.picks.choose(f"Which rows do you mean by “{said}”?", options)
         if mentions(said, "processors") and self.is_topic(said):  # It may be whose export this is.
             return self.in_doubt(said, match)
         return match if is_plain or is_sure else self.in_doubt(said, match)
@@ -133,11 +138,6 @@ class Values:
         hits = self._hits(phrases, whole=bool(meant - {"money"}) and not meant & _LOOSE)
         match = self._anywhere(said, hits) if hits else None
         return self.in_doubt(said, match) if match and "kind" in meant else match
-
-    def whole_cells(self, said: str) -> Match | None:
-        """Those that say just this in other words."""
-        hits = self._hits([*_synonyms(said), *self._akin(said)], whole=True)
-        return self._anywhere(said, hits) if hits else None
 
     def _akin(self, said: str) -> list[str]:
         """Processing for "processed", in a column of kinds."""

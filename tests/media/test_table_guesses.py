@@ -1,0 +1,111 @@
+"""Where the host could guess, the cells or the words settle it, or it gives no figure."""
+
+import pytest
+
+from bot.media.tables import answer
+from tests.support.table_cases import TODAY
+
+BANK = """Date,Payee,Category,Amount
+2027-01-04,Tesco,Groceries,-10
+2027-01-25,Acme Salary,Income,900
+2027-02-05,Train to York,Travel,-20
+2027-02-09,Taxi,Travel,-7
+"""
+CLUB = """Name,Membership,Joined,Fee,Paid,Payment Method,Age
+Ann,Adult,2019-03-14,120,Yes,Card,44
+Bo,Junior,2025-09-15,40,No,,12
+Cy,Adult,2027-01-20,120,Yes,Cash,71
+"""
+TILL = """Date,Item,Qty,Price,Shipping,Item Total,Date Shipped
+2027-01-14,Mug,2,14,4,28,2027-01-16
+2027-01-20,Vase,1,42,9,42,
+2027-02-17,Mug,4,14,6,56,
+"""
+RUNS = """Date,Activity Type,Title,Distance (km),Avg HR
+2027-01-06,Running,Canal loop,5,150
+2027-01-15,Running,Long run,20,160
+2027-01-16,Cycling,Commute,13,140
+"""
+HOURS = """Date,Employee,Project,Hours
+2027-02-01,Sam,Website,2
+2027-02-02,Sam,Website,3
+2027-02-02,Tia,App,9
+"""
+LOANS = """Borrower,Title,Borrowed,Returned,Fine
+Ann,Dune,2027-01-04,2027-01-20,0
+Bob,Emma,2027-01-11,2027-02-10,1.80
+Ann,It,2027-02-01,,
+"""
+PLOTS = "Plot,Tenant,Size (sq m),Rent\n1,Yara,90,60\n2,Umar,160,45\n"
+TICKETS = "Buyer,Ticket Type,Quantity,Total Paid,Fees\nEd,Adult,2,30,2.10\nFay,Child,3,15,1.05\n"
+FEES = "Name,Grade,Total Fee,Amount Paid,Due\nAsha,5,230,230,0\nBala,6,240,100,140\n"
+
+
+def ask(question, text):
+    return answer([("x.csv", text.encode())], question, TODAY)
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "ends"),
+    [
+        ("spending on everything but groceries", BANK, ["27"]),
+        ("when was I last paid", BANK, ["900"]),
+        ("how much on trains", BANK, ["20"]),
+        ("tesco visits", BANK, ["1", "10"]),
+        ("what is the net after everything", BANK, ["863"]),
+        ("which membership type is most common", CLUB, ["2"]),
+        ("how many are under 18", CLUB, ["1"]),
+        ("how did Cy pay", CLUB, ["Cash"]),
+        ("total including shipping", TILL, ["145"]),
+        ("how many orders haven't shipped", TILL, ["2"]),
+        ("mugs sold", TILL, ["84", "6"]),
+        ("the most units in one order", TILL, ["4"]),
+        ("how many km did I run", RUNS, ["25"]),
+        ("average heart rate", RUNS, ["150"]),
+        ("how many projects", HOURS, ["2"]),
+        ("who worked the most days", HOURS, ["2"]),
+        ("who borrowed most", LOANS, ["2"]),
+        ("who has the biggest plot", PLOTS, ["160"]),
+        ("ticket revenue", TICKETS, ["45"]),
+        ("how many children", TICKETS, ["3"]),
+        ("how much does Bala need to pay", FEES, ["140"]),
+        ("what is the fee for grade 6", FEES, ["240"]),
+        ("how many people", "Name,Adults,Children\nLees,2,1\nGran,1,0\n", ["4"]),
+        ("who scored the most goals", "Player,Team,Goals\nJo,Reds,9\nAl,Blues,1\n", ["9"]),
+        ("who spent most", "Name,Billing Name,Total\nA-17,Jo,9\nA-18,Al,8\nA-19,Al,3\n", ["11"]),
+    ],
+)
+def test_the_words_or_the_cells_settle_it(question, text, ends):
+    lines = ask(question, text).text.splitlines()
+    assert [line.rpartition(": ")[2] for line in lines] == ends
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("travel but taxis", BANK),
+        ("how much went to people", BANK),
+        ("how many paying members", CLUB),
+        ("how many regular members", CLUB),
+        ("how many paid on time", CLUB),
+        ("fees per year", CLUB),
+        ("who only worked on the app", HOURS),
+        ("books still out", LOANS),
+        ("how long did Bob keep Emma", LOANS),
+        ("how much is an adult ticket", TICKETS),
+        ("total deductions", "Employee,Gross Pay,Tax\nJo,2100,210\nAl,900,0\n"),
+        ("how much flour", "Item,Movement,Qty\nFlour,IN,50\nFlour,OUT,20\n"),
+        ("how much have I paid", "Date,Payment\n2027-02-15,500\n2027-03-15,500\n"),
+        ("whose pet is Rex", "Pet,Vet,Owner\nRex,Kim,Hale\nBun,Osei,Ford\n"),
+    ],
+)
+def test_a_guess_gives_no_figure(question, text):
+    assert ask(question, text).kind != "figures"
+
+
+def test_readings_that_agree_on_who_is_first_each_give_their_figure():
+    found = ask("who earns the most", "Employee,Gross Pay,Net Pay\nJo,2100,1700\nAl,900,900\n")
+    assert [line.partition(": ")[2] for line in found.text.splitlines()] == [
+        "Jo: 2,100",
+        "Jo: 1,700",
+    ]
