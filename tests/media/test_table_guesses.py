@@ -38,6 +38,7 @@ Ann,It,2027-02-01,,
 """
 PLOTS = "Plot,Tenant,Size (sq m),Rent\n1,Yara,90,60\n2,Umar,160,45\n"
 TICKETS = "Buyer,Ticket Type,Quantity,Total Paid,Fees\nEd,Adult,2,30,2.10\nFay,Child,3,15,1.05\n"
+BILLS = "Client,Amount,Status\nAl,10,Paid\nBo,40,Sent\nCy,50,Overdue\nDi,70,Void\n"
 FEES = "Name,Grade,Total Fee,Amount Paid,Due\nAsha,5,230,230,0\nBala,6,240,100,140\n"
 
 
@@ -66,6 +67,9 @@ def ask(question, text):
         ("who worked the most days", HOURS, ["2"]),
         ("who borrowed most", LOANS, ["2"]),
         ("who has the biggest plot", PLOTS, ["160"]),
+        ("how much is unpaid", BILLS, ["90"]),
+        ("spend by card", "Card No.,Payee,Debit,Credit\n77,Aldi,5,\n77,Lidl,7,\n", ["12"]),
+        ("how many rides", RUNS, ["1"]),
         ("ticket revenue", TICKETS, ["45"]),
         ("how many children", TICKETS, ["3"]),
         ("how much does Bala need to pay", FEES, ["140"]),
@@ -90,6 +94,7 @@ def test_the_words_or_the_cells_settle_it(question, text, ends):
         ("how many paid on time", CLUB),
         ("fees per year", CLUB),
         ("who only worked on the app", HOURS),
+        ("how many customers", HOURS),
         ("books still out", LOANS),
         ("how long did Bob keep Emma", LOANS),
         ("how much is an adult ticket", TICKETS),

@@ -156,7 +156,7 @@ class _Asking:
         table = picks.choose("Which table do you mean?", {t.name: t for t in meant or self.tables})
         dated = max(table.dated, key=lambda column: _overlap(column, words), default=None)
         is_meant = dated and (_overlap(dated, words) or not mentions(dated.key, "life_dates"))
-        is_meant = is_meant or PHRASES.find("life_date", self.text)
+        is_meant = is_meant or bool(PHRASES.find("life_date", self.text))
         calendar = Calendar(table, dated, self.today, picks) if dated and is_meant else None
         scanner = Scanner(table, calendar, picks)
         try:

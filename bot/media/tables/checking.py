@@ -158,6 +158,7 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
         "cash": is_money or not columns or is_tallied or not question.has("much"),
         "often": ranks or any(mark.senses >= {"often", "count"} for mark in question.marks),
         "manner": has_sides or is_grouped or ranks or question.has("chart", "total", "list"),
+        "single": ranks or not does <= {"total", ""} or is_grouped,
         "banking": is_banked,
         "all_of": not (is_of_whom and question.values) or table.lists_people,
         "minus": has_sides and not any(query.parts for query in queries[1:]),

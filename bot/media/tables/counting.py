@@ -49,7 +49,7 @@ class Counting(Selecting):
     def _may_be_a_quantity(self, column: Column) -> bool:
         """Whole numbers under a heading that says nothing to me, or of goods that were sold."""
         is_whole = all(cell.strip().isdecimal() for cell in column.sample)
-        if column.role or self.table.lists_people or not is_whole:
+        if column.role or self.table.lists_people or not (is_whole and column.may_be_money):
             return False
         steps = {int(b) - int(a) for a, b in pairwise(column.sample)}
         if steps in ({1}, {-1}, {0, 1}, {0, -1}) and len({*column.sample}) > 3:
@@ -72,7 +72,8 @@ class Counting(Selecting):
             is_goods = all(c.role == "item" or c in picked for c in noun.texts[:1])
             is_sold = any(mark.has("sell") and mark is not noun for mark in question.marks)
             is_sold = is_sold and not noun.has("row", "people", *TIMES)
-            if mentions(noun.text, "crowds") and bears_out(self.table, "ticket, seat"):
+            is_a_crowd = mentions(noun.text, "crowds") and bears_out(self.table, "ticket, seat")
+            if is_a_crowd or (noun.has("topic") and self.table.first("quantity")):  # eggs.csv
                 return self._either(added)
             is_open = is_goods and noun.texts and named and not is_sold  # "how many books on loan"
             if is_open and not all(mark.hints for mark in question.measures):

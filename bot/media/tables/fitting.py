@@ -120,7 +120,7 @@ def _take_grouping(question: Question, each: Mark, noun: Mark | None) -> bool:
         noun.used = True
     elif (
         noun.names_groups
-        or (noun.texts and noun.whole)
+        or (noun.texts and (noun.whole or (each.has("by") and noun.in_part)))
         or (_is_a_level(noun) and not question.has(*RANKS))
     ):
         is_first, question.by, noun.used = question.by is None, noun, True
@@ -130,7 +130,7 @@ def _take_grouping(question: Question, each: Mark, noun: Mark | None) -> bool:
         question.senses |= {"average" if key(each.text) == "per" else "list"} if is_open else set()
         noun.used = True
     else:
-        return each.has("by")
+        return each.has("by") and not noun.has("special")
     return True
 
 
@@ -153,12 +153,14 @@ def _names_the_rows(question: Question, at: int, table: Table, picks: Picks) -> 
     # A table of several kinds of row would say so, if they were all lessons.
     is_one_of_several = table.first("category") and not bears_out(table, mark.text)
     is_a_source = mark.has("event") and any(each.has("from") for each in earlier[-1:])
-    is_an_object = is_an_object or (is_a_source and is_one_of_several)
+    is_an_object = is_an_object or bool(is_a_source and is_one_of_several)
     if mark.has("whole"):  # "the cellar"
         is_led = any(each.has("leads", "on", "from") for each in earlier[-1:])
         return not (is_an_object or (is_led and ledger_of(table, picks, asks_out=False)))
     is_listed = question.values and any(m.has("and", "not") for m in earlier[-1:])  # "and bills"
-    if mark.has("special") or is_an_object or is_listed:
+    sports = table.called(["activity", "sport"])
+    is_a_kind = mark.has("sport") and any(column.distinct[1:] for column in sports)
+    if mark.has("special") or is_an_object or is_listed or is_a_kind:
         return False
     needs = meanings("rows").get(key(mark.text))
     if needs and mark is question.counted and not bears_out(table, needs[0]):
@@ -219,6 +221,7 @@ def _take_text(question: Question, mark: Mark) -> None:
     column = mark.texts[0]
     is_split = question.has("breakdown") or "totals" in map(str.lower, question.saying("total"))
     is_dated = any(each.is_period for each in question.filters)
+    following = question.marks[question.marks.index(mark) + 1 :][:1]
     if column.is_flag or (column.is_optional and not is_dated):
         question.filters.append(Filter([Match.filled(column)]))
     elif is_split and mark.names_groups and not (question.by or question.values):
@@ -228,5 +231,7 @@ def _take_text(question: Question, mark: Mark) -> None:
     elif mark.has("people", "unit") and not question.has(*ASKS):
         if question.has("list") or not question.has(*FLOWS, "money", "each", "first", "last"):
             question.asked = question.asked or mark
+    elif column.role == "label" and any(m.whole and m.numbers for m in following):
+        return  # "the average plot size"
     elif not (mark.senses or any({*mark.texts} & each.columns for each in question.filters)):
         question.others.append(mark)

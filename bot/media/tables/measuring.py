@@ -331,7 +331,7 @@ class Measuring:
         pairs = [*pairwise(question.marks)]
         led = {key(one.text) for one, two in pairs if two.is_a_value}
         is_mine = any(one.has("i") and "receiv" in two.text for one, two in pairs) or "from" in led
-        is_about = any(not each.negated for each in question.values)
+        is_about = any(not each.negated for each in question.values) and not question.has("coin")
         if question.has("either") and is_about and present and not is_mine:
             return present  # Into my account, or into the savings?
         if "to" in led and not question.has(*FLOWS):
@@ -339,7 +339,7 @@ class Measuring:
         if firm := [way for way in ("in", "out") if way in stated]:
             return firm
         gets = question.has("get") and not question.has("row", "count")
-        gets = gets and (question.has("i") or not question.asked)
+        gets = gets and (question.has("i", "makes") or not question.asked)
         weak = "out" if question.has("pay") else "in" if gets else ""
         if weak and question.has("to_me"):
             return ["in"]

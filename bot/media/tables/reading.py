@@ -69,8 +69,9 @@ class Reading:
         if not unread:
             lists = meant & NOUNS and meant & {"list", "first", "last", "which"}
             is_likely = asks or self.before or lists or any(each.bounds for each in self.own)
-            picks = any(q.filters and (q.asked or q.has("row", "event")) for q in self.own)
-            is_likely = is_likely or picks
+            picking = [each for each in self.own if each.filters]
+            is_picked = any(q.asked or q.has("row", "event", "versus") for q in picking)
+            is_likely = is_likely or is_picked
             return Grip.FIRM if is_own or is_money else Grip.LIKELY if is_likely else Grip.NONE
         is_dated = any(mark.match for mark in marks)
         is_mine = "me" in meant and asks and (is_dated or bool(meant & {"in", "out", "pay"}))
@@ -94,7 +95,7 @@ class Reading:
         is_near = is_telling and (is_plain or "me" in meant or meant & {*FLOWS, "total", "on"})
         is_near = is_near or (wants_a_number and is_dated)
         is_private = meant & {"me", "future"} and PHRASES.find("own_affairs", self.said[-1])
-        is_near = is_near or is_private or ("talk" in meant and not unread[1:])
+        is_near = is_near or bool(is_private) or ("talk" in meant and not unread[1:])
         return Grip.LOOSE if is_own or is_near else Grip.NONE
 
     def questions(self) -> list[Question]:
@@ -211,7 +212,8 @@ def _question(text: str, scanner: Scanner) -> Question:
             is_a_measure = is_a_row and not mark.senses and key(mark.text) in meanings("columns")
             is_a_payee = before.has("pay") and before.text.isalpha() and not mark.senses
             if not (is_a_measure or is_a_payee):  # hours.csv doesn't have a row for each hour
-                marks[at] = Mark(mark.text, frozenset({"row"} if is_a_row else {"filler", "topic"}))
+                meant = {"row" if is_a_row else "filler", *["topic"] * (not mark.senses)}
+                marks[at] = Mark(mark.text, frozenset(meant))
         elif is_free and at and marks[at - 1].has("count", "each") and scanner.table.lists_people:
             marks[at] = Mark(mark.text)  # A row for each player is no row for each match.
         elif mark.is_stray and at and key(marks[at - 1].text) == "which" and not mark.number:

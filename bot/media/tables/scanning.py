@@ -8,7 +8,16 @@ from decimal import Decimal
 from bot.language.numbers import read_number
 from bot.media.tables.column import Column
 from bot.media.tables.doubt import Picks
-from bot.media.tables.lexicon import PHRASES, entries, key, meanings, root, senses_of, sign_of
+from bot.media.tables.lexicon import (
+    PHRASES,
+    entries,
+    key,
+    meanings,
+    mentions,
+    root,
+    senses_of,
+    sign_of,
+)
 from bot.media.tables.marks import ASKS, NOUNS, TIMES, Mark
 from bot.media.tables.periods import Calendar
 from bot.media.tables.query import Bound, Match
@@ -99,22 +108,16 @@ class Scanner:
         verb = senses_of(phrase.removesuffix(" in")) if phrase.endswith(" in") else frozenset()
         if verb & {"pay", "total", "money", "get"} and not PHRASES.start("after_in", rest):
             return None
-        is_a_noun = not said.endswith("ed") and (not before.text or before.has(*ASKS))
-        if "verb" in meant and (is_a_noun or before.has("leads", "on")):
-            meant -= {"verb", "filler", "activity"}  # "on swimming"
-        if said.lower() == "time" and key(before.text) in ("on", "in", "full", "part"):
-            return None
-        meant = frozenset() if "twofold" in meant and before.has("leads") else meant  # "my ex"
-        is_plural = said.lower().endswith("s") and before.has("count", "most", "least")
-        meant = frozenset() if is_plural and meant == {"filler"} else meant  # "the most tries"
-        if not (before.has("article") or key(before.text) in ("", "this", "whole", "entire")):
-            meant -= {"whole"}
+        meant = _in_its_place(said, meant, before)
         is_a_card = phrase in ("credit", "debit") and key(rest).split()[:1] == ["card"]
         if is_a_card or (phrase == "that" and not (before.is_idle or before.has(*_BEFORE_THAT))):
             return [_idle(said)]  # "orders that shipped"
         if coin := self._coin(said, before):
             return [coin]
         mark = self._with_columns(Mark(said, meant), before, rest)
+        is_owed = meanings("means").get(phrase) == ["not paid"]
+        if is_owed and not mark.numbers and (match := self.values.unpaid(said)):
+            return [Mark(said, meant & {"money"}, match=match)]
         if match := self._value(mark, before, rest):
             return [Mark(said, match=match)]
         if expands and not mark.names_columns and "," not in said and phrase in meanings("means"):
@@ -163,7 +166,10 @@ class Scanner:
         listed = [name for each in meanings("columns").get(phrase, ()) for name in entries(each)]
         aliased = self.table.called(listed + ["@person", "@name", "@party"] * mark.has("people"))
         if mark.has("people") and phrase != "name":  # A team is no player.
-            aliased = [column for column in aliased if column.may_be_people]
+            others = "serving" if mentions(phrase, "served") else "served"
+            is_sided = mentions(phrase, "served") or mentions(phrase, "serving")
+            aliased = [c for c in aliased if c.may_be_people]
+            aliased = [c for c in aliased if not (is_sided and mentions(c.key, others))]
         if mark.has("sort") and not (whole or in_part):
             aliased = self._sorts(aliased)
         is_small = mark.has(*SMALL, *ASKS, *NOUNS) and not mark.has("verb", "state")
@@ -203,7 +209,7 @@ class Scanner:
         is_a_measure = bool(columns or (mark.numbers and before.has("count")))
         match = self.values.find(mark.text, mark.senses, before.text, leading, whole=is_a_measure)
         is_placed = mark.whole or mark.in_part or (mark.aliased and mark.senses)
-        if not match and (not is_placed or (mark.has("young") and not mark.whole)):
+        if not match and (not is_placed or (mark.has("young", "trade") and not mark.whole)):
             return self.values.in_other_words(mark.text, mark.senses)
         if match and columns:
             options = {columns[0].name: None, match.label: match}
@@ -233,6 +239,21 @@ class Scanner:
         if before and key(before.text) in ("in", "to", "into") and not (named or may_be):
             return Mark(said)
         return Mark(said, frozenset({"money"}), in_part=named)
+
+
+def _in_its_place(said: str, meant: frozenset[str], before: Mark) -> frozenset[str]:
+    """The senses that a word keeps after the one before it."""
+    is_a_noun = not said.endswith("ed") and (not before.text or before.has(*ASKS))
+    if "verb" in meant and (is_a_noun or before.has("leads", "on") or before.text == "one"):
+        meant -= {"verb", "filler", "activity"}  # "on swimming"
+    if said.lower() == "time" and key(before.text) in ("on", "in", "full", "part"):
+        return frozenset()
+    meant = frozenset() if "twofold" in meant and before.has("leads") else meant  # "my ex"
+    is_plural = said.lower().endswith("s") and before.has("count", "most", "least")
+    meant = frozenset() if is_plural and meant == {"filler"} else meant  # "the most tries"
+    if not (before.has("article") or key(before.text) in ("", "this", "whole", "entire")):
+        meant -= {"whole"}
+    return meant
 
 
 def _beside_its_columns(mark: Mark, before: Mark) -> frozenset[str]:

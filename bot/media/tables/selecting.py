@@ -64,7 +64,7 @@ class Selecting(Measuring):
         """Who isn't on Monday has no row for Monday, whatever other rows they have."""
         question = self.question
         noun = question.asked or question.counted
-        is_a_state = any(column.role == "status" or column.is_flag for column in each.columns)
+        is_a_state = any(c.role == "status" or c.is_optional for c in each.columns)
         if not (each.negated and question.has("never")) or is_a_state or question.has(*RANKS):
             return each
         if not noun or not (
@@ -205,8 +205,8 @@ class Selecting(Measuring):
         if mark and not mark.names_columns and sides and len(sides[0]) == 1:  # "who, Jo or Al"
             return next(iter(sides[0]))
         if mark and (options := mark.texts or mark.numbers):
-            is_open = not mark.whole and (options[0] in mark.in_part or not options[0].role)
-            options = options if is_open else options[:1]
+            are_equal = not mark.whole and (options[0] in mark.in_part or not options[0].role)
+            options = options if are_equal else options[:1]
             said = {key(each.text) for each in question.marks}  # "tickets by type"
             options = [c for c in options if {*c.key.split()} <= said] or options
         else:

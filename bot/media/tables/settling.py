@@ -71,6 +71,7 @@ class Settler(Counting):
         picked = {column for each in question.filters for column in each.columns}
         is_received = question.has("in", "get", "pay") and not question.has("money")
         states = ["refunded", *["pending"] * bool(ledger or question.has("in", "out", "get"))]
+        states += ["unpaid"] * is_received
         for column in (c for c in self.table.called(["@status", "paid"]) if c not in picked):
             cells = [cell for name in states for cell in column.among(name)]
             paid = column.among("yes" if column.is_flag else "paid") if is_received else []
@@ -80,7 +81,8 @@ class Settler(Counting):
                 yield from [rest] * (0 < len(rest.rows) < len(query.rows))
         way = next((each for each in ("out", "in") if measure.name == NAMES[each]), "")
         is_picked = way == "out" and not all(each.negated for each in question.values)
-        if not (ledger and way) or not (is_picked or way == side_of(self.table)):
+        is_all = ledger and not ledger.columns[1:] and way == side_of(self.table)
+        if not (ledger and way and (is_picked or is_all)):
             return
         back = ledger.sides["in" if way == "out" else "out"]
         came = sum(back.values[row] or 0 for row in select(self.table.size, self.filters))
@@ -185,7 +187,7 @@ class Settler(Counting):
             return whole  # Each group's average would only repeat its row.
         if is_of_rows or question.has("by") or not query.adds_up or self.table.first("score"):
             return query
-        if not by.repeats:
+        if not (by.repeats or self.ledger):
             return whole
         if not by.in_order:
             options = {f"One for each {by.name}": query, "One over all of them": whole}
@@ -345,6 +347,9 @@ class Settler(Counting):
             return True
         is_a_time = bool(noun and noun.has(*TIMES))
         is_a_row = ranked and ranked.is_a_row and ranked is not noun and not is_most
+        is_a_group = noun and any(column.role == "category" for column in noun.texts[:1])
+        if is_a_group and question.has("priced") and query.adds_up and not is_a_row:
+            return True  # "the dearest category"
         if is_a_row or (question.has("single") and not is_a_time):
             return False
         if not query.adds_up:  # "The best genre" is by average, and "who was fastest" by one row.

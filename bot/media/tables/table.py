@@ -103,12 +103,13 @@ class Table:
     def _find_product(self) -> None:
         """Where one column is another times the quantity, the headings needn't say so."""
         numeric = [c for c in self.of_kind("number")[:10] if c.role in ("", "amount", "price")]
-        for times in self.called(["@quantity", "@time"])[:2]:
+        unknown = [c for c in numeric if not c.role and all(map(str.isdigit, c.sample))]
+        for times in [*self.called(["@quantity", "@time"]), *unknown][:3]:
             for price, whole in permutations(numeric, 2):
                 rows = [*filter(all, zip(*map(_few, (times, price, whole)), strict=True))]
                 is_product = all(abs(a * b - c) < 0.011 for a, b, c in rows)
                 if is_product and price.is_money and any(row[0] != 1 for row in rows):
-                    price.role, whole.role = "price", "amount"
+                    price.role, whole.role, times.role = "price", "amount", times.role or "quantity"
 
     def _find_balance(self) -> None:
         """A running balance is never added up, but what each member owes is."""

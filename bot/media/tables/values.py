@@ -24,12 +24,13 @@ from bot.media.tables.table import Table
 
 SMALL = frozenset({"filler", "me", "not", "and", "each", "which", "who", "where", "back", "they"})
 _SOFT = frozenset({"event", "special", "figure", "whole"})
-_GIVE_WAY = _SOFT | {"people", "unit", "named", "state", "source", "often", "single", "owing"}
+_GIVE_WAY = _SOFT | {"people", "unit", "named", "state", "source", "often", "single"}
 _LOOSE = _SOFT | {"kind", "activity"}
 _NO_NAME = SMALL - {"filler"} | {"grammar"}
 _BEFORE_A_NAME = ("did", "has", "doe", "pay", "paid", "from", "by")
 _LEADING = frozenset({"leads", "except", "and", "versus", "minus"})
 _BEFORE_A_VERB = ("", "you", "u", "please", "pls", "to", "just", "quick")
+_CLOSED = ("paid", "methods", "cancelled", "refunded", "failed", "dropped", "yes")
 _Hits = Mapping[Column, tuple[list[str], list[str]]]
 """For each column, the cells that have the words, and those that have nothing else."""
 
@@ -77,8 +78,11 @@ class Values:
             ways = [other] if other.rows >= match.rows else [other, match]
             options = {each.label: each for each in ways}
             match = self.picks.choose(f"Which rows do you mean by “{said}”?", options)
-        if mentions(said, "processors") and self.is_topic(said):  # It may be whose export this is.
-            return self.in_doubt(said, match)
+        is_a_row = "event" in meant and not (is_whole or "special" in meant)
+        if is_a_row and not any(column.role for column in hits) and said.lower().endswith("s"):
+            is_plain = False  # "bookings", beside Booking.com
+        if (is_a_row or mentions(said, "processors")) and self.is_topic(said):
+            return None if is_a_row else self.in_doubt(said, match)  # It may be whose export it is.
         return match if is_plain or is_sure else self.in_doubt(said, match)
 
     def in_doubt(self, said: str, match: Match) -> Match | None:
@@ -144,6 +148,18 @@ class Values:
         kinds = (c for c in self.table.called(["@status", "@kind"]) if len(c.distinct) < 50)
         cells = (key(cell) for column in kinds for cell in column.distinct)
         return [cell for cell in cells if root(cell) == root(key(said))]
+
+    def unpaid(self, said: str) -> Match | None:
+        """Overdue and Sent are unpaid too, and Cancelled is not."""
+        for column in self.table.called(["@status", "paid", "payment"]):
+            if column.among("paid") or column.among("unpaid"):
+                closed = {cell for name in _CLOSED for cell in column.among(name)}
+                cells = [cell for cell in column.distinct if cell not in closed]
+                ways = [cells, [cell for cell in cells if key(cell) == key(said)]]
+                found = [Match.of(column, each, " or ".join(each)) for each in ways if each]
+                asked = f"Which rows do you mean by “{said}”?"
+                return self.picks.choose(asked, {m.label: m for m in found}) if found else None
+        return None
 
     def person(self, said: str) -> Match | None:
         hits = self._hits([key(said)], self.table.called(["@person", "@name"]), whole=False)
