@@ -104,6 +104,7 @@ _PATTERNS = {
     rf"(?:\d{{1,5}}[a-zA-Z]?(?:[/-]\d{{1,4}})?,? (?:(?:{_IN_ADDRESS}(?!\d+ )[\w'’.]+ ){{1,3}}?"
     rf"(?i:{_STREET}|(?:{_ALSO_A_STREET})(?={_TO_POSTCODE}))"
     rf"|(?:{_NAME_WORD} ){{1,3}}(?:{_ALSO_A_STREET})"
+    rf"|(?:{_NAME_WORD} ){{1,3}}{_NAME_WORD}(?=,{_TO_POSTCODE})"
     rf"|(?i:rue|via|calle|rua) (?:\w+ )?{NAME})\b"
     rf"|(?:{_NAME_WORD} ){{1,3}}(?:Street|St|Road|Rd|Lane|Avenue)\b(?={_TO_POSTCODE})"
     rf"|{_CAPITAL}\w+(?:straße|strasse|weg|platz|gatan|straat) \d+\w?)"
@@ -125,7 +126,7 @@ _NO_NAME = re.compile(r"(?i)\b(?:or|for|was|now|not|to|and|tickets?|entry|prices
 _BESIDE = re.compile(
     r"(?i)^(?:[\s,.:;=)–-]|(?:and|or|an?|the|for|plus|also|(?:(?:my|our) )?prices(?: are)?"
     r"|(?:i|we) (?:charge|do|sell)|it['’]?s)\b)+"
-    r"|(?:[\s,.:;=(–-]|\b(?:is|are|costs?|at|on|for|only|just|and)\b){1,12}$"
+    r"|(?:[\s,.:;=(–-]|\b(?:is|are|costs?|at|on|for|only|just|and|or)\b){1,12}$"
 )
 _TRAILS = re.compile(r"(?i) ?(?:\(| on | via )[^,.\n)]*")
 

@@ -18,6 +18,7 @@ _A_WHOLE_WEEK, _A_SMALL_CHANGE = 4, 150
 
 # These are matched in the spelling of the time grammar.
 _DAY = rf"(?:(?:{'|'.join(WEEKDAYS)})s?|wed|sats?|suns?)"
+_PART_OF_DAY = r"(?:morning|afternoon|evening|night)"
 _TO = r"(?:-|to|until|through|thru)"
 _CLOCK = (
     r"(?:(?:half (?:past )?)?(?:\d\d?(?:[:.][0-5]\d)?|\d\d?[0-5][05])"
@@ -32,12 +33,12 @@ _GLUE = (
 _TOKEN = re.compile(
     rf"(?:(?P<always>24/7)|(?P<days>{_DAY}(?: {_TO} {_DAY})?|week ?days?|week ?ends?|m - f|daily"
     r"|every ?day|7 day|all week)"
-    rf"(?! (?:morning|afternoon|evening|night|lunch"
+    rf"(?! (?:{_PART_OF_DAY}(?!s? (?:, )?(?:from |between )?\d)|lunch"
     rf"|(?:, |the )?(?:\d+º? (?:of )?)?{MONTH}\b|the \d))"
     rf"|(?P<between>between )?(?P<opens>{_CLOCK}) ?(?(between)and|{_TO}) ?"
     rf"(?P<closes>(?:12 )?(?:noon|midnight)|{_CLOCK}|late)"
     r"|(?P<state>24 hour|(?:by )?appointments?(?: only)?)"
-    r"|(?P<shut>close[ds]?|shuts?|closing|finish)"
+    rf"|(?P<part>{_PART_OF_DAY}s?)|(?P<shut>close[ds]?|shuts?|closing|finish)"
     rf"|(?P<until>until)|(?P<except>except|apart from)|(?P<clock>{_CLOCK})|(?P<glue>{_GLUE})"
     r"|(?P<other>\S+))(?= |$)"
 )
@@ -223,8 +224,12 @@ def _lead_in(before: str) -> str:
 def _runs_of_pieces(spelt: str) -> Iterator[list[_Piece]]:
     pieces: list[_Piece] = []
     cue, cued_at, comma = "", 0, False  # `cue` says whether a lone time opens or closes
+    is_late = False  # "evenings 7-9"
     for token in _TOKEN.finditer(spelt):
         piece = _piece(token, cue)
+        is_late = not token["part"].startswith("morning") if token["part"] else is_late
+        if piece and token["opens"]:
+            piece.day, is_late = _after_noon(piece.day, token[0]) if is_late else piece.day, False
         if token["other"] or (not piece and (token["clock"] or token["opens"])):
             yield _without_exceptions(pieces)
             pieces, cue = [], ""
@@ -243,6 +248,15 @@ def _runs_of_pieces(spelt: str) -> Iterator[list[_Piece]]:
         elif token[0] in ",;.":
             comma, cue = True, ""
     yield _without_exceptions(pieces)
+
+
+def _after_noon(day: Day, said: str) -> Day:
+    if isinstance(day, str) or re.search(r"am\b|\b0\d", said):
+        return day
+    opens, closes = day[0]
+    if not (opens and closes) or opens >= _NOON:
+        return day
+    return ((opens + _NOON, closes + _NOON * (0 < closes <= opens + _NOON)),)
 
 
 def _piece(token: re.Match[str], cue: str) -> _Piece | None:

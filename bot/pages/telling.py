@@ -12,7 +12,7 @@ _LONGEST = 2000
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _OF_A_TIME = re.compile(r"(?i)\b(?:open\w*|clos\w+|shuts?|starts?|begins?|finish\w*|ends?|doors)\b")
 _NAMES_A_PLACE = re.compile(
-    r"(?i)^(?:(?:the|our|my) )?(?:address|venue|location|post ?code)(?: is |['’]s |:)"
+    r"(?i)(?:^|\b(?:the|our|my) )(?:address|venue|location|post ?code)(?: is |['’]s |:)"
 )
 _DAYS_OFF = re.compile(
     r"(?i)(?:\w+,? ){0,2}(?:i|we)\S{0,3} (?:am |are |will |have )?"

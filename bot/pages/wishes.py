@@ -51,9 +51,10 @@ _HOW_MANY_PAGES = re.compile(
     rf"(?i)(?:\b(?:of|with|in|about|maybe|just) )*{_MANY_PAGES.pattern.removeprefix('(?i)')}"
 )
 _BETWEEN_PAGES = r"\s*(?:[,;/|]|\n\s*(?:[-•*]|\d[.)])?|\s\d[.)])\s*"
+_A_JOINT = rf"{_BETWEEN_PAGES}| and (?=[Cc]ontact)"
 _A_PAGE_NAME = r"[^\W\d][\w'’&-]*(?: [^\W\d][\w'’&-]*| &){0,5}(?=\s*(?:[,;/|.!?)\n]|\d[.)]|$))"
 _PAGE_LIST = re.compile(
-    rf"(?i)\b(?:home|welcome)(?: ?page)?(?:(?:{_BETWEEN_PAGES})(?<!\n\n){_A_PAGE_NAME}){{2,}}"
+    rf"(?i)\b(?:home|welcome)(?: ?page)?(?:(?:{_BETWEEN_PAGES})(?<!\n\n){_A_PAGE_NAME})+"
 )
 _BEFORE_A_LIST = re.compile(
     r"(?i)(?:[\s:(,–—*•-]|1[.)]|\b(?:an?|the|with|for|pages(?<!\w pages)|(?:with|the|and|these"
@@ -135,7 +136,8 @@ def as_one_page(request: str) -> str:
         return request
     asked = re.sub(_NO_SECTIONS, "", without_asking(request))
     count = page_count(asked)
-    if listed := _PAGE_LIST.search(asked):
+    lists = (m for m in _PAGE_LIST.finditer(asked) if len(re.findall(_A_JOINT, m[0])) > 1)
+    if listed := next(lists, None):
         return _with_sections(asked, listed, count)
     many = _MANY_PAGES.search(asked)
     each = re.search(
@@ -157,11 +159,13 @@ def _with_sections(asked: str, listed: re.Match[str], count: int) -> str:
     """A list that begins with the home page is of pages, whatever leads up to it."""
     *names, last = (each for each in re.split(_BETWEEN_PAGES, listed[0]) if each.strip())
     names += [last] if len(names) + 1 == count else re.split(r" (?:and|&) ", last, maxsplit=1)
-    names = [re.sub(r"(?i)^(?:(?:and|&|an?|one for|the) )+| page\b", "", n.strip()) for n in names]
+    names = [
+        re.sub(r"(?i)^(?:(?:and|&|an?|one for|the) )+| pages?\b", "", n.strip()) for n in names
+    ]
     names, more = names[: count or None], names[count:] if count else []
     before = _BEFORE_A_LIST.sub("", asked[: listed.start()])
     rest = f"{before}. {', '.join(more)}{asked[listed.end() :].lstrip(').')}"
     is_asked_apart = re.search(r"(?i)site\b", _MANY_PAGES.sub("", rest))
     rest = _HOW_MANY_PAGES.sub("", rest) if is_asked_apart else _MANY_PAGES.sub("website", rest)
     is_asked = re.search(r"(?i)site\b", rest)
-    return f"{'' if is_asked else 'a website, '}{rest}\n\nsections: {', '.join(names)}"
+    return f"{'' if is_asked else 'a website, '}{rest}\n\nsections: {', '.join(names)}."

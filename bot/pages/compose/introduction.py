@@ -21,8 +21,8 @@ _RUNS_ON = re.compile(rf"(?i)(?<=\w) (?={_NEW_CLAUSE})")
 _PHRASE_END = re.compile(
     rf"(?i)(?<!\bSt)[.!?](?:\s|$)|[,;:()\n]| [-–—] |(?: (?:on|at|from|for))? {HIDDEN}| "
     rf"(?:{_NEW_CLAUSE}"
-    r"|(?:with|from|that|which|again|online(?! \w)|out of|at home|on the side|in my)\b"
-    r"|and (?:need|want|would|am|have|was|wonder\w*|the|never)\b|(?:next|this|last|every) \w+"
+    r"|(?:with|from|that|which|again|here|online(?! \w)|out of|at home|on the side|in my)\b"
+    r"|and (?:my|need|want|would|am|have|was|wonder\w*|the|never)\b|(?:next|this|last|every) \w+"
     r"|for (?:a living|(?:\w+ ){1,2}years))|$"
 )
 _CLAUSE_END = re.compile(r"(?<!\b[A-Z])(?<!\b(?:St|Dr|Mr))(?<!Mrs)[.!?](?!\w)|[,:;\n\"“]|$")
@@ -35,7 +35,8 @@ _AFTER_PAGE = re.compile(
     r"|says)))))?"
 )
 _A_PERSON = re.compile(
-    rf"(?i:\b(?:my name(?:['’]?s| is)|i['’]?m|i am)) (?P<name>{NAME})(?P<from> (?:from|at) "
+    rf"(?i:\b(?:my name(?:['’]?s| is)|(?<!\w )name['’]?s|i['’]?m|i am)) (?P<name>{NAME})"
+    rf"(?P<from> (?:from|at) "
     rf"(?=[A-Zt]))?"
     rf"|(?i:\b(?:this is|it['’]?s)) {NAME}(?P<of> from )"
 )
@@ -83,6 +84,8 @@ def read(request: str) -> Introduction:
     for _round in range(_MOST_STATEMENTS):
         if not any(_took_subject(found, *each) for each in _statements(found.text)):
             break
+    if not found.sort and re.search(table("talk")["is_organised"], request):
+        found.sort = "event"
     own = opening.read_opening(found.opening, kind).name
     # A sentence's first word has its capital anyway.
     is_doubtful = not own or (" " not in own and found.text.startswith(f"{own} "))
@@ -113,7 +116,7 @@ def _outside_names(pattern: re.Pattern[str], text: str) -> list[int]:
 
 def _take_given_name(found: Introduction) -> None:
     """One in the opening is left there, to be read with the words around it."""
-    given = [m for m in opening.CALLED.finditer(found.text) if not re.match("(?i)my name", m[0])]
+    given = [m for m in opening.CALLED.finditer(found.text) if not _is_of_a_person(m)]
     called = next((m for m in given if m.lastgroup != "plain"), given[0] if given else None)
     if before := _NAME_BEFORE.search(found.text):
         found.name = opening.as_a_name(before[1])
@@ -124,6 +127,11 @@ def _take_given_name(found: Introduction) -> None:
         is_telling = any(_statements(f"{lead} ")) and not is_vague(lead)
         is_kept = is_telling or facts_in(lead)
         found.cut(called.start() - (0 if is_kept else len(lead)), called.end())
+
+
+def _is_of_a_person(called: re.Match[str]) -> bool:
+    is_a_first_name = re.fullmatch(r"(?i)name['’]?s \w+", called[0])
+    return bool(is_a_first_name or re.match("(?i)my name", called[0]))
 
 
 def _take_person(found: Introduction) -> None:
@@ -195,7 +203,7 @@ def _took_subject(found: Introduction, match: re.Match[str], sort: str) -> bool:
     found.sort = found.sort or ("trade" if is_a_job else sort * (sort in opening.kinds()))
     goes_on = sort == "trade" and re.match(r", (?!(?:i|we|and|it|can|need|so)\b)[a-z]", rest[end:])
     if not goes_on:  # A list of what is on offer is for the page.
-        found.cut(match.start(), match.end() + end)
+        found.cut(match.end() - len(match[0].lstrip()), match.end() + end)
     return not goes_on
 
 

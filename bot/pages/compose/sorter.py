@@ -63,11 +63,13 @@ _NAMED_AS_ONE = (
 _ADDRESS_LABEL = re.compile(r"(?i)(?:(?:our|my|the) )?address(?: is)? ?")
 _ABOUT_US = re.compile(
     r"(?i)(?:(?:and|but) )?(?:we|our)\b"
-    r"(?!.*\b(?:want|need|like|page|\w*site|getting|used to"
+    r"(?!.*\b(?:it|want|need|like|page|\w*site|getting|used to"
     r"|yet)\b)"
 )
 _TO_THE_BOT = re.compile(
-    r"(?i)\b(?:you|u|do us|thinking|help|possible|simple|basic|chance|pages?|\w*site|sections)\b"
+    r"(?i)\b(?:you|u|do us|asked|should have|thinking|says|tells|want|help|possible|simple|basic"
+    r"|chance|pages?"
+    r"|\w*site|sections)\b"
 )
 _GOES_ON = re.compile(
     r"(?i)(?:but|so|if|as|like|or|where|because|just|not|never|my|been|got|will|hope|any\w*"

@@ -140,12 +140,11 @@ def _price(job: Job, new: str) -> Change:
     wish, there = job.wish, rows.rows_on(job.outline, Kind.PRICE)
     name = "" if wish.where == IT else wish.where
     found, is_sure = rows.resembling(there, name)
-    is_named, said = bool(rows.name_words(name)), f" {' '.join(words_of(wish.said))} "
-    in_full = [
-        row for row in found if " " in row.name and f" {' '.join(words_of(row.name))} " in said
-    ]
-    found = in_full if len(in_full) == 1 else found  # "both hands" is one row, beside "one hand"
-    if wish.where == IT and job.last:
+    is_named = bool(rows.name_words(name))
+    # "Both hands" is one row beside "one hand", and words that name a row are not about the last.
+    if not wish.other and (said := rows.named_in_full(found if is_named else there, wish.said)):
+        found, is_sure, is_named = [said], is_sure or not is_named, True
+    elif wish.where == IT and job.last:
         found, is_sure = [row for row in there if row.value.is_in(job.last.nodes)], True
     if old := _NUMBER.search(wish.other):
         was_that = [r for r in found or there if amount_of(r.value.fact.text) == amount_of(old[0])]

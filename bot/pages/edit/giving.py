@@ -21,15 +21,17 @@ from bot.pages.edit.text_search import occurrences
 from bot.pages.edit.wish import IT, Wish
 from bot.pages.facts import (
     A_POSTCODE,
+    CALENDAR,
     CLOCK,
     CONTACT,
     WHEN,
     Fact,
     Kind,
     facts_in,
+    has_a_date,
     hide,
 )
-from bot.pages.hours import ANY_DAY, hours_in, taken_from
+from bot.pages.hours import ANY_DAY, hours_in, readings_of, taken_from
 from bot.pages.lexicon import idle_words, says, words_of
 from bot.pages.outline import Outline
 from bot.pages.prices import SIGN
@@ -38,6 +40,9 @@ from bot.pages.target import find
 _HOURS = re.compile(r"(?i)\b(?:hours|open|opening|times|timings?|work|clos\w+|shut)\b")
 _BESIDE_A_LABEL = {"link", "button", "page", "icon", "table", "new", "chat", "handle", "contact"}
 _HAS_OWN_WORDS = ("title", "subtitle", "heading", "subheading", "button")
+_OF_ROWS = (Kind.PRICE, Kind.DATE)
+_STARTS_OR_ENDS = re.compile(r"(?i)\b(?:ends?|finish\w*|starts?|begins?|kicks? off|until|till?)\b")
+_ANSWER = re.compile(r"(?i)\b(?:rsvp|reply|book|register|enter|entries|order|pay|sign up)\b")
 _REACHES = (*CONTACT, Kind.ADDRESS)
 # One part of an event, beside the time of the whole: "doors open at 6pm".
 _AT_A_TIME = re.compile(
@@ -55,18 +60,36 @@ class Giving:
     said: str
 
     def setting(self, part: str, label: str, old: str, new: str) -> list[Wish]:
-        return (
+        wishes = (
             self._renaming(part or label, old, new)
             or self._retiming(old, new)
-            or self._setting(part, label, old, new)
+            or self._setting(part, label or self._unsaid_label(new), old, new)
         )
+        return [self._unless_a_deadline(wish) for wish in wishes]
+
+    def _unless_a_deadline(self, wish: Wish) -> Wish:
+        """The date to answer by is not the event's."""
+        by = re.search(rf"(?i)\b(?:by|before) (?:the )?{re.escape(wish.value)}", self.said)
+        source = self.outline.source
+        if wish.other or not (by and has_a_date(wish.value) and when_lines(source)):
+            return wish
+        if re.search(rf"(?i)\bby {CALENDAR}", source.text(source.body)):
+            return wish  # The page has one, which this may change.
+        verb = _ANSWER.search(self.said)
+        line = capitalised(f"{verb[0]} {by[0]}") if verb else ""
+        return Wish("add", value=line, other="a line") if line else Wish("unclear")
+
+    def _unsaid_label(self, new: str) -> str:
+        """In "it ends at 5 not 4" the numbers are no prices."""
+        is_a_time = readings_of(new) and _STARTS_OR_ENDS.search(self.said)
+        return "time" if is_a_time and when_lines(self.outline.source) else ""
 
     def _setting(self, part: str, label: str, old: str, new: str) -> list[Wish]:
         if not label and _is_a_label(part) and not says("to_be_said", self.said):
             part, label = "", part
         if not label and _is_a_label(old) and [kind_called(old)] == [f.kind for f in read("", new)]:
             label, old = old, ""
-        if old and not re.search(r"\d", old) and self._is_a_price_for(old, new):
+        if old and not re.search(r"\d", old) and self._is_a_value_for(old, new):
             part, old = old, ""
         elif old and not occurrences(self.outline.source, old):  # "from 12pm to 4pm" is one time
             whole = (f.text for f in facts_in(self.said) if old in f.text and f.text.endswith(new))
@@ -216,9 +239,11 @@ class Giving:
         found = find(self.outline, phrase) if phrase not in ("", IT) else []
         return found[0].role if found else None
 
-    def _is_a_price_for(self, name: str, new: str) -> bool:
-        is_a_price = [(fact.kind, fact.text) for fact in read("", new)] == [(Kind.PRICE, new)]
-        there = rows.rows_on(self.outline, Kind.PRICE) if is_a_price else []
+    def _is_a_value_for(self, name: str, new: str) -> bool:
+        """Whether the new words are a price or a date, and a row of that name has one."""
+        found = read("", new)
+        is_a_value = [fact.text for fact in found] == [new] and found[0].kind in _OF_ROWS
+        there = rows.rows_on(self.outline, found[0].kind) if is_a_value else []
         return bool(rows.resembling(there, name)[0])
 
     def _listed(self, part: str, label: str, new: str) -> list[Wish]:
@@ -244,7 +269,10 @@ class Giving:
         """On an event's page, "Saturday 2-5pm" is its date and time."""
         stretches = hours_in(value) or hours_in(self.said)
         has_days = any(ANY_DAY not in each.hours.days for each in stretches)
-        if when_lines(self.outline.source) and not hours.on_the_page(self.outline.page):
+        is_one_day = has_a_date(self.said) and not has_days
+        if (is_one_day or when_lines(self.outline.source)) and not hours.on_the_page(
+            self.outline.page
+        ):
             return has_days and bool(_HOURS.search(label))
         if label:
             return bool(_HOURS.search(label)) or (has_days and kind_called(label) in (None, *WHEN))

@@ -128,8 +128,9 @@ def _asked(job: Job) -> tuple[Hours, list[str]]:
     if not hours.days or (is_as_said and not hours.is_complete):
         said = re.sub(r"(?i)\b(?:not|instead of|from)\b.*" if wish.other else "$^", "", wish.said)
         stretches = hours_in(said) or hours_in(f"{wish.where} {wish.value}")
-        if stretches and not notes:
-            hours = stretches[0].hours
+        is_of_them = stretches and all(_A_DAY.search(each) for each in notes) and not hours.days
+        if stretches and (is_of_them or not notes):  # The value may be only some of their words.
+            hours, notes = stretches[0].hours, []
     if not (hours.days or notes):
         raise EditError(_("What are the hours? Send them as in “open Tue to Fri 9-5, closed Sun”."))
     return hours, notes

@@ -25,6 +25,8 @@ from bot.pages.source import Excerpt, Node, Splice
 from bot.pages.target import Target, section_target
 
 _NO_NAME = {"price", "cost", "date", "row", "one", "actually", "wrong", "sorry", "gone", "moved"}
+_MAY_BE_SOLD = {"whole", "extra", "little", "out", "colour", "hair", "paint", "style", "back"}
+_KINDS_OF_PRICE = {"fee", "rate", "charge", "ticket", "subscription", "sub", "membership", "tier"}
 _AROUND_A_NAME = " \t\r\n\0\1\2.,:–—-…·|(@"
 _A_SLIP = 0.85
 
@@ -56,7 +58,7 @@ def rows_on(outline: Outline, kind: Kind, *, with_weekdays: bool = False) -> lis
 
 
 def name_words(name: str) -> set[str]:
-    return set(stems(name)) - (idle_words() - {"whole", "extra", "little", "out"}) - _NO_NAME
+    return set(stems(name)) - (idle_words() - _MAY_BE_SOLD) - _NO_NAME
 
 
 def resembling(rows: list[Row], name: str) -> tuple[list[Row], bool]:
@@ -72,7 +74,22 @@ def resembling(rows: list[Row], name: str) -> tuple[list[Row], bool]:
     for fits in (wanted.__eq__, wanted.issubset, is_a_slip):
         if wanted and (found := [row for row, own in named if fits(own)]):
             return found, True
+    core = wanted - _KINDS_OF_PRICE  # "The social subscription" is that of a social member.
+    if core and core != wanted and (found := [row for row, own in named if core <= own]):
+        return found, True
     return [row for row, own in named if own and own < wanted], False
+
+
+def named_in_full(rows: list[Row], said: str) -> Row | None:
+    """The one row whose whole name is said, other than as part of a longer name."""
+    words, names = (
+        f" {' '.join(stems(said))} ",
+        {row: f" {' '.join(stems(row.name))} " for row in rows},
+    )
+    there = [row for row in rows if row.nodes and name_words(row.name) and names[row] in words]
+    whole = [r for r in there if not any(names[r] in names[o] for o in there if o is not r)]
+    before = words.partition(names[whole[0]])[0].split()[-1:] if len(whole) == 1 else None
+    return None if before is None or name_words(" ".join(before)) else whole[0]
 
 
 def add_rows(job: Job) -> Change:
@@ -86,6 +103,7 @@ def add_rows(job: Job) -> Change:
     like = like or sign_of([*regions_of(job), ""][0]) or wish.value
     place = sections.place_named(job)
     for name, value in zip(wish.other.split("\n"), wish.value.split("\n"), strict=True):
+        name = name.removesuffix(" of")  # "a family rate of £60"
         item = Item(capitalised(name), aside=written(value, like) if kind is Kind.PRICE else value)
         twins = [row for row in there if name_words(row.name) == name_words(name) and row.nodes]
         if (

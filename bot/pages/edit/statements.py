@@ -25,7 +25,7 @@ from bot.pages.facts import (
 )
 from bot.pages.hours import ANY_DAY, hours_in
 from bot.pages.lexicon import pattern, says
-from bot.pages.prices import FREE
+from bot.pages.prices import FREE, SIGN
 from bot.pages.telling import days_off
 
 POSTCODE = "postcode"
@@ -36,7 +36,8 @@ _HEADING = re.compile(
 )
 _VENUE = re.compile(
     rf"(?:(?<![\w'’])(?:the )?{NAME}(?: \d\w?)?,? ){{1,2}}$"
-    r"|(?i:(?<=\bat )|(?<=\bin )|(?<=\bis ))(?!(?i:at|in|now)\b)(?:[\w'’.&-]+ ){0,4}[\w'’-]+, $"
+    r"|(?i:(?<=\bat )|(?<=\bin )|(?<=\bis ))"
+    r"(?:(?!(?i:at|in|now|is)\b)[\w'’.&-]+ ){0,4}[\w'’-]+, $"
 )
 _IS_FREE = re.compile(
     r"(?i)(?<=[\w:-] )(?<!gluten )(?<!dairy )(?<!sugar )(?<!nut )(?<!feel )"
@@ -49,6 +50,10 @@ _ONE_END = re.compile(
 _NEW_POSTCODE = re.compile(
     rf"(?i)[^\d]{{0,30}}\b(?:post ?code|zip(?: code)?|eircode)\b[^\d]{{1,30}}?\b({A_POSTCODE})"
     rf"(?:,? (?:sorry|actually|btw|not {A_POSTCODE}|not \w+))*\W*"
+)
+_BEFORE_PRICES = re.compile(
+    rf"(?i)^(?:tickets|entry|admission|prices)(?: are| is| costs?|:)? "
+    rf"(?={SIGN}\d.* [a-z]+,? .*{SIGN})"
 )
 _TOWN = re.compile(r"(?:, | in )[^\W\d]+(?: [^\W\d]+)?(?=\s*(?:[.!\n]|$))")
 
@@ -100,16 +105,19 @@ def end_of_a_day(text: str) -> str:
 
 def rows_in(text: str) -> list[tuple[str, str]]:
     """The names and prices or dates of a text that is nothing but a list of them."""
-    found = []
-    ends = [fact.end for fact in _values_in(text)]
-    cuts = [end for end in ends if re.match(r"[,;\n]|\.\s| and ", text[end:])]
+    found, text = [], _BEFORE_PRICES.sub("", text)
+    values = _values_in(text)
+    if values and values[0].kind is Kind.DATE and not re.search(r"\w", text[: values[0].start]):
+        cuts = [fact.start for fact in values[1:]]  # Each date leads its name.
+    else:
+        cuts = [f.end for f in values if re.match(r"[,;\n]|\.\s| and ", text[f.end :])]
     for start, end in zip([0, *cuts], [*cuts, None], strict=True):
         for piece in cut_at_prices(text[start:end].strip(" .,;\n*•-")):
             facts = _values_in(piece)
             if len(facts) != 1 or not (facts[0].kind is Kind.PRICE or has_a_date(facts[0].text)):
                 return []
-            name = name_beside(facts[0], piece)
-            is_in_a_sentence = facts[0].start and piece[facts[0].end :].strip(" .!")
+            name, after = name_beside(facts[0], piece), piece[facts[0].end :].strip(" .!")
+            is_in_a_sentence = facts[0].start and not re.fullmatch(r"(?:\([^()]*\))?", after)
             is_a_name = 0 < len(name.split()) <= _MOST_WORDS_IN_A_NAME
             if is_in_a_sentence or not is_a_name or says("before_an_amount", name):
                 return []
@@ -143,19 +151,26 @@ def _headed_rows(text: str) -> list[Told]:
         return []
     if not rows[1:] or any(says("of_a_sentence", name) for name, _value in rows):
         return []
+    if re.search(r"(?i)\bpage\b", label):  # The tagger marks which.
+        return []
     if heading["subject"] and not is_of_prices:
         return []
     return [Told(label, value, name) for name, value in rows]
 
 
 def _plain_rows(text: str) -> list[Told]:
-    """Occasions by their proper names, or a price list in which something is free."""
+    """Occasions by their proper names, or a price list too long to be anything else."""
     rows = rows_in(text)
     if not rows[1:] or any(says("of_a_sentence", name) for name, _value in rows):
         return []
-    are_occasions = all(re.fullmatch(NAME, name) and has_a_date(value) for name, value in rows)
-    is_an_order = says("against_a_fact", rows[0][0]) or says("puts_on", rows[0][0])
-    is_plain = (are_occasions or FREE in dict(rows).values()) and not is_an_order
+    first, *others = (name.split() for name, _value in rows)
+    if says("puts_on", first[0]) or says("against_a_fact", first[0]):
+        return []
+    if any(has_a_date(value) for _name, value in rows):
+        is_plain = all(re.fullmatch(NAME, name) and has_a_date(value) for name, value in rows)
+    else:  # A longer first name may begin with words that lead up to the list.
+        is_a_list = rows[2:] or FREE in dict(rows).values()
+        is_plain = bool(is_a_list) and len(first) <= max(map(len, others))
     return [Told("", value, name) for name, value in rows] * is_plain
 
 

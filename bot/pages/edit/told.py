@@ -22,5 +22,5 @@ def stated_facts(text: str) -> list[Edit]:
     """One edit for a list of rows and one for each other fact, as on a site each has its page."""
     told = [] if english.is_foreign() else told_in(text)
     if told and told[0].name:
-        return [StateFacts(words=text, told=tuple(told))]
+        return [StateFacts(words=text.removeprefix(told[0].label).lstrip(": \n"), told=tuple(told))]
     return [StateFacts(words=words_for(each.value, text), told=(each,)) for each in told]

@@ -10,8 +10,9 @@ from bot.core.translation import _, pgettext
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.glance import Glance
 from bot.pages.edit.requests import AddPart, Edit, RemovePart, Restyle, SetWords
+from bot.pages.edit.told import StateFacts
 from bot.pages.edit.wish import IT
-from bot.pages.lexicon import idle_words, stems
+from bot.pages.lexicon import idle_words, says, stems
 from bot.pages.outline import Outline
 from bot.pages.page import Page
 from bot.pages.site.belonging import belonging
@@ -23,6 +24,7 @@ from storage import drafts
 
 MOST_PAGES_AT_ONCE = 30
 WHOLE_PAGE = "the page"
+_MOST_WORDS_IN_A_TITLE = 4
 _HOME = ("home", "index", "front", "main", "first", "landing")
 _EVERY = frozenset({"every", "all", "each", "both", "whole", "other", "site", "website", "zip"})
 
@@ -71,6 +73,8 @@ def choose(site: drafts.Page, labels: dict[str, str], edit: Edit) -> Choice:
         bare = _without(edit, [mentions[path] for path in named])
         if _means_own_heading(site, named[0], bare.part):
             bare = bare.model_copy(update={"part": "the first subheading"})
+        if isinstance(bare, SetWords) and _is_for_its_body(bare):
+            bare = AddPart(words=bare.words, part="a line", new=bare.new)
         return Choice(bare, list(dict.fromkeys(named)), is_given=True)
     first = _where_it_is(site, labels, edit)
     if edit.scope or edit.page:
@@ -92,6 +96,14 @@ def _means_own_heading(site: drafts.Page, path: str, part: str) -> bool:
     sources = (Source(site.at(each).html) for each in (path, site.paths[0]))
     here, at_home = ([source.text(node) for node in source.select("h1")] for source in sources)
     return bool(here) and here == at_home
+
+
+def _is_for_its_body(edit: SetWords) -> bool:
+    """That a page "should say" a sentence gives it no new title."""
+    is_a_sentence = len(edit.new.split()) > _MOST_WORDS_IN_A_TITLE and says(
+        "to_be_said", edit.words
+    )
+    return is_a_sentence and edit.part in ("", IT) and not (edit.old or edit.fact)
 
 
 def _mention(path: str, names: Iterable[str]) -> re.Pattern[str]:
@@ -138,7 +150,8 @@ def _where_it_is(site: drafts.Page, labels: dict[str, str], edit: Edit) -> str:
             path: _suiting(Glance(outline), labels[path], edit)
             for path, outline in outlines.items()
         }
-        named = _called(set(stems(anchor)), {path: {labels[path]} for path in paths})
+        heading = edit.told[0].label if isinstance(edit, StateFacts) and edit.told[0].name else ""
+        named = _called(set(stems(anchor or heading)), {path: {labels[path]} for path in paths})
         if any(scores.values()) and (not anchor or named or isinstance(edit, RemovePart)):
             return max(named or scores, key=lambda path: scores[path])
     for phrase in filter(None, [old, anchor, part, fact, price and "prices"]):

@@ -158,3 +158,37 @@ async def test_dictated_words_take_the_place_of_sample_ones(kim):
     seen = await kim.say('History page text: "We began in a barn."')
     page = Source(pages_of(seen)["history.html"])
     assert [page.text(node) for node in page.select("main p")] == ["We began in a barn."]
+
+
+async def test_a_club_is_heard_in_its_own_words(kim):
+    seen = await kim.say(
+        "Hi, coach at Elm Judo Club here. "
+        "Can you set us up a site with home, shows and contact pages?"
+    )
+    assert "3 linked pages: Home, Shows and Contact" in seen.text
+    await kim.tap("Build")
+    await kim.say("club nights are Tuesday evenings 7-9")
+    await kim.say("Shows: Spring Open 17 April 2027, Winter Cup 10 July 2027")
+    await kim.say("Spring Open has been pushed back to 1 May")
+    seen = await kim.say('Shows page should say "Anyone may come along and watch."')
+    shows, contact = (Source(pages_of(seen)[f"{name}.html"]) for name in ("shows", "contact"))
+    assert [shows.text(node) for node in shows.select("h1, main li, main p")] == [
+        *("Elm Judo Club", "Spring Open 1 May 2027", "Winter Cup 10 July 2027"),
+        "Anyone may come along and watch.",
+    ]
+    assert [contact.text(row) for row in contact.select("tr")] == ["Tuesday 7pm–9pm"]
+
+
+async def test_an_events_date_time_and_prices_are_not_taken_for_each_other(kim):
+    await kim.say("make a page for our quiz night")
+    await kim.say("Date is 27 March 2027 and timing is 1pm to 4pm")
+    await kim.say("Tickets £4 in advance or £6 on the door")
+    await kim.say("RSVP to Anil on 07700 900146 by 20 March")
+    seen = await kim.say("ends at 5 not 4")
+    assert texts(seen, ".when") == ["27 March 2027 · 1pm to 5pm"]
+    assert texts(seen, ".prices li") == ["In advance £4", "On the door £6"]
+
+
+async def test_putting_it_up_is_publishing(trader):
+    seen = await trader.say("That'll do. Put it up where folks can see it")
+    assert "POCKETDESK_PUBLISH_TO" in seen.text
