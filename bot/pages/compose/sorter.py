@@ -67,7 +67,7 @@ _ABOUT_US = re.compile(
     r"|yet)\b)"
 )
 _TO_THE_BOT = re.compile(
-    r"(?i)\b(?:you|u|do us|asked|should have|thinking|says|tells|want|help|possible|simple|basic"
+    r"(?i)\b(?:you|u|do us|asked|it should|thinking|says|tells|want|help|possible|simple|basic"
     r"|chance|pages?"
     r"|\w*site|sections)\b"
 )

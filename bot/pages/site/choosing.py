@@ -73,7 +73,7 @@ def choose(site: drafts.Page, labels: dict[str, str], edit: Edit) -> Choice:
         bare = _without(edit, [mentions[path] for path in named])
         if _means_own_heading(site, named[0], bare.part):
             bare = bare.model_copy(update={"part": "the first subheading"})
-        if isinstance(bare, SetWords) and _is_for_its_body(bare):
+        if isinstance(bare, SetWords) and _is_for_its_body(bare, edit.words):
             bare = AddPart(words=bare.words, part="a line", new=bare.new)
         return Choice(bare, list(dict.fromkeys(named)), is_given=True)
     first = _where_it_is(site, labels, edit)
@@ -98,12 +98,14 @@ def _means_own_heading(site: drafts.Page, path: str, part: str) -> bool:
     return bool(here) and here == at_home
 
 
-def _is_for_its_body(edit: SetWords) -> bool:
+def _is_for_its_body(edit: SetWords, said: str) -> bool:
     """That a page "should say" a sentence gives it no new title."""
     is_a_sentence = len(edit.new.split()) > _MOST_WORDS_IN_A_TITLE and says(
         "to_be_said", edit.words
     )
-    return is_a_sentence and edit.part in ("", IT) and not (edit.old or edit.fact)
+    return is_a_sentence and all(
+        each in ("", IT) or f"{each} page" in said for each in (edit.part, edit.old, edit.fact)
+    )
 
 
 def _mention(path: str, names: Iterable[str]) -> re.Pattern[str]:
