@@ -13,7 +13,7 @@ _HAS_THAT_ROW, _HAS_ITS_LIKE, _IS_NAMED_FOR_IT, _WILL_DO = 8, 4, 2, 1
 # What the page for each kind of fact is called, and what one that will do.
 _CONTACT = "contact get_in_touch"
 _VISIT = "visit find_us location where direction venue"
-_PAGES = {
+_PAGES: dict[str, tuple[str, str]] = {
     "hours": (
         "hours opening times timetable training session rehearsal meeting practice club_night",
         f"{_VISIT} {_CONTACT}",
@@ -28,7 +28,7 @@ _PAGES = {
         "trip concert walk ride race run match meeting show gig outing regatta competition talk "
         "tournament production performance workshop activities news",
     ),
-    **dict.fromkeys(CONTACT, (_CONTACT, _VISIT)),
+    **{str(kind): (_CONTACT, _VISIT) for kind in CONTACT},
 }
 
 
@@ -63,6 +63,6 @@ def _by_name(outline: Outline, label: str, kind: str) -> int:
         return 0
     if any_of(best).search(label):
         return _IS_NAMED_FOR_IT
-    topic = {Kind.PRICE: "prices", Kind.DATE: "events"}.get(kind, "contact")
+    topic = "prices" if kind == Kind.PRICE else "events" if kind == Kind.DATE else "contact"
     has_a_section = any(each.role == "section" for each in find(outline, topic))
     return _WILL_DO * bool(any_of(second).search(label) or has_a_section)

@@ -12,7 +12,7 @@ from bot.pages.edit.glance import Glance
 from bot.pages.edit.requests import AddPart, Edit, RemovePart, Restyle, SetWords
 from bot.pages.edit.told import StateFacts
 from bot.pages.edit.wish import IT
-from bot.pages.lexicon import idle_words, says, stems
+from bot.pages.lexicon import idle_words, stems
 from bot.pages.outline import Outline
 from bot.pages.page import Page
 from bot.pages.site.belonging import belonging
@@ -25,6 +25,10 @@ from storage import drafts
 MOST_PAGES_AT_ONCE = 30
 WHOLE_PAGE = "the page"
 _MOST_WORDS_IN_A_TITLE = 4
+_PAGE_SAYS = re.compile(
+    r"(?i)\bpage,? (?:(?:should|must|can|could|would|you|needs|ought|is|to|just|also|please) )*"
+    r"(?:say|read)\b(?!.*\b(?:instead of|rather than)\b)"
+)
 _HOME = ("home", "index", "front", "main", "first", "landing")
 _EVERY = frozenset({"every", "all", "each", "both", "whole", "other", "site", "website", "zip"})
 
@@ -73,7 +77,7 @@ def choose(site: drafts.Page, labels: dict[str, str], edit: Edit) -> Choice:
         bare = _without(edit, [mentions[path] for path in named])
         if _means_own_heading(site, named[0], bare.part):
             bare = bare.model_copy(update={"part": "the first subheading"})
-        if isinstance(bare, SetWords) and _is_for_its_body(bare, edit.words):
+        if isinstance(bare, SetWords) and _is_for_its_body(edit.words, bare.new):
             bare = AddPart(words=bare.words, part="a line", new=bare.new)
         return Choice(bare, list(dict.fromkeys(named)), is_given=True)
     first = _where_it_is(site, labels, edit)
@@ -98,14 +102,9 @@ def _means_own_heading(site: drafts.Page, path: str, part: str) -> bool:
     return bool(here) and here == at_home
 
 
-def _is_for_its_body(edit: SetWords, said: str) -> bool:
+def _is_for_its_body(said: str, new: str) -> bool:
     """That a page "should say" a sentence gives it no new title."""
-    is_a_sentence = len(edit.new.split()) > _MOST_WORDS_IN_A_TITLE and says(
-        "to_be_said", edit.words
-    )
-    return is_a_sentence and all(
-        each in ("", IT) or f"{each} page" in said for each in (edit.part, edit.old, edit.fact)
-    )
+    return len(new.split()) > _MOST_WORDS_IN_A_TITLE and bool(_PAGE_SAYS.search(said))
 
 
 def _mention(path: str, names: Iterable[str]) -> re.Pattern[str]:
