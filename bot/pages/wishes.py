@@ -136,6 +136,11 @@ def as_one_page(request: str) -> str:
         return request
     asked = re.sub(_NO_SECTIONS, "", without_asking(request))
     count = page_count(asked)
+    asked = re.sub(
+        rf"(?i)(?<=pages )home(?: \w+){{{max(count - 1, 2)}}}(?=\W*$)",
+        lambda unparted: unparted[0].replace(" ", ", "),
+        asked,
+    )
     lists = (m for m in _PAGE_LIST.finditer(asked) if len(re.findall(_A_JOINT, m[0])) > 1)
     if listed := next(lists, None):
         return _with_sections(asked, listed, count)

@@ -41,7 +41,8 @@ def asking_first(request: str) -> tuple[str, str]:
         )
         if any(map(_asks, words[first:article])) and not is_there_already:
             before = without_asking(f"{request[: found[first].start()]} ").strip(" ,;:-–—")
-            if _SOMEONE_ELSE_ASKS.match(asking) and (who := _WHO.search(before)):
+            who = _SOMEONE_ELSE_ASKS.match(asking) and _WHO.search(before)
+            if who and who[0].lower() not in ("he", "she", "it"):
                 own = (who["own"] or "").lower()
                 before = f"{before[: who.start()]}it is for {own}{who[0][len(own) :]}"
             return request[start:], before

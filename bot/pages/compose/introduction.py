@@ -12,6 +12,7 @@ from bot.pages.compose.section import capitalised, design_named
 from bot.pages.facts import HIDDEN, NAME, Kind, facts_in, hide
 
 _MOST_WORDS, _MOST_STATEMENTS = 9, 4
+_IN_NAMES = (Kind.TIME, Kind.PLACE)
 _NEW_CLAUSE = (
     r"(?<!what )(?<!who )(?<!how )(?<!when )(?:(?:and|but|so|that|which|where|as) )?"
     r"(?:i|we|im|it['’]?s|it is|it will|people|customers)\b(?!-)"
@@ -21,23 +22,26 @@ _RUNS_ON = re.compile(rf"(?i)(?<=\w) (?={_NEW_CLAUSE})")
 _PHRASE_END = re.compile(
     rf"(?i)(?<!\bSt)[.!?](?:\s|$)|[,;:()\n]| [-–—] |(?: (?:on|at|from|for))? {HIDDEN}| "
     rf"(?:{_NEW_CLAUSE}"
-    r"|(?:with|from|that|which|again|here|online(?! \w)|out of|at home|on the side|in my)\b"
+    r"|(?:with|from|that|which|again|here|since|online(?! \w)|out of|at home|on the side|in my)\b"
     r"|and (?:my|need|want|would|am|have|was|wonder\w*|the|never)\b|(?:next|this|last|every) \w+"
     r"|for (?:a living|(?:\w+ ){1,2}years))|$"
 )
 _CLAUSE_END = re.compile(r"(?<!\b[A-Z])(?<!\b(?:St|Dr|Mr))(?<!Mrs)[.!?](?!\w)|[,:;\n\"“]|$")
-# What may follow "a page" and still say what it is for.
+# "A page", and the words after it that add nothing.
 _AFTER_PAGE = re.compile(
     rf"(?i)^(?P<page>.{{0,60}}?\b(?:{PAGE}\b ?)+?)(?!{PAGE})"
-    r"(?:(?:made|done|built|set up|please|pls|of (?:my|our) own|(?:about|for) (?:it|this|that|us))"
+    r"(?:(?:made|done|built|up|set up|please|pls|of (?:my|our) own|(?:about|for) (?:it|this|that"
+    r"|us))"
     r"(?=\W*$|[,.!?]| (?:for|with|please)\b) ?)*+"
-    r"(?:(?P<with>w/? )|(?P<talk>(?=(?:like|where|or|parents|to go|that (?!has|includes|shows"
-    r"|says)))))?"
+    r"(?P<with>w/? )?"
+)
+_SAYS_WHAT_FOR = re.compile(
+    rf"(?i)$|\W|(?-i:[A-Z\d])|(?:{opening.ABOUT}|with|in|called|named|titled|including|featuring"
+    r"|saying|(?:that|which) (?:has|includes|shows|says))\b"
 )
 _A_PERSON = re.compile(
     rf"(?i:\b(?:my name(?:['’]?s| is)|(?<!\w )name['’]?s|i['’]?m|i am)) (?P<name>{NAME})"
-    rf"(?P<from> (?:from|at) "
-    rf"(?=[A-Zt]))?"
+    rf"(?P<from> (?:from|at) (?=[A-Zt]))?"
     rf"|(?i:\b(?:this is|it['’]?s)) {NAME}(?P<of> from )"
 )
 _NAME_BEFORE = re.compile(r"(?i)(?<=, )([^,.!?\n]{2,40}),? (?:that['’]?s|is) (?:the|our|my) name\b")
@@ -71,12 +75,12 @@ class Introduction:
 
 def read(request: str) -> Introduction:
     asked, before = asking_first(request)
-    parted = _AFTER_PAGE.sub(_page_alone, asked, count=1)
+    is_chatty = bool(before or re.search(table("talk")["chatty"], request, re.I))
+    parted = _parted_after_page(asked, is_chatty=is_chatty)
     kind = opening.kind_of(_CLAUSE_END.split(parted)[0])
     if kind.titled_by == "subject" or kind.is_notice or kind.name == "greeting":
         return Introduction(f"{asked}\n\n{before}".strip())
-    found = Introduction(f"{parted}\n\n{before}".strip())
-    found.is_chatty = bool(before or re.search(table("talk")["chatty"], request, re.I))
+    found = Introduction(f"{parted}\n\n{before}".strip(), is_chatty=is_chatty)
     if runs_on := next(filter(None, _outside_names(_RUNS_ON, found.opening)), 0):
         found.cut(runs_on, runs_on)
     _take_given_name(found)
@@ -96,16 +100,17 @@ def read(request: str) -> Introduction:
 
 def is_vague(subject: str) -> bool:
     """As "little business" and "it" are."""
-    return not re.search(r"\w", talk("vague").sub("", subject))
+    return subject.endswith(("'s", "’s")) or not re.search(r"\w", talk("vague").sub("", subject))
 
 
-def _page_alone(found: re.Match[str]) -> str:
-    if found["talk"] is not None:
-        return f"{found['page'].rstrip()}, "
-    is_last = not found.string[found.end() :][:1].isalnum()
-    return (found["page"].rstrip() if is_last and found[0] != found["page"] else found["page"]) + (
-        "with " * bool(found["with"])
-    )
+def _parted_after_page(asked: str, *, is_chatty: bool) -> str:
+    """Words after "a page" that do not say what it is for are another clause."""
+    if not (found := _AFTER_PAGE.match(asked)):
+        return asked
+    page, rest = found["page"].rstrip(), "with " * bool(found["with"]) + asked[found.end() :]
+    if is_chatty and not _SAYS_WHAT_FOR.match(rest):
+        return f"{page}, {rest}"
+    return asked if found[0] == found["page"] else page + " " * rest[:1].isalnum() + rest
 
 
 def _outside_names(pattern: re.Pattern[str], text: str) -> list[int]:
@@ -145,7 +150,7 @@ def _take_person(found: Introduction) -> None:
 def _take_likely_name(found: Introduction) -> None:
     """Several words with capitals that are no place, date, priced thing or section."""
     text = found.text.partition("\n\nsections:")[0] + found.text.partition("\n\nsections:")[1]
-    masked = hide(found.text, [fact for fact in facts_in(found.text) if fact.kind is not Kind.TIME])
+    masked = hide(found.text, [fact for fact in facts_in(found.text) if fact.kind not in _IN_NAMES])
     for match in re.finditer(rf"(?<![\w'’]){WHOLE_NAME}", masked):
         first, _space, rest = match[0].partition(" ")
         name = rest if talk("never_begins_a_name").fullmatch(first) else match[0]

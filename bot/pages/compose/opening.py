@@ -25,11 +25,11 @@ PAGE = (
     r"(?:pages?|pager|websites?|web(?:iste|stie|sit|sight)|(?<=a )web(?= for)|price list"
     r"(?= online)|"
     r"sites?|invitation|invite|portfolio|cv|resume|résumé|article"
-    r"|essay|blog post|flyer|poster|draft|html|something(?: online)?)"
+    r"|essay|blog post|flyer|poster|draft|html|something(?:(?: \w+)? online)?)"
 )
-_ABOUT = r"for|about|on|to|of|listing|explaining|showing|promoting|announcing|advertising"
+ABOUT = r"for|about|on|to|of|listing|explaining|showing|promoting|announcing|advertising"
 _LEAD_IN = re.compile(
-    rf"(?i)^(?P<before>.{{0,60}}?)\b(?:{PAGE}\b ?){{1,5}}(?:(?:{_ABOUT})\b ?|$)"
+    rf"(?i)^(?P<before>.{{0,60}}?)\b(?:{PAGE}\b ?){{1,5}}(?:(?:{ABOUT})\b ?|$)"
     rf"|^(?P<alone>(?:an? )?(?:menu|recipe|(?:\w+ )?guide)) (?:for|to) "
 )
 SELF = re.compile(r"(?i)^(?:i['’]?m|i am|we['’]?re|we are|it['’]?s|(?:i|we) (?:run|own|have)) an? ")
@@ -148,6 +148,8 @@ def kind_of(words: str) -> PageKind:
         heads = re.findall(r"(?<=\w )[A-Z][\w-]+\b(?! [A-Z])", words)
         told = (kinds()[name] for name in ("invitation", "event", "club"))
         matching[:0] = [each for each in told if any(map(any_of(each.words).fullmatch, heads))]
+        if any(map(any_of(table("talk")["ends_an_events_name"]).fullmatch, heads)):
+            matching.insert(0, kinds()["event"])
     if matching and matching[0].name == "cause" and kinds()["event"] in matching:
         return kinds()["event"]
     return matching[0] if matching else kinds()["business"]

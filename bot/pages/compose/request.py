@@ -76,7 +76,9 @@ def _read_request(request: str, region: str) -> Brief:
     head = opening.read_opening(first.text, kind, is_named=bool(told.name))
     brief = Brief(request, kind, told.name or head.name, head.subject, head.style)
     brief.subject = tidy(brief.subject.replace(told.name, "")) if told.name else brief.subject
-    is_a_scrap = is_talk(brief.subject) or talk("not_a_subject").fullmatch(brief.subject)
+    is_a_scrap = is_talk(brief.subject) or any(
+        talk(words).fullmatch(brief.subject) for words in ("not_a_subject", "never_begins_a_name")
+    )
     is_unfit = is_vague(brief.subject) or (is_a_scrap and kind.titled_by != "subject")
     if told.subject or (is_unfit and (brief.name or told.person or told.is_chatty)):
         brief.subject = told.subject

@@ -62,7 +62,7 @@ _NAMED_AS_ONE = (
 )
 _ADDRESS_LABEL = re.compile(r"(?i)(?:(?:our|my|the) )?address(?: is)? ?")
 _ABOUT_US = re.compile(
-    r"(?i)(?:(?:and|but) )?(?:we|our)\b"
+    r"(?i)(?:(?:and|but) )?(?:we|our(?=.* (?:is|are|has|have|comes?|includes?) ))\b"
     r"(?!.*\b(?:it|want|need|like|page|\w*site|getting|used to"
     r"|yet)\b)"
 )
@@ -72,7 +72,8 @@ _TO_THE_BOT = re.compile(
     r"|\w*site|sections)\b"
 )
 _GOES_ON = re.compile(
-    r"(?i)(?:but|so|if|as|like|or|where|because|just|not|never|my|been|got|will|hope|any\w*"
+    r"(?i)(?:all that|but|so|if|as|like|or|where|because|just|not|never|my|been|got|will|hope"
+    r"|any\w*"
     r"|\w+n['’]?t)\b"
 )
 _NO_DETAIL = re.compile(

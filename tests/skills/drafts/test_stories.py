@@ -46,6 +46,11 @@ async def club(kim):
             ["About", "The details", "What to expect", "Get in touch"],
         ),
         (
+            "So I just started a cake stall called Tier & Tin and really need a little website lol",
+            ["Cake stall", "Tier & Tin"],
+            ["About", "Menu", "Get in touch"],
+        ),
+        (
             "I'm a wedding singer, not good with computers. Could I have a website? "
             "Velvet Jo Sings. I'll send photos later",
             ["Wedding singer", "Velvet Jo Sings"],
