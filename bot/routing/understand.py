@@ -29,7 +29,7 @@ from bot.tasks.job import FIELDS, Job
 if TYPE_CHECKING:
     from bot.routing.tagger import Tagged, Tagger
 
-ROUTINE, ABOUT_FILES = "routine", "about_machine"
+ROUTINE, ABOUT_FILES, AFTER_TABLE = "routine", "about_machine", "after_table"
 
 
 class Reader:
@@ -186,6 +186,13 @@ def _may_ask_of_a_file(words: Words, reading: Reading) -> bool:
     return is_guessed and words.context.previous is Route.ACTION is not reading.requests[0].route
 
 
+def _may_ask_of_a_table(words: Words, reading: Reading) -> bool:
+    """After a table, "when is the next one due" is for reminders only if one bears it out."""
+    is_bare = [set(each.marks) <= {UNMARKED, "about"} for each in reading.requests] == [True]
+    is_in_hand = "reading" in words.context.facts
+    return is_in_hand and reading.by is Layer.CLASSIFIER and is_bare and is_question(words.text)
+
+
 def _in_context(words: Words, reading: Reading) -> Reading:
     """Adds what only the conversation's open questions and saved data could make of the words."""
     hunches = words.hunches(lambda rule: rule.hunch == "first")
@@ -193,4 +200,7 @@ def _in_context(words: Words, reading: Reading) -> Reading:
         hunches += words.hunches(lambda rule: rule.hunch == "last")
     elif _may_ask_of_a_file(words, reading):
         hunches += words.hunches(lambda rule: rule.hunch == "last" and rule.request == ABOUT_FILES)
+    elif _may_ask_of_a_table(words, reading):
+        both = reading.requests[0].kind(), AFTER_TABLE
+        hunches += words.hunches(lambda rule: rule.hunch == "last" and rule.request in both)
     return with_answer(words, replace(reading, hunches=[*hunches, *reading.hunches]))

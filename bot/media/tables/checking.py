@@ -12,7 +12,7 @@ from bot.media.tables.query import Query
 from bot.media.tables.question import Question
 from bot.media.tables.table import Table
 
-_HELD = ("quantity", "owed", "balance", "due", "paid", "status")
+_HELD = ("quantity", "owed", "balance", "paid", "status")
 _SPENT = ("time", "quantity", "rise")
 
 
@@ -60,6 +60,20 @@ def check(question: Question, queries: Sequence[Query], table: Table) -> None:
         idle += [mark for mark in question.marks if mark.number]
     if idle:
         raise Declined("", [mark.text for mark in idle])
+
+
+def cycles_of(query: Query, table: Table) -> Column | None:
+    """The column that says that some of its amounts are for a month and others for a year."""
+    column = query.column
+    if not (column and column.is_money) or mentions(column.key, "cycles") or column.role == "paid":
+        return None
+    for each in table.of_kind("text"):
+        cells = {cell for cell in each.sample[:20] if mentions(cell, "cycles")}
+        is_short = all(len(cell.split()) < 3 for cell in cells)
+        if is_short and 2 * sum(map(cells.__contains__, each.sample[:20])) > len(each.sample[:20]):
+            if len({key(each.cells[row]) for row in query.rows}) > 1:
+                return each
+    return None
 
 
 def _is_idle(mark: Mark, question: Question, played: set[Column], measured: set[Column]) -> bool:
@@ -165,7 +179,8 @@ def _done(question: Question, queries: Sequence[Query], table: Table) -> dict[st
         "when": ("list" in does or is_grouped) and has_days,
         "priced": (not is_a_line_total or is_of_rows)
         and not any(mentions(column.key, "earned") for column in columns),
-        "stock": says(table, "stock") or any(c.role in _HELD for c in columns | picking),
+        "stock": says(table, "stock")
+        or any(c.role in _HELD or c.is_called("due") for c in columns | picking),
         **dict.fromkeys(("in", "out", "pay"), is_spent or is_counted),
         "physical": is_measured and not all(column.is_money for column in columns),
         "much": bool(columns) or "share" in does or any(query.measure for query in queries),

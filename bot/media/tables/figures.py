@@ -79,7 +79,8 @@ def compute(table: Table, query: Query) -> Figures:
     for unit, rows in units.items():
         if query.by:
             figures.parts += (groups := _groups(table, query, rows, unit))
-            if query.operation == "total" and groups[1:] and not (query.order or query.compares):
+            is_a_sum = query.operation == "total" and query.adds_up
+            if is_a_sum and groups[1:] and not (query.order or query.compares):
                 figures.whole.append(_entry(table, query, "", rows, unit))
         elif query.operation == "list":
             picked += (rows := _picked(query, rows))

@@ -52,7 +52,7 @@ def is_added(mark: Mark, marks: Sequence[Mark]) -> bool:
 def _noun(marks: Sequence[Mark], *, takes_a_flag: bool) -> Mark | None:
     """The noun that they open with: "category" in "the expense category"."""
     found = None
-    for mark in marks:
+    for at, mark in enumerate(marks):
         is_noun = mark.has(*NOUNS, *TIMES) or (mark.names_columns and not mark.has(*ASKS, *FLOWS))
         is_noun = is_noun or bool(mark.whole and not mark.has(*ASKS))
         if not found and any(column.is_flag for column in mark.texts[:1]) and not takes_a_flag:
@@ -60,7 +60,9 @@ def _noun(marks: Sequence[Mark], *, takes_a_flag: bool) -> Mark | None:
         if found:
             is_plural = mark.has("row", "event") and mark.text.lower().endswith("s")
             is_weak = found.names_groups and mark.senses and not (mark.whole or mark.is_a_time)
-            is_head = is_plural or (mark.names_groups and not is_weak)
+            rest = [each for each in marks[at + 1 :] if not each.has("article")]
+            is_a_verb = any(m.has("most", "least") for m in rest[:1])  # "which city orders most"
+            is_head = (is_plural and not is_a_verb) or (mark.names_groups and not is_weak)
             if not is_noun or not is_head or mark.is_idle or found.text.lower().endswith("s"):
                 break
         if is_noun:

@@ -7,7 +7,7 @@ from datetime import date
 from functools import cached_property
 
 from bot.media.tables.cells import Numbers
-from bot.media.tables.checking import check
+from bot.media.tables.checking import check, cycles_of
 from bot.media.tables.column import Column, computed
 from bot.media.tables.counting import Counting, names_things
 from bot.media.tables.doubt import Declined
@@ -29,7 +29,7 @@ _A_FEW, _ALL = 5, 10**9
 class Settler(Counting):
     def queries(self) -> list[Query]:
         self.check_stock()
-        queries = list(self._queries())
+        queries = list(map(self._like_with_like, self._queries()))
         check(self.question, queries, self.table)
         if not queries[1:] and not self.question.has(*OUTPUTS):
             queries += self._other_readings(queries[0])
@@ -62,6 +62,18 @@ class Settler(Counting):
                 yield from self._list() if self._lists else self._measured("total")
             for operation in operations:
                 yield from self._measured(operation)
+
+    def _like_with_like(self, query: Query) -> Query:
+        """A monthly and a yearly price are neither added nor ranked. Past payments are."""
+        cycles = cycles_of(query, self.table)
+        if not cycles or (self.table.is_a_diary and max(filter(None, self.days)) <= self.today):
+            return query
+        is_apart = query.by.name == cycles.name if query.by else query.operation == "list"
+        if query.order or not is_apart:
+            raise Declined(
+                f"Those amounts are for different lengths of time. Ask for them by {cycles.name}."
+            )
+        return replace(query, adds_up=False)
 
     def _other_readings(self, query: Query) -> Iterator[Query]:
         """A sum is given again without refunded or unpaid rows, and less what came back."""
@@ -139,8 +151,19 @@ class Settler(Counting):
                     if question.has("now") and self.dated and not query.by:
                         query = replace(query, rows=self.in_time(query.rows), order="last")
                 is_open = operation == "total" and not is_a_sum and bool(query.rows[1:])
+                if is_open and adds_up and not query.by and self._is_shared(column):
+                    options = {"Added up": query, "For one": replace(query, operation="highest")}
+                    asked = f"Do you mean {column.name} for one row, or added up?"
+                    query = self.picks.choose(asked, options)
                 is_open = is_open and bool(question.values) and not question.has("count")
                 yield replace(query, column=column, adds_up=adds_up, may_be_one=is_open)
+
+    def _is_shared(self, column: Column) -> bool:
+        """Most rows have its top figure, as with a race's Laps, so it may be said of them all."""
+        if column.is_money or (self.table.is_a_diary and len({*self.days}) > 1):
+            return False
+        values = [*filter(None, column.numbers.values)]
+        return max(values, default=0) > 1 and 2 * values.count(max(values)) > len(values)
 
     # Totals and averages
 

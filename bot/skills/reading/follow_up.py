@@ -87,6 +87,8 @@ async def _is_about(turn: Turn, reading: Reading, *, unclaimed: bool) -> bool:
     text = turn.text
     just_now = turn.recall(IN_HAND, just_now=True) is not None
     fresh = hand.is_fresh(turn)
+    if unclaimed and tables.is_table(reading) and await tables.wants_words(turn):
+        return True  # Unlike chat, an answer from the file drops unfounded figures.
     if any(name not in reading.name + reading.text for name in _FILE_NAME.findall(text)):
         return False
     if wording.names_it(text, reading.name, loosely=just_now):

@@ -24,7 +24,7 @@ from bot.media.tables.lexicon import PHRASES, key
 from bot.model.prompt import system, user
 from bot.skills.everyday.zone import today_of
 from bot.skills.outcome import Outcome, say
-from bot.skills.reading import hand, pointing
+from bot.skills.reading import hand, pointing, wording
 from bot.skills.record.redo import model_button
 from bot.skills.skill import Skill, in_words
 from bot.skills.turn import STALE_BUTTON, Turn
@@ -203,12 +203,7 @@ async def _claim(turn: Turn, *, unclaimed: bool = False) -> Outcome | None:
     found = await _work_out(turn, files, text, talk := _talk(turn, files))
     just_now = quote or turn.recall(hand.IN_HAND, just_now=True)
     if unclaimed:
-        least = Grip.LOOSE if just_now else Grip.LIKELY if hand.is_fresh(turn) else Grip.FIRM
-        is_meant = found.grip >= least and (
-            found.asks or is_question(text) or found.kind != "refusal"
-        )
-        # The chat model would make up a figure for it.
-        is_meant |= found.names_it and bool(just_now or found.asks or hand.is_fresh(turn))
+        is_meant = _is_loosely_meant(turn, found)
     elif just_now:
         is_a_task = bare(text).lower().partition(" ")[0] in word_list("task_verbs")
         is_meant = found.grip >= Grip.LIKELY and (found.asks or not is_a_task)
@@ -216,11 +211,36 @@ async def _claim(turn: Turn, *, unclaimed: bool = False) -> Outcome | None:
         is_meant = (
             found.grip is Grip.FIRM and (found.asks or is_question(text)) and not turn.has_draft
         )
-    if is_meant and unclaimed and found.kind == "talk":
-        from bot.skills.reading.answering import answer_from  # It imports this module.
-
-        return await answer_from(turn, files, text)  # Unlike chat, it drops unfounded figures.
     return await _reply(turn, files, talk, found) if is_meant else None
+
+
+def _is_loosely_meant(turn: Turn, found: Answer) -> bool:
+    just_now = turn.message.quote or turn.recall(hand.IN_HAND, just_now=True)
+    least = Grip.LOOSE if just_now else Grip.LIKELY if hand.is_fresh(turn) else Grip.FIRM
+    if found.names_it and (just_now or found.asks or hand.is_fresh(turn)):
+        return True  # The chat model would make up a figure for it.
+    return found.grip >= least and (found.asks or is_question(turn.text) or found.kind != "refusal")
+
+
+async def wants_words(turn: Turn) -> bool:
+    """Whether it asks the tables in hand for something other than figures, such as a reason."""
+    if not (files := await _in_hand(turn)):
+        return False
+    found = await _work_out(turn, files, turn.text, _talk(turn, files))
+    return found.kind == "talk" and _is_loosely_meant(turn, found)
+
+
+async def _next_question(turn: Turn) -> Outcome | None:
+    """After a refusal it lets go, so that a change of subject is not refused again and again."""
+    previous, text = turn.conversation.previous, turn.text
+    goes_on = previous and previous.status != Status.REFUSED
+    if not (goes_on and turn.recall(hand.IN_HAND, just_now=True) and wording.is_question(text)):
+        return None
+    if not (files := await _in_hand(turn)):
+        return None
+    found = await _work_out(turn, files, text, talk := _talk(turn, files))
+    has_a_name = any(word.istitle() and not text.startswith(word) for word in found.unread)
+    return None if has_a_name else await _reply(turn, files, talk, found)
 
 
 async def _in_hand(turn: Turn) -> list[Reading]:
@@ -247,6 +267,10 @@ class AboutTableLoosely(Spoken):
     """Words that nothing else wants, some of which it accounts for."""
 
 
+class AfterTable(Spoken):
+    """A question straight after a table, which names no other subject."""
+
+
 SKILL = Skill(
     route=Route.CHAT,
     abilities=[
@@ -262,5 +286,6 @@ SKILL = Skill(
     requests={
         AboutTable: in_words(_claim),
         AboutTableLoosely: in_words(partial(_claim, unclaimed=True)),
+        AfterTable: in_words(_next_question),
     },
 )
