@@ -59,7 +59,8 @@ class Reader:
         if route := repeated(text, context):
             reading = self._on_route(route, words, Layer.CORRECTION)
         elif routine := self._routine(words):
-            return with_answer(words, routine)
+            hunches = words.hunches(lambda rule: rule.request == AFTER_TABLE)  # "Aldi each month"
+            return with_answer(words, replace(routine, hunches=[*hunches, *routine.hunches]))
         elif cut := self._cut(words, ruled := words.by_rule(lambda rule: rule.whole)):
             return with_answer(words, replace(cut, hunches=words.hunches(lambda rule: rule.whole)))
         else:

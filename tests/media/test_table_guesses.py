@@ -40,6 +40,9 @@ PLOTS = "Plot,Tenant,Size (sq m),Rent\n1,Yara,90,60\n2,Umar,160,45\n"
 TICKETS = "Buyer,Ticket Type,Quantity,Total Paid,Fees\nEd,Adult,2,30,2.10\nFay,Child,3,15,1.05\n"
 BILLS = "Client,Amount,Status\nAl,10,Paid\nBo,40,Sent\nCy,50,Overdue\nDi,70,Void\n"
 FEES = "Name,Grade,Total Fee,Amount Paid,Due\nAsha,5,230,230,0\nBala,6,240,100,140\n"
+PLANS = "Service,Cost,Billing\nFilms,10,Monthly\nCloud,95,Yearly\nGym,30,Monthly\n"
+BATTING = "Player,Runs,High Score\nAl,200,88\nBo,150,90\n"
+QUOTE = "Item,Qty,Unit Cost,Extended\nNail,90,2,180\nSaw,1,30,30\n"
 
 
 def ask(question, text):
@@ -69,6 +72,12 @@ def ask(question, text):
         ("who has the biggest plot", PLOTS, ["160"]),
         ("how much is unpaid", BILLS, ["90"]),
         ("spend by card", "Card No.,Payee,Debit,Credit\n77,Aldi,5,\n77,Lidl,7,\n", ["12"]),
+        ("total monthly cost", PLANS, ["40"]),
+        ("cost by billing", PLANS, ["Total Cost by Billing:", "95", "40"]),
+        ("what did Al score", BATTING, ["200"]),
+        ("what is Al's best score", BATTING, ["88"]),
+        ("which item costs most in total", QUOTE, ["180"]),
+        ("how many weigh over 10kg", "Dog,Weight (kg)\nRex,30\nBo,12\nPip,4\n", ["2"]),
         ("how many rides", RUNS, ["1"]),
         ("ticket revenue", TICKETS, ["45"]),
         ("how many children", TICKETS, ["3"]),
@@ -95,6 +104,11 @@ def test_the_words_or_the_cells_settle_it(question, text, ends):
         ("fees per year", CLUB),
         ("who only worked on the app", HOURS),
         ("how many customers", HOURS),
+        ("total cost", PLANS),
+        ("which service is dearest", PLANS),
+        ("which item costs most", QUOTE),
+        ("how many laps", "Driver,Laps\nAl,52\nBo,52\nCy,51\n"),
+        ("hours left", "Task,Status,Estimate (hours)\nRoof,Done,5\nDoor,Open,3\n"),
         ("books still out", LOANS),
         ("how long did Bob keep Emma", LOANS),
         ("how much is an adult ticket", TICKETS),

@@ -212,6 +212,16 @@ async def test_other_requests_stay_with_their_skills(ann, desk, ollama):
     assert figures(await ann.say("how many apples did I buy?")).endswith(": 10")
 
 
+async def test_the_next_question_is_the_tables_until_it_has_declined_one(ann, desk):
+    await ann.send_document("bank.csv", BANK)
+    assert "I can't place" in (await ann.say("when is the next one due")).text
+    assert "no reminders" in (await ann.say("when is the next one due")).text
+    await ann.send_document("bank.csv", BANK)
+    assert "January 2026: 40.50" in (await ann.say("tesco each month")).text
+    await ann.say("tell me the news every Monday at 8am")
+    assert (await desk.last_turn()).tool != "tables"
+
+
 async def test_a_figure_that_it_cannot_give_is_not_left_to_the_model_unasked(ann, ollama):
     await ann.send_document("bank.csv", BANK)
     for question in "how much did I spend on holidays?", "what is the average overdraft?":

@@ -68,11 +68,10 @@ def cycles_of(query: Query, table: Table) -> Column | None:
     if not (column and column.is_money) or mentions(column.key, "cycles") or column.role == "paid":
         return None
     for each in table.of_kind("text"):
-        cells = {cell for cell in each.sample[:20] if mentions(cell, "cycles")}
-        is_short = all(len(cell.split()) < 3 for cell in cells)
-        if is_short and 2 * sum(map(cells.__contains__, each.sample[:20])) > len(each.sample[:20]):
-            if len({key(each.cells[row]) for row in query.rows}) > 1:
-                return each
+        few = each.sample[:20]
+        said = [cell for cell in few if len(cell.split()) < 3 and mentions(cell, "cycles")]
+        if 2 * len(said) > len(few) and len({key(each.cells[row]) for row in query.rows}) > 1:
+            return each
     return None
 
 

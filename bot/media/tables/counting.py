@@ -23,6 +23,8 @@ class Counting(Selecting):
         is_one_row = question.values and len(select(self.table.size, self.filters)) == 1
         if noun and noun.numbers:
             column = noun.numbers[0]
+            if column in bounded and not (noun.whole or noun.text.lower().endswith("s")):
+                return []  # "how many weigh over 10 kg"
             if noun.text.endswith("ed") and column.role == "time" and not is_one_row:
                 return self._either([column])  # "how many worked on Friday"
             if not column.is_money and (column in noun.whole or not noun.has("row", "item")):

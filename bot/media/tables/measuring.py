@@ -109,6 +109,12 @@ class Measuring:
             columns = [column for column in columns if column.is_money] or columns
         if self.question.has("much", "total", "most", "least") and not self.question.has("last"):
             columns = [column for column in columns if column.role != "level"] or columns
+        amount, is_a_hint = self.table.first("amount"), mark.hints and not mark.has("priced")
+        if amount and is_a_hint and columns[0].role == "price" and self.question.has(*RANKS):
+            if self.question.has("total"):  # What costs most may go by the piece or by the line.
+                return amount
+            if not amount.parts[1:]:
+                return self.picks.choose(_WHICH, {c.name: c for c in (columns[0], amount)})
         is_open = {"amount", "net"} <= {column.role for column in columns if column in mark.in_part}
         if (mark.hints or columns[0] not in mark.in_part) and not is_open:
             usual = self.usual if self.table.first("amount") in columns else None

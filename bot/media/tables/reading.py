@@ -9,7 +9,6 @@ from itertools import pairwise
 
 from bot.language.phrasebook import pattern
 from bot.language.times.grammar.rule import MONTHS
-from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined
 from bot.media.tables.fitting import fit, is_added
 from bot.media.tables.lexicon import (
@@ -206,8 +205,6 @@ def _question(text: str, scanner: Scanner) -> Question:
             marks[at + 1] = replace(marks[at + 1], senses=frozenset(), in_part=fees)
         elif is_a_record and mark.numbers and at and key(marks[at - 1].text) in ("a", "an"):
             marks[at] = Mark(mark.text, frozenset({"filler"}))  # A High Score is "in an innings".
-        elif others := _beside_a_record(mark, marks, scanner):
-            marks[at] = Mark(mark.text, mark.senses, aliased=others)
         elif mark.is_stray and at and marks[at - 1].match and mentions(mark.text, "packs"):
             marks[at] = Mark(mark.text, frozenset({"filler"}))  # "rye loaves"
         elif is_free and not mark.has(*FLOWS) and scanner.values.is_topic(mark.text):
@@ -224,6 +221,7 @@ def _question(text: str, scanner: Scanner) -> Question:
             items = scanner.table.called(["@item"])[:1]  # "which medicine"
             if not (scanner.table.dated or key(mark.text) in meanings("columns")):
                 marks[at] = Mark(mark.text, whole=items)
+    marks = [_beside_a_record(mark, marks, scanner) for mark in marks]
     question = fit([_as_added(mark, marks) for mark in marks], scanner.table, scanner.picks)
     files = scanner.table.called(["=file"])
     if files and question.has("versus") and not (question.compares or question.by):
@@ -232,16 +230,18 @@ def _question(text: str, scanner: Scanner) -> Question:
     return question
 
 
-def _beside_a_record(mark: Mark, marks: Sequence[Mark], scanner: Scanner) -> list[Column]:
+def _beside_a_record(mark: Mark, marks: Sequence[Mark], scanner: Scanner) -> Mark:
     """What Al scored is his Runs, unless a word such as "best" points to the High Score."""
+    if not mark.has("figure") or mark.whole or any(each.has("highest") for each in marks):
+        return mark
     records = scanner.table.called(names("records"))
     others = [column for column in scanner.table.called(["@score"]) if column not in records]
-    is_named = mark.whole or " " in mark.text or any(each.has("highest") for each in marks)
-    if is_named or not (others and mark.has("figure") and {*mark.numbers[:1]} & {*records}):
-        return []
-    options = {column.name: [column] for column in (others[0], mark.numbers[0])}
+    if not (others and {*mark.numbers[:1]} & {*records}):
+        return mark
+    plain = Mark(mark.text, mark.senses, aliased=others)
     is_a_verb = mark.text.endswith("ed") or any(key(each.text) == "did" for each in marks)
-    return others if is_a_verb else scanner.picks.choose("Which column do you mean?", options)
+    options = {others[0].name: plain, mark.numbers[0].name: mark}
+    return plain if is_a_verb else scanner.picks.choose("Which column do you mean?", options)
 
 
 def _as_added(mark: Mark, marks: Sequence[Mark]) -> Mark:

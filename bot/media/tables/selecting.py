@@ -219,6 +219,8 @@ class Selecting(Measuring):
                 options = options or [c for c in table.of_kind("text") if c.role != "label"]
             if usual == "who":
                 options = [column for column in options if column.may_be_people] or options
+                own = [c for c in options if not c.role and len(c.distinct) == table.size]
+                options = own if own and not options[0].role else options  # Angler, not Class
             options = [column for column in options if column.kind == "text" and column.sample]
             options = [column for column in options if column.distinct[1:]] or options
             options = [c for c in options if c.role != "party" or "" not in c.distinct] or options

@@ -239,6 +239,8 @@ class Settler(Counting):
         picks = question.has("any") or (question.has("which") and not question.has(*FLOWS))
         is_of_rows |= bool(question.bounds) and (picks or is_bare)
         is_of_rows |= bool(question.values) and question.has("any") and not question.has("not")
+        states = (c for f in question.values for c in f.columns if c.is_flag or c.role == "status")
+        is_of_rows |= question.has("which") and not question.has("i", "money") and any(states)
         is_listed = question.others or question.has("list", "file") or is_of_rows
         return bool(is_listed) or not (self._has_figures or self.named)
 

@@ -234,13 +234,14 @@ async def _next_question(turn: Turn) -> Outcome | None:
     """After a refusal it lets go, so that a change of subject is not refused again and again."""
     previous, text = turn.conversation.previous, turn.text
     goes_on = previous and previous.status != Status.REFUSED
-    if not (goes_on and turn.recall(hand.IN_HAND, just_now=True) and wording.is_question(text)):
+    if not (goes_on and turn.recall(hand.IN_HAND, just_now=True)):
         return None
     if not (files := await _in_hand(turn)):
         return None
     found = await _work_out(turn, files, text, talk := _talk(turn, files))
     has_a_name = any(word.istitle() and not text.startswith(word) for word in found.unread)
-    return None if has_a_name else await _reply(turn, files, talk, found)
+    asks = is_question(text) and wording.is_question(text) and not has_a_name
+    return await _reply(turn, files, talk, found) if asks or found.grip is Grip.FIRM else None
 
 
 async def _in_hand(turn: Turn) -> list[Reading]:
