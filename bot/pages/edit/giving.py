@@ -24,6 +24,7 @@ from bot.pages.facts import (
     CALENDAR,
     CLOCK,
     CONTACT,
+    NAME,
     WHEN,
     Fact,
     Kind,
@@ -129,7 +130,9 @@ class Giving:
         wish = Wish("fact", anchor, value, detail=" ".join(words_of(label)))
         if thing and not _is_a_label(label):
             is_text = says("new_prose", label) or re.search("button|link|heading|banner", label)
-            return [] if is_text else self._rows(new or thing, anchor, place)
+            is_its_value = re.fullmatch(rf"(?:[Tt]he )?{NAME}", thing) and not rows_in(new)
+            row = f"{thing} {new}".strip() if is_its_value else new or thing
+            return [] if is_text else self._rows(row, anchor, place)
         if value and self._gives_hours(wish.detail, value) and (thing or _is_only_hours(value)):
             return [replace(wish, detail="hours")]
         found, kind = read(wish.detail, value), kind_called(label)

@@ -197,3 +197,12 @@ async def test_an_events_date_time_and_prices_are_not_taken_for_each_other(kim):
 async def test_putting_it_up_is_publishing(trader):
     seen = await trader.say("That'll do. Put it up where folks can see it")
     assert "POCKETDESK_PUBLISH_TO" in seen.text
+
+
+async def test_an_occasion_and_its_date_make_one_row(club):
+    seen = await club.say(
+        "Under Concerts, kindly list the Spring Gala on 16 May 2027 and the Carol Night on 18 "
+        "December 2027."
+    )
+    page = Source(pages_of(seen)["concerts.html"])
+    assert [page.text(node) for node in page.select("h3")] == ["Spring Gala", "Carol Night"]
