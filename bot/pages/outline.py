@@ -185,6 +185,12 @@ class Outline:
         """The card, row or bullet that `node` is in."""
         return next((above for above in node.lineage() if above in self._members("item")), None)
 
+    def box_around(self, node: Node, most_lines: int) -> Node:
+        """The nearest element that holds it and some other text, unless that is much."""
+        own = len(self.blocks([node]))
+        box = next((n for n in node.lineage() if len(self.blocks([n])) > own), node)
+        return box if len(self.blocks([box])) <= most_lines else node
+
     def named(self, *names: str) -> list[Node]:
         """Elements whose tag is one of `names`, or whose id or a class ends in one."""
         return [node for node, own in self.names.items() if any(n[-1] in names for n in own)]
@@ -339,6 +345,8 @@ class Outline:
         )
         grids = {above for (parent, _), n in rich.items() if n > 1 for above in parent.lineage()}
         grids |= {node for node in repeated if self._is_a_row_of_labels(node)}
+        # Nor is a column that holds nothing but its share of a list.
+        grids |= {node for node in repeated if [n.tag for n in node.children] == ["ul"]}
         return outermost(node for node in (*rows, *repeated) if node not in grids)
 
     def _is_a_row_of_labels(self, node: Node) -> bool:

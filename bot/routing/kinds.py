@@ -72,11 +72,14 @@ def shares(chances: Mapping[str, float], words: Words) -> dict[str, float]:
     unfounded = {kind for kind, cue in _NEEDS_A_CUE.items() if not PHRASES.find(cue, tidy(text))}
     unfounded -= {Kind.WHY.value} if tongue() != ENGLISH else set()  # There it is declined.
     only_asks = PHRASES.start("only_asks", bare(tidy(text)) + "?" * ("?" in text))
+    goes_on = pull_of(context) is Pull.FOCUS and PHRASES.start("adds_to_a_page", bare(tidy(text)))
     for kind, chance in chances.items():
         name, weight = _meaning(CHAT if kind in unfounded else kind, words)
         fits = name in (CHAT, *_ON_THE_DRAFT, *_ON_ANY_DRAFT)
         fits = fits and (kind != "question" or is_question(text))
         if context.replying_to_draft and not fits:  # an order given to a draft is for the draft
+            name = EDIT
+        if name == "new_page" and goes_on:
             name = EDIT
         if only_asks and words.types[name].route in DRAFT_WORK:
             weight *= _MERE_QUESTION

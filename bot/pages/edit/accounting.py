@@ -8,9 +8,10 @@ from bot.core.translation import N_, _
 from bot.pages.edit.job import Change, Job
 from bot.pages.lexicon import idle_words, pattern, words_of
 from bot.pages.page import Page
+from bot.pages.target import find
 
 _LOSES_WORDS = ("remove", "remove_text", "set_text", "replace")
-_GIVES_WORDS = ("set_text", "replace", "add", "row")
+_GIVES_WORDS = ("set_text", "replace", "add", "row", "restate", "set_figure", "link")
 _REMOVE_IT = N_("I'm not sure that I read that right. Should I remove this?")
 _CHANGE_IT = N_("I'm not sure that I read that right. Should I change this?")
 _NAME = re.compile(r"(?<=[\w,:] )[A-Z][a-z]+(?:['’]s)?(?: [A-Z][a-z]+)*")
@@ -34,7 +35,16 @@ def require_what_was_named(job: Job, change: Change) -> str:
     elif named and is_elsewhere and wish.kind != "add":
         name = excerpt(job.page.source.text(named[1]), 40)
         return _("⚠️ Not confirmed: you mention “{name}”, which I left as it was.", name=name)
+    elif wish.kind in ("fact", "row") and _names_a_place_that_is_not_there(job):
+        return _("⚠️ Not confirmed: I made no use of “{words}”.", words=excerpt(wish.where, 40))
     return ""
+
+
+def _names_a_place_that_is_not_there(job: Job) -> bool:
+    """A fact then goes to its usual place, which may be anywhere."""
+    where = job.wish.where
+    is_a_place = re.search(r"(?i)\b(?:part|bit|box|section|bar|strip|column|panel)$", where)
+    return bool(is_a_place) and not find(job.outline, where)
 
 
 def unused(jobs: Sequence[Job], after: Page) -> str:

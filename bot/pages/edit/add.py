@@ -8,7 +8,7 @@ from bot.core.reply import excerpt
 from bot.core.translation import _
 from bot.pages import labels
 from bot.pages.contacts import link_of
-from bot.pages.edit import asking, items, made_up, rewrite, wording
+from bot.pages.edit import asking, items, made_up, neighbours, rewrite, wording
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import IT, Change, Job
 from bot.pages.edit.reword import add_emoji
@@ -46,6 +46,8 @@ async def add(job: Job) -> Change:
     if line := _line_that_it_replaces(job):
         wish = replace(job.wish, kind="set_text", where=IT, detail="")
         return wording.set_text(replace(job, wish=wish, last=line))
+    if beside := neighbours.add_field(job) or neighbours.add_beside(job):
+        return beside
     if peers := items.list_for(job):
         return await items.add_item(job, peers)
     if given := _control(job) or _given_text(job):
@@ -175,6 +177,11 @@ def _insert(job: Job, markup: str, text: str) -> Change:
         return Change([placed(job, markup, "in", home), *gone], summary, says=text)
     if anchor.is_page:
         return Change([_in_the_usual_place(job, markup)], summary, says=text)
+    line = anchor.nodes[-1]
+    if job.wish.detail == "at the end of" and line.tag == "p" and markup.startswith("<p>"):
+        more = Splice(line.inner_end, line.inner_end, f" {markup[3:-4]}")
+        where = labels.located(job.wish.detail, anchor.label)
+        return Change([more], f"{summary} {where}", says=text)
     # Below a whole band is between two bands, where a bare paragraph would have no margins.
     is_band = anchor.role in ("section", "header", "hero", "footer")
     place = "in" if is_band and AFTER.fullmatch(job.wish.detail) else job.wish.detail

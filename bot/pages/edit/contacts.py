@@ -69,7 +69,7 @@ def noun_of(fact: Fact) -> str:
 
 def set_contact(job: Job, fact: Fact) -> Change:
     """With no text, the page's own is meant: it is linked, or shown in one more place."""
-    place = _place(job)
+    place = _place(job) or _beside_another(job, fact)
     fact = fact if fact.text else _known(job, fact)
     spots, links = _spots(job, fact), _links(job, fact)
     is_new = all(_same(each.fact) != _same(fact) for each in spots)
@@ -164,6 +164,15 @@ def _place(job: Job) -> Target | None:
     place = sections.place_named(job)
     is_the_fact = place and (place.role in FACTS or kind_called(job.wish.where))
     return None if is_the_fact and place and place.role not in ("section", "footer") else place
+
+
+def _beside_another(job: Job, fact: Fact) -> Target | None:
+    """For a number that is to go "under the email", the line that has the email."""
+    place = sections.place_named(job)
+    if not place or place.role not in FACTS or kind_called(place.role) is fact.kind:
+        return None
+    line = job.outline.block(place.nodes[0])
+    return None if sections.is_composed(job) else replace(place, nodes=(line,), role="paragraph")
 
 
 def _same(fact: Fact) -> str:

@@ -20,6 +20,8 @@ def in_sequence(edits: Sequence[Edit]) -> list[Edit]:
             edit = _about(edit, kept.pop().part)
         if kept and _lacks_its_number(kept[-1], edit):
             kept[-1] = kept[-1].model_copy(update={"new": getattr(edit, "new", "")})
+        if kept and _takes_the_same_words(edit, kept[-1]):
+            edit = edit.model_copy(update={"new": getattr(kept[-1], "new", "")})
         if not (isinstance(edit, Remark) or (isinstance(edit, CorrectEdit) and not edit.part)):
             kept.append(edit)
     return kept or [Edit(words=edits[0].words)]
@@ -55,6 +57,13 @@ def _lacks_its_number(edit: Edit, following: Edit) -> bool:
     if not (isinstance(edit, SetWords) and isinstance(following, SetWords)) or edit.new:
         return False
     return says("by_phone", english.gist(edit.fact, english.FACT)) and says("phone", following.new)
+
+
+def _takes_the_same_words(edit: Edit, earlier: Edit) -> bool:
+    """As in "… and also where it says Acme"."""
+    if not (isinstance(edit, SetWords) and isinstance(earlier, SetWords)) or edit.new:
+        return False
+    return bool(edit.old and earlier.old) and not says("spelling", edit.gist)
 
 
 def _about(edit: Edit, part: str) -> Edit:

@@ -12,6 +12,7 @@ from bot.pages.calendar_words import InEnglish
 from bot.pages.edit import contacts, hours, rows, wording
 from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import IT, Change, Job
+from bot.pages.edit.sections import place_named
 from bot.pages.edit.stated import Stated, when_lines
 from bot.pages.facts import (
     DAY,
@@ -45,6 +46,8 @@ def set_when(job: Job, fact: Fact) -> Change:
     if fact.kind is Kind.DATE and re.search(r"\d", fact.text):
         lines = when_lines(source)
         there = [r for r in there if re.search(r"\d", r.value.fact.text) or r.value.is_in(lines)]
+    if wish.where == IT and (place := place_named(job)):
+        there = [row for row in there if row.value.is_in(place.nodes)] or there
     spots = _whens_meant(job, there)
     if not spots:
         return _first_when(job, fact)

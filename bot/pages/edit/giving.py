@@ -235,6 +235,11 @@ class Giving:
         )
         return found[0] if is_whole else None
 
+    def is_priced(self, name: str, new: str) -> bool:
+        """Whether it is a row of a price list, or would be a new one."""
+        there = rows.rows_on(self.outline, Kind.PRICE)
+        return bool(rows.resembling(there, name)[0] or (there and says("price", new)))
+
     def _role(self, phrase: str) -> str | None:
         is_bare = re.search(rf"(?i)(?<!the ){re.escape(phrase)}\W+{SIGN}\d", self.said)
         if phrase and is_bare and not phrase.lower().startswith("the "):

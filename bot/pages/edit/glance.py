@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from bot.pages.edit import focus, restating
+from bot.pages.edit import focus, neighbours, restating
+from bot.pages.edit.fields import literal
 from bot.pages.edit.giving import Giving
 from bot.pages.edit.rows import rows_on
 from bot.pages.edit.text_search import occurrences
@@ -15,6 +16,8 @@ from bot.pages.outline import Outline
 from bot.pages.source import Node
 from bot.pages.target import find, role_names
 from bot.pages.target.loosely import resembling
+
+_A_LINE = 90
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,32 @@ class Glance:
     def has_line(self, words: str) -> bool:
         """Whether they are all of a heading, a label or another piece of text."""
         return any(self.outline.stems_of(node) == stems(words) for node in self._lines(words))
+
+    def is_quoted_by(self, part: str, new: str) -> bool:
+        """Whether a part's name is itself the words to change, and not a way to point at a line."""
+        words = literal(part)
+        if not self.says(words) or self.has_line(words) or words != part.removeprefix("the "):
+            return self.says(words)
+        is_a_name = self.role(part) == "item" or any(
+            n in self.outline.levels for n in self._lines(words)
+        )
+        return not (is_a_name and (words != part or new.startswith(f"{words} ")))
+
+    def is_a_piece(self, words: str, place: str) -> bool:
+        """Whether they are only some of the one line that is named, or of a row of words."""
+        source, lines = self.outline.source, self._lines(words)
+        if not lines or self.has_line(words):
+            return False
+        named = [n for t in find(self.outline, place)[:1] for n in self.outline.blocks(t.nodes)]
+        is_the_line = len(named) == 1 and named[0] in lines and len(source.text(named[0])) < _A_LINE
+        pieces = (each for line in lines for each in re.split(" [·|•] ", source.own_text(line)))
+        return is_the_line or stems(words) in map(stems, pieces)
+
+    def is_among_links(self, place: str) -> bool:
+        return any(neighbours.links_at(self.outline, t) for t in find(self.outline, place)[:1])
+
+    def has_rows(self) -> bool:
+        return bool(rows_on(self.outline, Kind.PRICE))
 
     def labels_in(self, said: str) -> list[str]:
         """The page's lines whose words it has, in their order and in any number."""

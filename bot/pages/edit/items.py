@@ -168,6 +168,7 @@ def _is_called(job: Job, item: Node) -> bool:
     names = [*outline.names[item][1:], *(outline.names[part.nodes[0]][1:] if part else ())]
     own = [word for name in names for word in name]
     own += stems(job.page.source.text(part.heading)) if part and part.heading else []
+    own += [w for n in outline.within("heading", [item])[:1] for w in outline.stems_of(n)[:1]]
     alike = [name[0] for word in own for name in same_topic([word]) if len(name) == 1]
     nouns = (w for w in stems(job.wish.other) if w not in {*idle_words(), "another", "new"})
     return next((noun for noun in nouns if noun not in table("words")["ordinals"]), "") in {

@@ -135,7 +135,10 @@ class Job:
     def find(self, phrase: str, *, allow_all: bool = True) -> Target:
         if phrase in self.guessed:
             return self.guessed[phrase]
-        found = find(self.outline, phrase, self.last) or self._among_other_words(phrase)
+        plain = pattern("the_others").sub("", phrase) if self.wish.keep else phrase
+        if self.before and pattern("what_follows").fullmatch(phrase):
+            plain = "the line under it"
+        found = find(self.outline, plain, self.last) or self._among_other_words(phrase)
         found = self._in_the_named_item(phrase, found) or found
         if not found:
             text = excerpt(self.wish.as_written(phrase), 40)

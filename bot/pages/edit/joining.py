@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from bot.pages.edit.glance import Glance
 
 _MOST_OTHER_WORDS = 4
-_COUNTED = re.compile(r"(?i)^(?:the )?(?:first|second|third|fourth|fifth|last|\d(?:st|nd|rd|th))\b")
 
 
 def _contact_in(wish: Wish) -> str:
@@ -43,9 +42,13 @@ def _as_one(first: Wish, second: Wish) -> Wish | None:
         return replace(first, value=f"{first.value}\n{second.value}")
     # Once the first card has gone, the second would be another.
     if first.kind == second.kind == "remove" and all(
-        _COUNTED.match(w.where) for w in (first, second)
+        pattern("counted").match(w.where) for w in (first, second)
     ):
-        noun = "" if _COUNTED.sub("", first.where) else second.where.split()[-1].removesuffix("s")
+        noun = (
+            ""
+            if pattern("counted").sub("", first.where, 1)
+            else second.where.split()[-1].removesuffix("s")
+        )
         return replace(second, where=f"{first.where} {noun} and {second.where.removesuffix('s')}")
     return None
 

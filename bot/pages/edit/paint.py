@@ -18,7 +18,7 @@ from bot.pages.edit.styler import Styler
 from bot.pages.lexicon import table
 from bot.pages.page import Page
 from bot.pages.source import Node, Splice, everything_in
-from bot.pages.target import Target
+from bot.pages.target import Target, find
 
 LEAST_CONTRAST = 3
 _FILL = "-webkit-text-fill-color"  # outranks `color`, and is how gradient text is made
@@ -38,7 +38,9 @@ def colour(job: Job) -> Change:
     name = wish.value or _NEXT_COLOUR.get(family(now), "navy")
     wanted, css = (calm_colour if on_background else named_colour)(name) or (now, now.css)
     if wish.other:
-        like = job.find(wish.other)
+        each = find(job.outline, wish.other)
+        colours = {_current(job.page, one, _means_background(job.page, one, "")) for one in each}
+        like = each[0] if len(colours) == 1 else job.find(wish.other)
         wanted = _current(job.page, like, _means_background(job.page, like, ""))
         css, name = wanted.css, _("the colour of {part}", part=like.label)
     if not on_background:

@@ -26,6 +26,7 @@ from bot.pages.lexicon import (
     pattern,
     says,
     singular,
+    table,
     words_of,
 )
 
@@ -65,6 +66,7 @@ class Edit(Request):
             written = {getattr(edit, n): getattr(self, n) for n in _NAMES if hasattr(self, n)}
             more = {"english": self.gist, "written": written}
         everywhere = bool(self.scope) or "everywhere" in " ".join(self.marks.get(UNMARKED, ()))
+        everywhere |= bool(re.match(r"(?i)(?:all|every|each|both)\b", getattr(self, "anchor", "")))
         qualified = partial(replace, screen=self.screen, keep=edit.keep, said=self.words, **more)
         return [qualified(wish, everywhere=everywhere) for wish in edit.meant(page)]
 
@@ -154,6 +156,8 @@ class Restyle(Edit):
 
     def _part_and_aspect(self) -> tuple[str, str]:
         """ "The header background" is the header, and which of its colours is meant."""
+        if " behind " in self.part:
+            return self.part, "background"
         found = pattern("aspect").search(self.part)
         rest = pattern("aspect").sub(" ", self.part).strip()
         names_a_part = rest == IT or set(words_of(rest)) - idle_words()
@@ -196,11 +200,29 @@ class SetWords(Edit):
         old, new, part = self._mended(page)
         if new == self.new and says("further_change", new):  # The reader missed a cut.
             return [Wish("unclear")]
+        if not old and self._is_a_figure_for(part, new, page):
+            return [Wish("set_figure", part or f"the {self.fact}", new)]
         if facts := page.giving(self.gist).setting(part, self.fact, old, new):
             return facts
         if not (old or self.fact) and (line := page.line_like(part, new)):
             return [Wish("replace", part, new, other=line)]
         return self._as_words(page, old, new, part or self.fact)
+
+    def _is_a_figure_for(self, part: str, new: str, page: "Glance") -> bool:
+        """ "Users 1,250" keeps its label. A named row of prices has its own step."""
+        if not pattern("a_figure").fullmatch(new) or says("to_be_said", self.gist) or part == IT:
+            return False
+        if self.fact and not says("fact_price", self.fact):
+            return False
+        if not part:
+            return bool(self.fact) and not page.has_rows() and page.role("the price") is not None
+        role = page.role(part)
+        if role is None:
+            return new.endswith("%")
+        is_counted = pattern("counted").match(part)
+        if is_counted or says("quoted", part) or re.search(r"\d", part):
+            return bool(is_counted) and role in ("item", "card")
+        return role in ("", "item") and not page.giving(self.gist).is_priced(part, new)
 
     def _as_words(self, page: "Glance", old: str, new: str, part: str) -> list[Wish]:
         if page.is_role(self.old.lower()) and page.role(old) == "filler":
@@ -214,11 +236,13 @@ class SetWords(Edit):
             and not says("to_be_said", self.gist)
         ):
             return [Wish("set_value", value=new, other=literal(part))]
-        if not (old or page.is_role(part)) and page.says(literal(part)):
+        if not (old or page.is_role(part)) and page.is_quoted_by(part, new):
             old, part = mending.widened(literal(part), self.words, new, page), ""
         new = mending.in_full(old, new, page)
         if old.islower() and old.count(" ") > 1 and new.isalpha() and old == self.old:
             return [Wish("unclear")]  # One word may be meant for all of them, or for one.
+        if old and not new and says("spelling", self.gist):
+            return [Wish("reword", old, detail="spelling")]
         if old and page.says(old):
             part = part or (old if not self.scope and page.has_row(old) else "")
             return [Wish("replace", part, new, other=old) if new else Wish("lacks", other=old)]
@@ -237,7 +261,10 @@ class SetWords(Edit):
         """The old words, the new ones and the part."""
         old, new, part = literal(self.old), unquoted(self.new), self.part
         unmarked = self.marks.get(UNMARKED, ())
+        part = "the name" if not old and pattern("the_business").fullmatch(part) else part
         old = old or mending.left_unmarked(unmarked, page)
+        if self.fact and not part and re.search(rf"(?i)\bits {re.escape(self.fact)}", self.words):
+            part = IT
         if self.fact and not part and says("at_the_foot", " ".join(unmarked)):
             part = "the footer"
         if old and part and f"{new} {part}" in self.words and not says("place", part):
@@ -275,6 +302,14 @@ class Placed(Edit):
     place: Annotated[str, Parse(place_of)] = ""
     anchor: Annotated[str, Parse(part_of)] = ""
 
+    def _anchor(self, page: "Glance") -> str:
+        """Between two things is after the first. "In the menu" may stand apart from its name."""
+        is_between = "between" in " ".join(self.marks.get("place", ())).lower()
+        anchor = self.anchor.partition(" and ")[0] if is_between else self.anchor
+        of_the_menu = says("in_the_menu", " ".join(self.marks.get(UNMARKED, ())))
+        placed = f"{anchor} in the top menu"
+        return placed if anchor and of_the_menu and page.role(placed) is not None else anchor
+
 
 class AddPart(Placed):
     """`part` describes the new thing, and `new` gives its words."""
@@ -291,44 +326,45 @@ class AddPart(Placed):
         )
 
     def meant(self, page: "Glance") -> list[Wish]:
-        thing, words = self.part, unquoted(self.new)
+        thing, words, anchor = self.part, unquoted(self.new), self._anchor(page)
         if self.price and (
             lead := re.search(rf"(?i)\b(?:on|at) (?=the ){re.escape(words)}", self.words)
         ):
             words = lead[0][0].upper() + lead[0][1:]  # "On the door" is a kind of ticket.
         if words == self.new and not re.match(r"\S*[@./]\w", words):
             words = words[:1].upper() + words[1:]
+        words = pattern("its_text").sub("\n", words, 1) if thing else words
         if words.startswith("And "):  # The reader cut the message in the wrong place.
             return [Wish("unclear")]
         if self.price and not (
             says("price", self.price) or says("number", self.price.split("/")[0])
         ):
-            return [
-                Wish("add", self.anchor, f"{words}\n{self.price}", detail=self.place, other=thing)
-            ]
+            return [Wish("add", anchor, f"{words}\n{self.price}", detail=self.place, other=thing)]
         if self.price and says("before_an_amount", words):  # "free over £50" is a sentence
-            return [Wish("add", self.anchor, f"{words} {self.price}", detail=self.place)]
+            return [Wish("add", anchor, f"{words} {self.price}", detail=self.place)]
         if self.price and (words or thing):
             name = words or unquoted(thing)
             return [
                 Wish(
                     "row",
-                    self.anchor,
+                    anchor,
                     one_line(self.price),
                     detail=self.place,
                     other=one_line(name),
                 )
             ]
         is_quoted = words.lower() != self.new.lower()
+        is_a_line = anchor and not thing and re.search(r"(?i)\b(?:me|us) (?:on|at) ", words)
         giving = page.giving(self.gist)
-        if not is_quoted and (
-            facts := giving.adding(thing, self.new, self.link, self.anchor, self.place)
+        is_an_entry = words and self.link and page.is_among_links(anchor)
+        if not (is_quoted or is_a_line or is_an_entry) and (
+            facts := giving.adding(thing, self.new, self.link, anchor, self.place)
         ):
             return facts
         if widget := page.widget(thing):
-            return [Wish("widget", self.anchor, detail=self.place, other=widget)]
+            return [Wish("widget", anchor, detail=self.place, other=widget)]
         only_one = pattern("only_one").fullmatch(thing)
-        if only_one and not (self.anchor or words) and page.role(only_one[1]):
+        if only_one and not (anchor or words) and page.role(only_one[1]):
             return [Wish("reword", only_one[1], detail="reword")]
         times = 1
         if several := pattern("several").match(thing):
@@ -336,7 +372,7 @@ class AddPart(Placed):
         if not (thing or words or self.link):
             return [Wish("unclear")]
         thing = " to ".join(filter(None, [thing or ("a link" if self.link else ""), self.link]))
-        return [Wish("add", self.anchor, words, detail=self.place, other=thing)] * times
+        return [Wish("add", anchor, words, detail=self.place, other=thing)] * times
 
 
 class RemovePart(Edit):
@@ -358,10 +394,12 @@ class RemovePart(Edit):
             return facts
         unwanted = f"no {english.style(self.part) or self.part}"
         style = read_style(unwanted)
-        if style.wishes and not style.rest and page.role(self.part) is None:
+        is_a_line = pattern("a_line_near_it").fullmatch(self.part)
+        if style.wishes and not (style.rest or is_a_line) and page.role(self.part) is None:
             return Restyle(part=self.anchor, style=unwanted).meant(page)
-        words = literal(self.part)
-        if words != self.part.removeprefix("the ") and page.says(words):
+        words = table("words")["marks"].get(" ".join(words_of(self.part)[1:])) or literal(self.part)
+        is_literal = words != self.part.removeprefix("the ") or says("the_word", self.gist)
+        if page.says(words) and (is_literal or page.is_a_piece(words, self.anchor)):
             return [Wish("remove_text", self.anchor, other=words)]
         # "The visitor fee" is all of its row, and "buttons" may be for sale.
         name = re.sub(r"(?i)^the | (?:fee|rate|charge)$", "", self.part)
@@ -378,12 +416,18 @@ class MovePart(Placed):
         side = re.search(r"(?i)\bthe (left|right)\b|\bother side\b", self.gist)
         if side and not self.anchor:
             return [Wish("move", self.part or IT, detail=(side[1] or "").lower())]
-        return [Wish("move", self.part or IT, detail=self.place, other=self.anchor)]
+        return [Wish("move", self.part or IT, detail=self.place, other=self._anchor(page))]
 
 
 class SwapParts(Placed):
     def meant(self, page: "Glance") -> list[Wish]:
         first, second = self.part, self.anchor
+        if pair := not second and re.fullmatch(
+            r"(?i)(?:the |those |these )?(?:two|2) (.+)s", first
+        ):
+            first, second = f"the first {pair[1]}", f"the second {pair[1]}"
+            is_a_pair = page.role(f"the third {pair[1]}") is None
+            return [Wish("swap", first, other=second) if is_a_pair else Wish("unclear")]
         if not (first and second):
             return [Wish("unclear")]
         if pattern("ordinal").search(first):  # "the 2nd and 3rd cards"

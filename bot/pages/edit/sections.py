@@ -18,6 +18,7 @@ from bot.pages.edit.errors import EditError
 from bot.pages.edit.job import Change, Job
 from bot.pages.edit.structure import BEFORE, START, placed
 from bot.pages.edit.styler import add_css
+from bot.pages.edit.wish import IT
 from bot.pages.source import Node, Source, Splice, everything_in, splice
 from bot.pages.target import Target, find, section_target
 
@@ -60,6 +61,10 @@ def is_composed(job: Job) -> bool:
 
 def place_named(job: Job) -> Target | None:
     """The part that a fact is for, if the wish names one that is there."""
+    if job.wish.where == IT and job.before:  # "… and change its date"
+        boxes = (*job.outline.role("card"), *job.outline.role("item"))
+        around = [node for node in job.before.nodes[0].lineage() if node in boxes]
+        return Target((around[0],), job.before.label, "item") if around else None
     is_there = job.wish.where and not re.match("an? ", job.wish.where)  # "Add a line with …"
     found = find(job.outline, job.wish.where)[:1] if is_there else []
     return next((each for each in found if not each.is_page and each.role != "nav"), None)

@@ -56,6 +56,7 @@ BY_HOST: dict[str, Callable[[Job], Change]] = {
     "replace": wording.replace_text,
     "set_text": wording.set_text,
     "set_value": wording.set_value,
+    "set_figure": wording.set_figure,
     "restate": wording.restate,
     "fact": facts.fact,
     "reprice": facts.reprice,

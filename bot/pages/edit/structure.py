@@ -46,7 +46,8 @@ def remove(job: Job) -> Change:
     if target.role in FACTS:  # "Phone:" would be left standing without its number
         nodes = [_line_of(job, node, target) for node in nodes]
     if target.role in ("input", "search"):
-        nodes = [_with_its_label(page, node) for node in nodes]
+        nodes = [with_its_label(page, node) for node in nodes]
+    nodes = [*nodes, *_in_other_menus(job, nodes)]
     anchors = {f"#{inner.get('id')}" for node in nodes for inner in node.walk() if inner.get("id")}
     links = [n for n in source.select("nav a") if n.get("href") in anchors]
     links = [link for link in links if not job.outline.is_in(link, "logo")]
@@ -72,7 +73,10 @@ def move(job: Job) -> Change:
         )
     nodes = _ruled(_whole(page, job.in_source(target.nodes)))
     if anchor := _anchor(job, target):
-        beside = _ruled(_whole(page, anchor.nodes))
+        # What goes above the search box goes above the card that holds it.
+        peer = [n for n in anchor.nodes[0].lineage() if n.parent is nodes[0].parent]
+        is_lifted = peer and not anchor.nodes[1:] and target.role in ("item", "card")
+        beside = _ruled(_whole(page, peer if is_lifted else anchor.nodes))
         are_peers = beside[0].parent is nodes[0].parent or {target.role, anchor.role} <= {
             "item",
             "card",
@@ -180,6 +184,16 @@ def _to_remove(job: Job) -> Target:
     return job.sparing(job.find(f"{wish.where} {joint}{wish.other}"))
 
 
+def _in_other_menus(job: Job, nodes: Sequence[Node]) -> list[Node]:
+    """Templates often have one menu for phones and another for computers."""
+    outline, source = job.outline, job.page.source
+    links = [n for n in source.select("a") if outline.is_in(n, "nav") and source.text(n)]
+    links = [link for link in links if not outline.is_in(link, "footer")]
+    going = [link for link in links if any(node.holds(link) for node in nodes)]
+    named = {(source.text(link), link.get("href")) for link in going if len(going) <= len(nodes)}
+    return [n for n in links if n not in going and (source.text(n), n.get("href")) in named]
+
+
 def _with_what_it_heads(job: Job, target: Target) -> Target:
     """A part that is named by its heading's words is more than that heading."""
     outline, node = job.outline, target.nodes[0]
@@ -239,7 +253,7 @@ def _whole(page: Page, nodes: Sequence[Node]) -> list[Node]:
     return outermost(sorted(chosen, key=lambda node: node.index))
 
 
-def _with_its_label(page: Page, field: Node) -> Node:
+def with_its_label(page: Page, field: Node) -> Node:
     def is_only_its(node: Node) -> bool:
         others = [n for n in node.walk() if n.tag in ("input", "textarea", "select", "button")]
         return node.tag != "form" and others == [field] and len(page.worded_in([node])) < 3
@@ -263,6 +277,10 @@ def _anchor(job: Job, target: Target) -> Target | None:
         return None
     if not is_beside and pattern("its_peers").fullmatch(wish.other):
         return None
+    places = find(job.outline, wish.other)
+    is_at_an_end = wish.detail in ("at the top of", "at the end of")
+    if is_at_an_end and target.role == "item" and not any(each.role for each in places):
+        return None  # "First in the team", where nothing is headed so.
     anchor = job.find(wish.other, allow_all=False)
     if any(node.holds(anchor.nodes[0]) for node in target.nodes) and not anchor.is_page:
         raise EditError(_("I can't move a part beside or into itself."))

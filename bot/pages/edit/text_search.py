@@ -76,7 +76,10 @@ def _shared_out(source: Source, runs: list[Span], new: str) -> dict[Span, str]:
 
 def text_span(source: Source, node: Node) -> Span:
     """From the first to the last of the words in `node`."""
-    spans = [span for inner in node.walk() for span in source.own_spans(inner)]
+    own = {inner: source.own_spans(inner) for inner in node.walk()}
+    # An icon font draws its picture from a word.
+    words = [n for n in own if own[n] and "material-" not in n.get("class")] or own
+    spans = [span for inner in words for span in own[inner]]
     return min(start for start, _ in spans), max(end for _, end in spans)
 
 

@@ -11,19 +11,21 @@ from bot.core.translation import N_, _, ngettext
 from bot.pages import labels
 from bot.pages.contacts import link_of
 from bot.pages.edit import restating
-from bot.pages.edit.errors import EditError, Unseen
+from bot.pages.edit.errors import EditError, NotFound, Unseen
 from bot.pages.edit.job import IT, Change, Job
 from bot.pages.edit.sections import without_notes
 from bot.pages.edit.text_search import Span, occurrences, rewritten, text_span
 from bot.pages.facts import CONTACT, facts_in
-from bot.pages.lexicon import first_group, pattern, stems
+from bot.pages.lexicon import first_group, pattern, says, stems
 from bot.pages.outline import FACTS
 from bot.pages.page import Page
 from bot.pages.source import Node, Source, Splice, is_inline
 from bot.pages.target import Target, find, mentioned
 
-_MOST_TO_TELL_APART = 200
+_MOST_TO_TELL_APART, _A_SMALL_BOX = 200, 4
 _OWNER = re.compile(r"©[\s\0\2]*(?:\d{4},?\s+)?([^\W\d][^\d.|·\1]*?)(?=\s*(?:[\d.|·\1]|$))")
+_JOINT_BEFORE = re.compile(r"\s*[,·|•–—-]\x02*\s+$")
+_JOINT_AFTER = re.compile(r"\s*[,·|•–—-]\x02*\s+")
 _IN_A_POPUP = N_("That is in a pop-up, so the picture doesn't show it.")
 
 
@@ -35,7 +37,7 @@ def replace_text(job: Job) -> Change:
     spans, remark = _meant(job, everywhere)
     if pattern("price").fullmatch(old) or re.fullmatch(r"\d{1,3}", old):
         spans = chosen(job, spans)
-    splices = [one for span in spans for one in swapped(job, span, _cased_like(job, span))]
+    splices = [one for span in spans for one in _line_by_line(job, span)]
     if spans == everywhere:
         splices += _in_tab_title(source, old, new)
     target = holding(source, spans, f"“{excerpt(new, 30)}”")
@@ -46,7 +48,21 @@ def replace_text(job: Job) -> Change:
         return Change(splices, summary, shows=lambda _page: True)
     if all(job.outline.is_in(node, "popup") for node in target.nodes):
         return Change(splices, summary, target, _(_IN_A_POPUP), shows=lambda _page: True)
-    return Change(splices, summary, target, remark, says=new)
+    return Change(splices, summary, target, remark, says=_names_in(new)[0])
+
+
+def _names_in(text: str) -> list[str]:
+    return [name.strip('"“”') for name in re.split(r",? and |, ", text)]
+
+
+def _line_by_line(job: Job, span: Span) -> list[Splice]:
+    """Words that run through several labels give way to as many names."""
+    source, names = job.page.source, _names_in(job.wish.value)
+    lines = [n for n in job.outline.all_blocks if n.start < span[1] and span[0] < n.inner_end]
+    if len(lines) == len(names) > 1:
+        pairs = zip(lines, names, strict=True)
+        return [one for line, name in pairs for one in swapped(job, text_span(source, line), name)]
+    return swapped(job, span, _cased_like(job, span))
 
 
 def set_text(job: Job) -> Change:
@@ -61,7 +77,7 @@ def set_text(job: Job) -> Change:
         return Change(splices, summary, target, shows=lambda _page: True)
     if target.role == "name" and (owner := _owner_in(source, target.nodes[0])):
         return _in_place_of(job, [owner], new)
-    names = [name.strip('"“”') for name in re.split(r",? and |, ", new)]
+    names = _names_in(new)
     if len(names) == len(target.nodes) > 1 and target.role != "section":  # a name for each
         headings = (job.outline.within("heading", [node]) for node in target.nodes)
         blocks = [(own or [node])[0] for own, node in zip(headings, target.nodes, strict=True)]
@@ -88,6 +104,34 @@ def set_value(job: Job) -> Change:
     return _in_place_of(job, chosen(job, spans), job.wish.value)
 
 
+def set_figure(job: Job) -> Change:
+    """The number that a label stands beside: in its own line, else in its small box."""
+    source, new = job.page.source, job.wish.value
+    try:
+        nodes = job.target().nodes
+    except NotFound:  # A page's one percentage is "the discount", whatever it calls it.
+        if not new.endswith("%"):
+            raise
+        nodes = (source.body,)
+    for scope in (nodes, [job.outline.box_around(nodes[0], _A_SMALL_BOX)]):
+        figures = [
+            m for n in scope for m in pattern("figure").finditer(source.words, n.start, n.end)
+        ]
+        figures = [m for m in figures if job.page.shows(source.node_at(m.start()))] or figures
+        alike = [each for each in figures if _units(each[0]) == _units(new)]
+        if figures := alike if alike or new.endswith("%") or nodes[0] is source.body else figures:
+            break
+    else:
+        raise Unseen(_("I couldn't find “{text}” on the page.", text=excerpt(job.wish.where)))
+    spans = chosen(job, [each.span() for each in figures])
+    sign = re.match(r"\D*", source.read(*spans[0]))
+    return _in_place_of(job, spans, f"{sign[0] if sign and new[0].isdigit() else ''}{new}")
+
+
+def _units(figure: str) -> str:
+    return re.sub(r"[\d,. ]", "", figure).lower()
+
+
 def restate(job: Job) -> Change:
     found = restating.restated(job.outline, job.wish.said)
     assert found
@@ -105,7 +149,7 @@ def _in_place_of(job: Job, spans: list[Span], new: str) -> Change:
 
 
 def link(job: Job) -> Change:
-    source, target, url = job.page.source, job.target(), href_for(job.wish.value)
+    source, target, url = job.page.source, job.target(), address_of(job.wish.value)
     if target.is_page:
         target = job.find("link" if job.outline.role("link") else "button")
     node = job.in_source(target.nodes)[0]
@@ -127,6 +171,19 @@ def link(job: Job) -> Change:
     )
 
 
+def address_of(given: str) -> str:
+    """Where a link is to lead: a page beside this one, or any kind of address."""
+    if not (href := given if pattern("local_link").fullmatch(given) else href_for(given)):
+        raise EditError(
+            _(
+                "I couldn't read “{text}” as the {label}. Check it for a slip.",
+                text=excerpt(given, 40),
+                label=labels.bare(labels.called("link")),
+            )
+        )
+    return href
+
+
 def remove_text(job: Job) -> Change:
     source, text, splices = job.page.source, job.wish.other, []
     if not (spans := occurrences(source, text, [source.body])):
@@ -137,9 +194,19 @@ def remove_text(job: Job) -> Change:
         if node.index and source.text(node) == source.read(start, end):
             splices.append(source.remove([node]))
         else:
-            splices += rewritten(source, (start, end), "")
-            splices += [Splice(start - 1, start)] if source.words[start - 1] == " " else []
+            splices += [*rewritten(source, (start, end), ""), *_its_joint(source, start, end)]
     return Change(splices, _in_places(_("removed {part}", part=f"“{excerpt(text)}”"), spans))
+
+
+def _its_joint(source: Source, start: int, end: int) -> list[Splice]:
+    """The space, comma or dash that would be left hanging."""
+    lead = _JOINT_BEFORE.search(source.words, max(0, start - 40), start)
+    follows = _JOINT_AFTER.match(source.words, end)
+    if lead and (follows or not re.match(r"\s*\w", source.words[end : end + 40])):
+        return [Splice(*lead.span())]
+    if source.words[start - 1] == " " and source.words[start - 40 : start].strip()[-1:].isalnum():
+        return [Splice(start - 1, start)]
+    return [Splice(*follows.span())] if follows else [Splice(start - 1, start)] * bool(lead)
 
 
 def remove_emoji(job: Job) -> Change:
@@ -283,7 +350,15 @@ def _texts_of(job: Job, target: Target) -> Sequence[Node]:
     if is_about_it and target.heading:
         roots = {word[:5] for word in stems(job.wish.value) if len(word) > 3}
         alike = [n for n in blocks if roots & {word[:5] for word in job.outline.stems_of(n)}]
-        blocks = alike or [target.heading, *blocks]
+        is_renamed = job.wish.value.lower().startswith(f"{job.wish.where.lower()} ")
+        # The short line under a person's name is what they do.
+        jobs = [n for n in blocks[:1] if says("a_job", job.page.source.text(n))]
+        jobs = (
+            jobs
+            if says("a_job", job.wish.value) and job.outline.within("image", target.nodes)
+            else []
+        )
+        blocks = [target.heading] if is_renamed else alike or jobs or [target.heading, *blocks]
     if target.role == "text" and blocks[1:]:  # Nobody means a menu or a button by "the text".
         blocks = [n for n in blocks if not job.outline.is_in(n, "nav", "button", "link")] or blocks
     if not blocks:

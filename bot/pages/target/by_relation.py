@@ -1,11 +1,12 @@
 """Parts that are known by others: "links in the footer", "the line under the title"."""
 
+import re
 from dataclasses import replace
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from bot.core.translation import joined
 from bot.pages import labels
-from bot.pages.lexicon import singular, stems
+from bot.pages.lexicon import is_a_noun, singular, stems
 from bot.pages.looks import LARGE, TEXTS, is_a_look, looking
 from bot.pages.source import Node
 from bot.pages.target.by_role import ByRole
@@ -19,6 +20,7 @@ from bot.pages.target.vocabulary import (
 )
 
 SCOPE_WORDS = ("in", "inside", "of", "on", "under", "from", "for", "at", "below", "within")
+_MORE_WORDS, _A_SMALL_BOX = 3, 4
 _AFTER = frozenset({"under", "underneath", "beneath", "below", "after"})
 _BEFORE = frozenset({"above", "over", "before"})
 _BESIDE = frozenset({"next", "beside"})
@@ -36,10 +38,11 @@ class Finder(ByRole):
                 or self._labelled(words)
                 or self._sharing_a_noun(words)
                 or self._holding(words)
+                or self._behind(words)
+                or self._listed(words)
                 or self._near(words)
                 or self._scoped(words)
                 or self._phrase(words, None)
-                or self._joined(words)
             )
         return self._found[key]
 
@@ -76,17 +79,56 @@ class Finder(ByRole):
         at = words.index("and", 1)
         if tuple(telling_of(words[:at])[-1:]) in role_names():
             return []
-        return self._joined([*words[:at], noun, *words[at:-1], noun])
+        return self._listed([*words[:at], noun, *words[at:-1], noun])
 
-    def _joined(self, words: list[str]) -> list[Target]:
-        if "and" not in words:
+    def _listed(self, words: list[str]) -> list[Target]:
+        """ "Privacy and Terms in the footer": each of them, in the place that the last names."""
+        names = [list(run) for is_joint, run in groupby(words, "and".__eq__) if not is_joint]
+        if len(names) < 2 or self._is_one_name(words):
             return []
-        at = words.index("and")
-        sides = [self.find(words[:at]), self.find(words[at + 1 :])]
-        if not all(sides):
+        last = names[-1]
+        at = next((at for at in reversed(range(1, len(last) - 1)) if last[at] in SCOPE_WORDS), 99)
+        sides: list[list[Target]] = []
+        for name in names:
+            if sides and name[0] in ("its", "their"):
+                sides.append(self._belonging(name, sides[-1]))
+            else:
+                placed = self.find(name + last[at:]) if name is not last else []
+                sides.append(placed or self.find(name))
+        if not all(sides) or any(side[0].is_page for side in sides):
             return []
         label = joined([side[0].label for side in sides])
         return [together([target for side in sides for target in side], label)]
+
+    def _is_one_name(self, words: list[str]) -> bool:
+        """As in "the terms and conditions link", where one short line has both."""
+        name = [word for word in telling_of(words) if not is_a_noun(word)]
+        lines = [self._stems_of(node) for node in self._texts(name, None)] if name[1:] else []
+        spelt = (re.search("&| and ", self.outline.source.text(n)) for n in self._texts(name, None))
+        return any(len(line) <= len(name) + _MORE_WORDS for line in lines) and any(spelt)
+
+    def _belonging(self, noun: list[str], owners: list[Target]) -> list[Target]:
+        """ "Their headings": inside each owner, else the nearest before it."""
+        pool, found = self._phrase(noun, None, each=True), []
+        for node in (node for owner in owners for node in owner.nodes):
+            inside = [each for each in pool if node.holds(each.nodes[0])]
+            found += inside or self._nearest(pool, node, "above")[:1]
+        return [together(found, f"{' '.join(noun)}")] if found else []
+
+    def _behind(self, words: list[str]) -> list[Target]:
+        """ "The orange background behind Our Promise" is the nearest painted box around it."""
+        at = words.index("behind") if "behind" in words else len(words)
+        looks, found = set(filter(is_a_look, words[:at])), []
+        for anchor in self.find(words[at + 1 :]) if words[at + 1 :] else []:
+            around = (anchor.heading or anchor.nodes[0]).lineage()
+            painted = [n for n in around if any(each.alpha == 1 for each in self.page.paint(n))]
+            fitting = looking(self.page, painted, looks, "band")
+            if looks:  # Cream is an orange too, but not beside a real one.
+                fitting.sort(key=lambda node: abs(self.page.paint(node)[0].hsl[2] - 0.5))
+            for box in fitting[:1]:
+                label = f"{labels.called('strip')} {labels.located('around', anchor.label)}"
+                found.append(Target((box,), label, "band"))
+        return found
 
     def _holding(self, words: list[str]) -> list[Target]:
         """ "The post about bees", "the cards with icons"."""
@@ -94,9 +136,18 @@ class Finder(ByRole):
             is_a_name = words[at - 1 : at] in ([], ["the"], ["our"], ["my"])  # "the about text"
             if word in _HOLDING and not is_a_name:
                 noun = [each for each in words[:at] if each not in ("which", "where")]
-                if found := self._with(noun, words[at + 1 :], None):
+                if found := self._with(noun, words[at + 1 :], None) or self._placed(
+                    words[at + 1 :]
+                ):
                     return found
         return []
+
+    def _placed(self, words: list[str]) -> list[Target]:
+        """ "The quote about ice in the orange box"."""
+        at = next((at for at, word in enumerate(words) if at and word in SCOPE_WORDS), 0)
+        scopes = self.find(words[at + 1 :]) if at else []
+        texts = [n for scope in scopes for n in self._texts(telling_of(words[:at]), scope)]
+        return [*dict.fromkeys(map(self.around, texts))] if telling_of(words[:at]) else []
 
     def _near(self, words: list[str]) -> list[Target]:
         """ "The line under the title", "the picture above Prices"."""
@@ -166,15 +217,20 @@ class Finder(ByRole):
                 found = [t for bar in self.find(["nav"]) for t in self._phrase(noun, bar)] or found
             if not (found or is_a_side):
                 found = [each for scope in scopes for each in self._under(noun, scope)]
+            if is_plural(place) and found[1:] and len(scopes) > 1:
+                found = [together(found, labels.several(" ".join(words), len(found)))]
             if found := found or (self._on_side(noun, side[0]) if is_a_side else []):
                 return found
         return []
 
     def _under(self, noun: list[str], scope: Target) -> list[Target]:
-        """A small heading that names a place stands for all that it is over."""
+        """A small heading stands for all that it is over, and a caption for its small box."""
         heading = next((n for n in scope.nodes[0].lineage() if n in self.outline.levels), None)
-        if heading is None or scope.role == "title":
+        if scope.role == "title":
             return []
+        if heading is None:
+            box = self.outline.box_around(scope.nodes[0], _A_SMALL_BOX)
+            return [] if scope.role else self._phrase(noun, replace(scope, nodes=(box,)))
         return self._phrase(noun, replace(scope, nodes=self.outline.headed_by(heading).nodes))
 
     def _on_side(self, noun: list[str], side: str) -> list[Target]:

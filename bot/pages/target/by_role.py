@@ -8,7 +8,7 @@ from bot.pages.lexicon import (
     table,
 )
 from bot.pages.looks import BOXES, TEXTS, is_a_look, looking
-from bot.pages.source import Node
+from bot.pages.source import Node, outermost
 from bot.pages.target.by_words import ByWords
 from bot.pages.target.parts import Target, lies_in, section_target, together, whole_page
 from bot.pages.target.vocabulary import (
@@ -16,6 +16,7 @@ from bot.pages.target.vocabulary import (
     SIDES,
     is_plural,
     role_names,
+    same_topic,
     telling_of,
     unit_nouns,
 )
@@ -65,12 +66,15 @@ class ByRole(ByWords, ABC):
         ):
             role = "subtitle"
         role = _PLURAL_ROLES.get(role, role) if is_plural(words) else role
+        if role == "tab" and not self.outline.role("tab"):  # A menu's links are called so too.
+            role, scope = "link", scope or next(iter(self.find(["nav"])), None)
         if role and (found := self._in_role(role, qualifier, scope, plural, each)):
             return found
         if telling[0] in table("words")["ordinals"] and (found := self._nth(telling, scope)):
             return found
         found = [] if scope else self._sections(telling)
-        found = found or self._by_name(telling, scope, plural) or self._by_text(telling, scope)
+        found = found or self._by_label(telling, scope) or self._by_name(telling, scope, plural)
+        found = found or self._by_text(telling, scope)
         if found or self.strict or not (role or telling[-1] in unit_nouns()):
             return found
         if telling[1:]:  # "the DVD row"
@@ -113,6 +117,8 @@ class ByRole(ByWords, ABC):
         if not found and noun in listed(table("words")["priced"]):
             priced = {above for price in outline.role("price") for above in price.lineage()}
             found = [unit for unit in outline.role("item") or units if unit in priced]
+            boxes = outermost(n for n in outline.named("pricing", "plan") if n.tag == "div")
+            found = found or (boxes if boxes[1:] else [])
         return [node for node in found if lies_in(node, scope)]
 
     def _in_role(
@@ -127,7 +133,7 @@ class ByRole(ByWords, ABC):
         if qualifier and (qualifier[0] in ordinals or qualifier[0] in MIDDLE):
             return self._by_position(role, qualifier, scope, plural)
         named = [word for word in qualifier if not is_a_look(word)]
-        if role == "section" and (found := self._sections(qualifier) or self._sections(named)):
+        if role == "section" and (found := self._sections(qualifier) or self._sections_with(named)):
             return found
         if not qualifier:
             if role == "section":
@@ -142,6 +148,30 @@ class ByRole(ByWords, ABC):
         )
         if not is_of_several and (called := self._called(role, qualifier, scope, plural)):
             return called
+        if role in ("card", "band") and (found := self._boxes_saying(named, scope, plural)):
+            return found
+        if role == "form" and len(pool) == 1 and same_topic(qualifier):
+            return self._offer(pool, role, scope, plural)
+        return self._described(role, qualifier, pool, scope, plural)
+
+    def _boxes_saying(self, words: list[str], scope: Target | None, plural: bool) -> list[Target]:
+        """ "The newsletter box" is the nearest painted box around that word."""
+        if not words or plural or self._sections(words):
+            return []
+        around = (
+            next((n for n in text.lineage() if self._is_a_box(n)), None)
+            for text in self._texts(words, scope)
+        )
+        return self._offer([n for n in dict.fromkeys(around) if n], "card", None, False, some=True)
+
+    def _is_a_box(self, node: Node) -> bool:
+        lines = len(self.page.worded_in([node]))
+        return self.page.is_boxed(node) and 1 < lines < len(self.page.worded) / 2
+
+    def _described(
+        self, role: str, qualifier: list[str], pool: list[Node], scope: Target | None, plural: bool
+    ) -> list[Target]:
+        """By their looks, or by the part that they belong to."""
         looks = set(filter(is_a_look, qualifier))
         if looks and (rest := [word for word in qualifier if word not in looks]):
             pool = [n for t in self._in_role(role, rest, scope, True) for n in t.nodes]
@@ -168,6 +198,16 @@ class ByRole(ByWords, ABC):
             label = labels.several(f"the {' '.join(qualifier)} text", len(texts))
             return [together(texts, label)] if texts[1:] else texts
         return self._offer(fitting, role, None, plural, some=True)
+
+    def _sections_with(self, words: list[str]) -> list[Target]:
+        """ "The contact form section" is the one that holds the form."""
+        if not words or self._sections(words):
+            return self._sections(words)
+        if words[-1] == "form" and (found := self._sections(words[:-1])):
+            return found
+        inner = (each for each in self.find(words) if each.role not in ("", "item", "page", "text"))
+        parts = dict.fromkeys(self.outline.section_of(each.nodes[0]) for each in inner)
+        return [section_target(self.outline, part) for part in parts if part]
 
     def _called(
         self, role: str, words: list[str], scope: Target | None, plural: bool
@@ -198,8 +238,8 @@ class ByRole(ByWords, ABC):
         found = self._in_role(role, rest, scope, plural=False, each=True)
         # Nobody counts the tagline, or the menu's button.
         if role == "paragraph" or word == "main":
-            apart = "header" if role == "paragraph" else "nav"
-            found = [t for t in found if not self.outline.is_in(t.nodes[0], apart)] or found
+            apart = ("header", "nav") if role == "paragraph" else ("nav",)
+            found = [t for t in found if not self.outline.is_in(t.nodes[0], *apart)] or found
         if word in MIDDLE:
             return found[1:2] if len(found) == 3 else found
         return found[table("words")["ordinals"][word] :][:1]

@@ -1,5 +1,6 @@
 """Parts that are known by their own words: a heading, a text, an id or a class."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bot.core.translation import _
@@ -52,7 +53,7 @@ class ByWords:
                 return 0
             heading = self._stems_of(part.heading) if part.heading else []
             names = self.outline.names[part.nodes[0]][1:]
-            names = [[word for word in name if word != "section"] for name in names]
+            names = [[w for w in name if w not in ("section", "us", "me")] for name in names]
             if telling_of(heading) == words or words in names:
                 return 3
             if set(words) <= set(heading):
@@ -77,6 +78,22 @@ class ByWords:
         generated = any(node.script_text is not None for node in found)
         offers = self._offer(outermost(found), " ".join(words), scope, plural or generated)
         return [replace(target, role=role) for target in offers]
+
+    def _by_label(self, words: list[str], scope: Target | None) -> list[Target]:
+        """What says just that: a line, else a link within one, else a picture or a field."""
+        outline = self.outline
+
+        def saying(nodes: Iterable[Node], said: Callable[[Node], list[str]]) -> list[Node]:
+            return [n for n in nodes if telling_of(said(n)) == words and lies_in(n, scope)]
+
+        if saying(outline.all_blocks, self._stems_of):
+            return self._by_text(words, scope)
+        controls = saying([*outline.role("link"), *outline.role("button")], self._stems_of)
+        pictures = saying(outline.role("image"), lambda node: stems(node.get("alt")))
+        fields = saying(outline.role("input"), lambda node: stems(node.get("placeholder")))
+        found = {"link": controls, "image": pictures, "input": fields}.items()
+        offers = (self._offer(nodes, role, None, plural=False, some=True) for role, nodes in found)
+        return next(filter(None, offers), [])
 
     def _by_text(self, words: list[str], scope: Target | None) -> list[Target]:
         """A heading with the words outranks a sentence that has them in passing."""

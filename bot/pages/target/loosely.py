@@ -102,7 +102,7 @@ def _is_only_described(outline: Outline, node: Node, noun: list[str], lacks_its_
 def _meant(finder: Finder, node: Node, role: str) -> Target | None:
     outline, item = finder.outline, finder.outline.item_of(node)
     if node.tag == "img":
-        if item and not role:
+        if item and not role and outline.within("image", [item]) == [node]:
             return finder.unit(node)
         return Target((node,), labels.named(outline.name(node), "image"), "image")
     if role in ("image", "icon"):  # It is known by its caption.

@@ -10,6 +10,7 @@ from bot.language.phrasing import is_question
 from bot.media.apart import run_apart
 from bot.pages.edit import english
 from bot.pages.edit.corrections import in_sequence
+from bot.pages.edit.fields import unquoted
 from bot.pages.edit.joining import wishes_of
 from bot.pages.edit.requests import (
     AddPart,
@@ -22,6 +23,7 @@ from bot.pages.edit.requests import (
     SwapParts,
 )
 from bot.pages.edit.wish import IT
+from bot.pages.lexicon import says
 from bot.skills.draft_edit import editing, praise
 from bot.skills.drafts import delivery
 from bot.skills.outcome import Outcome
@@ -32,6 +34,8 @@ _RECENT_SECONDS, _MOST_PAGES = 3600, 13
 _MISTAKEN_FOR = (Route.CHAT, Route.SEARCH, Route.TODO, Route.NOTE, Route.ACTION)
 _ALSO_MISTAKEN_FOR = ("rename_draft", "take_down", "where_live", "send_it", "capabilities")
 _KINDS = (Edit, SetWords, AddPart, RemovePart, MovePart, SwapParts, LinkPart, Restyle)
+_A_WISH = re.compile(r"(?i)(?:can|could) (?:the|my|our|all)\b")
+_A_PAGES_LIST = re.compile(r"(?i)\bthe (?!shopping|grocer|packing|to-?do|task|wish)\w+ list\b")
 _ELSEWHERE = re.compile(
     r"(?i)\b(?:(?!the |price )\w+ list|to-?do|^notes?|(?-i:notes?)"
     r"|remind\w*|remember|draft|files?|workspace)\b"
@@ -52,11 +56,15 @@ async def instead(turn: Turn, requests: Sequence[Request], by: str) -> Outcome |
     if outcome := await praise.answer(turn, requests):
         return outcome
     others = [each for each in requests if each.route is not Route.DRAFT_EDIT]
-    if by != Layer.CLASSIFIER or (requests and not others) or not all(map(_may_be_an_edit, others)):
+    if (requests and not others) or not all(map(_may_be_an_edit, others)):
         return None
-    if len(turn.text) > editing.LONGEST_REQUEST or is_question(turn.text):
+    gist = english.gist(turn.text, english.PART)
+    # A rule takes "the Elsewhere list" for one of the person's own.
+    if by != Layer.CLASSIFIER and not (_A_PAGES_LIST.search(gist) and len(requests) < 3):
         return None
-    if _ELSEWHERE.search(english.gist(turn.text, english.PART)):
+    if len(turn.text) > editing.LONGEST_REQUEST or _ELSEWHERE.search(_A_PAGES_LIST.sub("", gist)):
+        return None
+    if is_question(turn.text) and not _A_WISH.match(turn.text):
         return None
     edits = in_sequence(await turn.host.edits_in(turn.text))
     if not all(type(each) in _KINDS for each in edits):
@@ -85,12 +93,12 @@ def _are_on(html: str, edits: Sequence[Edit], is_talk: bool, is_unsure: bool) ->
     from bot.pages.page import Page
 
     page = Glance(Outline(Page(html)))
-    # Talk is full of colours and sizes, so there a style needs the page's own words.
-    if is_talk and any(
-        isinstance(each, Restyle) and not page.has_line(each.part) for each in edits
-    ):
+    # Talk is full of colours and sizes, so there a style needs the page's own words, or an order.
+    styles = [each for each in edits if isinstance(each, Restyle)] if is_talk else []
+    if not all(page.has_line(unquoted(s.part)) or says("orders_a_style", s.gist) for s in styles):
         return False
     wishes = wishes_of(edits, page)
     leans = [w for w in wishes[1:] if w.kind != "unclear" and w.where in ("", IT) and not w.other]
     facts = [wish for wish in wishes if is_unsure and wish.kind in ("fact", "row") and wish.value]
-    return all(page.bears_out(wish) for wish in wishes if wish not in (*leans, *facts))
+    borne_out = [page.bears_out(wish) for wish in wishes if wish not in (*leans, *facts)]
+    return all(borne_out) or (is_unsure and any(borne_out))
