@@ -120,6 +120,11 @@ def _box(job: Job, target: Target, *dimensions: str) -> Change:
     styler.set(boxes, "box-sizing", "border-box")
     if "width" in dimensions and (factor > 1 or exact):
         styler.set(nodes, "max-width", "100%")
+        frames = [
+            n.parent for n in nodes if n.tag == "img" and n.parent and not n.parent.children[1:]
+        ]
+        frames = [node for node in frames if page.style(node, "max-width").endswith("px")]
+        styler.set(frames, "max-width", partial(_resized, page, "width", factor), factor=factor)
         styler.set([n for n in nodes if page.sheet.winner(n, "max-height")], "max-height", "none")
     words = _WORDS[dimensions[0]] if len(dimensions) == 1 else ("smaller", "bigger")
     word = exact.replace("100%", "full width") or words[factor > 1]
