@@ -73,7 +73,8 @@ class ByRole(ByWords, ABC):
         if telling[0] in table("words")["ordinals"] and (found := self._nth(telling, scope)):
             return found
         found = [] if scope else self._sections(telling)
-        found = found or self._by_label(telling, scope) or self._by_name(telling, scope, plural)
+        named = self._by_name(telling, scope, plural)
+        found = found or (named if plural else []) or self._by_label(telling, scope) or named
         found = found or self._by_text(telling, scope)
         if found or self.strict or not (role or telling[-1] in unit_nouns()):
             return found
