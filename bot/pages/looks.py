@@ -10,12 +10,13 @@ from bot.pages.source import Node
 
 LARGE = frozenset({"big", "large", "huge", "giant", "biggest", "largest"})
 _SMALL = frozenset({"small", "tiny", "smaller", "thin", "short", "long", "wide"})
+_UNCHECKED = frozenset({"bright", "pale", "plain", "square", "circular"})
 TEXTS = ("text", "paragraph", "subtitle", "intro")
 BOXES = ("section", "card", "hero", "header", "footer", "band")
 
 
 def is_a_look(word: str) -> bool:
-    known = (LARGE, _SMALL, table("words")["counts"], ("dark", "light"))
+    known = (LARGE, _SMALL, _UNCHECKED, table("words")["counts"], ("dark", "light"))
     return any(word in each for each in known) or named_colour(word) is not None
 
 
@@ -27,7 +28,7 @@ def looking(page: Page, nodes: list[Node], looks: set[str], role: str) -> list[N
         is_measured = node in page.drawn and role not in (*TEXTS, "heading", "title")
         return page.drawn[node].box.area if is_measured else page.font_size(node)
 
-    for word in looks - LARGE - _SMALL - counts.keys():
+    for word in looks - LARGE - _SMALL - _UNCHECKED - counts.keys():
         name = family(named[0]) if (named := named_colour(word)) else word
         nodes = [node for node in nodes if name in _hues(page, node, role)]
     if looks & (LARGE | {"small", "tiny"}) and (sizes := [*map(size, nodes)]):

@@ -213,6 +213,7 @@ class Outline:
             "band": self._bands,
             "backdrop": lambda: [n for n in self.page.drawn if self.page.has_picture(n)],
             "sidebar": self._sidebar,
+            "stars": self._stars,
             "social": self._social_links,
             "copyright": lambda: self._saying(re.compile(r"(?i)©|copyright|rights reserved")),
             "quote": lambda: self.source.select("blockquote") or self._saying(re.compile('^["“]')),
@@ -243,6 +244,11 @@ class Outline:
 
     def _saying(self, words: re.Pattern[str]) -> list[Node]:
         return [node for node in self.all_blocks if words.search(self.source.text(node))]
+
+    def _stars(self) -> list[Node]:
+        typed = (n for n in self.source.nodes if re.search("[★☆]", self.source.own_text(n)))
+        drawn = (n for n, names in self.names.items() if any("star" in name for name in names))
+        return outermost([*typed, *(node for node in drawn if not self.source.text(node))])
 
     def _social_links(self) -> list[Node]:
         links = [node for node in self.source.select("a") if len(self.stems_of(node)) < 3]

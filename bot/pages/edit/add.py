@@ -5,7 +5,7 @@ from dataclasses import replace
 from html import escape
 
 from bot.core.reply import excerpt
-from bot.core.translation import _
+from bot.core.translation import N_, _
 from bot.pages import labels
 from bot.pages.contacts import link_of
 from bot.pages.edit import asking, items, made_up, neighbours, rewrite, wording
@@ -31,6 +31,7 @@ _CONTACT = (*CONTACT, Kind.ADDRESS)
 _CONTROL = re.compile(r"(?i)^(?:an? |another )?(.*?)\s{0,9}\b(button|link)\b(?: to (.+))?")
 _DESCRIBED = re.compile(r"(?i)(?:an?|another|one|some|more|my|our|the)\b")
 _OF_THE_FRAME = r"(?i)subtitle|tagline|slogan|intro|©|copyright"
+_AS_A_LINE = N_("⚠️ Not confirmed: I found nothing like it to copy, so it is a plain line.")
 _LONGEST_MATERIAL = 600
 
 
@@ -50,8 +51,11 @@ async def add(job: Job) -> Change:
         return beside
     if peers := items.list_for(job):
         return await items.add_item(job, peers)
-    if given := _control(job) or _given_text(job):
+    if given := _control(job):
         return _insert(job, *given)
+    if given := _given_text(job):
+        is_more_than_words = says("a_sort_of_thing", thing) and not says("plain_words", thing)
+        return replace(_insert(job, *given), remark=_(_AS_A_LINE) if is_more_than_words else "")
     if says("new_prose", thing):
         text = await _written(job)
         return _insert(job, f"<p>{escape(text, quote=False)}</p>", text)
@@ -182,6 +186,8 @@ def _insert(job: Job, markup: str, text: str) -> Change:
         more = Splice(line.inner_end, line.inner_end, f" {markup[3:-4]}")
         where = labels.located(job.wish.detail, anchor.label)
         return Change([more], f"{summary} {where}", says=text)
+    if line.tag == "p" and line.classes and anchor.role == "paragraph":
+        markup = markup.replace("<p>", f'<p class="{escape(line.get("class"))}">', 1)
     # Below a whole band is between two bands, where a bare paragraph would have no margins.
     is_band = anchor.role in ("section", "header", "hero", "footer")
     place = "in" if is_band and AFTER.fullmatch(job.wish.detail) else job.wish.detail

@@ -44,6 +44,7 @@ _HAS_OWN_WORDS = ("title", "subtitle", "heading", "subheading", "button")
 _OF_ROWS = (Kind.PRICE, Kind.DATE)
 _STARTS_OR_ENDS = re.compile(r"(?i)\b(?:ends?|finish\w*|starts?|begins?|kicks? off|until|till?)\b")
 _ANSWER = re.compile(r"(?i)\b(?:rsvp|reply|book|register|enter|entries|order|pay|sign up)\b")
+_OF_TEXT = "button|link|heading|banner|bullet"
 _REACHES = (*CONTACT, Kind.ADDRESS)
 # One part of an event, beside the time of the whole: "doors open at 6pm".
 _AT_A_TIME = re.compile(
@@ -129,7 +130,7 @@ class Giving:
         value = " ".join(filter(None, [*(fact.text for fact in inside), new, link]))
         wish = Wish("fact", anchor, value, detail=" ".join(words_of(label)))
         if thing and not _is_a_label(label):
-            is_text = says("new_prose", label) or re.search("button|link|heading|banner", label)
+            is_text = says("new_prose", label) or re.search(_OF_TEXT, label)
             is_its_value = re.fullmatch(rf"(?:[Tt]he )?{NAME}", thing) and not rows_in(new)
             row = f"{thing} {new}".strip() if is_its_value else new or thing
             return [] if is_text else self._rows(row, anchor, place)
@@ -219,6 +220,8 @@ class Giving:
             return [Wish("remove_fact", anchor, detail=found[0].label, other=found[0].text)]
         label, place = [*re.split(r" (?:in|from|on|at|off) (?=the |my )", part, maxsplit=1), ""][:2]
         if _is_a_label(label) and kind_called(label) in _REACHES and "map" not in label:
+            if len(networks := networks_in(label)) > 1:
+                return [Wish("remove_fact", anchor or place, detail=each) for each in networks]
             return [Wish("remove_fact", anchor or place, detail=label)]
         is_of_prices = self._role(anchor) == "price"  # "drop tea from the prices" is all its row
         if (is_of_prices or self._role(part) in (None, "price")) and (row := self.row_called(part)):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from bot.pages.edit import focus, neighbours, restating
 from bot.pages.edit.fields import literal
@@ -11,13 +12,14 @@ from bot.pages.edit.text_search import occurrences
 from bot.pages.edit.widgets import widget_named
 from bot.pages.edit.wish import IT, Wish
 from bot.pages.facts import Kind
-from bot.pages.lexicon import idle_words, stems
+from bot.pages.lexicon import idle_words, says, stems
 from bot.pages.outline import Outline
 from bot.pages.source import Node
 from bot.pages.target import find, role_names
 from bot.pages.target.loosely import resembling
 
-_A_LINE = 90
+_A_LINE, _A_SLIP = 90, 0.7
+_BYLINE = re.compile(r"(?:^By|\d by|(?i:posted|written) by) ([A-Z]\w+(?: [A-Z]\w+){0,2})")
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,23 @@ class Glance:
             return False
         named = [n for t in find(self.outline, place)[:1] for n in self.outline.blocks(t.nodes)]
         is_the_line = len(named) == 1 and named[0] in lines and len(source.text(named[0])) < _A_LINE
-        pieces = (each for line in lines for each in re.split(" [·|•] ", source.own_text(line)))
-        return is_the_line or stems(words) in map(stems, pieces)
+        rows = (re.split(" [·|•] ", source.own_text(line)) for line in lines)
+        return is_the_line or any(row[1:] and stems(words) in map(stems, row) for row in rows)
+
+    def byline(self, part: str) -> str:
+        """The name after the page's one "by", if the part is its author."""
+        lines = map(
+            self.outline.source.text, self.outline.all_blocks if says("author", part) else ()
+        )
+        names = {found[1] for line in lines if (found := _BYLINE.search(line))}
+        return names.pop() if len(names) == 1 else ""
+
+    def misspelt(self, name: str, new: str) -> str:
+        """The other word of a name's own line that the new one is a letter or two from."""
+        lines = self._lines(name) if name and " " not in new else []
+        words = self.outline.source.text(lines[0]).split() if len(lines) == 1 else []
+        others = [word for word in words if word not in name.split() and word != new]
+        return "".join(get_close_matches(new, others, 1, _A_SLIP)) if new.isalpha() else ""
 
     def is_among_links(self, place: str) -> bool:
         return any(neighbours.links_at(self.outline, t) for t in find(self.outline, place)[:1])

@@ -95,6 +95,11 @@ def _shared_out(job: Job, slots: list[Span]) -> dict[Span, str]:
 
 async def add_item(job: Job, peers: Sequence[Node]) -> Change:
     """The user's name goes in as given. The model writes only what else it needs."""
+    if (
+        peers[1:]
+        and job.outline.within("button", peers) == job.outline.within("button", peers[-1:]) != []
+    ):
+        peers = peers[:-1]  # A plan's list ends in its button.
     source, model = job.page.source, job.in_source(peers)[-1]
     slots = slots_of(job, model)
     name = await _name(job, peers, slots)
@@ -168,7 +173,7 @@ def _is_called(job: Job, item: Node) -> bool:
     names = [*outline.names[item][1:], *(outline.names[part.nodes[0]][1:] if part else ())]
     own = [word for name in names for word in name]
     own += stems(job.page.source.text(part.heading)) if part and part.heading else []
-    own += [w for n in outline.within("heading", [item])[:1] for w in outline.stems_of(n)[:1]]
+    own += stems(outline.name(item))[:1]
     alike = [name[0] for word in own for name in same_topic([word]) if len(name) == 1]
     nouns = (w for w in stems(job.wish.other) if w not in {*idle_words(), "another", "new"})
     return next((noun for noun in nouns if noun not in table("words")["ordinals"]), "") in {

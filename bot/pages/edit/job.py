@@ -17,7 +17,7 @@ from bot.pages.edit.rehearsal import Expectation
 from bot.pages.edit.wish import IT as IT
 from bot.pages.edit.wish import Wish as Wish
 from bot.pages.labels import bare, located, several
-from bot.pages.lexicon import pattern
+from bot.pages.lexicon import pattern, stems
 from bot.pages.looks import is_a_look
 from bot.pages.outline import Outline
 from bot.pages.page import Page
@@ -26,6 +26,7 @@ from bot.pages.target import Target, find, find_within, together, whole_page
 
 MOST_CHOICES = 6
 
+_OF_LETTERS = ("size", "declare", "font")
 _MULTIPLES = {"twice": 2, "double": 2, "half": 0.5}
 
 
@@ -115,11 +116,15 @@ class Job:
     def target(self) -> Target:
         if self.wish.where == IT:
             return self.sparing(self.last or whole_page(self.outline))
-        return (
-            self.sparing(self.find(self.wish.where))
-            if self.wish.where
-            else whole_page(self.outline)
+        if not self.wish.where:
+            return whole_page(self.outline)
+        target = self.find(self.wish.where)
+        is_quoted = target.heading and self.outline.stems_of(target.heading) == stems(
+            self.wish.where
         )
+        if target.heading and is_quoted and self.wish.kind in _OF_LETTERS:
+            target = Target((target.heading,), f"“{self.outline.name(target.heading)}”")
+        return self.sparing(target)
 
     def sparing(self, target: Target) -> Target:
         nodes = tuple(node for node in target.nodes if not self.is_kept(node))

@@ -8,9 +8,9 @@ from bot.core.translation import _
 from bot.pages import labels
 from bot.pages.compose.section import unique_id
 from bot.pages.edit.job import Change, Job
+from bot.pages.edit.links import address_of
 from bot.pages.edit.structure import AFTER, BEFORE, START, with_its_label
 from bot.pages.edit.text_search import rewritten, text_span
-from bot.pages.edit.wording import address_of
 from bot.pages.lexicon import words_of
 from bot.pages.outline import Outline
 from bot.pages.page import Page
@@ -28,7 +28,7 @@ _TYPED_IN = "input:is(:not([type]), [type=text], [type=email], [type=tel], [type
 _TYPES = {"tel": "phone|mobile", "email": "e-?mail", "date": r"\bdate\b"}
 _THING = re.compile(
     r"(?i)(?:(?:an?|another|one more)\b ?)?(?P<name>.*?) ?"
-    r"(?:\b(?P<kind>link|button|tab|item|option|entry)\b)?(?: to (?P<link>\S+))?"
+    r"(?:\b(?P<kind>link|button|tab|tag|item|option|entry)\b)?(?: to (?P<link>\S+))?"
 )
 
 
@@ -64,7 +64,7 @@ def add_beside(job: Job) -> Change | None:
     is_first = BEFORE.fullmatch(wish.detail) or START.match(wish.detail)
     model = job.in_source(units)[0 if is_first else -1]
     edits = rewritten(source, text_span(source, model), label)
-    link = address_of(thing["link"] or "#")
+    link = address_of(job, thing["link"] or "#")
     for node in model.walk():
         edits += [s for name in ("id", "aria-current") for s in source.drop_attribute(node, name)]
         if (
@@ -84,7 +84,13 @@ def add_field(job: Job) -> Change | None:
     wish, source, thing = job.wish, job.page.source, _FIELD.fullmatch(job.wish.other)
     name = thing and (wish.value or thing["name"] or thing["purpose"] or "").capitalize()
     fields = [n for n in source.select(_TYPED_IN) if job.page.shows(n) and n.written]
-    places = [n for each in find(job.outline, wish.where) if not each.is_page for n in each.nodes]
+    anchors = find(job.outline, f"{wish.where.removesuffix(' one')} field") if wish.where else []
+    anchors = (
+        anchors
+        if anchors and anchors[0].role == "input" and "form" not in wish.where
+        else find(job.outline, wish.where)
+    )
+    places = [n for each in anchors if not each.is_page for n in each.nodes]
     named = [n for n in fields if any(with_its_label(job.page, n).holds(p) for p in places)]
     inside = [field for field in fields if any(place.holds(field) for place in places)]
     is_for_a_form = named or re.search(r"(?i)\b(?:form|field)\b", wish.gist)

@@ -18,11 +18,10 @@ from bot.pages.edit.text_search import Span, occurrences, rewritten, text_span
 from bot.pages.facts import CONTACT, facts_in
 from bot.pages.lexicon import first_group, pattern, says, stems
 from bot.pages.outline import FACTS
-from bot.pages.page import Page
-from bot.pages.source import Node, Source, Splice, is_inline
-from bot.pages.target import Target, find, mentioned
+from bot.pages.source import Node, Source, Splice
+from bot.pages.target import Target, find, mentioned, together
 
-_MOST_TO_TELL_APART, _A_SMALL_BOX = 200, 4
+_MOST_TO_TELL_APART, _A_SMALL_BOX, _A_SENTENCE = 200, 4, 7
 _OWNER = re.compile(r"©[\s\0\2]*(?:\d{4},?\s+)?([^\W\d][^\d.|·\1]*?)(?=\s*(?:[\d.|·\1]|$))")
 _JOINT_BEFORE = re.compile(r"\s*[,·|•–—-]\x02*\s+$")
 _JOINT_AFTER = re.compile(r"\s*[,·|•–—-]\x02*\s+")
@@ -66,7 +65,10 @@ def _line_by_line(job: Job, span: Span) -> list[Splice]:
 
 
 def set_text(job: Job) -> Change:
-    source, target, new = job.page.source, job.target(), job.wish.value
+    source, new = job.page.source, job.wish.value
+    each = find(job.outline, job.wish.where) if job.wish.where not in ("", IT) else []
+    is_one_each = len(each) == len(_names_in(new)) > 1 and job.wish.where.endswith("s")
+    target = together(each, job.wish.where) if is_one_each else job.target()
     if target.is_page or target.role in ("header", "hero"):
         target = job.find("name" if job.wish.where not in ("", IT) and target.is_page else "title")
     if (field := job.in_source(target.nodes)[0]).tag == "input":
@@ -146,42 +148,6 @@ def _in_place_of(job: Job, spans: list[Span], new: str) -> Change:
         summary = f"{summary} {labels.located('in', f'“{line}”')}"
     splices = [one for span in spans for one in swapped(job, span, new)]
     return Change(splices, _in_places(summary, spans), holding(source, spans, f"“{new}”"), says=new)
-
-
-def link(job: Job) -> Change:
-    source, target, url = job.page.source, job.target(), address_of(job.wish.value)
-    if target.is_page:
-        target = job.find("link" if job.outline.role("link") else "button")
-    node = job.in_source(target.nodes)[0]
-    if anchor := next((n for n in (*node.lineage(), *node.walk()) if n.tag == "a"), None):
-        splices = [source.set_attribute(anchor, "href", url)]
-    else:
-        wraps = node.tag in ("button", "img") or is_inline(node)
-        start, end = (node.start, node.end) if wraps else (node.inner_start, node.inner_end)
-        splices = [Splice(start, start, f'<a href="{escape(url)}">'), Splice(end, end, "</a>")]
-
-    def is_linked(after: Page) -> bool:
-        return any(n.get("href") == url and after.shows(n) for n in after.source.select("a"))
-
-    return Change(
-        splices,
-        _("linked {part} to {link}", part=target.label, link=url),
-        target if anchor else None,
-        shows=is_linked,
-    )
-
-
-def address_of(given: str) -> str:
-    """Where a link is to lead: a page beside this one, or any kind of address."""
-    if not (href := given if pattern("local_link").fullmatch(given) else href_for(given)):
-        raise EditError(
-            _(
-                "I couldn't read “{text}” as the {label}. Check it for a slip.",
-                text=excerpt(given, 40),
-                label=labels.bare(labels.called("link")),
-            )
-        )
-    return href
 
 
 def remove_text(job: Job) -> Change:
@@ -363,6 +329,9 @@ def _texts_of(job: Job, target: Target) -> Sequence[Node]:
         blocks = [n for n in blocks if not job.outline.is_in(n, "nav", "button", "link")] or blocks
     if not blocks:
         raise Unseen(_("There is no text in {part} to change.", part=target.label))
+    long = [node for node in blocks if len(job.outline.stems_of(node)) >= _A_SENTENCE]
+    if len(long) == 1 and len(job.wish.value.split()) >= _A_SENTENCE:
+        return long
     if len(blocks) == len(target.nodes) and len({*map(job.page.source.text, blocks)}) == 1:
         return blocks
     options = [Target((node,), f"“{job.outline.name(node)}”") for node in blocks]

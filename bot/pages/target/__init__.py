@@ -31,6 +31,7 @@ def find(outline: Outline, phrase: str, it: Target | None = None) -> list[Target
     phrase = re.sub(
         r"(?i)\b(?:up|down(?: the)?|along the|across the) (?=top|bottom)", "at the ", phrase
     )
+    phrase = re.sub(r"(?i)(?<!the )\bright (?=(?:at|under|above|below|after|next)\b)", "", phrase)
     phrase = re.sub(r",(?= .*\band\b)(?! and\b)", " and", phrase)
     phrase = re.sub(r"(?<=['’]s )(?:job|role|position)$", "job title", phrase)
     words = words_of(phrase)

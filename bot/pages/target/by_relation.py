@@ -168,8 +168,10 @@ class Finder(ByRole):
             pool = [self._text(node) for node in texts]
         else:
             pool = self._phrase(noun, None, each=True)
-        found = []
-        for anchor in (each for each in self.find(rest) if not each.is_page):
+        found, anchors = [], [each for each in self.find(rest) if not each.is_page]
+        if not (anchors or is_text) and role and len(pool) == 1 and rest != ["it"]:
+            return pool  # There is only one, so what it is said to be near settles nothing.
+        for anchor in anchors:
             marks = [anchor.heading] if anchor.heading else anchor.nodes
             runs = (self._nearest(pool, mark, words[at]) for mark in marks)
             takes_all = is_plural(noun) or (is_text and role == "text")

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from bot.pages import labels
 from bot.pages.lexicon import (
     listed,
+    stems,
     table,
 )
 from bot.pages.looks import BOXES, TEXTS, is_a_look, looking
@@ -78,6 +79,9 @@ class ByRole(ByWords, ABC):
         found = found or self._by_text(telling, scope)
         if found or self.strict or not (role or telling[-1] in unit_nouns()):
             return found
+        if count := len(telling) == 2 and table("words")["counts"].get(telling[0]):
+            units = self._called_units(telling[1], scope)
+            return self._offer(units, telling[1], scope, plural) if len(units) == count else []
         if telling[1:]:  # "the DVD row"
             return self._with(words[-1:], words[:-1], scope)
         return self._offer(
@@ -117,9 +121,12 @@ class ByRole(ByWords, ABC):
         ]
         if not found and noun in listed(table("words")["priced"]):
             priced = {above for price in outline.role("price") for above in price.lineage()}
-            found = [unit for unit in outline.role("item") or units if unit in priced]
             boxes = outermost(n for n in outline.named("pricing", "plan") if n.tag == "div")
-            found = found or (boxes if boxes[1:] else [])
+            cards = [card for card in outline.role("card") if card in priced]
+            found = [unit for unit in outline.role("item") or units if unit in priced]
+            found = cards if cards[1:] else found or (boxes if boxes[1:] else [])
+        if not found:  # A template's "Project Name"
+            found = [n for n in outline.role("item") if stems(outline.name(n))[:1] == [noun]]
         return [node for node in found if lies_in(node, scope)]
 
     def _in_role(
