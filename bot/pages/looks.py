@@ -46,7 +46,7 @@ def _hues(page: Page, node: Node, role: str) -> set[str]:
     first = (page.worded_in([node]) or [node])[0]
     below = page.backdrops(first)
     if role in BOXES or role == "nav":
-        colours = page.paint(node) or below
+        colours = page.backdrops(node) if page.paint(node) else below
     else:
         ink = page.text_colour(first).over((below or [BLACK])[0])
         colours = [ink] if role in TEXTS and node.tag != "hr" else page.paint(node) or [ink]

@@ -10,6 +10,7 @@ from bot.pages.lexicon import idle_words, pattern, words_of
 from bot.pages.page import Page
 from bot.pages.target import find
 
+_A_SMALL_PAGE = 10  # pieces of text
 _LOSES_WORDS = ("remove", "remove_text", "set_text", "replace")
 _GIVES_WORDS = ("set_text", "replace", "add", "row", "restate", "set_figure", "link")
 _REMOVE_IT = N_("I'm not sure that I read that right. Should I remove this?")
@@ -27,7 +28,8 @@ def require_what_was_named(job: Job, change: Change) -> str:
     )
     is_of_several = wish.kind == "remove" and pattern("how_many").search(wish.said)
     is_miscounted = is_of_several and len(change.splices) == 1 and wish.amount == 1
-    if wish.doubted or is_miscounted or (is_elsewhere and wish.kind in _LOSES_WORDS):
+    is_vast = wish.kind == "remove" and _takes_the_title_too(job, change)
+    if wish.doubted or is_miscounted or is_vast or (is_elsewhere and wish.kind in _LOSES_WORDS):
         cut = max(change.splices, key=lambda one: len(job.page.source.read(one.start, one.end)))
         words = excerpt(job.page.source.read(cut.start, cut.end), 40) or excerpt(wish.where, 40)
         is_removal = wish.kind.startswith("remove")
@@ -38,6 +40,15 @@ def require_what_was_named(job: Job, change: Change) -> str:
     elif wish.kind in ("fact", "row") and _names_a_place_that_is_not_there(job):
         return _("⚠️ Not confirmed: I made no use of “{words}”.", words=excerpt(wish.where, 40))
     return ""
+
+
+def _takes_the_title_too(job: Job, change: Change) -> bool:
+    """Whether most of the page would go, its title included."""
+    page, title = job.page, job.outline.first("title")
+    going = [n for n in page.worded if any(s.start <= n.start < s.end for s in change.splices)]
+    return 2 * len(going) > len(page.worded) > _A_SMALL_PAGE and bool(
+        title and any(map(title.holds, going))
+    )
 
 
 def _names_a_place_that_is_not_there(job: Job) -> bool:

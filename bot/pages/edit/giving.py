@@ -31,6 +31,7 @@ from bot.pages.facts import (
     facts_in,
     has_a_date,
     hide,
+    networks_in,
 )
 from bot.pages.hours import ANY_DAY, hours_in, readings_of, taken_from
 from bot.pages.lexicon import idle_words, says, words_of

@@ -24,6 +24,7 @@ _ARTICLE = re.compile(
     r"(?i)^(?:an? |the |some )?(?:(?:new )?(?:item|entry|row|card|bullet)(?: point|"
     r" for| called)* )?"
 )
+_A_DUMMY = re.compile(r"placehold|dummyimage")
 _NO_PRICE = "\ue001"
 _UNKNOWN = "…"
 _A_SENTENCE = 6
@@ -44,6 +45,8 @@ def list_for(job: Job) -> list[Node]:
         return []
     if (target := job.target()).is_page:
         items = _likeliest_items(job)
+        if not items and (cards := [n for n in outline.role("card") if _is_called(job, n)])[1:]:
+            return [card for card in cards if card.parent is cards[-1].parent]
     else:
         beside = AFTER.fullmatch(wish.detail) or BEFORE.fullmatch(wish.detail)
         nodes, bullets = target.nodes, [n for n in everything_in(target.nodes) if n.tag == "li"]
@@ -231,7 +234,8 @@ def copy_of(job: Job, model: Node, edits: list[Splice]) -> Excerpt:
     """Its markup with new words, and without the ids and pictures that are its alone."""
     source = job.page.source
     for node in model.walk():
-        edits += [source.remove([node])] if node.tag == "img" else source.drop_attribute(node, "id")
+        is_its_own = node.tag == "img" and not _A_DUMMY.search(node.get("src")[:200])
+        edits += [source.remove([node])] if is_its_own else source.drop_attribute(node, "id")
         if not node.children and node.tag != "td" and (number := source.text(node)).isdecimal():
             edits.append(Splice(node.inner_start, node.inner_end, str(int(number) + 1)))
     return source.excerpt(model, edits)

@@ -123,8 +123,10 @@ def _box(job: Job, target: Target, *dimensions: str) -> Change:
         frames = [
             n.parent for n in nodes if n.tag == "img" and n.parent and not n.parent.children[1:]
         ]
-        frames = [node for node in frames if page.style(node, "max-width").endswith("px")]
-        styler.set(frames, "max-width", partial(_resized, page, "width", factor), factor=factor)
+        for name in ("max-width", "width", "height"):
+            fixed = [n for n in frames if page.sheet.declared(n, name).endswith("px")]
+            grown = partial(_resized, page, name.removeprefix("max-"), factor)
+            styler.set(fixed, name, grown, factor=factor)
         styler.set([n for n in nodes if page.sheet.winner(n, "max-height")], "max-height", "none")
     words = _WORDS[dimensions[0]] if len(dimensions) == 1 else ("smaller", "bigger")
     word = exact.replace("100%", "full width") or words[factor > 1]

@@ -79,6 +79,10 @@ class ByRole(ByWords, ABC):
         found = found or self._by_text(telling, scope)
         if found or self.strict or not (role or telling[-1] in unit_nouns()):
             return found
+        return self._units(words, scope, plural)
+
+    def _units(self, words: list[str], scope: Target | None, plural: bool) -> list[Target]:
+        telling = telling_of(words)
         if count := len(telling) == 2 and table("words")["counts"].get(telling[0]):
             units = self._called_units(telling[1], scope)
             return self._offer(units, telling[1], scope, plural) if len(units) == count else []

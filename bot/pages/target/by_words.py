@@ -146,7 +146,7 @@ class ByWords:
     def _is_called(self, node: Node, words: list[str]) -> bool:
         """A link with no words is known by its icon, or by the site that it leads to."""
         own = stems(self.outline.name(node, 60))
-        parts = [*node.walk()] if node.tag in ("a", "button") else [node]
+        parts = [*node.walk()] if node.tag in ("a", "button", "span") else [node]
         texts = [
             n.get(name) for n in parts for name in ("alt", "aria-label", "placeholder", "title")
         ]
