@@ -14,8 +14,8 @@ from bot.pages.edit.text_search import rewritten, text_span
 from bot.pages.lexicon import words_of
 from bot.pages.outline import Outline
 from bot.pages.page import Page
-from bot.pages.source import Node, Splice, outermost
-from bot.pages.target import Target, find
+from bot.pages.source import Node, Source, Splice, outermost
+from bot.pages.target import Target, find, together
 
 _A_LABEL = 6  # words
 _CONTROLS = ("a", "button")
@@ -51,7 +51,10 @@ def add_beside(job: Job) -> Change | None:
         return None
     if wish.value and thing["name"] and not thing["kind"]:
         return None
-    place = job.target()
+    each = find(job.outline, wish.where)
+    is_in_each_menu = each[1:] and all(job.outline.is_in(one.nodes[0], "nav") for one in each)
+    is_in_each_menu = is_in_each_menu and len({one.label for one in each}) == 1
+    place = together(each, each[0].label) if is_in_each_menu else job.target()
     units = [] if place.is_page else links_at(job.outline, place)
     is_a_button = (thing["kind"] or "").lower() == "button"
     units = [n for n in units if job.outline.within("button", [n]) or not is_a_button]
@@ -62,21 +65,24 @@ def add_beside(job: Job) -> Change | None:
     if not (thing["kind"] or units[-1].tag == "li" or job.outline.is_in(units[-1], "nav")):
         return None  # A line of text may go under a button.
     is_first = BEFORE.fullmatch(wish.detail) or START.match(wish.detail)
-    model = job.in_source(units)[0 if is_first else -1]
-    edits = rewritten(source, text_span(source, model), label)
+    ends = {unit.parent: unit for unit in job.in_source(units)[:: -1 if is_first else 1]}
+    models = [*ends.values()] if is_in_each_menu else [units[0 if is_first else -1]]
     link = address_of(job, thing["link"] or "#")
-    for node in model.walk():
-        edits += [s for name in ("id", "aria-current") for s in source.drop_attribute(node, name)]
-        if (
-            own := [*filter(lambda c: not _OF_ITS_STATE.fullmatch(c), node.classes)]
-        ) != node.classes:
-            edits.append(source.set_attribute(node, "class", " ".join(own)))
-        if node.tag == "a":
-            edits.append(source.set_attribute(node, "href", link))
     insert = source.insert_before if is_first else source.insert_after
     where = labels.located(wish.detail, place.label)
     summary = _("added “{text}”", text=excerpt(label))
-    return Change([insert(model, source.excerpt(model, edits))], f"{summary} {where}", says=label)
+    splices = [insert(model, _copy(source, model, label, link)) for model in models]
+    return Change(splices, f"{summary} {where}", says=label)
+
+
+def _copy(source: Source, model: Node, label: str, link: str) -> str:
+    edits = rewritten(source, text_span(source, model), label)
+    for node in model.walk():
+        edits += [s for name in ("id", "aria-current") for s in source.drop_attribute(node, name)]
+        own = [name for name in node.classes if not _OF_ITS_STATE.fullmatch(name)]
+        edits += [source.set_attribute(node, "class", " ".join(own))] if own != node.classes else []
+        edits += [source.set_attribute(node, "href", link)] if node.tag == "a" else []
+    return source.excerpt(model, edits)
 
 
 def add_field(job: Job) -> Change | None:

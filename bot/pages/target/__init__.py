@@ -33,7 +33,7 @@ def find(outline: Outline, phrase: str, it: Target | None = None) -> list[Target
     )
     phrase = re.sub(r"(?i)(?<!the )\bright (?=(?:at|under|above|below|after|next)\b)", "", phrase)
     phrase = re.sub(r",(?= .*\band\b)(?! and\b)", " and", phrase)
-    phrase = re.sub(r"(?<=['’]s )(?:job|role|position)$", "job title", phrase)
+    phrase = re.sub(r"^(.+)['’]s (?:job|role|position)$", r"job title of \1", phrase)
     words = words_of(phrase)
     if len(words) > _MOST_WORDS or _UNNAMEABLE.intersection(words):
         return []

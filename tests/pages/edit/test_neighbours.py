@@ -15,8 +15,10 @@ CARD = """<div class="card"><img src="{0}.jpg"><h3>{0} {1}</h3><p>{2}</p>
 <a class="btn" href="#">Book</a></div>"""
 PAGE = f"""<body>{MENU}{MENU}
 <header><h1>Fenwick Forge?</h1><p>Gates · Railings · Repairs</p></header>
-<section id="figures"><h2>Figures</h2>{TILE.format(12, "Anvils")}{TILE.format(7, "Hammers")}</section>
-<section><h2>Smiths</h2>{CARD.format("Ida", "Barclay", "Master")}{CARD.format("Bo", "Lind", "Striker")}
+<section id="figures"><h2>Figures</h2>
+{TILE.format(12, "Anvils")}{TILE.format(7, "Hammers")}</section>
+<section><h2>Smiths</h2>
+{CARD.format("Ida", "Barclay", "Master")}{CARD.format("Bo", "Lind", "Striker")}
 </section>
 <section><h2>Write</h2><p class="lead">We answer on weekdays - most of the time.</p><form>
 <div><label for="who">Full name</label><input id="who" type="text"><i>A name is needed</i></div>
