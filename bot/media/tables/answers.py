@@ -15,7 +15,7 @@ from bot.core.reply import File, excerpt, listed
 from bot.media.tables import output
 from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined, Doubt, Picks
-from bot.media.tables.figures import Figures, compute, difference, how_counted
+from bot.media.tables.figures import Figures, compute, difference, gaps, how_counted, left_out
 from bot.media.tables.layout import Layout, find_layouts, together
 from bot.media.tables.lexicon import PHRASES, key, mentions, root
 from bot.media.tables.marks import ASKS, FLOWS
@@ -216,6 +216,7 @@ def _figures(settler: Settler) -> list[Figures]:
     days = [*filter(None, settler.days)] if any(each.is_period for each in filters) else []
     covers = f" {table.name} covers {named(min(days), max(days))}." if days else ""
     reason = f"I find no such rows ({where}).{covers}" if where else "I find no such rows."
+    reason = " ".join([reason, *gaps(table, queries[0]), *left_out(table)])
     raise Declined(reason, is_sound=len(settler.question.values) == 1)
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import takewhile
 
-from bot.media.tables.lexicon import key, mentions
+from bot.media.tables.doubt import Picks
+from bot.media.tables.lexicon import PHRASES, key, mentions
 from bot.media.tables.marks import ASKS, FLOWS, RANKS, Mark
 from bot.media.tables.query import Bound, Filter, Match
 from bot.media.tables.question import Question
@@ -115,6 +117,26 @@ def _has_none(question: Question, mark: Mark) -> bool:
         question.filters.append(Filter([Match.filled(mark.texts[0])], negated=True))
     mark.used = True
     return True
+
+
+def done_or_not(question: Question, each: Filter, picks: Picks) -> Filter:
+    """Who "needs to return" it has not. Other words of what is due may mean either."""
+    column = each.any_of[0].columns[0]
+    is_a_state = column.role == "status" or (column.is_optional and not each.is_period)
+    if each.negated or not is_a_state or PHRASES.find("due", f"{column.name} {each.label}"):
+        return each
+    marks = question.marks
+    named = [m for m in marks if m.match in each.any_of or (not m.match and column in m.texts)]
+    before = marks[: marks.index(named[0])] if named else []
+    small = [*takewhile(lambda m: m.is_idle or m.is_a_row or m.has("future"), reversed(before))]
+    said = " ".join(mark.text for mark in reversed(small))
+    is_past = column.role != "status" and PHRASES.find("done", column.name)
+    if not (PHRASES.find("due", said) or (is_past and "still" in said.lower())):
+        return each
+    other = replace(each, negated=True)
+    if is_past and PHRASES.find("to_do", said):
+        return other
+    return picks.choose("Which rows do you mean?", {f.label: f for f in (other, each)}, "all")
 
 
 def take_bounds(question: Question, telling: list[Mark]) -> None:

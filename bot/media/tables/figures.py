@@ -234,7 +234,24 @@ def how_counted(table: Table, all_figures: Sequence[Figures]) -> str:
                 cells = [*dict.fromkeys(map(match.columns[0].shown, sorted(match.rows)[:50]))]
                 said.append(f"I took {match.name} as {excerpt(', '.join(cells), 90)}.")
         said += [*_voids(table, query), *(query.measure.caveats if query.measure else ())]
+        said += gaps(table, query)
     return " ".join(dict.fromkeys([*said, *left_out(table)]))
+
+
+def gaps(table: Table, query: Query) -> Iterator[str]:
+    """The rows that might have counted, but lack the figure or the date that would say."""
+    measure = query.measure
+    if measure and not measure.how and query.operation != "last":
+        rows = select(table.size, query.filters)
+        if count := sum(measure.values[row] is None for row in rows):
+            yield f"I left out {counted(count, 'row')} with no figure in {measure.name}."
+    for each in query.filters:
+        if unknown := each.any_of[0].unknown:
+            rows = select(table.size, [other for other in query.filters if other is not each])
+            if count := len(unknown.intersection(rows)):
+                way = "counted" if each.negated else "left out"
+                name = each.any_of[0].columns[0].name
+                yield f"I {way} {counted(count, 'row')} where {name} is blank or unreadable."
 
 
 def _voids(table: Table, query: Query) -> Iterator[str]:

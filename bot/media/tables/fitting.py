@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bot.media.tables.conditions import take_bounds, take_filters
+from bot.media.tables.conditions import done_or_not, take_bounds, take_filters
 from bot.media.tables.doubt import Picks
 from bot.media.tables.ledger import bears_out, ledger_of
 from bot.media.tables.lexicon import key, meanings, mentions, sign_of
@@ -31,6 +31,7 @@ def fit(marks: list[Mark], table: Table, picks: Picks) -> Question:
             mark.used = mark.number == len(select(table.size, question.filters))  # "my two visits"
         elif not mark.used:
             mark.used = _takes_the_rest(question, mark, table)
+    question.filters = [done_or_not(question, each, picks) for each in question.filters]
     return question
 
 
@@ -57,6 +58,8 @@ def _noun(marks: Sequence[Mark], *, takes_a_flag: bool) -> Mark | None:
         is_noun = is_noun or bool(mark.whole and not mark.has(*ASKS))
         if not found and any(column.is_flag for column in mark.texts[:1]) and not takes_a_flag:
             continue  # "billable hours"
+        if found and takes_a_flag and found.is_a_time and mark.has("row", "event"):
+            break  # "monthly sales"
         if found:
             is_plural = mark.has("row", "event") and mark.text.lower().endswith("s")
             is_weak = found.names_groups and mark.senses and not (mark.whole or mark.is_a_time)
@@ -225,7 +228,8 @@ def _take_text(question: Question, mark: Mark) -> None:
     is_dated = any(each.is_period for each in question.filters)
     following = question.marks[question.marks.index(mark) + 1 :][:1]
     if column.is_flag or (column.is_optional and not is_dated):
-        question.filters.append(Filter([Match.filled(column)]))
+        if not any(column in each.columns for each in question.values):  # "returned the form"
+            question.filters.append(Filter([Match.filled(column)]))
     elif is_split and mark.names_groups and not (question.by or question.values):
         question.by = mark  # "customer totals"
     elif mark.has("people") and mark.whole and question.has("who") and not question.has(*ASKS):

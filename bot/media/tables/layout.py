@@ -102,7 +102,9 @@ def _layout(file: str, sheet: Sheet, rows: list[Row]) -> Layout:
     if body and min(map(len, body)) < width:
         body = [row + [""] * (width - len(row)) for row in body]
     title = " ".join(chain.from_iterable(row for row in rows[:start] if len(_filled(row)) == 1))
-    layout = Layout(sheet.name, title, header, body, (), sheet.point)
+    # With no header, nothing proves that the figures above the first full row are not data.
+    above = [row for row in rows[:start] if not any(header) and any(map(is_number, row))]
+    layout = Layout(sheet.name, title, header, body, above, sheet.point)
     return _by_weekday(file, _unfolded(_carried_down(_without_asides(layout, rows[start]))))
 
 
@@ -179,7 +181,8 @@ def _without_asides(layout: Layout, header_row: Row) -> Layout:
     sample = [row for row in rows[:_SAMPLE] if len(_filled(row)) > 1]
     if not sample:
         kept = [row for row in rows if key(row[0]) not in names("totals")]
-        return replace(layout, rows=kept)
+        totals_only = [row for row in rows if key(row[0]) in names("totals")]
+        return replace(layout, rows=kept, left_out=[*layout.left_out, *totals_only])
     lone = [at for at, row in enumerate(rows) if len(row) - row.count("") == 1]
     lone = [at for at in lone if not any(map(_is_value, rows[at])) or len(header) > 2]
     totals = set(_totals(rows, sample, layout.point))
@@ -204,7 +207,7 @@ def _without_asides(layout: Layout, header_row: Row) -> Layout:
     if gone or (any(header) and header_row in rows):
         repeated = header_row if any(header) else None
         rows = [row for at, row in enumerate(rows) if at not in gone and row != repeated]
-    return replace(layout, header=header, rows=rows, left_out=left_out)
+    return replace(layout, header=header, rows=rows, left_out=[*layout.left_out, *left_out])
 
 
 def _is_units(row: Row) -> bool:

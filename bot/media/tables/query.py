@@ -32,6 +32,8 @@ class Match:
     """The words are only part of a cell."""
     is_a_test: bool = False
     """Its name is a whole condition, as in "Amount over 50"."""
+    unknown: frozenset[int] = frozenset()
+    """The rows that have no date or number to test."""
 
     @classmethod
     def of(cls, column: Column, cells: Sequence[str], said: str) -> Self:

@@ -76,7 +76,8 @@ class Scanner:
         days = self.table.dates(self.calendar.column, self.picks)
         wanted = {day for day in set(days) if day and period.holds(day)}
         rows = {row for row, day in enumerate(days) if day in wanted}
-        match = Match(period.label, rows, [self.calendar.column], period.last)
+        undated = frozenset(row for row, day in enumerate(days) if not day)
+        match = Match(period.label, rows, [self.calendar.column], period.last, unknown=undated)
         return [Mark(text[:length], match=match)]
 
     def _bound(self, text: str) -> list[Mark]:
@@ -235,7 +236,7 @@ class Scanner:
             column = self.table.first("currency") or amount
             match = Match(" or ".join(sorted(fits)), rows, [column])
             return Mark(said, frozenset({"money", "coin"}), match=match) if rows else Mark(said)
-        may_be = sign_of(str(units)) == sign if units else self.table.first("quantity", "time")
+        may_be = sign_of(str(units)) == sign if units else not all(c.is_money for c in numeric)
         if before and key(before.text) in ("in", "to", "into") and not (named or may_be):
             return Mark(said)
         return Mark(said, frozenset({"money"}), in_part=named)

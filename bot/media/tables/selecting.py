@@ -166,7 +166,9 @@ class Selecting(Measuring):
             shown = limit.name if isinstance(limit, Column) else written(limit)
             labels.append(f"{way.replace('_', ' ')} {shown}")
         label = f"no {name}" if bound.is_nought else f"{name} {' and '.join(labels)}"
-        return Match(label, kept, column.parts, is_a_test=True)
+        cells = enumerate(column.sizes.values)
+        unknown = frozenset(row for row, cell in cells if cell is None and values[row] is None)
+        return Match(label, kept, column.parts, is_a_test=True, unknown=unknown)
 
     def debt(self, paid: Column, literally: str, *, owes: bool) -> Match | None:
         """Has someone who paid half paid? None if the words are to be taken literally."""

@@ -252,7 +252,7 @@ class Settler(Counting):
         question = self.question
         is_bounded = any(bound.columns for bound in question.bounds)
         is_plain = not (question.asked or question.others or is_bounded)
-        has_amounts = self.table.first("amount", "out")
+        has_amounts = self.table.first("amount", "out", "net")
         if question.asked and question.asked.is_a_time:
             by = self.grouping(question.asked)
             yield from (replace(query, by=by) for query in self._each("total"))
@@ -313,22 +313,21 @@ class Settler(Counting):
             return
         if self.named[1:] and not question.lists_measures:  # "the age of the top scorer"
             raise Declined("", [mark.text for mark in question.measures])
-        said = order
-        for query in self._each("list", one=True):
-            order = _OPPOSITE[said] if question.has("judges") and self._is_bad(query) else said
+        queries = self._each("list", one=True)
+        for query, end in [(each, end) for each in queries for end in self._ends(each, order)]:
             if query.by and noun is not question.by:  # "the biggest expense in each month"
                 if noun or question.top:
                     raise question.refusal("each")
-                yield replace(query, operation="highest" if order == "highest" else "lowest")
+                yield replace(query, operation="highest" if end == "highest" else "lowest")
             elif self._ranks_groups(query, noun, is_most):
                 by = self.grouping(noun)
                 operation = self._for_each_group(query, by)
-                yield replace(query, operation=operation, by=by, order=order, top=top)
+                yield replace(query, operation=operation, by=by, order=end, top=top)
             elif self._things and not noun and query.adds_up:
-                yield replace(query, operation="total", by=self._things, order=order, top=top)
+                yield replace(query, operation="total", by=self._things, order=end, top=top)
             else:
                 adds_up = query.adds_up and question.has("total")  # "the top three together"
-                yield replace(query, order=order, top=top, adds_up=adds_up)
+                yield replace(query, order=end, top=top, adds_up=adds_up)
 
     def _for_each_group(self, query: Query, by: Grouping) -> Operation:
         """The best class has the best average, though a bigger one may have more marks."""
@@ -340,15 +339,19 @@ class Settler(Counting):
             return self.picks.choose("By which figure?", _FIGURES)
         return "total"
 
-    def _is_bad(self, query: Query) -> bool:
-        """The worst month for spending has the most of it, and the best time is the lowest."""
-        column, measure = query.column, query.measure
-        if not (column and measure):
-            return False
+    def _ends(self, query: Query, said: str) -> list[str]:
+        """The best time is the lowest. The best price is either, so both ends are given."""
+        column, measure, table = query.column, query.measure, self.table
+        if not (column and measure and self.question.has("judges")):
+            return [said]
         if self.ledger and column in self.ledger.columns:
-            return measure.name == NAMES["out"]
-        is_spent = side_of(self.table) == "out" and column.role == "amount"
-        return is_spent or column.is_clock or column in self.table.called(names("lowest_best"))
+            return [_OPPOSITE[said] if measure.name == NAMES["out"] else said]
+        is_a_deal = column in self.named or side_of(table) != "in"
+        if is_a_deal and not column.parts[1:] and column in table.called(names("two_sided")):
+            return [said] if self._orders[1:] else [*_OPPOSITE]
+        is_bad = side_of(table) == "out" and column.role == "amount"
+        is_bad |= column.is_clock or column in table.called(names("lowest_best"))
+        return [_OPPOSITE[said] if is_bad else said]
 
     def _ranks_by_count(self, is_most: bool) -> bool:
         question, ranked = self.question, self.question.ranked

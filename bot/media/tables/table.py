@@ -58,7 +58,8 @@ class Table:
         self._find_balance()
         if not (self.first("out") and self.first("in")):
             for column in self.called(["@out", "@in"]):
-                is_a_part = self.first("amount", "score") or not column.sample
+                whole = self.first("amount", "score")
+                is_a_part = (whole and _go_together(column, whole)) or not column.sample
                 is_a_part = is_a_part or mentions(column.key, "extras")
                 column.role = "part" if is_a_part else "amount"
         for column in self.called(["@out", "@in"]):
@@ -102,14 +103,16 @@ class Table:
 
     def _find_product(self) -> None:
         """Where one column is another times the quantity, the headings needn't say so."""
-        numeric = [c for c in self.of_kind("number")[:10] if c.role in ("", "amount", "price")]
+        roles = ("", "amount", "net", "price")
+        numeric = [column for column in self.of_kind("number")[:10] if column.role in roles]
         unknown = [c for c in numeric if not c.role and all(map(str.isdigit, c.sample))]
         for times in [*self.called(["@quantity", "@time"]), *unknown][:3]:
             for price, whole in permutations(numeric, 2):
                 rows = [*filter(all, zip(*map(_few, (times, price, whole)), strict=True))]
                 is_product = all(abs(a * b - c) < 0.011 for a, b, c in rows)
                 if is_product and price.is_money and any(row[0] != 1 for row in rows):
-                    price.role, whole.role, times.role = "price", "amount", times.role or "quantity"
+                    price.role, times.role = "price", times.role or "quantity"
+                    whole.role = "net" if whole.role == "net" else "amount"
 
     def _find_balance(self) -> None:
         """A running balance is never added up, but what each member owes is."""
@@ -268,6 +271,11 @@ class Table:
 def _few(column: Column) -> list[Decimal]:
     values = read.read_numbers("", column.cells[:20], column.point).values
     return [value or Decimal() for value in values]
+
+
+def _go_together(one: Column, other: Column) -> bool:
+    """Where no row has both, neither is a part of the other."""
+    return any(map(all, zip(one.numbers.values, other.numbers.values, strict=True)))
 
 
 def _largest(column: Column) -> Decimal:
