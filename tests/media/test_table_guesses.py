@@ -122,6 +122,63 @@ def test_a_guess_gives_no_figure(question, text):
     assert ask(question, text).kind != "figures"
 
 
+LUNCH = "Child,Charge,Prize\nSam,£2,\nEvie,£3,\nEvie,£4,\nEvie,,£20\n"
+FORMS = "Scout,Form returned,Member\nAl,Yes,No\nBo,No,Yes\n"
+GAPS = "Date,Shop,Amount\n" + "2027-01-04,Aldi,5\n" * 3 + ",Aldi,7\n2027-01-09,Lidl,\n"
+
+
+@pytest.mark.parametrize("text", [LUNCH, LUNCH.replace("£", "")])
+def test_a_column_is_no_part_of_one_that_shares_no_row_with_it(text):
+    assert ask("how much has Evie spent", text).text == "Total Charge (Child is Evie): " + (
+        "£7" if "£" in text else "7"
+    )
+
+
+@pytest.mark.parametrize(
+    ("question", "told"),
+    [
+        ("total", "I left out 1 row with no figure in Amount."),
+        ("total at Lidl", "I left out 1 row with no figure in Amount."),
+        ("total in January", "I left out 1 row where Date is blank or unreadable."),
+        ("how many over 6", "I left out 1 row where Amount is blank or unreadable."),
+    ],
+)
+def test_rows_that_could_not_be_counted_are_named(question, told):
+    found = ask(question, GAPS)
+    assert told in f"{found.text} {found.how}"
+
+
+@pytest.mark.parametrize(
+    ("question", "name"),
+    [
+        ("who has returned their form", "Al"),
+        ("who hasn't returned their form", "Bo"),
+        ("who still needs to return their form", "Bo"),
+        ("who has to return the form", "Bo"),
+    ],
+)
+def test_what_is_still_to_do_is_not_done(question, name):
+    assert ask(question, FORMS).text.endswith(f": {name}")
+
+
+@pytest.mark.parametrize("question", ["who needs a form", "who still has their form"])
+def test_it_asks_where_yes_or_no_may_be_meant(question):
+    assert len(ask(question, FORMS).options) == 2
+
+
+def test_the_best_price_is_given_at_both_ends():
+    assert ask("best price", "Firm,Unit price\nAsh,5\nElm,9\nOak,7\n").text.splitlines() == [
+        "Highest Unit price: Elm: 9",
+        "Lowest Unit price: Ash: 5",
+    ]
+
+
+@pytest.mark.parametrize("limit", ["an hour", "1.5 hours"])
+def test_a_bound_in_hours_meets_a_column_of_minutes(limit):
+    runs = "Date,Km,Minutes\n2027-01-04,8,45\n2027-01-05,17,100\n"
+    assert ask(f"how many runs were over {limit}", runs).text.endswith(": 1")
+
+
 def test_readings_that_agree_on_who_is_first_each_give_their_figure():
     found = ask("who earns the most", "Employee,Gross Pay,Net Pay\nJo,2100,1700\nAl,900,900\n")
     assert [line.partition(": ")[2] for line in found.text.splitlines()] == [

@@ -128,7 +128,7 @@ def done_or_not(question: Question, each: Filter, picks: Picks) -> Filter:
     marks = question.marks
     named = [m for m in marks if m.match in each.any_of or (not m.match and column in m.texts)]
     before = marks[: marks.index(named[0])] if named else []
-    small = [*takewhile(lambda m: m.is_idle or m.is_a_row or m.has("future"), reversed(before))]
+    small = [*takewhile(lambda m: m.is_idle or m.has("row", "future", "they"), before[::-1])]
     said = " ".join(mark.text for mark in reversed(small))
     is_past = column.role != "status" and PHRASES.find("done", column.name)
     if not (PHRASES.find("due", said) or (is_past and "still" in said.lower())):
@@ -158,5 +158,9 @@ def take_bounds(question: Question, telling: list[Mark]) -> None:
             is_either = bool(question.bounds) and key(telling[at - 1].text) == "or"
             rest = telling[at + 2 : at + 5]
             is_shared = after and len(rest) == 2 and rest[0].has("and") and rest[1] in firm
-            question.bounds.append(replace(mark.bound, columns=about.numbers if about else ()))
+            bound = replace(mark.bound, columns=about.numbers if about else ())
+            if after and key(after[0].text) == "hour" and bound.columns[0].is_called("minute"):
+                limits = {way: 60 * n for way, n in bound.limits.items() if isinstance(n, Decimal)}
+                bound = replace(bound, limits=limits or bound.limits)
+            question.bounds.append(bound)
             mark.used = not (is_either or is_shared)

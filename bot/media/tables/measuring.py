@@ -174,6 +174,7 @@ class Measuring:
         spent = [column for column in rivals if mentions(column.key, "spending")]
         if self.question.has("in", "get", "sell"):
             return [column for column in rivals if column not in spent] or rivals
+        spent = spent or [column for column in rivals if mentions(column.key, "charges")]
         return (spent if self.question.has("out") else []) or rivals
 
     def _unnamed(self) -> list[Column]:
@@ -185,7 +186,8 @@ class Measuring:
             return [self._held]
         sizes = [c for c in self.table.called(names("sizes")) if c.kind == "number"]
         is_a_thing = question.ranked and not question.ranked.has(*NOUNS, *TIMES, "money")
-        if sizes and is_a_thing and question.has("sized") and not question.has("money", *FLOWS):
+        is_sized = question.has("sized") and not question.has("money", *FLOWS - {"get"})
+        if sizes and is_a_thing and is_sized:
             return [self.picks.choose(_WHICH, {column.name: column for column in sizes})]
         usual = self._or_refuse(self.usual)
         is_money = question.has("money", "in", "net", "judges")

@@ -143,7 +143,7 @@ class Scanner:
 
     def _with_columns(self, mark: Mark, before: Mark, rest: str) -> Mark:
         phrase, columns, whole = key(mark.text), self.table.columns, self._named(mark)
-        if mark.has("which", "where") or (mark.has(*SMALL) and len(phrase) < 4):  # A, For, What
+        if mark.has("which", "where") or (mark.has(*SMALL) and not mark.text[3:]):  # A, For, What
             is_listed = key(rest).startswith(("and ", "plus ")) and not mark.has("which", "me")
             in_part = [c for c in columns if is_listed and c.name.startswith(f"{phrase.upper()} ")]
             whole = [c for c in whole if mark.text == c.name and before.text]

@@ -216,6 +216,7 @@ class Selecting(Measuring):
             if usual == "who" and question.has("i") and question.has("pay", "out"):
                 usual = "whom"
             options = table.called(_USUAL.get(usual) or [*names("places"), "@name"])
+            options = [column for column in options if not column.is_flag]  # Member: yes
             if usual != "where":
                 options = options or [c for c in table.of_kind("text") if not (c.role or c.is_flag)]
                 options = options or [c for c in table.of_kind("text") if c.role != "label"]
