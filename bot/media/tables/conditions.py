@@ -5,11 +5,13 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import takewhile
 
-from bot.media.tables.doubt import Picks
+from bot.media.tables.doubt import Declined, Picks
 from bot.media.tables.lexicon import PHRASES, key, mentions
 from bot.media.tables.marks import ASKS, FLOWS, RANKS, Mark
 from bot.media.tables.query import Bound, Filter, Match
 from bot.media.tables.question import Question
+
+_BETWEEN = ("row", "future", "they", "get")
 
 
 def take_filters(question: Question, telling: list[Mark]) -> None:
@@ -91,7 +93,9 @@ def _take_column(question: Question, word: Mark, mark: Mark) -> bool:
     if any(column.role in ("part", "tax", "") for column in mark.numbers[:1]) and not is_of_rows:
         question.part, mark.used = (mark.numbers[0], word.has("including")), True
         return True
-    return not word.has("except", "including") and _has_none(question, mark)
+    is_a_flag = not mark.numbers and mark.texts[0].is_flag
+    is_of_cells = not word.has("except") or is_a_flag
+    return is_of_cells and not word.has("including") and _has_none(question, mark)
 
 
 def _take_match(
@@ -128,9 +132,12 @@ def done_or_not(question: Question, each: Filter, picks: Picks) -> Filter:
     marks = question.marks
     named = [m for m in marks if m.match in each.any_of or (not m.match and column in m.texts)]
     before = marks[: marks.index(named[0])] if named else []
-    small = [*takewhile(lambda m: m.is_idle or m.has("row", "future", "they"), before[::-1])]
+    small = [*takewhile(lambda m: m.is_idle or m.has(*_BETWEEN), before[::-1])]
     said = " ".join(mark.text for mark in reversed(small))
     is_past = column.role != "status" and PHRASES.find("done", column.name)
+    owed = [m.text for m in marks if m.has("not") and PHRASES.find("lacking", m.text)]
+    if is_past and owed:  # An outstanding form is not an unpaid fee.
+        raise Declined("", owed)
     if not (PHRASES.find("due", said) or (is_past and "still" in said.lower())):
         return each
     other = replace(each, negated=True)

@@ -10,7 +10,7 @@ from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined
 from bot.media.tables.ledger import bears_out
 from bot.media.tables.lexicon import dictionary, fold, key, mentions
-from bot.media.tables.marks import RANKS, TIMES, Mark
+from bot.media.tables.marks import NOUNS, RANKS, TIMES, Mark
 from bot.media.tables.query import Filter, Grouping, Match, Query, select
 from bot.media.tables.selecting import Selecting
 
@@ -23,7 +23,8 @@ class Counting(Selecting):
         is_one_row = question.values and len(select(self.table.size, self.filters)) == 1
         if noun and noun.numbers:
             column = noun.numbers[0]
-            if column in bounded and not (noun.whole or noun.text.lower().endswith("s")):
+            is_a_sum = any(bound.is_money for bound in question.bounds)
+            if column in bounded and (is_a_sum or not (noun.whole or noun.is_plural)):
                 return []  # "how many weigh over 10 kg"
             if noun.text.endswith("ed") and column.role == "time" and not is_one_row:
                 return self._either([column])  # "how many worked on Friday"
@@ -69,6 +70,9 @@ class Counting(Selecting):
             return []
         if is_bounded and (noun or not (question.values or question.has("sell"))):
             return []
+        is_a_verb = noun and (noun.has("sell") or noun.text.endswith("ed")) and not noun.has(*NOUNS)
+        if noun and is_a_verb and any(mark.is_a_name for mark in question.marks):
+            return added if noun.has("sell") else self._either(added)  # beside Sold for
         if noun and not noun.has("item"):  # "how many products did we sell?"
             picked = {column for each in question.values for column in each.columns}
             is_goods = all(c.role == "item" or c in picked for c in noun.texts[:1])

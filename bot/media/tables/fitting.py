@@ -61,12 +61,12 @@ def _noun(marks: Sequence[Mark], *, takes_a_flag: bool) -> Mark | None:
         if found and takes_a_flag and found.is_a_time and mark.has("row", "event"):
             break  # "monthly sales"
         if found:
-            is_plural = mark.has("row", "event") and mark.text.lower().endswith("s")
+            is_plural = mark.has("row", "event") and mark.is_plural
             is_weak = found.names_groups and mark.senses and not (mark.whole or mark.is_a_time)
             rest = [each for each in marks[at + 1 :] if not each.has("article")]
             is_a_verb = any(m.has("most", "least") for m in rest[:1])  # "which city orders most"
             is_head = (is_plural and not is_a_verb) or (mark.names_groups and not is_weak)
-            if not is_noun or not is_head or mark.is_idle or found.text.lower().endswith("s"):
+            if not is_noun or not is_head or mark.is_idle or found.is_plural:
                 break
         if is_noun:
             found = mark

@@ -79,6 +79,11 @@ class Mark:
         return bool(has_meaning) and (not self.whole or self.has("filler", "item"))
 
     @property
+    def is_plural(self) -> bool:
+        text = self.text.lower()
+        return text.endswith("s") and not text.endswith(("'s", "’s", "ss", "us"))
+
+    @property
     def is_idle(self) -> bool:
         return bool(self.senses) and self.senses <= _IDLE
 
@@ -97,7 +102,7 @@ class Mark:
     @property
     def is_a_row(self) -> bool:
         """ "Order" or "trip", but not "sales" beside a column of them."""
-        is_money = self.has("money") and self.text.lower().endswith("s") and self.has("in")
+        is_money = self.has("money") and self.is_plural and self.has("in")
         return self.has("row", "event") and not is_money and not (self.whole and self.numbers)
 
     @property

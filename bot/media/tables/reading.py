@@ -259,7 +259,7 @@ def _has_a_subject(question: Question) -> bool:
 def _is_said(pronoun: Mark, question: Question) -> bool:
     """ "Those fees, what do they come to?" has said who they are."""
     before = question.marks[: question.marks.index(pronoun)]
-    is_named = any(m in question.measures and m.text.lower().endswith("s") for m in before)
+    is_named = any(m in question.measures and m.is_plural for m in before)
     return is_named and key(pronoun.text) == "they" and not question.has(*FLOWS)
 
 

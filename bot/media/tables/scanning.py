@@ -74,9 +74,10 @@ class Scanner:
         if not period.label:
             return [_idle(text[:length])]
         days = self.table.dates(self.calendar.column, self.picks)
-        wanted = {day for day in set(days) if day and period.holds(day)}
+        seen = set(days)
+        wanted = {day for day in seen if day and period.holds(day)}
         rows = {row for row, day in enumerate(days) if day in wanted}
-        undated = frozenset(row for row, day in enumerate(days) if not day)
+        undated = frozenset(row for row, day in enumerate(days if None in seen else ()) if not day)
         match = Match(period.label, rows, [self.calendar.column], period.last, unknown=undated)
         return [Mark(text[:length], match=match)]
 
@@ -180,6 +181,8 @@ class Scanner:
             if mark.is_idle:  # "use" for Gas used
                 kinds = ["number"] * mark.has("verb")
                 in_part = [c for c in in_part if c.is_optional or c.kind in kinds]
+        if mark.has("special") and not (whole or in_part):  # "a refund", beside Refunded?
+            in_part = [c for c in columns if c.sample and c.is_flag and root(c.key) == root(phrase)]
         mark = replace(mark, whole=whole, in_part=in_part, aliased=aliased)
         return replace(mark, senses=_beside_its_columns(mark, before))
 

@@ -121,7 +121,7 @@ class Settler(Counting):
         question = self.question
         if self._lists or self.named or question.has(*ASKS, *_OF_MONEY, "cash", *OUTPUTS):
             return None
-        nouns = (m for m in question.marks if m.is_a_row and m.text.lower().endswith("s"))
+        nouns = (m for m in question.marks if m.is_a_row and m.is_plural)
         return None if question.by or question.compares else next(nouns, None)
 
     @cached_property
@@ -297,12 +297,12 @@ class Settler(Counting):
         # "The biggest customer" names the groups, and "the most customers" what is counted.
         is_free = not (is_most and (question.asked or question.by))
         if ranked and ranked.has("people") and question.asked and question.asked.has("who"):
-            is_free |= not ranked.text.lower().endswith("s")  # "who is the most generous donor"
+            is_free |= not ranked.is_plural  # "who is the most generous donor"
         elif question.asked and question.asked.has("who") and ranked and not ranked.has("people"):
             is_free = False  # "who has the biggest plot"
         of_groups = ranked if ranked and ranked.names_groups and is_free else None
         noun = of_groups or question.asked or (question.by if is_most else None)
-        is_plural = ranked and ranked.text.lower().endswith("s") and not question.asked
+        is_plural = ranked and ranked.is_plural and not question.asked
         is_several = is_plural and not is_most and (of_groups or (ranked and ranked.is_a_row))
         top = question.top or (_ALL if question.has("rank") else _A_FEW if is_several else 1)
         if self._ranks_by_count(is_most and not of_groups) and (
@@ -355,7 +355,7 @@ class Settler(Counting):
 
     def _ranks_by_count(self, is_most: bool) -> bool:
         question, ranked = self.question, self.question.ranked
-        if is_most and ranked and ranked.is_a_time and ranked.text.lower().endswith("s"):
+        if is_most and ranked and ranked.is_a_time and ranked.is_plural:
             return True  # "who worked the most days"
         if question.has("single") or any(not mark.hints for mark in question.measures):
             return False

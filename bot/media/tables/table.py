@@ -58,8 +58,8 @@ class Table:
         self._find_balance()
         if not (self.first("out") and self.first("in")):
             for column in self.called(["@out", "@in"]):
-                whole = self.first("amount", "score")
-                is_a_part = (whole and _go_together(column, whole)) or not column.sample
+                main = self.first("amount", "score")
+                is_a_part = (main and _go_together(column, main)) or not column.sample
                 is_a_part = is_a_part or mentions(column.key, "extras")
                 column.role = "part" if is_a_part else "amount"
         for column in self.called(["@out", "@in"]):
