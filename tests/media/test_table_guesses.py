@@ -189,3 +189,29 @@ def test_readings_that_agree_on_who_is_first_each_give_their_figure():
         "Jo: 2,100",
         "Jo: 1,700",
     ]
+
+
+@pytest.mark.parametrize(
+    ("question", "ends"),
+    [
+        ("most I ever spent on travel", ["20"]),
+        ("most spent on travel", ["20"]),
+        ("what is the most spent", ["20", "27"]),
+        ("what did I spend most on", ["27"]),
+    ],
+)
+def test_groups_that_nobody_named_are_never_the_only_reading_of_a_sum(question, ends):
+    assert [line.rpartition(": ")[2] for line in ask(question, BANK).text.splitlines()] == ends
+
+
+def test_the_last_row_is_given_with_a_count_of_those_that_have_no_date():
+    found = ask("when did I last pay Tesco", BANK.replace("2027-02-05,Train to York", ",Tesco"))
+    assert "2027-01-04" in found.text
+    assert "I left out 1 row with no date." in found.how
+
+
+def test_a_need_is_not_taken_for_the_one_in_a_heading():
+    trip = "Name,Consent,Needs lift\nAl,Yes,No\nBo,No,No\nCy,No,Yes\n"
+    assert ask("Consent still needed from who", trip).unread == ["needed"]
+    assert len(ask("who still needs consent", trip).options) == 2
+    assert ask("who needs a lift", trip).text.endswith(": Cy")

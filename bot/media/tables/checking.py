@@ -45,7 +45,11 @@ def check(question: Question, queries: Sequence[Query], table: Table) -> None:
         idle.append(question.asked)
     single = [f for f in question.values if f.is_one_value and not f.any_of[0].partly]
     fixed = {column.name for each in single for column in each.columns}
-    if all(query.order and query.by and query.by.name in fixed for query in queries):
+    is_named = question.asked or question.by or (ranked and ranked.names_groups)
+    if all(
+        q.order and q.by and (q.by.name in fixed or (not is_named and q.by.is_one(q.rows)))
+        for q in queries
+    ):
         raise question.refusal(*RANKS)  # There is one group, and nothing to rank.
     ways = [c for c in table.of_kind("text") if {*map(key, c.sample)} == {"in", "out"}]
     is_stock = any(query.column and query.column.role == "quantity" for query in queries)

@@ -245,6 +245,8 @@ def gaps(table: Table, query: Query) -> Iterator[str]:
         rows = select(table.size, query.filters)
         if count := sum(measure.values[row] is None for row in rows):
             yield f"I left out {counted(count, 'row')} with no figure in {measure.name}."
+    if query.undated:
+        yield f"I left out {counted(query.undated, 'row')} with no date."
     for each in query.filters:
         if unknown := each.any_of[0].unknown:
             rows = select(table.size, [other for other in query.filters if other is not each])

@@ -14,6 +14,7 @@ from bot.media.tables.table import Table
 
 _IN_A_NOUN = {"article", "different", "single", "total", "average", "often", "money"}
 _IN_A_NOUN |= {"in", "out", "pay"}
+_IN_ONE = ("in one", "in a", "in an", "on one")
 
 
 def fit(marks: list[Mark], table: Table, picks: Picks) -> Question:
@@ -80,7 +81,7 @@ def _take_noun(question: Question, at: int) -> None:
     mark, before, after = question.marks[at], question.marks[:at][-1:], question.marks[at + 1 :]
     if mark.number and any(m.has(*RANKS, "first", "last", "which") for m in before + after[:1]):
         question.top, mark.used = mark.number, True
-    is_one = key(mark.text) in ("one", "a", "an") and any(key(m.text) == "in" for m in before)
+    is_one = any(key(f"{m.text} {mark.text}") in _IN_ONE for m in before)
     if is_one and question.has(*RANKS) and any(m.is_a_row for m in after[:1]):
         question.senses.add("single")  # "the most in one order"
     leads = mark.has("each", "count", "which", *RANKS)

@@ -128,6 +128,9 @@ class Grouping:
     def repeats(self) -> bool:
         return len(set(self.keys)) < len(self.keys)
 
+    def is_one(self, rows: Sequence[int]) -> bool:
+        return len({self.keys[row] for row in rows}) == 1
+
     def is_one_each(self, rows: Sequence[int]) -> bool:
         return len({self.keys[row] for row in rows}) == len(rows)
 
@@ -155,6 +158,8 @@ class Query:
     """What a share is a share of."""
     adds_up: bool = False
     """A total of the measure makes sense."""
+    undated: int = 0
+    """How many rows could not be put in order of time."""
 
     @property
     def parts(self) -> Sequence[Match]:

@@ -183,6 +183,8 @@ class Scanner:
                 in_part = [c for c in in_part if c.is_optional or c.kind in kinds]
         if mark.has("special") and not (whole or in_part):  # "a refund", beside Refunded?
             in_part = [c for c in columns if c.sample and c.is_flag and root(c.key) == root(phrase)]
+        if PHRASES.whole("due", phrase):  # Not all that is needed is the lift of Needs lift.
+            in_part = [column for column in in_part if not column.is_flag]
         mark = replace(mark, whole=whole, in_part=in_part, aliased=aliased)
         return replace(mark, senses=_beside_its_columns(mark, before))
 

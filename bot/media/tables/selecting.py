@@ -15,7 +15,7 @@ from bot.media.tables.column import Column
 from bot.media.tables.doubt import Declined
 from bot.media.tables.ledger import says
 from bot.media.tables.lexicon import PHRASES, folded, key, names
-from bot.media.tables.marks import RANKS, TIMES, Mark
+from bot.media.tables.marks import FLOWS, RANKS, TIMES, Mark
 from bot.media.tables.measuring import Measuring
 from bot.media.tables.periods import start_of
 from bot.media.tables.query import Bound, Filter, Grouping, Match, Operation, Query, select
@@ -116,7 +116,10 @@ class Selecting(Measuring):
             is_picked = any(column in each.columns for each in question.filters)
             if (cells := column.among("off")) and not is_picked:
                 yield Filter([Match.of(column, cells, " or ".join(cells))], negated=True)
-        if question.has("including") or (is_of_rows and not question.has("in", "out", "pay")):
+        noun = question.counted  # An order that came in has arrived, and a payment was made.
+        arrives = noun and noun.is_a_row and not (noun.has(*FLOWS, "money", "cash") or self.ledger)
+        is_paid = question.has("out", "pay") or (question.has("in") and not arrives)
+        if question.has("including") or (is_of_rows and not is_paid):
             return
         for column in self.table.called(["@status"]):
             for name in ("failed", "cancelled") if column not in named else ():
@@ -277,6 +280,10 @@ class Selecting(Measuring):
     @cached_property
     def days(self) -> Sequence[date | None]:
         return self.table.dates(self.dated, self.picks) if self.dated else []
+
+    def by_date(self, query: Query) -> Query:
+        rows = self.in_time(query.rows)
+        return replace(query, rows=rows, undated=len(query.rows) - len(rows))
 
     def in_time(self, rows: Sequence[int]) -> list[int]:
         """Oldest first. The rows of one day keep the file's order, whichever way that runs."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from itertools import takewhile
 
 from bot.media.tables.cells import Numbers
 from bot.media.tables.checking import check, cycles_of
@@ -149,7 +150,7 @@ class Settler(Counting):
                     is_a_mean = query.by or column.key.startswith("average ")
                     query = replace(query, operation="average" if is_a_mean else "list")
                     if question.has("now") and self.dated and not query.by:
-                        query = replace(query, rows=self.in_time(query.rows), order="last")
+                        query = replace(self.by_date(query), order="last")
                 is_open = operation == "total" and not is_a_sum and bool(query.rows[1:])
                 if is_open and adds_up and not query.by and self._is_shared(column):
                     options = {"Added up": query, "For one": replace(query, operation="highest")}
@@ -286,8 +287,7 @@ class Settler(Counting):
             queries = [replace(self.query("list", self.ledger.net), column=queries[0].column)]
         for order in filter(question.has, ("first", "last")):
             for query in queries:
-                rows, top = self.in_time(query.rows), question.top or 1
-                yield replace(query, rows=rows, order=order, top=top)
+                yield replace(self.by_date(query), order=order, top=question.top or 1)
 
     # The highest and the lowest
 
@@ -321,13 +321,26 @@ class Settler(Counting):
                 yield replace(query, operation="highest" if end == "highest" else "lowest")
             elif self._ranks_groups(query, noun, is_most):
                 by = self.grouping(noun)
-                operation = self._for_each_group(query, by)
-                yield replace(query, operation=operation, by=by, order=end, top=top)
+                # Groups that nobody named are one reading at most, and one group is no ranking.
+                is_one = not noun and by.is_one(query.rows)
+                if is_one or (not noun and self._may_be_a_sum and not by.is_one_each(query.rows)):
+                    yield replace(query, order=end, top=top, adds_up=False)
+                if not is_one:
+                    operation = self._for_each_group(query, by)
+                    yield replace(query, operation=operation, by=by, order=end, top=top)
             elif self._things and not noun and query.adds_up:
                 yield replace(query, operation="total", by=self._things, order=end, top=top)
             else:
                 adds_up = query.adds_up and question.has("total")  # "the top three together"
                 yield replace(query, order=end, top=top, adds_up=adds_up)
+
+    @property
+    def _may_be_a_sum(self) -> bool:
+        """ "What is the most Jo spent?" may, and "what did Jo spend most on?" asks for a name."""
+        question = self.question
+        before = takewhile(lambda mark: not mark.has("most", "least"), question.marks)
+        is_first = all(mark.has("which", "grammar") for mark in before)
+        return (is_first or not question.has("which")) and not question.has("rank", "sell", "often")
 
     def _for_each_group(self, query: Query, by: Grouping) -> Operation:
         """The best class has the best average, though a bigger one may have more marks."""
@@ -412,7 +425,7 @@ class Settler(Counting):
         query = self.query("last", numbers)
         if question.has("after") and query.rows[1:]:
             raise question.refusal("after")
-        query = replace(query, column=column, rows=self.in_time(query.rows))
+        query = replace(self.by_date(query), column=column)
         for order in self._orders:
             yield replace(query, operation="list", order=order, top=question.top or 1)
         if question.has("first") and self.ledger:

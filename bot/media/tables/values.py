@@ -154,12 +154,20 @@ class Values:
         for column in self.table.called(["@status", "paid", "payment"]):
             if column.among("paid") or column.among("unpaid"):
                 closed = {cell for name in _CLOSED for cell in column.among(name)}
+                closed |= self._credits(column) - {*column.among("unpaid")}
                 cells = [cell for cell in column.distinct if cell not in closed]
                 ways = [cells, [cell for cell in cells if key(cell) == key(said)]]
                 found = [Match.of(column, each, " or ".join(each)) for each in ways if each]
                 asked = f"Which rows do you mean by “{said}”?"
                 return self.picks.choose(asked, {m.label: m for m in found}) if found else None
         return None
+
+    def _credits(self, status: Column) -> set[str]:
+        """The states that only credit notes have, among invoices."""
+        amount = self.table.first("amount")
+        pairs = zip(status.cells, amount.numbers.values if amount else (), strict=False)
+        charged = {cell for cell, value in pairs if (value or 0) >= 0}
+        return {*status.distinct} - charged if charged & {*status.among("unpaid")} else set()
 
     def person(self, said: str) -> Match | None:
         hits = self._hits([key(said)], self.table.called(["@person", "@name"]), whole=False)
