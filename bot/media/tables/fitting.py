@@ -238,7 +238,7 @@ def _take_text(question: Question, mark: Mark) -> None:
     elif mark.has("people", "unit") and not question.has(*ASKS):
         if question.has("list") or not question.has(*FLOWS, "money", "each", "first", "last"):
             question.asked = question.asked or mark
-    elif column.role == "label" and any(m.whole and m.numbers for m in following):
+    elif column.role == "label" and any(m.numbers and not m.hints for m in following):
         return  # "the average plot size"
     elif not (mark.senses or any({*mark.texts} & each.columns for each in question.filters)):
         question.others.append(mark)

@@ -177,6 +177,8 @@ class Scanner:
         is_small = mark.has(*SMALL, *ASKS, *NOUNS) and not mark.has("verb", "state")
         if not (whole or in_part or is_small or (aliased and mark.senses)) and phrase[2:]:
             rooted = [c for c in columns if root(phrase) in map(root, c.key.split())]
+            if mark.has("event"):  # A ride is not its Riders.
+                rooted = [c for c in rooted if not (c.kind == "number" and c.key.endswith("er"))]
             in_part = [c for c in rooted if c.kind != "text" or " " not in c.key or c.is_flag]
             if mark.is_idle:  # "use" for Gas used
                 kinds = ["number"] * mark.has("verb")
@@ -292,6 +294,9 @@ def _is_about(column: Column, mark: Mark) -> bool:
     if column.kind == "number" and not mark.has("unit", "people", "row"):
         is_a_rate = column.role == "price" and mark.has(*TIMES)
         is_a_rate |= column.role == "level" and key(mark.text) == "time"  # Start time
+        is_a_rate |= (  # Day kWh has no number of days.
+            mark.has(*TIMES) and mark.is_plural and f"{key(mark.text)} " in column.name.lower()
+        )
         return not (is_a_rate or (mark.has("stock") and column.role == "amount"))
     return column.short.endswith((key(mark.text), " name")) or column.role == "label"
 

@@ -185,6 +185,8 @@ class Settler(Counting):
             if operation == "average" and len(query.rows) == 1 and self.table.lists_people:
                 raise question.refusal("average")  # It would be over a person's several columns.
             if not query.by and (noun or question.has("breakdown")):
+                if noun in groups and operation == "average" and not question.has("breakdown"):
+                    yield query  # No word asked for the groups.
                 yield replace(query, by=self.grouping(noun, "each"))
             elif query.by and operation == "average":
                 yield self._average_per(query, query.by)
@@ -266,15 +268,19 @@ class Settler(Counting):
                     if is_a_sum and query.adds_up and not by.is_one_each(query.rows):
                         query = replace(query, operation="total", by=by)
                 if question.has("net") or not (self.ledger and query.measure is self.ledger.net):
-                    yield query
+                    is_by_number = any(c.role == "label" for f in query.filters for c in f.columns)
+                    yield self._in_full(query) if is_plain and is_by_number else query
         else:
             bounded = (self.table.measure(self.bounded(bound)) for bound in question.bounds)
             query = replace(self.query("list", None), measure=next(bounded, None))
-            if is_plain and len(query.rows) == 1 and not query.measure:  # All that its row says
-                fixed = {c for each in question.filters for c in each.columns}
-                rest = [c for c in self.table.columns if c.sample and c not in fixed]
-                query = replace(query, shown=rest[:_A_FEW])
-            yield query
+            yield self._in_full(query) if is_plain and not query.measure else query
+
+    def _in_full(self, query: Query) -> Query:
+        """All that its row says, if it has just one."""
+        said = {c for each in self.question.filters for c in each.columns}
+        said |= {*self.table.of_kind("number")} if query.measure else set()
+        rest = [c for c in self.table.columns if c.sample and c not in said]
+        return replace(query, shown=rest[:_A_FEW]) if len(query.rows) == 1 else query
 
     def _at_an_end(self) -> Iterator[Query]:
         question = self.question

@@ -54,6 +54,9 @@ class Table:
 
     def _settle_roles(self) -> None:
         """What a name leaves open, the other columns decide."""
+        if not any(column.is_a_name for column in self.columns):
+            for column in self.called(["=detail"]):
+                column.role = column.role.replace("kind", "party")
         self._find_what_is_not_added()
         self._find_balance()
         if not (self.first("out") and self.first("in")):
