@@ -205,7 +205,8 @@ def test_groups_that_nobody_named_are_never_the_only_reading_of_a_sum(question, 
 
 
 def test_the_last_row_is_given_with_a_count_of_those_that_have_no_date():
-    found = ask("when did I last pay Tesco", BANK.replace("2027-02-05,Train to York", ",Tesco"))
+    rows = f"{BANK},Tesco,Groceries,-4\n2027-02-10,Taxi,Travel,-8\n"
+    found = ask("when did I last pay Tesco", rows)
     assert "2027-01-04" in found.text
     assert "I left out 1 row with no date." in found.how
 
@@ -215,3 +216,27 @@ def test_a_need_is_not_taken_for_the_one_in_a_heading():
     assert ask("Consent still needed from who", trip).unread == ["needed"]
     assert len(ask("who still needs consent", trip).options) == 2
     assert ask("who needs a lift", trip).text.endswith(": Cy")
+
+
+LEAGUE = "Team,Won,Lost,Points\nOwls,3,0,9\nBats,2,1,6\nRats,0,3,0\n"
+CLAIMS = "Bill no,Supplier,For,Amount\nB-10,Ash,Fuel,6\nB-11,Ash,Food,7\nB-12,Elm,Rope,9\n"
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "told"),
+    [
+        ("teams with more than 5 points", LEAGUE, "• Bats: 6"),
+        ("how many games have the owls won", LEAGUE, ": 3"),
+        ("biggest bill - supplier and amount?", CLAIMS, "Elm: 9"),
+        ("what was bill B-11 for", CLAIMS, "Food"),
+        ("average plot size", "Plot,Size sq m\nA1,60\nA2,100\n", ": 80"),
+        ("how many days over 50", "Date,Day total\n2027-01-04,60\n2027-01-05,40\n", ": 1"),
+    ],
+)
+def test_a_noun_keeps_its_own_job_beside_another(question, text, told):
+    assert told in ask(question, text).text
+
+
+def test_a_currency_is_one_however_it_is_typed():
+    rows = "Shop,Amount,Currency\nAsh,1,EUR\nElm,2,eur.\nOak,4,\uff25\uff35\uff32\n"
+    assert ask("total", rows).text.endswith(": 7 EUR")

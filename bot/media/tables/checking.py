@@ -31,7 +31,9 @@ def check(question: Question, queries: Sequence[Query], table: Table) -> None:
         mark
         for mark, following in pairwise([*marks, Mark("")])
         if _is_idle(mark, question, played, measured)
-        and (mark.numbers or played.isdisjoint([*following.whole, *following.in_part]))  # "by plot size"
+        and (
+            mark.numbers or played.isdisjoint([*following.whole, *following.in_part])
+        )  # "by plot size"
     ]
     if (ranked := question.ranked) and _needs_two_steps(ranked, queries[0]):
         idle.append(ranked)

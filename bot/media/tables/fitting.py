@@ -228,6 +228,7 @@ def _take_text(question: Question, mark: Mark) -> None:
     is_split = question.has("breakdown") or "totals" in map(str.lower, question.saying("total"))
     is_dated = any(each.is_period for each in question.filters)
     following = question.marks[question.marks.index(mark) + 1 :][:1]
+    is_picked = question.bounds and mark.whole and mark.is_plural and mark.names_groups
     if column.is_flag or (column.is_optional and not is_dated):
         if not any(column in each.columns for each in question.values):  # "returned the form"
             question.filters.append(Filter([Match.filled(column)]))
@@ -235,7 +236,7 @@ def _take_text(question: Question, mark: Mark) -> None:
         question.by = mark  # "customer totals"
     elif mark.has("people") and mark.whole and question.has("who") and not question.has(*ASKS):
         question.asked = mark  # "who is Jo's parent"
-    elif mark.has("people", "unit") and not question.has(*ASKS):
+    elif (mark.has("people", "unit") or is_picked) and not question.has(*ASKS):
         if question.has("list") or not question.has(*FLOWS, "money", "each", "first", "last"):
             question.asked = question.asked or mark
     elif column.role == "label" and any(m.numbers and not m.hints for m in following):

@@ -216,7 +216,11 @@ def _question(text: str, scanner: Scanner) -> Question:
                 meant = {"row" if is_a_row else "filler", *["topic"] * (not mark.senses)}
                 marks[at] = Mark(mark.text, frozenset(meant))
         elif is_free and at and marks[at - 1].has("count", "each") and scanner.table.lists_people:
-            marks[at] = Mark(mark.text)  # A row for each player is no row for each match.
+            # A row for each player is no row for each match, but what is Won is matches.
+            results = {*scanner.table.called(names("results"))}
+            is_told = mark.senses and any(results & {*m.numbers[:1]} for m in marks[at + 1 :])
+            is_told = is_told and marks[at - 1].has("count")
+            marks[at] = Mark(mark.text, frozenset(["filler"] * bool(is_told)))
         elif mark.is_stray and at and key(marks[at - 1].text) == "which" and not mark.number:
             items = scanner.table.called(["@item"])[:1]  # "which medicine"
             if not (scanner.table.dated or key(mark.text) in meanings("columns")):

@@ -104,6 +104,8 @@ class Scanner:
         phrase = key(said)
         if said == ",":
             return [Mark(said, frozenset({"and"}))]
+        if said[0] == "," and before.is_a_row and self._named(Mark(said)):
+            return None  # "The biggest bill, supplier and amount" has no "bill supplier".
         if said[-1] == "," or len(phrase.split()) < len(_TOKEN.findall(said.replace(",", " "))):
             return None
         meant = frozenset() if "," in said else senses_of(phrase)
@@ -177,8 +179,8 @@ class Scanner:
         is_small = mark.has(*SMALL, *ASKS, *NOUNS) and not mark.has("verb", "state")
         if not (whole or in_part or is_small or (aliased and mark.senses)) and phrase[2:]:
             rooted = [c for c in columns if root(phrase) in map(root, c.key.split())]
-            if mark.has("event"):  # A ride is not its Riders.
-                rooted = [c for c in rooted if not (c.kind == "number" and c.key.endswith("er"))]
+            doers = [c for c in rooted if c.kind == "number" and c.key.endswith("er")]
+            rooted = [c for c in rooted if not (c in doers and mark.has("event"))]  # ride, Riders
             in_part = [c for c in rooted if c.kind != "text" or " " not in c.key or c.is_flag]
             if mark.is_idle:  # "use" for Gas used
                 kinds = ["number"] * mark.has("verb")

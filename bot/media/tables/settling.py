@@ -185,7 +185,8 @@ class Settler(Counting):
             if operation == "average" and len(query.rows) == 1 and self.table.lists_people:
                 raise question.refusal("average")  # It would be over a person's several columns.
             if not query.by and (noun or question.has("breakdown")):
-                if noun in groups and operation == "average" and not question.has("breakdown"):
+                is_split = question.has("breakdown", "versus", "minus")
+                if noun in groups and operation == "average" and not is_split:
                     yield query  # No word asked for the groups.
                 yield replace(query, by=self.grouping(noun, "each"))
             elif query.by and operation == "average":
@@ -244,8 +245,15 @@ class Settler(Counting):
         is_of_rows |= bool(question.values) and question.has("any") and not question.has("not")
         states = (c for f in question.values for c in f.columns if c.is_flag or c.role == "status")
         is_of_rows |= question.has("which") and not question.has("i", "money") and any(states)
+        is_of_rows |= self._is_one_by_number and not question.has(*ASKS, *FLOWS)
         is_listed = question.others or question.has("list", "file") or is_of_rows
         return bool(is_listed) or not (self._has_figures or self.named)
+
+    @property
+    def _is_one_by_number(self) -> bool:
+        """As in "what was bill 17 for?"."""
+        is_numbered = any(c.role == "label" for each in self.filters for c in each.columns)
+        return is_numbered and len(select(self.table.size, self.filters)) == 1
 
     @property
     def _has_figures(self) -> bool:
@@ -268,8 +276,7 @@ class Settler(Counting):
                     if is_a_sum and query.adds_up and not by.is_one_each(query.rows):
                         query = replace(query, operation="total", by=by)
                 if question.has("net") or not (self.ledger and query.measure is self.ledger.net):
-                    is_by_number = any(c.role == "label" for f in query.filters for c in f.columns)
-                    yield self._in_full(query) if is_plain and is_by_number else query
+                    yield self._in_full(query) if is_plain and self._is_one_by_number else query
         else:
             bounded = (self.table.measure(self.bounded(bound)) for bound in question.bounds)
             query = replace(self.query("list", None), measure=next(bounded, None))
@@ -277,7 +284,7 @@ class Settler(Counting):
 
     def _in_full(self, query: Query) -> Query:
         """All that its row says, if it has just one."""
-        said = {c for each in self.question.filters for c in each.columns}
+        said = {c for each in self.question.filters for c in each.columns if c.role != "status"}
         said |= {*self.table.of_kind("number")} if query.measure else set()
         rest = [c for c in self.table.columns if c.sample and c not in said]
         return replace(query, shown=rest[:_A_FEW]) if len(query.rows) == 1 else query
@@ -346,7 +353,8 @@ class Settler(Counting):
         question = self.question
         before = takewhile(lambda mark: not mark.has("most", "least"), question.marks)
         is_first = all(mark.has("which", "grammar") for mark in before)
-        return (is_first or not question.has("which")) and not question.has("rank", "sell", "often")
+        is_of_names = question.has("rank", "sell", "often", "versus", "minus")
+        return (is_first or not question.has("which")) and not is_of_names
 
     def _for_each_group(self, query: Query, by: Grouping) -> Operation:
         """The best class has the best average, though a bigger one may have more marks."""

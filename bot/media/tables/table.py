@@ -8,6 +8,7 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property, reduce
 from itertools import chain, pairwise, permutations
+from unicodedata import normalize
 
 from bot.media.tables import cells as read
 from bot.media.tables.cells import Numbers
@@ -250,7 +251,7 @@ class Table:
         if not currencies:
             return numbers
         currency = max(currencies, key=lambda each: len(own.intersection(each.key.split())))
-        codes = {cell: cell.strip().upper() for cell in currency.distinct}
+        codes = {cell: normalize("NFKC", cell).strip(" .").upper() for cell in currency.distinct}
         if len(found := set(codes.values())) == 1:
             return replace(numbers, units=numbers.units or found.pop())
         return replace(numbers, units=list(map(codes.__getitem__, currency.cells)))
