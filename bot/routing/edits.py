@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _TYPES = {each.kind(): each for each in EDITS}
 _SURE, _SURELY_A_REMARK, _SURE_OF_THE_MARKS = 0.5, 0.8, 0.03
+_A_RIVAL = 0.002
 _A_PASSAGE, _STAND_IN = 15, "“Come and say hello”"
 # An address or a price is several words to the tagger.
 _POSTCODE = re.compile(r"(?i)\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b")
@@ -101,7 +102,7 @@ def _read(stretch: "Tagged") -> Iterator[Edit]:
     if is_in_doubt and (plain := _plainly_a_style(stretch)):
         yield plain
         return
-    marks, odds = stretch.whole_marks(kind.parsers(), repeatable=("style", "keep"))
+    (marks, odds), *others = stretch.whole_marks(kind.parsers(), repeatable=("style", "keep"))
     marks = _completed(marks, stretch.text)
     is_sure = chances[kind.kind()] >= (_SURELY_A_REMARK if kind is Remark else _SURE)
     is_sure = is_sure and (odds >= _SURE_OF_THE_MARKS or not kind.exact)
@@ -117,7 +118,8 @@ def _read(stretch: "Tagged") -> Iterator[Edit]:
     ):
         yield Edit(words=words)  # Its "not" lies outside the mark.
         return
-    yield edit
+    rivals = (kind.read(words, each, date.min) for each, its in others if its >= _A_RIVAL * odds)
+    yield edit.model_copy(update={"rivals": tuple(filter(None, rivals))})
     for rest in unmarked:
         is_last = stretch.text.endswith(rest) and rest != stretch.text
         if re.search(r"\d", rest) or (is_last and _asks_for_more(rest)):
@@ -126,7 +128,7 @@ def _read(stretch: "Tagged") -> Iterator[Edit]:
 
 def _plainly_a_style(stretch: "Tagged") -> Edit | None:
     """A part after words that are all style, as in "enlarge the title", is never reworded."""
-    marks, _ = stretch.whole_marks(("part",), repeatable=())
+    marks, _ = stretch.whole_marks(("part",), repeatable=())[0]
     verb, *more = marks.get(UNMARKED, [""])
     said = english.whole(verb, english.STYLE) if "part" in marks and not more else None
     if not said or says("shorter", said) or says("longer", said):

@@ -121,8 +121,8 @@ class Tagged:
 
     def whole_marks(
         self, fields: Collection[str], repeatable: Collection[str]
-    ) -> tuple[Marks, float]:
-        """The likeliest marks that leave no hole in a field, and their probability."""
+    ) -> list[tuple[Marks, float]]:
+        """The likeliest markings that leave no hole in a field, each with its probability."""
         usable = [at for at, name in enumerate(self.field_names) if name in (*fields, UNMARKED)]
         free = {at for at in usable if self.field_names[at] in (*repeatable, UNMARKED)}
         beam: list[tuple[float, list[int]]] = [(1.0, [])]
@@ -134,7 +134,7 @@ class Tagged:
                 if field in free or field not in path or field == path[-1]
             )
             beam = nlargest(_BEAM, longer)
-        return self._marked(beam[0][1]), beam[0][0]
+        return [(self._marked(path), odds) for odds, path in beam]
 
     def _marked(self, best: Sequence[int]) -> Marks:
         marks: dict[str, list[str]] = {}

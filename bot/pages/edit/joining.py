@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bot.pages.edit.requests import Edit
+from bot.pages.edit.rivals import best_founded
 from bot.pages.edit.wish import IT, Wish
 from bot.pages.lexicon import idle_words, pattern, says, stems
 
@@ -88,6 +89,7 @@ def _restates_a_line(edits: Sequence[Edit], wishes: list[Wish], page: "Glance") 
 
 def wishes_of(edits: Sequence[Edit], page: "Glance") -> list[Wish]:
     wishes: list[Wish] = []
+    edits = [best_founded(edit, page) for edit in edits]
     for wish in (
         wish for edit in edits for wish in page.giving(edit.words).unless_unclear(edit.wishes(page))
     ):

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Self
 
+from pydantic import Field
+
 from bot.core.request import UNMARKED, Parse, Request
 from bot.pages.edit import english, mending
 from bot.pages.edit.fields import (
@@ -41,6 +43,8 @@ class Edit(Request):
     screen: Annotated[Screen, Parse(screen_of)] = ""
     keep: Annotated[str, Parse(joint=" and ")] = ""
     """What is to stay as it is."""
+    rivals: tuple["Edit", ...] = Field((), exclude=True)
+    """The next likeliest ways to mark the same words. The page may bear one out better."""
 
     @property
     def gist(self) -> str:
