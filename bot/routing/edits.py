@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from bot.core.request import UNMARKED, Marks
 from bot.pages.edit import english
+from bot.pages.edit.rejoining import rejoined
 from bot.pages.edit.requests import EDITS, Edit, Remark, Restyle, RewordPart, SetWords
 from bot.pages.edit.styles import read_style
 from bot.pages.edit.told import stated_facts
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 _TYPES = {each.kind(): each for each in EDITS}
 _SURE, _SURELY_A_REMARK, _SURE_OF_THE_MARKS = 0.5, 0.8, 0.03
-_A_RIVAL = 0.002
+_A_RIVAL, _A_GUESS = 0.002, 0.1
 _A_PASSAGE, _STAND_IN = 15, "“Come and say hello”"
 # An address or a price is several words to the tagger.
 _POSTCODE = re.compile(r"(?i)\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b")
@@ -52,7 +53,7 @@ def edits_in(text: str, tag: Callable[[str], "Tagged"]) -> list[Edit]:
         if edits and read and (same := _named_again(edits[-1], read[0], stretch)):
             edits[-1], read = same, read[1:]
         edits += read
-    return edits or [Edit(words=text)]
+    return rejoined(edits, text) or [Edit(words=text)]
 
 
 def _price_list(text: str) -> list[Edit]:
@@ -119,7 +120,8 @@ def _read(stretch: "Tagged") -> Iterator[Edit]:
         yield Edit(words=words)  # Its "not" lies outside the mark.
         return
     rivals = (kind.read(words, each, date.min) for each, its in others if its >= _A_RIVAL * odds)
-    yield edit.model_copy(update={"rivals": tuple(filter(None, rivals))})
+    is_a_guess = kind.exact and chances[kind.kind()] * odds < _A_GUESS
+    yield edit.model_copy(update={"rivals": tuple(filter(None, rivals)), "guessed": is_a_guess})
     for rest in unmarked:
         is_last = stretch.text.endswith(rest) and rest != stretch.text
         if re.search(r"\d", rest) or (is_last and _asks_for_more(rest)):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bot.core.reply import excerpt
 from bot.core.translation import N_, _
 from bot.pages.edit.job import Change, Job
-from bot.pages.lexicon import idle_words, pattern, words_of
+from bot.pages.lexicon import idle_words, pattern, says, words_of
 from bot.pages.page import Page
 from bot.pages.target import find
 
@@ -26,20 +26,29 @@ def require_what_was_named(job: Job, change: Change) -> str:
     is_elsewhere = named and not any(
         start <= named[0].end and named[0].start <= end for start, end in touched
     )
-    is_of_several = wish.kind == "remove" and pattern("how_many").search(wish.said)
-    is_miscounted = is_of_several and len(change.splices) == 1 and wish.amount == 1
-    is_vast = wish.kind == "remove" and _takes_the_title_too(job, change)
-    if wish.doubted or is_miscounted or is_vast or (is_elsewhere and wish.kind in _LOSES_WORDS):
+    if _is_in_doubt(job, change) or (is_elsewhere and wish.kind in _LOSES_WORDS):
         cut = max(change.splices, key=lambda one: len(job.page.source.read(one.start, one.end)))
         words = excerpt(job.page.source.read(cut.start, cut.end), 40) or excerpt(wish.where, 40)
-        is_removal = wish.kind.startswith("remove")
-        job.confirm(_(_REMOVE_IT if is_removal else _CHANGE_IT), f"“{words}”")
+        question = _(_REMOVE_IT if wish.kind.startswith("remove") else _CHANGE_IT)
+        question += f"\n“{words}” → “{excerpt(wish.value, 200)}”" * bool(
+            wish.value and wish.guessed
+        )
+        job.confirm(question, f"“{words}”")
     elif named and is_elsewhere and wish.kind != "add":
         name = excerpt(job.page.source.text(named[1]), 40)
         return _("⚠️ Not confirmed: you mention “{name}”, which I left as it was.", name=name)
     elif wish.kind in ("fact", "row") and _names_a_place_that_is_not_there(job):
         return _("⚠️ Not confirmed: I made no use of “{words}”.", words=excerpt(wish.where, 40))
     return ""
+
+
+def _is_in_doubt(job: Job, change: Change) -> bool:
+    wish, cuts = job.wish, len(change.splices)
+    if wish.doubted or (wish.guessed and wish.kind in _LOSES_WORDS):
+        return True
+    too_few = says("how_many", wish.said) and cuts == 1 and wish.amount == 1
+    too_many = not job.last and pattern("points_at_one").match(wish.where) and cuts > 1
+    return wish.kind == "remove" and bool(too_few or too_many or _takes_the_title_too(job, change))
 
 
 def _takes_the_title_too(job: Job, change: Change) -> bool:

@@ -12,7 +12,7 @@ from bot.pages.edit.text_search import occurrences
 from bot.pages.edit.widgets import widget_named
 from bot.pages.edit.wish import IT, Wish
 from bot.pages.facts import Kind
-from bot.pages.lexicon import idle_words, says, stems
+from bot.pages.lexicon import idle_words, says, stems, words_of
 from bot.pages.outline import Outline
 from bot.pages.source import Node
 from bot.pages.target import find, role_names
@@ -77,7 +77,19 @@ class Glance:
         lines = self._lines(name) if name and " " not in new else []
         words = self.outline.source.text(lines[0]).split() if len(lines) == 1 else []
         others = [word for word in words if word not in name.split() and word != new]
-        return "".join(get_close_matches(new, others, 1, _A_SLIP)) if new.isalpha() else ""
+        is_a_name = new.istitle() and name.istitle() and len(words) == 2
+        return "".join(get_close_matches(new, others, 1, _A_SLIP)) if is_a_name else ""
+
+    def named_before(self, phrase: str, said: str) -> str:
+        """For "that icon", the one thing on the page that the words before it name."""
+        words = [word for word in words_of(said.partition(phrase)[0]) if word not in idle_words()]
+        noun, found = " icon" * phrase.endswith(" icon"), dict[object, str]()
+        for length in (2, 1):
+            for name in (" ".join(words[at : at + length]) + noun for at in range(len(words[:12]))):
+                for each in (one := find(self.outline, name))[: len(one) == 1]:
+                    if each.role not in ("", "page", "text"):
+                        found.setdefault(each.nodes, name)
+        return next(iter(found.values())) if len(found) == 1 else ""
 
     def is_among_links(self, place: str) -> bool:
         return any(neighbours.links_at(self.outline, t) for t in find(self.outline, place)[:1])

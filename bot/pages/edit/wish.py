@@ -22,6 +22,7 @@ class Wish:
     keep: str = ""  # the words for what must stay as it is
     everywhere: bool = False  # all that fit are meant, so there is no need to ask which
     doubted: bool = False  # no word of the message bears out that this is what it asks
+    guessed: bool = field(default=False, compare=False)  # so it is shown before it is made
     said: str = field(default="", compare=False)
     english: str = field(default="", compare=False)  # `said` respelled, if it was not English
     written: dict[str, str] = field(default_factory=dict, compare=False)  # by its English

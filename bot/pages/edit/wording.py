@@ -155,6 +155,7 @@ def remove_text(job: Job) -> Change:
     if not (spans := occurrences(source, text, [source.body])):
         raise EditError(_("I couldn't find “{text}” on the page.", text=excerpt(text)))
     spans = _meant(job, spans)[0]
+    spans = spans if re.search(r"\w", text) else chosen(job, spans)
     for start, end in spans:
         node = source.node_at(start)
         if node.index and source.text(node) == source.read(start, end):

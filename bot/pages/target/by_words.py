@@ -121,6 +121,8 @@ class ByWords:
     def around(self, node: Node) -> Target:
         """An item, when `node` is its name or a cell of it; else that piece of text."""
         outline, item = self.outline, self.outline.item_of(node)
+        if item and node.tag == "a" and {n.tag for n in outline.blocks([item])[1:]} == {"a"}:
+            return self._text(node)  # The first of a row of links is not their name.
         names = outline.within("heading", [item]) or outline.blocks([item]) if item else []
         if not (item and (node in names[:1] or (node.parent is item and node.tag == "td"))):
             cards = (card for card in node.lineage() if card in outline.role("card"))

@@ -43,6 +43,8 @@ class Edit(Request):
     screen: Annotated[Screen, Parse(screen_of)] = ""
     keep: Annotated[str, Parse(joint=" and ")] = ""
     """What is to stay as it is."""
+    guessed: bool = Field(False, exclude=True)
+    """The reader found this reading only the least unlikely."""
     rivals: tuple["Edit", ...] = Field((), exclude=True)
     """The next likeliest ways to mark the same words. The page may bear one out better."""
 
@@ -59,6 +61,7 @@ class Edit(Request):
         everywhere = bool(self.scope) or "everywhere" in " ".join(self.marks.get(UNMARKED, ()))
         everywhere |= bool(re.match(r"(?i)(?:all|every|each|both)\b", getattr(self, "anchor", "")))
         qualified = partial(replace, screen=self.screen, keep=edit.keep, said=self.words, **more)
+        qualified = partial(qualified, guessed=self.guessed)
         return [qualified(wish, everywhere=everywhere) for wish in edit.meant(page)]
 
     def _with_its_label(self, page: "Glance") -> Self:

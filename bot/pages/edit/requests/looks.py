@@ -58,6 +58,8 @@ class Restyle(Edit):
         is_general = style.is_general and not says("possessive", self.style)
         where = part or ("page" if self.scope else "" if is_general else IT)
         wishes = [wish.on(where) for wish in style.wishes]
+        if part and page.role(part) not in (None, "page"):  # "The stars gold, not grey"
+            wishes = [Wish("colour", part, w.value) if w.kind == "recolour" else w for w in wishes]
         return [*wishes, *[Wish("unclear", other=style.rest)] * bool(style.rest)]
 
     def _unmarked_part(self) -> str:

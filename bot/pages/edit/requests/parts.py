@@ -125,6 +125,9 @@ class RemovePart(Edit):
         ):
             return [Wish("remove", f"the {name} row", other=self.anchor)]
         part = unquoted(pattern("the_bit_about").sub("", self.part))
+        part = (
+            pattern("points_at_one").match(part) and page.named_before(part, self.words)
+        ) or part
         part = re.sub(" n?or ", " and ", part) if page.role(part) is None else part
         return [Wish("remove", part, other=self.anchor) if part else Wish("unclear")]
 

@@ -110,8 +110,10 @@ class SetWords(Edit):
         old, new, part = literal(self.old), unquoted(self.new), self.part
         unmarked = self.marks.get(UNMARKED, ())
         part = "the name" if not old and pattern("the_business").fullmatch(part) else part
-        if not old and (old := page.byline(part) or page.misspelt(part, new)):
-            return old, new, ""
+        for scope in self.marks.get("scope", ()) if new == self.new else ():
+            new = re.sub(r" (?:on|in|for)$", "", new) if f"{new} {scope}" in self.words else new
+        if word := page.misspelt(old or part, new) or ("" if old else page.byline(part)):
+            return word, new, ""
         old = old or mending.left_unmarked(unmarked, page)
         if self.fact and not part and re.search(rf"(?i)\bits {re.escape(self.fact)}", self.words):
             part = IT
