@@ -11,6 +11,7 @@ from bot.pages.page import Page
 from bot.pages.target import find
 
 _A_SMALL_PAGE = 10  # pieces of text
+_AN_ORDER = 5  # words
 _LOSES_WORDS = ("remove", "remove_text", "set_text", "replace")
 _GIVES_WORDS = ("set_text", "replace", "add", "row", "restate", "set_figure", "link")
 _REMOVE_IT = N_("I'm not sure that I read that right. Should I remove this?")
@@ -47,7 +48,9 @@ def _is_in_doubt(job: Job, change: Change) -> bool:
     if wish.doubted or (wish.guessed and wish.kind in _LOSES_WORDS):
         return True
     too_few = says("how_many", wish.said) and cuts == 1 and wish.amount == 1
-    too_many = not job.last and pattern("points_at_one").match(wish.where) and cuts > 1
+    # "That logo" leans on the words before it, and those named nothing on the page.
+    leans = cuts > 1 or len(wish.said[: max(0, wish.said.find(wish.where))].split()) > _AN_ORDER
+    too_many = not job.last and pattern("points_at_one").match(wish.where) and leans
     return wish.kind == "remove" and bool(too_few or too_many or _takes_the_title_too(job, change))
 
 

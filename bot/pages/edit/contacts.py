@@ -49,6 +49,9 @@ _HOMES = {  # the sections of a composed page that may hold each kind, the best 
     **dict.fromkeys(WHEN, ("details",)),
     Kind.ADDRESS: ("location", "details", "contact"),
 }
+_ICON_NAME = re.compile(
+    r"(?<=\b(?:fa|bi)-)(?:twitter|facebook|instagram|linkedin|youtube|github)\S*"
+)
 _ONE_MORE = re.compile(r"(?i)\b(?:add|also|another|second|as ?well|too)\b")
 _SEPARATOR = r"[\s\0]*(?:[·|•,;/–—-][\s\0\2]*|\b(?:or|and)\b[\s\0]*)?"
 _LABEL = (
@@ -107,6 +110,8 @@ def added(job: Job, fact: Fact, place: Target | None = None) -> Change:
         splices = sections.put_list(job, made, place)
     else:
         place = place or next(iter(find(job.outline, "contact section")), None)
+        if icon := _like_the_icons(job, fact, row.link):
+            return Change([icon], summary)
         splices = [
             _like_a_neighbour(job, fact, row.link, place) or _plain(job, fact, row.link, place)
         ]
@@ -387,6 +392,21 @@ def _button(job: Job, near: Node, href: str) -> list[Splice]:
     return (
         [job.page.source.insert_after(home, markup)] if home and sections.is_composed(job) else []
     )
+
+
+def _like_the_icons(job: Job, fact: Fact, href: str) -> Splice | None:
+    """Icon fonts name each network's picture after it, so a copy needs only the other name."""
+    source, name = job.page.source, fact.network.lower()
+    for link in reversed(job.outline.role("social") if name and href else []):
+        icon = next((n for n in link.walk() if _ICON_NAME.search(n.get("class"))), None)
+        if icon and job.page.shows(link) and not source.text(link):
+            model = link.parent if link.parent and link.parent.tag == "li" else link
+            edits = [
+                source.set_attribute(link, "href", href),
+                source.set_attribute(icon, "class", _ICON_NAME.sub(name, icon.get("class"))),
+            ]
+            return source.insert_after(model, copy_of(job, model, edits))
+    return None
 
 
 def _like_a_neighbour(job: Job, fact: Fact, href: str, place: Target | None) -> Splice | None:

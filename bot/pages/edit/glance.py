@@ -49,6 +49,8 @@ class Glance:
         words = literal(part)
         if not self.says(words) or self.has_line(words) or words != part.removeprefix("the "):
             return self.says(words)
+        if stems(words) in map(stems, self.outline.page.worded.values()):
+            return True  # They have a tag of their own inside the line.
         is_a_name = self.role(part) == "item" or any(
             n in self.outline.levels for n in self._lines(words)
         )

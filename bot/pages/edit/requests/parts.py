@@ -105,6 +105,8 @@ class RemovePart(Edit):
             field = f"{self.part} field"
             if page.role(field) == "input":
                 return [Wish("remove", field)]
+        if page.role(self.part) == "input":
+            return [Wish("remove", self.part, other=self.anchor)]
         if pattern("the_emoji").fullmatch(self.part):
             return [Wish("remove_emoji")]
         if facts := page.giving(self.gist).removing(unquoted(self.part), self.anchor):

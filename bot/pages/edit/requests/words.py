@@ -112,13 +112,18 @@ class SetWords(Edit):
         part = "the name" if not old and pattern("the_business").fullmatch(part) else part
         for scope in self.marks.get("scope", ()) if new == self.new else ():
             new = re.sub(r" (?:on|in|for)$", "", new) if f"{new} {scope}" in self.words else new
+        if self.words.endswith(f"{new}?") and says("asks", new) and not says("asks", self.words):
+            new += "?"
+        if part.istitle() and self.words.startswith(part) and not page.has_line(part):
+            part = part.lower() if page.is_role(part.lower()) else part  # "Title: …"
         if word := page.misspelt(old or part, new) or ("" if old else page.byline(part)):
             return word, new, ""
         old = old or mending.left_unmarked(unmarked, page)
         if self.fact and not part and re.search(rf"(?i)\bits {re.escape(self.fact)}", self.words):
             part = IT
-        if self.fact and not part and says("at_the_foot", " ".join(unmarked)):
-            part = "the footer"
+        if self.fact and not part:  # Where it goes is easily left unmarked.
+            places = (m[1] for rest in unmarked for m in pattern("a_place_for_it").finditer(rest))
+            part = next((each for each in places if page.role(each) is not None), "")
         if old and part and f"{new} {part}" in self.words and not says("place", part):
             new, part = f"{new} {part}", ""
         if new == self.new and not (self.fact or english.is_foreign()):
