@@ -63,7 +63,8 @@ _NAME_WORD = (
     rf"(?!(?i:{_FULL_DAY}|{DAY}{TO}|{_MONTH} \d|whatsapp)|(?:I|CV|FAQ|RSVP|HTML|CSS)\b)"
     rf"(?:(?:St|Dr|Mr|Mrs|Ms|Co)\.|{_CAPITAL}[\w'’-]*)"
 )
-NAME = rf"{_NAME_WORD}(?: (?:(?:&|and|by|of|of the|the|de|la|van|von|da|di) )?{_NAME_WORD})*"
+_WITHIN_A_NAME = "&|and|by|of|of the|the|de l[ao]s?|van de[rn]|d[aeiu]|del|della|l[ae]|v[ao]n|y"
+NAME = rf"{_NAME_WORD}(?: (?:(?:{_WITHIN_A_NAME}) )?{_NAME_WORD})*"
 DAYS = rf"(?:{DAY}{TO}{DAY}|daily|every day|weekdays|weekends)"
 CALENDAR = (
     rf"(?i:(?:{DAY},? )?(?:the )?(?:{_NTH}(?:{TO}{_NTH})? (?:of )?{_MONTH}"

@@ -39,7 +39,7 @@ from tests.support.desk import OWNER, Desk
 from tests.support.ollama import ScriptedOllama
 from tests.support.trust import trust
 
-CASES = Path(__file__).with_name("others_dev.toml")
+CASES = Path(__file__).parent / "others_sets/dev.toml"
 VERDICTS = ("right", "asked", "declined", "wrongly called done")
 _OWNS_UP = re.compile(r"Not (?:done|confirmed|changed)")
 _MOST_QUESTIONS = 3

@@ -32,7 +32,7 @@ from tests.support.axe import serious_faults
 from tests.support.git import Repository, files_in
 from tests.support.ollama import MODEL, ScriptedOllama
 
-CASES = Path(__file__).with_name("stories.toml")
+CASES = Path(__file__).parent / "story_sets/dev.toml"
 ADDRESS = "https://sites.example"
 _MONEY = r"[£$€₹]|\b(?:GBP|USD|EUR|AUD|CAD|NZD|INR|Rs\.?)"
 _AMOUNT = r"(\d[\d,]*(?:\.\d\d?)?)"

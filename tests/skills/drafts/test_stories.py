@@ -206,3 +206,10 @@ async def test_an_occasion_and_its_date_make_one_row(club):
     )
     page = Source(pages_of(seen)["concerts.html"])
     assert [page.text(node) for node in page.select("h3")] == ["Spring Gala", "Carol Night"]
+
+
+async def test_second_thoughts_and_a_quoted_line_are_for_the_page(trader, ollama):
+    await trader.say("gear tune is £30 now")
+    assert "£30" not in (await trader.say("No, is too much. Undo this")).document.data.decode()
+    seen = await trader.say('Put please this phrase "You need not bring your own tools."')
+    assert "You need not bring your own tools." in seen.document.data.decode()

@@ -41,14 +41,7 @@ class AddPart(Placed):
         )
 
     def meant(self, page: "Glance") -> list[Wish]:
-        thing, words, anchor = self.part, unquoted(self.new), self._anchor(page)
-        if self.price and (
-            lead := re.search(rf"(?i)\b(?:on|at) (?=the ){re.escape(words)}", self.words)
-        ):
-            words = lead[0][0].upper() + lead[0][1:]  # "On the door" is a kind of ticket.
-        if words == self.new and not re.match(r"\S*[@./]\w", words):
-            words = words[:1].upper() + words[1:]
-        words = pattern("its_text").sub("\n", words, 1) if thing else words
+        thing, words, anchor = self.part, self._new_words(), self._anchor(page)
         if words.startswith("And "):  # The reader cut the message in the wrong place.
             return [Wish("unclear")]
         if self.price and not (
@@ -88,6 +81,18 @@ class AddPart(Placed):
             return [Wish("unclear")]
         thing = " to ".join(filter(None, [thing or ("a link" if self.link else ""), self.link]))
         return [Wish("add", anchor, words, detail=self.place, other=thing)] * times
+
+    def _new_words(self) -> str:
+        thing, words = self.part, unquoted(self.new)
+        if self.price and (
+            lead := re.search(rf"(?i)\b(?:on|at) (?=the ){re.escape(words)}", self.words)
+        ):
+            words = lead[0][0].upper() + lead[0][1:]  # "On the door" is a kind of ticket.
+        if self.price and thing and words and f"{words} {thing}" in self.words:
+            words = f"{words} {thing}"  # "A reserved table" is one name.
+        if words.startswith(self.new) and not re.match(r"\S*[@./]\w", words):
+            words = words[:1].upper() + words[1:]
+        return pattern("its_text").sub("\n", words, 1) if thing else words
 
 
 class RemovePart(Edit):
