@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _TYPES = {each.kind(): each for each in EDITS}
 _SURE, _SURELY_A_REMARK, _SURE_OF_THE_MARKS = 0.5, 0.8, 0.03
-_A_RIVAL, _A_GUESS = 0.002, 0.1
+_A_RIVAL, _A_GUESS, _FAR_AHEAD = 0.002, 0.1, 4
 _A_PASSAGE, _STAND_IN = 15, "“Come and say hello”"
 # An address or a price is several words to the tagger.
 _POSTCODE = re.compile(r"(?i)\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b")
@@ -99,14 +99,16 @@ def plain_edit(text: str) -> Edit:
 def _read(stretch: "Tagged") -> Iterator[Edit]:
     chances, words = stretch.kinds(), own_words(stretch.text)
     kind = _TYPES[max(chances, key=chances.__getitem__)]
-    is_in_doubt = kind is RewordPart or (kind is Restyle and english.is_foreign())
-    if is_in_doubt and (plain := _plainly_a_style(stretch)):
+    (marks, odds), *others = stretch.whole_marks(kind.parsers(), repeatable=("style", "keep"))
+    lacks_its_style = kind is Restyle and (english.is_foreign() or "style" not in marks)
+    if (kind is RewordPart or lacks_its_style) and (plain := _plainly_a_style(stretch)):
         yield plain
         return
-    (marks, odds), *others = stretch.whole_marks(kind.parsers(), repeatable=("style", "keep"))
     marks = _completed(marks, stretch.text)
     is_sure = chances[kind.kind()] >= (_SURELY_A_REMARK if kind is Remark else _SURE)
-    is_sure = is_sure and (odds >= _SURE_OF_THE_MARKS or not kind.exact)
+    # Every marking of a long clause is unlikely, so one that stands out will do.
+    stands_out = all(_FAR_AHEAD * its <= odds for _marks, its in others)
+    is_sure = is_sure and (odds >= _SURE_OF_THE_MARKS or stands_out or not kind.exact)
     if not (is_sure and (edit := kind.read(words, marks, date.min))):
         yield Edit(words=words)
         return
@@ -141,7 +143,10 @@ def _plainly_a_style(stretch: "Tagged") -> Edit | None:
 
 
 def _completed(marks: Marks, text: str) -> Marks:
-    """A part is never just "the", and new words run on through a last "24/7" or "<b>"."""
+    """A style keeps its "no", a part is never just "the", and new words keep a last "24/7"."""
+    style, *more = marks.get("style", [""])
+    if style and re.search(rf"(?i)\b(?:no|without) {re.escape(style)}", text):
+        return {**marks, "style": [f"no {style}", *more]}
     for rest in marks.get(UNMARKED, ()):
         is_a_code = " " not in rest and re.search(r"[^\w.,!?'’]\w", rest) and text.endswith(rest)
         for field, said in marks.items():

@@ -88,7 +88,8 @@ class Tagged:
         for start, end in stretches:
             first, last = bisect_left(starts, start), bisect_left(starts, end)
             opens[first + 1 : last] = -np.inf
-            fields[first:last] = fields[first:last].sum(axis=0)
+            words = [at for at in range(first, last) if self.message[starts[at]].isalnum()]
+            fields[first:last] = fields[words or slice(first, last)].sum(axis=0)
         return replace(self, opens=opens, field_scores=fields)
 
     def halves(self, tail: str) -> list["Tagged"]:

@@ -47,6 +47,9 @@ def _is_in_doubt(job: Job, change: Change) -> bool:
     wish, cuts = job.wish, len(change.splices)
     if wish.doubted or (wish.guessed and wish.kind in _LOSES_WORDS):
         return True
+    if wish.kind == "replace" and wish.other.isalpha() and wish.other.islower():
+        is_a_line = wish.other in (each.strip().lower() for each in job.page.worded.values())
+        return not (is_a_line or says("quoted", wish.said)) and wish.value.count(" ") > 3
     too_few = says("how_many", wish.said) and cuts == 1 and wish.amount == 1
     # "That logo" leans on the words before it, and those named nothing on the page.
     leans = cuts > 1 or len(wish.said[: max(0, wish.said.find(wish.where))].split()) > _AN_ORDER

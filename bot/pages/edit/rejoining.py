@@ -26,7 +26,8 @@ def _completed(first: Edit, second: Edit, text: str) -> list[Edit] | None:
     ours, its = _given(first), _given(second)
     if isinstance(first, SetWords) and isinstance(second, SetWords):
         goes_on = first.words.endswith(first.new) and second.words.startswith(second.new)
-        if its.keys() == {"new"} and "new" in ours and goes_on and not first.fact:
+        is_a_list = first.part.endswith("s") or ", " in first.new
+        if its.keys() == {"new"} and "new" in ours and goes_on and is_a_list:
             return [_with(first, words=words, new=f"{first.new}{joint}{second.new}")]
         if ours.keys() == {"new"} and its.keys() == {"old"}:
             return [_with(first, words=words, old=second.old)]

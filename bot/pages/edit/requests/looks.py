@@ -38,6 +38,9 @@ class Restyle(Edit):
 
     def meant(self, page: "Glance") -> list[Wish]:
         part, aspect = self._part_and_aspect()
+        if self.anchor and re.search(r"\bas \w+(?: as)?$", self.style):  # "As wide as the form"
+            whole = f"{self.style.removesuffix(' as')} as {self.anchor}"
+            return Restyle(part=self.part, style=whole, words=self.words).meant(page)
         if self.anchor and not says("place", self.style):
             return [Wish("colour", part or IT, detail=aspect, other=self.anchor)]
         if not (self.style or aspect):

@@ -88,6 +88,7 @@ class AddPart(Placed):
             lead := re.search(rf"(?i)\b(?:on|at) (?=the ){re.escape(words)}", self.words)
         ):
             words = lead[0][0].upper() + lead[0][1:]  # "On the door" is a kind of ticket.
+        words = words.removesuffix(" to") if f"{words} the " in self.words else words
         if self.price and thing and words and f"{words} {thing}" in self.words:
             words = f"{words} {thing}"  # "A reserved table" is one name.
         if words.startswith(self.new) and not re.match(r"\S*[@./]\w", words):
@@ -114,7 +115,9 @@ class RemovePart(Edit):
             return [Wish("remove", self.part, other=self.anchor)]
         if pattern("the_emoji").fullmatch(self.part):
             return [Wish("remove_emoji")]
-        if facts := page.giving(self.gist).removing(unquoted(self.part), self.anchor):
+        both = re.search(rf"{re.escape(self.part)} n?or \w+", self.words) if self.part else None
+        named = both[0] if both else unquoted(self.part)
+        if facts := page.giving(self.gist).removing(named, self.anchor):
             return facts
         unwanted = f"no {english.style(self.part) or self.part}"
         style = read_style(unwanted)

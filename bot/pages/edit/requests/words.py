@@ -48,6 +48,8 @@ class SetWords(Edit):
         old, new, part = self._mended(page)
         if new == self.new and says("further_change", new):  # The reader missed a cut.
             return [Wish("unclear")]
+        if self.page and new and not old and part.removeprefix("the ") == "text":
+            return [Wish("add", value=new)]  # It takes the place of the sample text.
         if not old and self._is_a_figure_for(part, new, page):
             return [Wish("set_figure", part or f"the {self.fact}", new)]
         if facts := page.giving(self.gist).setting(part, self.fact, old, new):
@@ -114,6 +116,12 @@ class SetWords(Edit):
             new = re.sub(r" (?:on|in|for)$", "", new) if f"{new} {scope}" in self.words else new
         if self.words.endswith(f"{new}?") and says("asks", new) and not says("asks", self.words):
             new += "?"
+        if (
+            says("price", new)
+            and (name := re.search(rf"{re.escape(new)} (in {re.escape(part)})", self.words))
+            and part
+        ):
+            part = name[1]  # "In advance" is a kind of ticket.
         if part.istitle() and self.words.startswith(part) and not page.has_line(part):
             part = part.lower() if page.is_role(part.lower()) else part  # "Title: …"
         if word := page.misspelt(old or part, new) or ("" if old else page.byline(part)):
@@ -151,6 +159,8 @@ class RepriceAll(Edit):
         up, down = says("dearer", self.gist), says("cheaper", self.gist)
         if not by or up == down:
             return [Wish("unclear")]
+        if self.part and not by[2] and page.giving(self.gist).is_priced(self.part, ""):
+            return [Wish("fact", self.part, self.new.rpartition(" ")[2])]
         amount = float(by[1]) * (1 if up else -1)
         return [Wish("reprice", self.part, amount=amount, detail="%" if by[2] else "")]
 
