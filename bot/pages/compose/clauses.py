@@ -30,7 +30,8 @@ _BRACKETS = re.compile(r" ?\([^()\n£$€]{1,40}\)")
 _BRACKETS_BEFORE = re.compile(rf"{_BRACKETS.pattern}(?=[ :–-]*$)")
 ADDING = re.compile(
     r"(?i)^(?:(?:and|also|plus|please|then|it|should|must|i|we|can you)\s+)*"
-    r"(?:(?:add|include|explain|show|put in|with|have|has|needs?|want|mention|describe|cover)\s+)"
+    r"(?:(?:add|include|explain|show|put in|with|have|has|needs?|want|mention|describe|cover"
+    r"|(?:(?:i|we)['’]d|would) (?:like|love))\s+)"
 )
 SECTION_WORD = re.compile(
     r"(?i)\b(?:sections?|pages?|part|block|area)\b(?: (?:about|on|for|called|with)\b)?"

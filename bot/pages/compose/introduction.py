@@ -92,10 +92,19 @@ def read(request: str) -> Introduction:
         found.sort = "event"
     own = opening.read_opening(found.opening, kind).name
     # A sentence's first word has its capital anyway.
-    is_doubtful = not own or (" " not in own and found.text.startswith(f"{own} "))
+    is_doubtful = not own or (" " not in own and parted.startswith(f"{own} "))
     if is_doubtful and not (found.name or found.text[len(found.opening) :][:1] in ('"', "“")):
         _take_likely_name(found)
+        if own and found.name and runs_on and is_chatty:
+            _put_first_sentence_last(found)
     return found
+
+
+def _put_first_sentence_last(found: Introduction) -> None:
+    """It is talk, which says neither the name nor what the page is about."""
+    first, *rest = re.split(r"(?<=[.!?]) ", found.text, maxsplit=1)
+    if rest:
+        found.text = f"{rest[0]}\n\n{first}"
 
 
 def is_vague(subject: str) -> bool:
@@ -151,6 +160,7 @@ def _take_likely_name(found: Introduction) -> None:
     """Several words with capitals that are no place, date, priced thing or section."""
     text = found.text.partition("\n\nsections:")[0] + found.text.partition("\n\nsections:")[1]
     masked = hide(found.text, [fact for fact in facts_in(found.text) if fact.kind not in _IN_NAMES])
+    masked = masked.replace(" Co. ", " Co.\t")  # It ends a firm's name, and often the sentence.
     for match in re.finditer(rf"(?<![\w'’]){WHOLE_NAME}", masked):
         first, _space, rest = match[0].partition(" ")
         name = rest if talk("never_begins_a_name").fullmatch(first) else match[0]

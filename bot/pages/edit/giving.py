@@ -13,6 +13,7 @@ from bot.pages.edit.statements import (
     POSTCODE,
     Told,
     end_of_a_day,
+    row_added,
     rows_in,
     told_among_other_words,
     words_for,
@@ -161,6 +162,8 @@ class Giving:
             return [Wish("fact", value=self.said, detail="hours")]
         if one_end := self._retiming("", ""):
             return one_end
+        if row := row_added(self.said):
+            return [Wish("row", value=row[1], other=row[0])]
         if told := told_among_other_words(self.said):
             return self.telling(told)
         is_a_time = [fact.kind for fact in facts_in(self.said)] == [Kind.TIME]

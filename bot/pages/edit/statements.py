@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import pairwise
 
 from bot.pages.compose.section import design_named
 from bot.pages.facts import (
@@ -32,7 +33,7 @@ POSTCODE = "postcode"
 _MOST_WORDS_IN_A_NAME, _MOST_WORDS_IN_A_HEADING = 7, 9
 _HEADING = re.compile(
     r"(?i)\s*(?:(?P<label>[^:\n\d£$€]+?)\s*(?::|\n| [-–—] (?=[^\d£$€]))"
-    r"|(?P<subject>[^,.\d£$€]+?) (?:is|are|r|costs?|will be)(?: as follows)?:? )\s*"
+    r"|(?P<subject>[^,.\d£$€]+?) (?:is|are|r|costs?|runs?|will be)(?: as follows)?:? )\s*"
 )
 _VENUE = re.compile(
     rf"(?:(?<![\w'’])(?:the )?{NAME}(?: \d\w?)?,? ){{1,2}}$"
@@ -54,6 +55,10 @@ _NEW_POSTCODE = re.compile(
 _BEFORE_PRICES = re.compile(
     rf"(?i)^(?:tickets|entry|admission|prices)(?: are| is| costs?|:)? "
     rf"(?={SIGN}\d.* [a-z]+,? .*{SIGN})"
+)
+_PARTING = re.compile(r"[,;\n]|\.\s")
+_ADDS_A_ROW = re.compile(
+    r"(?i)(?:(?:please|and|also|(?:can|could) you) )*add (?:an? |the )?([^.,:;!?\n]+) (?:at|for) "
 )
 _TOWN = re.compile(r"(?:, | in )[^\W\d]+(?: [^\W\d]+)?(?=\s*(?:[.!\n]|$))")
 
@@ -111,6 +116,11 @@ def rows_in(text: str) -> list[tuple[str, str]]:
         cuts = [fact.start for fact in values[1:]]  # Each date leads its name.
     else:
         cuts = [f.end for f in values if re.match(r"[,;\n]|\.\s| and ", text[f.end :])]
+        for value, following in pairwise(values):
+            if value.kind is Kind.PRICE and text.startswith(" for ", value.end):
+                if not (end := _end_of_its_name(value, following, text)):
+                    return []
+                cuts = sorted([*cuts, end])
     for start, end in zip([0, *cuts], [*cuts, None], strict=True):
         for piece in cut_at_prices(text[start:end].strip(" .,;\n*•-")):
             facts = _values_in(piece)
@@ -124,6 +134,27 @@ def rows_in(text: str) -> list[tuple[str, str]]:
             value = FREE if facts[0].text.lower().endswith("free") else facts[0].text
             found.append((" ".join(name.split()), " ".join(value.split())))
     return found
+
+
+def row_added(text: str) -> tuple[str, str] | None:
+    """The name and price of "add a table for six at £40"."""
+    adds, values = _ADDS_A_ROW.match(text), _values_in(text)
+    if not adds or [(f.kind, f.start) for f in values] != [(Kind.PRICE, adds.end())]:
+        return None
+    name, is_all = adds[1], re.fullmatch(r"(?i)\W*(?:please\W*)?", text[values[0].end :])
+    is_more = any(says(each, name) for each in ("quoted", "against_a_fact", "of_a_sentence"))
+    is_a_name = len(name.split()) <= _MOST_WORDS_IN_A_NAME and not is_more
+    return (name, values[0].text) if is_all and is_a_name else None
+
+
+def _end_of_its_name(price: Fact, following: Fact, text: str) -> int | None:
+    """Where the name in "£5 for adults" ends. None if it runs into the next row's."""
+    gap = text[price.end : following.start]
+    partings = list(_PARTING.finditer(gap)) or list(re.finditer(" and ", gap))
+    is_last = re.search(r"(?:[,;.\n]| and| or)\s*$", gap)
+    if is_last or (not partings and text.startswith(" for ", following.end)):
+        return following.start
+    return price.end + partings[0].start() if len(partings) == 1 else None
 
 
 def _values_in(text: str) -> list[Fact]:

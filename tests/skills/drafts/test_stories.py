@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.pages.edit.statements import rows_in
 from bot.pages.source import Source
 from tests.skills.drafts.test_facts import texts
 from tests.skills.drafts.test_sites import changed, pages_of
@@ -213,3 +214,41 @@ async def test_second_thoughts_and_a_quoted_line_are_for_the_page(trader, ollama
     assert "£30" not in (await trader.say("No, is too much. Undo this")).document.data.decode()
     seen = await trader.say('Put please this phrase "You need not bring your own tools."')
     assert "You need not bring your own tools." in seen.document.data.decode()
+
+
+async def test_a_price_belongs_to_the_name_after_its_for(club):
+    seen = await club.say(
+        "Dues run £40 for adults, £15 for students, and £60 for couples, and a taster is £3."
+    )
+    page = Source(pages_of(seen)["dues.html"])
+    rows = [page.text(node) for node in page.select(".prices li")]
+    assert rows == ["Adults £40", "Students £15", "Couples £60", "Taster £3"]
+
+
+@pytest.mark.parametrize(
+    "said", ["Trim £9 for men, shave £6, wash £3", "£5 for tea, toast, soup £4, pie £6"]
+)
+def test_prices_whose_names_are_uncertain_are_not_paired(said):
+    assert rows_in(said) == []
+
+
+async def test_an_added_row_may_have_a_number_in_its_name(trader):
+    seen = await trader.say("Add a tandem for two at £24!")
+    assert texts(seen, ".prices li")[3:] == ["Tandem for two £24"]
+
+
+async def test_a_sentences_first_word_does_not_beat_a_name(kim):
+    seen = await kim.say(
+        "Serving people so I'll be brief. Shoe repair shop, Sole Co. One page with prices please"
+    )
+    assert texts(seen, ".eyebrow, h1") == ["Shoe repair shop", "Sole Co."]
+
+
+async def test_a_site_keeps_its_name_when_its_pages_are_listed_later(kim):
+    await kim.say(
+        "Hello, I'm president of the Larch Rowing Club and the members voted for a website. "
+        "We'd like Home, Events, Membership, and Contact, so four pages."
+    )
+    home = Source(pages_of(await kim.tap("Build"))["index.html"])
+    assert [home.text(node) for node in home.select("h1")] == ["Larch Rowing Club"]
+    assert "like Home" not in home.text(home.body)
