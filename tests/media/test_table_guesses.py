@@ -240,3 +240,24 @@ def test_a_noun_keeps_its_own_job_beside_another(question, text, told):
 def test_a_currency_is_one_however_it_is_typed():
     rows = "Shop,Amount,Currency\nAsh,1,EUR\nElm,2,eur.\nOak,4,\uff25\uff35\uff32\n"
     assert ask("total", rows).text.endswith(": 7 EUR")
+
+
+@pytest.mark.parametrize("sign", ["£", ""])
+@pytest.mark.parametrize("rows", ["the ones who have paid", "those who paid", "ones that are paid"])
+def test_a_relative_clause_picks_rows(rows, sign):
+    subs = "Name,Subscription,Settled,Outings\nAl,£40,No,9\nBo,£30,Yes,2\nCy,£15,Yes,4\n"
+    found = ask(f"subs total for {rows}", subs.replace("£", sign))
+    assert found.text.endswith(f": {sign}45")
+
+
+def test_a_relative_clause_that_picks_no_rows_stops_the_answer():
+    found = ask("total for the ones who have paid", "Name,Amount\nAl,£40\nBo,£30\n")
+    assert found.unread == ["paid"]
+
+
+@pytest.mark.parametrize(
+    "question", ["smallest claim, amount and what for", "what was the smallest claim for"]
+)
+def test_a_ranked_row_says_what_it_was_for(question):
+    claims = "Date,Member,Purpose,Amount\n2027-01-04,Al,Stamps,£4\n2027-01-05,Bo,Tea,£9\n"
+    assert "Stamps" in ask(question, claims).text

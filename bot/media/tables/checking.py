@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from bot.media.tables.column import Column
+from bot.media.tables.conditions import relative_clause
 from bot.media.tables.doubt import Declined
 from bot.media.tables.ledger import says
 from bot.media.tables.lexicon import key, meanings, mentions, names
@@ -60,6 +61,7 @@ def check(question: Question, queries: Sequence[Query], table: Table) -> None:
     unpaid = [c for c in table.called(names("settled")) if c.is_flag and c not in played]
     if unpaid and question.has("pay") and question.counted and question.counted.has("people"):
         raise question.refusal("pay")  # "paying members"
+    idle += _dropped_condition(marks, queries, played)
     if question.by and not groups:
         idle.append(question.by)
     if question.top > 1 and all(query.top != question.top for query in queries):
@@ -79,6 +81,19 @@ def cycles_of(query: Query, table: Table) -> Column | None:
         if 2 * len(said) > len(few) and len({key(each.cells[row]) for row in query.rows}) > 1:
             return each
     return None
+
+
+def _dropped_condition(
+    marks: Sequence[Mark], queries: Sequence[Query], played: set[Column]
+) -> list[Mark]:
+    """The words of a relative clause that picks no rows, no column and no way of the money."""
+    clause = relative_clause(marks)
+    is_placed = any(
+        m.match or m.bound or played & {*m.whole, *m.in_part, *m.aliased} for m in clause
+    )
+    if is_placed or any(query.order or (query.measure and query.measure.how) for query in queries):
+        return []
+    return [mark for mark in clause[1:] if not mark.has("grammar")]
 
 
 def _is_idle(mark: Mark, question: Question, played: set[Column], measured: set[Column]) -> bool:

@@ -12,6 +12,17 @@ from bot.media.tables.query import Bound, Filter, Match
 from bot.media.tables.question import Question
 
 _BETWEEN = ("row", "future", "they", "get")
+_IS_OR_HAS = ("is", "are", "was", "were", "has", "have")
+
+
+def relative_clause(marks: Sequence[Mark]) -> Sequence[Mark]:
+    """The "who have paid" of "the ones who have paid", or a "that are …"."""
+    for at, (noun, word, verb) in enumerate(zip(marks, marks[1:], marks[2:], strict=False), 1):
+        is_a_noun = noun.is_a_value or noun.has("row", "people") or noun.text.lower() == "those"
+        is_said_of = word.text.lower() in ("that", "which") and verb.text.lower() in _IS_OR_HAS
+        if is_a_noun and (is_said_of or word.text.lower() == "who"):
+            return [*takewhile(lambda mark: not mark.has("and", *ASKS), marks[at:])]
+    return []
 
 
 def take_filters(question: Question, telling: list[Mark]) -> None:

@@ -62,6 +62,13 @@ class Question:
         return not self.has("versus") and any(a.has("and") and b in self.measures for a, b in pairs)
 
     @property
+    def asks_what_for(self) -> bool:
+        """As in "the amount and what for" and "what was the smallest claim for"."""
+        words = [mark.text.lower() for mark in self.marks]
+        is_beside = any({*pair} in ({"what", "for"}, {"what", "and"}) for pair in pairwise(words))
+        return is_beside or ("what" in words and words[-1] in ("for", "on"))
+
+    @property
     def two_ways(self) -> bool:
         gets = self.has("in") or (self.has("get") and self.has("than") and not self.filters)
         return gets and self.has("out", "pay") and self.has("and", "minus", "versus")

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from bot.language.phrasebook import pattern
 from bot.language.times.grammar.rule import MONTHS
+from bot.media.tables.conditions import relative_clause
 from bot.media.tables.doubt import Declined
 from bot.media.tables.fitting import fit, is_added
 from bot.media.tables.lexicon import (
@@ -186,7 +187,7 @@ def _questions(text: str, scanner: Scanner) -> list[Question]:
 
 
 def _question(text: str, scanner: Scanner) -> Question:
-    marks = scanner.scan(text)
+    marks = _with_its_clause(scanner.scan(text), scanner)
     is_a_record = any(c.is_called("high") for m in marks for c in (*m.whole, *m.in_part))
     for at, mark in enumerate(marks):
         # A small word is telling where a column could be about it.
@@ -232,6 +233,21 @@ def _question(text: str, scanner: Scanner) -> Question:
         question.by = Mark("", whole=files)  # "compare the two"
         question.senses -= {"versus", "most", "least"}
     return question
+
+
+def _with_its_clause(marks: list[Mark], scanner: Scanner) -> list[Mark]:
+    """Those "who have paid" are the ones with a yes under Settled, and their total is one sum."""
+    clause = relative_clause(marks)
+    flags = [column for column in scanner.table.called(names("paid")) if column.is_flag]
+    verbs = [m for m in clause if m.has("pay") and not (m.whole or m.in_part or m.match)]
+    # What "I have paid" or "paid Jo" may be another payment than the column's.
+    is_bare = all(m in verbs or m.has("grammar", "not") for m in clause[1:])
+    if not (len(flags) == 1 and verbs and is_bare) or any(m.has("i") for m in clause):
+        return marks
+    read_as = {verb: Mark(verb.text, whole=flags) for verb in verbs}
+    if any(mark.has("total", "much", "average") for mark in marks):
+        read_as[clause[0]] = Mark(clause[0].text, frozenset({"filler"}))
+    return [read_as.get(mark, mark) for mark in marks]
 
 
 def _beside_a_record(mark: Mark, marks: Sequence[Mark], scanner: Scanner) -> Mark:

@@ -31,6 +31,7 @@ class Settler(Counting):
     def queries(self) -> list[Query]:
         self.check_stock()
         queries = list(map(self._like_with_like, self._queries()))
+        queries = list(map(self._described, queries))
         check(self.question, queries, self.table)
         if not queries[1:] and not self.question.has(*OUTPUTS):
             queries += self._other_readings(queries[0])
@@ -75,6 +76,14 @@ class Settler(Counting):
                 f"Those amounts are for different lengths of time. Ask for them by {cycles.name}."
             )
         return replace(query, adds_up=False)
+
+    def _described(self, query: Query) -> Query:
+        """With what its row was for, if that is asked and no column of items says so already."""
+        is_a_row = query.operation == "list" and query.order and self.question.asks_what_for
+        if not is_a_row or self.table.called(["@item"]):
+            return query
+        texts = [c for c in self.table.of_kind("text") if c.role in ("category", "")]
+        return replace(query, shown=[*query.shown, *[c for c in texts if not c.is_flag][:2]])
 
     def _other_readings(self, query: Query) -> Iterator[Query]:
         """A sum is given again without refunded or unpaid rows, and less what came back."""
