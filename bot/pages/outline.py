@@ -234,7 +234,8 @@ class Outline:
         }
 
     def _title(self) -> list[Node]:
-        return [min(self.levels, key=self.levels.__getitem__)] if self.levels else []
+        worded = [n for n in self.levels if not pattern("a_figure").fullmatch(self.source.text(n))]
+        return [min(worded or self.levels, key=self.levels.__getitem__)] if self.levels else []
 
     def _names_of_the_site(self) -> list[Node]:
         """The title, and the logo if that says something else."""

@@ -47,6 +47,9 @@ def _is_in_doubt(job: Job, change: Change) -> bool:
     wish, cuts = job.wish, len(change.splices)
     if wish.doubted or (wish.guessed and wish.kind in _LOSES_WORDS):
         return True
+    if wish.kind == "set_text" and not re.search(r"\d", wish.value):  # A name is never a figure.
+        olds = [job.page.source.read(each.start, each.end) for each in change.splices]
+        return all(pattern("a_figure").fullmatch(old) for old in olds)
     if wish.kind == "replace" and wish.other.isalpha() and wish.other.islower():
         is_a_line = wish.other in (each.strip().lower() for each in job.page.worded.values())
         return not (is_a_line or says("quoted", wish.said)) and wish.value.count(" ") > 3
@@ -54,6 +57,7 @@ def _is_in_doubt(job: Job, change: Change) -> bool:
     # "That logo" leans on the words before it, and those named nothing on the page.
     leans = cuts > 1 or len(wish.said[: max(0, wish.said.find(wish.where))].split()) > _AN_ORDER
     too_many = not job.last and pattern("points_at_one").match(wish.where) and leans
+    too_many = too_many or (cuts > 1 and says("only_one_of_them", wish.said))
     return wish.kind == "remove" and bool(too_few or too_many or _takes_the_title_too(job, change))
 
 

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.pages.edit import english
-from bot.pages.edit.requests import CorrectEdit, Edit, FaultPart, Remark, Restyle, SetWords
+from bot.pages.edit.requests import (
+    CorrectEdit,
+    Edit,
+    FaultPart,
+    LinkPart,
+    Remark,
+    Restyle,
+    SetWords,
+)
 from bot.pages.edit.styles import read_style
 from bot.pages.edit.wish import IT
 from bot.pages.lexicon import says, words_of
@@ -20,6 +28,8 @@ def in_sequence(edits: Sequence[Edit]) -> list[Edit]:
             edit = _about(edit, kept.pop().part)
         if kept and _lacks_its_number(kept[-1], edit):
             kept[-1] = kept[-1].model_copy(update={"new": getattr(edit, "new", "")})
+        if kept and _is_where_it_leads(edit, kept[-1]):
+            edit = LinkPart(part=IT, link=getattr(edit, "new", ""), words=edit.words)
         if kept and _takes_the_same_words(edit, kept[-1]):
             edit = edit.model_copy(update={"new": getattr(kept[-1], "new", "")})
         if not (isinstance(edit, Remark) or (isinstance(edit, CorrectEdit) and not edit.part)):
@@ -57,6 +67,15 @@ def _lacks_its_number(edit: Edit, following: Edit) -> bool:
     if not (isinstance(edit, SetWords) and isinstance(following, SetWords)) or edit.new:
         return False
     return says("by_phone", english.gist(edit.fact, english.FACT)) and says("phone", following.new)
+
+
+def _is_where_it_leads(edit: Edit, earlier: Edit) -> bool:
+    """As in "the button should say Book and email jo@example.com"."""
+    is_of_a_button = isinstance(earlier, SetWords) and "button" in earlier.part
+    has_a_verb = isinstance(edit, SetWords) and edit.fact in ("email", "ring", "call", "dial")
+    return (
+        is_of_a_button and has_a_verb and edit.words.partition(" ")[2] == getattr(edit, "new", "")
+    )
 
 
 def _takes_the_same_words(edit: Edit, earlier: Edit) -> bool:

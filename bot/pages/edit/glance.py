@@ -49,6 +49,8 @@ class Glance:
         words = literal(part)
         if not self.says(words) or self.has_line(words) or words != part.removeprefix("the "):
             return self.says(words)
+        if self.begins_a_name(words) and new.lower().startswith(f"{words.lower()} "):
+            return False
         if stems(words) in map(stems, self.outline.page.worded.values()):
             return True  # They have a tag of their own inside the line.
         is_a_name = self.role(part) == "item" or any(
@@ -92,6 +94,14 @@ class Glance:
                     if each.role not in ("", "page", "text"):
                         found.setdefault(each.nodes, name)
         return next(iter(found.values())) if len(found) == 1 else ""
+
+    def begins_a_name(self, word: str) -> bool:
+        """Whether it is only ever the first of a line's two words with capitals."""
+        lines = [self.outline.source.text(line).split() for line in self._lines(word)]
+        return len(lines) == 1 and all(
+            len(words) == 2 and words[0].lower() == word.lower() and words[1].istitle()
+            for words in lines
+        )
 
     def is_among_links(self, place: str) -> bool:
         return any(neighbours.links_at(self.outline, t) for t in find(self.outline, place)[:1])

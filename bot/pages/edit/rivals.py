@@ -24,7 +24,11 @@ def best_founded(edit: Edit, page: "Glance") -> Edit:
         return edit
     whole = (rival for rival in edit.rivals if _placed(rival) >= _placed(edit))
     whole = (rival for rival in whole if getattr(rival, "new", "") or not getattr(edit, "new", ""))
-    return next((r for r in whole if min(_footings(r, page), default=_MISSING) > own), edit)
+    best = next((r for r in whole if min(_footings(r, page), default=_MISSING) > own), edit)
+    # Only the page speaks for such a part, so the change is shown first.
+    return (
+        best.model_copy(update={"guessed": True}) if lacks_its_part and best is not edit else best
+    )
 
 
 def _placed(edit: Edit) -> set[str]:

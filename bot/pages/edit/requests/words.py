@@ -122,6 +122,9 @@ class SetWords(Edit):
             and part
         ):
             part = name[1]  # "In advance" is a kind of ticket.
+        new = pattern("said_after_it").sub("", new).strip() if new == self.new else new
+        if old and new.lower().startswith(f"{old.lower()} ") and page.begins_a_name(old):
+            old, part = "", old  # "Kelly is Kelly Adeyemi now" is about all of her name.
         if part.istitle() and self.words.startswith(part) and not page.has_line(part):
             part = part.lower() if page.is_role(part.lower()) else part  # "Title: …"
         if word := page.misspelt(old or part, new) or ("" if old else page.byline(part)):
