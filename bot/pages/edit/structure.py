@@ -11,7 +11,7 @@ from bot.pages.edit.errors import EditError, Unseen
 from bot.pages.edit.job import IT, Change, Job
 from bot.pages.edit.styler import Styler
 from bot.pages.edit.text_search import rewritten, text_span
-from bot.pages.lexicon import idle_words, pattern, stems
+from bot.pages.lexicon import idle_words, pattern, says, stems
 from bot.pages.outline import FACTS
 from bot.pages.page import Page
 from bot.pages.source import Excerpt, Node, Source, Splice, outermost
@@ -29,6 +29,8 @@ def remove(job: Job) -> Change:
         (styler := Styler(page)).set(target.nodes, "background-image", "none")
         return Change(styler.splices(), _("removed {part}", part=target.label), target)
     nodes = _less_what_is_kept(job, outermost(job.in_source(target.nodes)))
+    if says("only_one_of_them", job.wish.gist) and len({*map(source.text, nodes)}) == 1:
+        nodes, target = nodes[-1:], replace(target, label=f"“{job.outline.name(nodes[-1])}”")
     if target.is_page or len(page.worded_in(nodes)) == len(page.worded) > 0:
         raise EditError(_("That would leave the page empty. Name the part to remove."))
     if page.view.only:
