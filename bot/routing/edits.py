@@ -25,6 +25,7 @@ _A_RIVAL, _A_GUESS, _FAR_AHEAD = 0.002, 0.1, 4
 _A_PASSAGE, _STAND_IN = 15, "“Come and say hello”"
 # An address or a price is several words to the tagger.
 _POSTCODE = re.compile(r"(?i)\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b")
+_IN_A_FILE = re.compile(r"(?i)(?P<asked>.+) in (?:my |the )?(?P<file>[\w-]+\.(?:html?|zip))\W*")
 _ONE = re.compile(r"(?i)\bones?\b")
 _UNSPACED = re.compile(r"[\w@#£$€+<(]\S*[\w%/€>)]")
 
@@ -38,6 +39,9 @@ def edits_in(text: str, tag: Callable[[str], "Tagged"]) -> list[Edit]:
             _restored(each, given["text"])
             for each in edits_in(f"{text[:start]}{_STAND_IN}{text[end:]}", tag)
         ]
+    if named := _IN_A_FILE.fullmatch(text):
+        asked = edits_in(named["asked"], tag)
+        return [each.model_copy(update={"page": named["file"], "rivals": ()}) for each in asked]
     if rows := stated_facts(text) or _price_list(text):
         return rows
     whole = (

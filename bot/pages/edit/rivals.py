@@ -26,9 +26,8 @@ def best_founded(edit: Edit, page: "Glance") -> Edit:
     whole = (rival for rival in whole if getattr(rival, "new", "") or not getattr(edit, "new", ""))
     best = next((r for r in whole if min(_footings(r, page), default=_MISSING) > own), edit)
     # Only the page speaks for such a part, so the change is shown first.
-    return (
-        best.model_copy(update={"guessed": True}) if lacks_its_part and best is not edit else best
-    )
+    is_a_guess = lacks_its_part and best is not edit and not getattr(best, "old", "")
+    return best.model_copy(update={"guessed": True}) if is_a_guess else best
 
 
 def _placed(edit: Edit) -> set[str]:
