@@ -131,8 +131,8 @@ def rows_in(text: str) -> list[tuple[str, str]]:
             is_a_name = 0 < len(name.split()) <= _MOST_WORDS_IN_A_NAME
             if is_in_a_sentence or not is_a_name or says("before_an_amount", name):
                 return []
-            value = FREE if facts[0].text.lower().endswith("free") else facts[0].text
-            found.append((" ".join(name.split()), " ".join(value.split())))
+            amount = FREE if facts[0].text.lower().endswith("free") else facts[0].text
+            found.append((" ".join(name.split()), " ".join(amount.split())))
     return found
 
 

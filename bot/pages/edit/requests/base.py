@@ -96,6 +96,8 @@ class Edit(Request):
             return [Wish("replace", place, unquoted(new), other=swap[0])]
         if (style := read_style(english.style(self.words) or "")).wishes and not style.rest:
             return [wish.on("" if style.is_general else IT) for wish in style.wishes]
+        if [wish.kind for wish in style.wishes] == ["speed"] and says("contrary_speed", self.words):
+            return list(style.wishes)  # A game has one speed, whatever is said to move.
         return page.giving(self.words).stating() or [Wish("unclear")]
 
 
