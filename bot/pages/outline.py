@@ -15,6 +15,7 @@ from bot.pages.page import Page
 from bot.pages.source import Node, is_inline, outermost
 
 FACTS = ("price", "email", "phone", "date", "time", "address")
+_A_SMALL_BOX = 4  # lines
 _BUTTONS = (
     "button, input[type=submit], input[type=button], [role=button]:not(nav a), .btn, .button,"
     " a[class*=btn], a[class*=button], a[class*=cta], [onclick]:not(a, li, td, input, canvas)"
@@ -185,11 +186,11 @@ class Outline:
         """The card, row or bullet that `node` is in."""
         return next((above for above in node.lineage() if above in self._members("item")), None)
 
-    def box_around(self, node: Node, most_lines: int) -> Node:
+    def box_around(self, node: Node) -> Node:
         """The nearest element that holds it and some other text, unless that is much."""
         own = len(self.blocks([node]))
         box = next((n for n in node.lineage() if len(self.blocks([n])) > own), node)
-        return box if len(self.blocks([box])) <= most_lines else node
+        return box if len(self.blocks([box])) <= _A_SMALL_BOX else node
 
     def named(self, *names: str) -> list[Node]:
         """Elements whose tag is one of `names`, or whose id or a class ends in one."""

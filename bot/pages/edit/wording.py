@@ -21,7 +21,7 @@ from bot.pages.outline import FACTS
 from bot.pages.source import Node, Source, Splice
 from bot.pages.target import Target, find, mentioned, together
 
-_MOST_TO_TELL_APART, _A_SMALL_BOX, _A_SENTENCE = 200, 4, 7
+_MOST_TO_TELL_APART, _A_SENTENCE = 200, 7
 _OWNER = re.compile(r"©[\s\0\2]*(?:\d{4},?\s+)?([^\W\d][^\d.|·\1]*?)(?=\s*(?:[\d.|·\1]|$))")
 _JOINT_BEFORE = re.compile(r"\s*[,·|•–—-]\x02*\s+$")
 _JOINT_AFTER = re.compile(r"\s*[,·|•–—-]\x02*\s+")
@@ -115,7 +115,7 @@ def set_figure(job: Job) -> Change:
         if not new.endswith("%"):
             raise
         nodes = (source.body,)
-    for scope in (nodes, [job.outline.box_around(nodes[0], _A_SMALL_BOX)]):
+    for scope in (nodes, [job.outline.box_around(nodes[0])]):
         figures = [
             m for n in scope for m in pattern("figure").finditer(source.words, n.start, n.end)
         ]

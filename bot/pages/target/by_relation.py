@@ -20,7 +20,7 @@ from bot.pages.target.vocabulary import (
 )
 
 SCOPE_WORDS = ("in", "inside", "of", "on", "under", "from", "for", "at", "below", "within")
-_MORE_WORDS, _A_SMALL_BOX = 3, 4
+_MORE_WORDS = 3
 _AFTER = frozenset({"under", "underneath", "beneath", "below", "after"})
 _BEFORE = frozenset({"above", "over", "before"})
 _BESIDE = frozenset({"next", "beside"})
@@ -103,9 +103,9 @@ class Finder(ByRole):
     def _is_one_name(self, words: list[str]) -> bool:
         """As in "the terms and conditions link", where one short line has both."""
         name = [word for word in telling_of(words) if not is_a_noun(word)]
-        lines = [self._stems_of(node) for node in self._texts(name, None)] if name[1:] else []
-        spelt = (re.search("&| and ", self.outline.source.text(n)) for n in self._texts(name, None))
-        return any(len(line) <= len(name) + _MORE_WORDS for line in lines) and any(spelt)
+        lines = self._texts(name, None) if name[1:] else []
+        is_short = any(len(self._stems_of(n)) <= len(name) + _MORE_WORDS for n in lines)
+        return is_short and any(re.search("&| and ", self.outline.source.text(n)) for n in lines)
 
     def _belonging(self, noun: list[str], owners: list[Target]) -> list[Target]:
         """ "Their headings": inside each owner, else the nearest before it."""
@@ -113,7 +113,7 @@ class Finder(ByRole):
         for node in (node for owner in owners for node in owner.nodes):
             inside = [each for each in pool if node.holds(each.nodes[0])]
             found += inside or self._nearest(pool, node, "above")[:1]
-        return [together(found, f"{' '.join(noun)}")] if found else []
+        return [together(found, " ".join(noun))] if found else []
 
     def _behind(self, words: list[str]) -> list[Target]:
         """ "The orange background behind Our Promise" is the nearest painted box around it."""
@@ -231,7 +231,7 @@ class Finder(ByRole):
         if scope.role == "title":
             return []
         if heading is None:
-            box = self.outline.box_around(scope.nodes[0], _A_SMALL_BOX)
+            box = self.outline.box_around(scope.nodes[0])
             return [] if scope.role else self._phrase(noun, replace(scope, nodes=(box,)))
         return self._phrase(noun, replace(scope, nodes=self.outline.headed_by(heading).nodes))
 

@@ -213,8 +213,8 @@ class ByRole(ByWords, ABC):
 
     def _sections_with(self, words: list[str]) -> list[Target]:
         """ "The contact form section" is the one that holds the form."""
-        if not words or self._sections(words):
-            return self._sections(words)
+        if (found := self._sections(words)) or not words:
+            return found
         if words[-1] == "form" and (found := self._sections(words[:-1])):
             return found
         inner = (each for each in self.find(words) if each.role not in ("", "item", "page", "text"))

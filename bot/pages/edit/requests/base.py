@@ -61,8 +61,7 @@ class Edit(Request):
         everywhere = bool(self.scope) or "everywhere" in " ".join(self.marks.get(UNMARKED, ()))
         everywhere |= bool(re.match(r"(?i)(?:all|every|each|both)\b", getattr(self, "anchor", "")))
         qualified = partial(replace, screen=self.screen, keep=edit.keep, said=self.words, **more)
-        qualified = partial(qualified, guessed=self.guessed)
-        return [qualified(wish, everywhere=everywhere) for wish in edit.meant(page)]
+        return [qualified(w, everywhere=everywhere, guessed=self.guessed) for w in edit.meant(page)]
 
     def _with_its_label(self, page: "Glance") -> Self:
         """The first word of "clear all button" looks like an order, and the page knows better."""
