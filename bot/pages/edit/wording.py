@@ -47,21 +47,27 @@ def replace_text(job: Job) -> Change:
         return Change(splices, summary, shows=lambda _page: True)
     if all(job.outline.is_in(node, "popup") for node in target.nodes):
         return Change(splices, summary, target, _(_IN_A_POPUP), shows=lambda _page: True)
-    return Change(splices, summary, target, remark, says=_names_in(new)[0])
+    shown = _names_in(new)[0] if any(_labels_for(job, span) for span in spans) else new
+    return Change(splices, summary, target, remark, says=shown)
 
 
 def _names_in(text: str) -> list[str]:
     return [name.strip('"“”') for name in re.split(r",? and |, ", text)]
 
 
-def _line_by_line(job: Job, span: Span) -> list[Splice]:
+def _labels_for(job: Job, span: Span) -> list[tuple[Node, str]]:
     """Words that run through several labels give way to as many names."""
-    source, names = job.page.source, _names_in(job.wish.value)
+    if len(names := _names_in(job.wish.value)) < 2:
+        return []
     lines = [n for n in job.outline.all_blocks if n.start < span[1] and span[0] < n.inner_end]
-    if len(lines) == len(names) > 1:
-        pairs = zip(lines, names, strict=True)
-        return [one for line, name in pairs for one in swapped(job, text_span(source, line), name)]
-    return swapped(job, span, _cased_like(job, span))
+    return [*zip(lines, names, strict=True)] if len(lines) == len(names) else []
+
+
+def _line_by_line(job: Job, span: Span) -> list[Splice]:
+    pairs = [(text_span(job.page.source, line), name) for line, name in _labels_for(job, span)]
+    return [
+        one for pair in pairs or [(span, _cased_like(job, span))] for one in swapped(job, *pair)
+    ]
 
 
 def set_text(job: Job) -> Change:
